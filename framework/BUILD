@@ -1,0 +1,348 @@
+cc_library(
+    name = "allocator",
+    srcs = ["allocator.cc"],
+    hdrs = ["allocator.h"],
+)
+
+cc_library(
+    name = "attr",
+    srcs = ["attr.cc"],
+    hdrs = ["attr.h"],
+    visibility = [
+        "//common_runtime/formats:__pkg__",
+        "//framework/ops:__pkg__",
+    ],
+    deps = [
+        ":data_type",
+        ":errors",
+        ":shape",
+        ":tensor",
+        ":tensor_text",
+        "@com_google_absl//absl/status:statusor",
+        "@com_google_absl//absl/strings",
+    ],
+)
+
+cc_library(
+    name = "branching",
+    srcs = ["branching.cc"],
+    hdrs = ["branching.h"],
+    visibility = [
+        "//common_runtime/passes:__pkg__",
+        "//kernels/common:__pkg__",
+    ],
+    deps = [
+        ":errors",
+        ":tensor",
+        "@com_google_absl//absl/status:statusor",
+    ],
+)
+
+cc_library(
+    name = "buffer",
+    srcs = ["buffer.cc"],
+    hdrs = ["buffer.h"],
+    deps = [
+        ":allocator",
+        ":data_type",
+    ],
+)
+
+cc_library(
+    name = "buffer_pool",
+    srcs = ["buffer_pool.cc"],
+    hdrs = ["buffer_pool.h"],
+    visibility = [
+        "//common_runtime/executor:__pkg__",
+        "//kernels/contraction:__pkg__",
+    ],
+    deps = [
+        ":allocator",
+        ":buffer",
+        ":errors",
+        ":tensor",
+        "@com_google_absl//absl/status:statusor",
+    ],
+)
+
+cc_library(
+    name = "data_type",
+    srcs = ["data_type.cc"],
+    hdrs = ["data_type.h"],
+    visibility = [
+        "//common_runtime/formats:__pkg__",
+        "//kernels:__subpackages__",
+    ],
+)
+
+cc_library(
+    name = "device",
+    hdrs = ["device.h"],
+    visibility = [
+        "//common_runtime:__subpackages__",
+        "//kernels:__subpackages__",
+    ],
+    deps = [
+        ":allocator",
+        ":kernel_registry",
+    ],
+)
+
+cc_library(
+    name = "errors",
+    srcs = ["errors.cc"],
+    hdrs = ["errors.h"],
+    visibility = ["//:__subpackages__"],
+    deps = [
+        "@com_google_absl//absl/status",
+        "@com_google_absl//absl/status:statusor",
+        "@com_google_absl//absl/strings",
+        "@com_google_absl//absl/strings:str_format",
+    ],
+)
+
+cc_library(
+    name = "function",
+    srcs = ["function.cc"],
+    hdrs = ["function.h"],
+    visibility = ["//common_runtime:__subpackages__"],
+    deps = [
+        ":attr",
+        ":errors",
+        ":op_def",
+        "@com_google_absl//absl/status",
+        "@com_google_absl//absl/strings",
+    ],
+)
+
+cc_library(
+    name = "graph",
+    srcs = ["graph.cc"],
+    hdrs = ["graph.h"],
+    visibility = [
+        "//common_runtime:__subpackages__",
+        "//kernels:__subpackages__",
+    ],
+    deps = [
+        ":attr",
+        ":op_def",
+        "@com_google_absl//absl/functional:function_ref",
+        "@com_google_absl//absl/status",
+        "@com_google_absl//absl/strings",
+    ],
+)
+
+cc_library(
+    name = "graph_builder",
+    srcs = ["graph_builder.cc"],
+    hdrs = ["graph_builder.h"],
+    visibility = [
+        "//common_runtime:__subpackages__",
+        "//framework/ops:__pkg__",
+        "//kernels:__subpackages__",
+    ],
+    deps = [
+        ":graph",
+        ":op_def",
+        ":resolve",
+        ":tensor",
+        "@com_google_absl//absl/strings",
+    ],
+)
+
+cc_library(
+    name = "kernel",
+    srcs = ["kernel.cc"],
+    hdrs = ["kernel.h"],
+    visibility = [
+        "//common_runtime/executor:__pkg__",
+        "//kernels/common:__pkg__",
+    ],
+    deps = [
+        ":attr",
+        ":errors",
+        ":run_context",
+        ":tensor",
+        "@com_google_absl//absl/status:statusor",
+    ],
+)
+
+cc_library(
+    name = "kernel_registry",
+    srcs = ["kernel_registry.cc"],
+    hdrs = ["kernel_registry.h"],
+    visibility = ["//kernels:__subpackages__"],
+    deps = [
+        ":data_type",
+        ":errors",
+        ":graph",
+        ":kernel",
+        "@com_google_absl//absl/status:statusor",
+        "@com_google_absl//absl/strings",
+    ],
+)
+
+cc_library(
+    name = "narrow_float",
+    srcs = ["narrow_float.cc"],
+    hdrs = ["narrow_float.h"],
+    visibility = ["//kernels/cpu:__pkg__"],
+    deps = [
+        ":data_type",
+        "@eigen",
+    ],
+)
+
+cc_library(
+    name = "op_def",
+    srcs = ["op_def.cc"],
+    hdrs = ["op_def.h"],
+    visibility = [
+        "//common_runtime/passes:__pkg__",
+        "//framework/ops:__pkg__",
+    ],
+    deps = [
+        ":attr",
+        ":data_type",
+        "@com_google_absl//absl/status",
+        "@com_google_absl//absl/strings",
+    ],
+)
+
+cc_library(
+    name = "parallel",
+    srcs = ["parallel.cc"],
+    hdrs = ["parallel.h"],
+    visibility = [
+        "//common_runtime:__pkg__",
+        "//kernels:__subpackages__",
+    ],
+    deps = ["@com_google_absl//absl/functional:function_ref"],
+)
+
+cc_library(
+    name = "resolve",
+    srcs = ["resolve.cc"],
+    hdrs = ["resolve.h"],
+    visibility = [
+        "//api/c:__pkg__",
+        "//common_runtime:__subpackages__",
+    ],
+    deps = [
+        ":errors",
+        ":graph",
+        ":op_def",
+        "@com_google_absl//absl/status:statusor",
+        "@com_google_absl//absl/strings",
+    ],
+)
+
+cc_library(
+    name = "run_context",
+    srcs = ["run_context.cc"],
+    hdrs = ["run_context.h"],
+    visibility = ["//common_runtime:__pkg__"],
+    deps = [
+        ":buffer_pool",
+        ":parallel",
+        "@com_google_absl//absl/status",
+    ],
+)
+
+cc_library(
+    name = "shape",
+    srcs = ["shape.cc"],
+    hdrs = ["shape.h"],
+    visibility = [
+        "//common_runtime/formats:__pkg__",
+        "//framework/ops:__pkg__",
+        "//kernels:__subpackages__",
+    ],
+    deps = [
+        ":errors",
+        "@com_google_absl//absl/container:inlined_vector",
+        "@com_google_absl//absl/status",
+        "@com_google_absl//absl/strings",
+    ],
+)
+
+cc_library(
+    name = "shape_context",
+    srcs = ["shape_context.cc"],
+    hdrs = ["shape_context.h"],
+    visibility = [
+        "//common_runtime:__subpackages__",
+        "//framework/ops:__pkg__",
+    ],
+    deps = [
+        ":attr",
+        ":errors",
+        ":shape",
+        ":tensor",
+        "@com_google_absl//absl/status:statusor",
+    ],
+)
+
+cc_library(
+    name = "tensor",
+    srcs = ["tensor.cc"],
+    hdrs = ["tensor.h"],
+    visibility = [
+        "//api/c:__pkg__",
+        "//common_runtime/formats:__pkg__",
+        "//kernels:__subpackages__",
+    ],
+    deps = [
+        ":allocator",
+        ":buffer",
+        ":data_type",
+        ":errors",
+        ":shape",
+        "@com_google_absl//absl/status:statusor",
+        "@com_google_absl//absl/strings",
+    ],
+)
+
+cc_library(
+    name = "tensor_text",
+    srcs = ["tensor_text.cc"],
+    hdrs = ["tensor_text.h"],
+    visibility = ["//kernels/cpu:__pkg__"],
+    deps = [
+        ":narrow_float",
+        ":tensor",
+        "@com_google_absl//absl/strings",
+    ],
+)
+
+cc_library(
+    name = "variable",
+    srcs = ["variable.cc"],
+    hdrs = ["variable.h"],
+    visibility = [
+        "//common_runtime:__subpackages__",
+        "//kernels:__subpackages__",
+    ],
+    deps = [
+        ":errors",
+        ":tensor",
+        "@com_google_absl//absl/functional:function_ref",
+        "@com_google_absl//absl/status:statusor",
+    ],
+)
+
+cc_library(
+    name = "variant",
+    srcs = ["variant.cc"],
+    hdrs = ["variant.h"],
+    visibility = [
+        "//common_runtime:__subpackages__",
+        "//kernels:__subpackages__",
+    ],
+    deps = [
+        ":errors",
+        ":shape",
+        ":tensor",
+        "@com_google_absl//absl/status:statusor",
+    ],
+)

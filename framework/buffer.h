@@ -1,0 +1,55 @@
+#ifndef RUNNEL_FRAMEWORK_BUFFER_H_
+#define RUNNEL_FRAMEWORK_BUFFER_H_
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+
+#include "framework/allocator.h"
+#include "framework/data_type.h"
+
+namespace runnel {
+
+class Object;
+// An element of a resource or variant tensor. It may be null.
+using ObjectRef = std::shared_ptr<Object>;
+
+// Reference-counted memory that tensors view.
+class Buffer {
+ public:
+  // Returns a buffer with one reference, or null. For a dtype that is not plain, the buffer
+  // holds constructed elements, and `allocator` must be the host's.
+  static Buffer* Create(Allocator& allocator, size_t bytes, DataType dtype);
+
+  Buffer(const Buffer&) = delete;
+  Buffer& operator=(const Buffer&) = delete;
+
+  void Ref() { references_.fetch_add(1, std::memory_order_relaxed); }
+  void Unref() {
+    if (is_unique() || references_.fetch_sub(1, std::memory_order_acq_rel) == 1) Destroy();
+  }
+  bool is_unique() const { return references_.load(std::memory_order_acquire) == 1; }
+
+  void* data() const { return data_; }
+  size_t size() const { return size_; }
+  Allocator& allocator() const { return *allocator_; }
+  bool is_plain() const { return kPlainTypes.contains(dtype_); }
+
+ private:
+  Buffer(Allocator& allocator, void* data, size_t size, DataType dtype)
+      : dtype_(dtype), data_(data), size_(size), allocator_(&allocator) {}
+  ~Buffer() = default;
+  void Destroy();
+
+  std::atomic<int32_t> references_ = 1;
+  DataType dtype_;
+  void* data_;
+  size_t size_;
+  Allocator* allocator_;
+};
+
+}  // namespace runnel
+
+#endif  // RUNNEL_FRAMEWORK_BUFFER_H_

@@ -1,0 +1,89 @@
+#include "framework/buffer_pool.h"
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+#include "framework/errors.h"
+
+namespace runnel {
+namespace {
+
+constexpr size_t kSmallest = 64;
+
+// The first class whose buffers hold `bytes`.
+size_t ClassOf(size_t bytes) {
+  if (bytes <= kSmallest) return 0;
+  const size_t shift = std::bit_width(bytes - 1) - 3;
+  return (shift - 4) * 4 + ((bytes - 1) >> shift) - 3;
+}
+
+size_t BytesOf(size_t size_class) { return (4 + size_class % 4) << (size_class / 4 + 4); }
+
+}  // namespace
+
+BufferPool::~BufferPool() {
+  for (const std::vector<Idle>& buffers : idle_) {
+    for (const Idle& idle : buffers) idle.buffer->Unref();
+  }
+}
+
+absl::StatusOr<Tensor> BufferPool::Allocate(DataType dtype, const Shape& shape) {
+  ASSIGN_OR_RETURN(const size_t bytes, TensorBytes(dtype, shape));
+  Tensor tensor;
+  RETURN_IF_ERROR(AllocateInto(tensor, dtype, shape, shape.num_elements(), bytes));
+  return tensor;
+}
+
+absl::Status BufferPool::AllocateInto(Tensor& tensor, DataType dtype, const Shape& shape,
+                                      int64_t size, size_t bytes) {
+  const size_t size_class = ClassOf(bytes);
+  const bool plain = kPlainTypes.contains(dtype);
+  Buffer* buffer = nullptr;
+  if (std::vector<Idle>& buffers = idle_[size_class]; plain && !buffers.empty()) {
+    buffer = buffers.back().buffer;
+    buffers.pop_back();
+  } else {
+    buffer = Buffer::Create(allocator_, plain ? BytesOf(size_class) : bytes, dtype);
+    if (buffer == nullptr) return ResourceExhausted("no memory for a tensor %v%v", dtype, shape);
+    ++allocations_;
+  }
+  tensor.Adopt(dtype, shape, size, buffer);
+  return absl::OkStatus();
+}
+
+void BufferPool::Release(Tensor& tensor) {
+  tensor.dtype_ = DataType::kInvalid;
+  Buffer* const buffer = std::exchange(tensor.buffer_, nullptr);
+  if (buffer == nullptr) return;
+  const size_t size_class = ClassOf(buffer->size());
+  if (buffer->is_unique() && buffer->is_plain() && &buffer->allocator() == &allocator_ &&
+      buffer->size() == BytesOf(size_class)) {
+    idle_[size_class].push_back({buffer, generation_});
+    classes_in_use_ = std::max(classes_in_use_, size_class + 1);
+  } else {
+    buffer->Unref();
+  }
+}
+
+void BufferPool::Trim() {
+  size_t kept = 0;
+  for (size_t size_class = 0; size_class < classes_in_use_; ++size_class) {
+    std::erase_if(idle_[size_class], [&](const Idle& idle) {
+      if (idle.generation == generation_ && kept + idle.buffer->size() <= kMaxIdleBytes) {
+        kept += idle.buffer->size();
+        return false;
+      }
+      idle.buffer->Unref();
+      return true;
+    });
+  }
+  ++generation_;
+}
+
+absl::Status Scratch::Allocate(DataType dtype, const Shape& shape) {
+  ASSIGN_OR_RETURN(tensor_, pool_.Allocate(dtype, shape));
+  return absl::OkStatus();
+}
+
+}  // namespace runnel

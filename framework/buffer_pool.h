@@ -1,0 +1,76 @@
+#ifndef RUNNEL_FRAMEWORK_BUFFER_POOL_H_
+#define RUNNEL_FRAMEWORK_BUFFER_POOL_H_
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "framework/allocator.h"
+#include "framework/buffer.h"
+#include "framework/tensor.h"
+
+namespace runnel {
+
+// Recycles the buffers of one run after another, so that a warm run allocates only what it hands
+// to its caller. One thread uses it at a time. Tensors need not come back, and may outlive it.
+class BufferPool {
+ public:
+  // The most that a pool keeps between runs.
+  static constexpr size_t kMaxIdleBytes = size_t{256} << 20;
+
+  explicit BufferPool(Allocator& allocator = HostAllocator()) : allocator_(allocator) {}
+  BufferPool(const BufferPool&) = delete;
+  BufferPool& operator=(const BufferPool&) = delete;
+  ~BufferPool();
+
+  absl::StatusOr<Tensor> Allocate(DataType dtype, const Shape& shape);
+  // As Allocate, for a caller that has kept the shape's element count and TensorBytes.
+  absl::Status AllocateInto(Tensor& tensor, DataType dtype, const Shape& shape, int64_t size,
+                            size_t bytes);
+
+  // Empties `tensor`, and keeps its buffer if that was the last reference.
+  void Release(Tensor& tensor);
+
+  // Frees the buffers that have lain unused since the last call. Call it after each run.
+  void Trim();
+
+  // How many buffers the pool has had to get from its allocator.
+  int64_t allocations() const { return allocations_; }
+
+ private:
+  struct Idle {
+    Buffer* buffer;
+    uint64_t generation;
+  };
+  // Four size classes for each doubling, so that at most a fifth of a buffer is slack.
+  static constexpr size_t kClasses = size_t{4} * 42 + 1;
+
+  Allocator& allocator_;
+  std::array<std::vector<Idle>, kClasses> idle_;
+  size_t classes_in_use_ = 0;
+  uint64_t generation_ = 0;
+  int64_t allocations_ = 0;
+};
+
+// A temporary tensor, which goes back to its pool at the end of the scope.
+class Scratch {
+ public:
+  explicit Scratch(BufferPool& pool) : pool_(pool) {}
+  Scratch(const Scratch&) = delete;
+  Scratch& operator=(const Scratch&) = delete;
+  ~Scratch() { pool_.Release(tensor_); }
+
+  absl::Status Allocate(DataType dtype, const Shape& shape);
+  Tensor& operator*() { return tensor_; }
+  Tensor* operator->() { return &tensor_; }
+
+ private:
+  BufferPool& pool_;
+  Tensor tensor_;
+};
+
+}  // namespace runnel
+
+#endif  // RUNNEL_FRAMEWORK_BUFFER_POOL_H_

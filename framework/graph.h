@@ -1,0 +1,116 @@
+#ifndef RUNNEL_FRAMEWORK_GRAPH_H_
+#define RUNNEL_FRAMEWORK_GRAPH_H_
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/functional/function_ref.h"
+#include "absl/status/status.h"
+#include "framework/attr.h"
+#include "framework/op_def.h"
+
+namespace runnel {
+
+struct Node;
+struct Region;
+
+// One output of a node.
+struct Edge {
+  // kInvalid where the node's op is unknown.
+  DataType dtype() const;
+  // "node" for a first output, and "node:1" for others.
+  std::string name() const;
+
+  friend bool operator==(const Edge&, const Edge&) = default;
+  template <typename H>
+  friend H AbslHashValue(H state, const Edge& edge) {
+    return H::combine(std::move(state), edge.node, edge.index);
+  }
+
+  Node* node = nullptr;
+  int index = 0;
+};
+
+struct Node {
+  Node();
+  ~Node();
+
+  // Never true of a node with an error, so that whoever asks may rely on the op's signature.
+  bool Is(std::string_view op_name) const { return op == op_name && status.ok(); }
+  int num_inputs() const { return static_cast<int>(inputs.size()); }
+  int num_outputs() const { return static_cast<int>(output_types.size()); }
+  Edge output(int index = 0) { return {this, index}; }
+  void AddControlInput(Node* source);
+  void AddControlInputs(std::span<Node* const> sources);
+
+  // "function 'f', node 'n' (Op)", for messages.
+  std::string Describe() const;
+
+  int id = 0;  // The node's place in its graph.
+  std::string name;
+  std::string op;
+  std::string device;
+  std::string function;  // The function that the node came from, if any.
+  AttrMap attrs;
+  std::vector<Edge> inputs;
+  std::vector<Node*> control_inputs;
+
+  // Resolve sets these. A node that does not resolve is an error only if a run reaches it.
+  absl::Status status;
+  const OpDef* def = nullptr;
+  std::vector<DataType> input_types;
+  std::vector<DataType> output_types;
+
+  // In a graph that is being planned: a private copy of each function that the node calls, for
+  // passes to specialize. A null entry is instantiated when it is first called.
+  std::vector<std::unique_ptr<Region>> regions;
+};
+
+// Nodes have stable addresses. Names need be unique only in a graph that users see.
+class Graph {
+ public:
+  Node* Add(std::string name, std::string op);
+  // A copy of `node` without its edges and regions.
+  Node* AddCopy(const Node& node);
+  // Moves the nodes of `other` to the end of this graph.
+  void Absorb(Graph& other);
+
+  int size() const { return static_cast<int>(nodes_.size()); }
+  Node* node(int id) const { return nodes_[id].get(); }
+  // A snapshot, so that the caller may add nodes while it iterates.
+  std::vector<Node*> nodes() const;
+
+  // Keeps only the nodes of `order`, and renumbers them so.
+  void Keep(std::span<Node* const> order);
+
+ private:
+  std::vector<std::unique_ptr<Node>> nodes_;
+};
+
+// A graph with arguments and results: a function's body, or the part of a model that a run needs.
+struct Region {
+  std::span<const Edge> results() const { return sink->inputs; }
+
+  std::string name;
+  absl::Status status;  // Why the region cannot run, if a pass has found that it cannot.
+  Graph graph;
+  std::vector<Node*> arguments;  // Op _Arg.
+  Node* sink = nullptr;  // Op _Return. Its inputs are the results; its control inputs must run.
+};
+
+inline constexpr std::string_view kArgumentOp = "_Arg";
+inline constexpr std::string_view kReturnOp = "_Return";
+
+Node* AddArgument(Region& region, std::string name, DataType dtype);
+void SetResults(Region& region, std::vector<Edge> results, std::vector<Node*> control_results);
+
+// Calls `visit` on the source of each data and control input.
+void ForEachSource(const Node& node, absl::FunctionRef<void(Node*)> visit);
+
+}  // namespace runnel
+
+#endif  // RUNNEL_FRAMEWORK_GRAPH_H_

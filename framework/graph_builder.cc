@@ -1,0 +1,80 @@
+#include "framework/graph_builder.h"
+
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "framework/resolve.h"
+
+namespace runnel {
+namespace {
+
+void InferAttrs(const OpDef& def, Node& node) {
+  // An op has at most one list among its inputs, or else lists of equal length.
+  int lists = 0;
+  for (const ArgDef& arg : def.inputs)
+    lists += arg.number_attr.empty() && arg.type_list_attr.empty() ? 0 : 1;
+  const int list_length =
+      lists == 0 ? 0 : (node.num_inputs() - static_cast<int>(def.inputs.size())) / lists + 1;
+  int next = 0;
+  for (const ArgDef& arg : def.inputs) {
+    const bool is_list = !arg.number_attr.empty() || !arg.type_list_attr.empty();
+    const int end = next + (is_list ? list_length : 1);
+    if (end > node.num_inputs()) return;
+    std::vector<DataType> types;
+    for (; next < end; ++next) types.push_back(node.inputs[next].dtype());
+    if (!arg.number_attr.empty()) node.attrs.Set(arg.number_attr, list_length);
+    if (!arg.type_attr.empty() && !types.empty()) node.attrs.Set(arg.type_attr, types.front());
+    if (!arg.type_list_attr.empty()) node.attrs.Set(arg.type_list_attr, std::move(types));
+  }
+}
+
+}  // namespace
+
+Node* GraphBuilder::AddNode(std::string_view op, std::vector<Edge> inputs, AttrMap attrs) {
+  Node* node = graph_.Add(origin_ == nullptr ? absl::StrCat(op, "_", graph_.size())
+                                             : absl::StrCat(origin_->name, "/", op),
+                          "");
+  if (origin_ != nullptr) node->function = origin_->function;
+  Rewrite(*node, op, std::move(inputs), std::move(attrs));
+  return node;
+}
+
+Edge GraphBuilder::Add(std::string_view op, std::vector<Edge> inputs, AttrMap attrs) {
+  return AddNode(op, std::move(inputs), std::move(attrs))->output();
+}
+
+Edge GraphBuilder::Constant(const Tensor& value) {
+  return Add("Const", {}, {{"dtype", value.dtype()}, {"value", Literal::Of(value)}});
+}
+
+void GraphBuilder::Rewrite(Node& node, std::string_view op, std::vector<Edge> inputs,
+                           AttrMap attrs) {
+  const OpDef* def = ops_.Find(op);
+  node.op = std::string(op);
+  node.inputs = std::move(inputs);
+  node.attrs = std::move(attrs);
+  node.regions.clear();
+  if (def != nullptr) InferAttrs(*def, node);
+  Resolve(node, def);
+}
+
+void GraphBuilder::RewriteAsIdentity(Node& node, std::vector<Edge> values) {
+  const std::string_view op = values.empty()       ? "NoOp"
+                              : values.size() == 1 ? "Identity"
+                                                   : "IdentityN";
+  Rewrite(node, op, std::move(values));
+}
+
+void GraphBuilder::RewriteAsConstant(Node& node, const Tensor& value) {
+  Rewrite(node, "Const", {}, {{"dtype", value.dtype()}, {"value", Literal::Of(value)}});
+}
+
+const Tensor* ConstantValue(const Edge& edge) {
+  if (!edge.node->Is("Const") || !edge.node->control_inputs.empty()) return nullptr;
+  const Literal& literal = edge.node->attrs["value"].literal();
+  const bool complete =
+      literal.values.dtype() == edge.dtype() && literal.values.shape() == literal.shape;
+  return complete ? &literal.values : nullptr;
+}
+
+}  // namespace runnel

@@ -1,0 +1,16 @@
+#ifndef RUNNEL_FRAMEWORK_NARROW_FLOAT_H_
+#define RUNNEL_FRAMEWORK_NARROW_FLOAT_H_
+
+#include <cstdint>
+
+#include "framework/data_type.h"
+
+namespace runnel {
+
+// Conversions for `dtype` float16 or bfloat16. Narrowing rounds to the nearest even.
+void WidenToFloat(DataType dtype, const uint16_t* from, float* to, int64_t count);
+void NarrowFromFloat(DataType dtype, const float* from, uint16_t* to, int64_t count);
+
+}  // namespace runnel
+
+#endif  // RUNNEL_FRAMEWORK_NARROW_FLOAT_H_

@@ -1,0 +1,300 @@
+cc_library(
+    name = "axis_plan",
+    hdrs = ["axis_plan.h"],
+    visibility = ["//kernels/cpu:__pkg__"],
+    deps = ["//framework:shape"],
+)
+
+cc_library(
+    name = "block_copy",
+    srcs = ["block_copy.cc"],
+    hdrs = ["block_copy.h"],
+    visibility = ["//kernels/cpu:__pkg__"],
+    deps = [
+        "//framework:shape",
+        "@com_google_absl//absl/container:inlined_vector",
+    ],
+)
+
+cc_library(
+    name = "broadcast_plan",
+    srcs = ["broadcast_plan.cc"],
+    hdrs = ["broadcast_plan.h"],
+    visibility = ["//kernels/cpu:__pkg__"],
+    deps = ["//framework:shape"],
+)
+
+cc_library(
+    name = "control_flow_ops",
+    srcs = ["control_flow_ops.cc"],
+    hdrs = ["control_flow_ops.h"],
+    deps = [
+        "//framework:errors",
+        "//framework:op_def",
+        "//framework:shape_context",
+    ],
+)
+
+cc_library(
+    name = "convolution_ops",
+    srcs = ["convolution_ops.cc"],
+    hdrs = ["convolution_ops.h"],
+    visibility = ["//kernels/contraction:__pkg__"],
+    deps = [
+        ":window",
+        "//framework:errors",
+        "//framework:op_def",
+        "//framework:shape",
+        "//framework:shape_context",
+    ],
+)
+
+cc_library(
+    name = "einsum_op",
+    srcs = ["einsum_op.cc"],
+    hdrs = ["einsum_op.h"],
+    visibility = ["//kernels/cpu:__pkg__"],
+    deps = [
+        ":block_copy",
+        ":matmul_ops",
+        "//framework:errors",
+        "//framework:op_def",
+        "//framework:shape_context",
+        "@com_google_absl//absl/container:inlined_vector",
+        "@com_google_absl//absl/strings",
+    ],
+)
+
+cc_library(
+    name = "elementwise_ops",
+    srcs = ["elementwise_ops.cc"],
+    hdrs = ["elementwise_ops.h"],
+    deps = [
+        ":broadcast_plan",
+        "//framework:errors",
+        "//framework:graph_builder",
+        "//framework:op_def",
+        "//framework:shape_context",
+    ],
+)
+
+cc_library(
+    name = "epilogue_ops",
+    srcs = ["epilogue_ops.cc"],
+    hdrs = ["epilogue_ops.h"],
+    visibility = ["//kernels:__subpackages__"],
+    deps = [
+        "//framework:attr",
+        "//framework:errors",
+        "//framework:op_def",
+        "//framework:shape_context",
+        "@com_google_absl//absl/strings",
+    ],
+)
+
+cc_library(
+    name = "gather_ops",
+    srcs = ["gather_ops.cc"],
+    hdrs = ["gather_ops.h"],
+    visibility = ["//kernels/cpu:__pkg__"],
+    deps = [
+        "//framework:errors",
+        "//framework:op_def",
+        "//framework:shape",
+        "//framework:shape_context",
+    ],
+)
+
+cc_library(
+    name = "image_ops",
+    srcs = ["image_ops.cc"],
+    hdrs = ["image_ops.h"],
+    deps = [
+        ":axis_plan",
+        ":window",
+        "//framework:errors",
+        "//framework:op_def",
+        "//framework:shape_context",
+    ],
+)
+
+cc_library(
+    name = "indexing_ops",
+    srcs = ["indexing_ops.cc"],
+    hdrs = ["indexing_ops.h"],
+    visibility = ["//kernels/cpu:__pkg__"],
+    deps = [
+        ":axis_plan",
+        "//framework:errors",
+        "//framework:op_def",
+        "//framework:shape_context",
+    ],
+)
+
+cc_library(
+    name = "join_ops",
+    srcs = ["join_ops.cc"],
+    hdrs = ["join_ops.h"],
+    deps = [
+        ":block_copy",
+        "//framework:errors",
+        "//framework:op_def",
+        "//framework:shape_context",
+    ],
+)
+
+cc_library(
+    name = "list_ops",
+    srcs = ["list_ops.cc"],
+    hdrs = ["list_ops.h"],
+    deps = [
+        "//framework:op_def",
+        "//framework:shape_context",
+    ],
+)
+
+cc_library(
+    name = "matmul_ops",
+    srcs = ["matmul_ops.cc"],
+    hdrs = ["matmul_ops.h"],
+    visibility = ["//kernels/contraction:__pkg__"],
+    deps = [
+        ":broadcast_plan",
+        "//framework:errors",
+        "//framework:graph_builder",
+        "//framework:op_def",
+        "//framework:shape",
+        "//framework:shape_context",
+    ],
+)
+
+cc_library(
+    name = "pad_ops",
+    srcs = ["pad_ops.cc"],
+    hdrs = ["pad_ops.h"],
+    deps = [
+        ":block_copy",
+        "//framework:errors",
+        "//framework:op_def",
+        "//framework:shape_context",
+    ],
+)
+
+cc_library(
+    name = "rearrange_ops",
+    srcs = ["rearrange_ops.cc"],
+    hdrs = ["rearrange_ops.h"],
+    deps = [
+        ":block_copy",
+        ":broadcast_plan",
+        "//framework:errors",
+        "//framework:op_def",
+        "//framework:shape_context",
+    ],
+)
+
+cc_library(
+    name = "reduction_ops",
+    srcs = ["reduction_ops.cc"],
+    hdrs = ["reduction_ops.h"],
+    visibility = ["//kernels/cpu:__pkg__"],
+    deps = [
+        ":axis_plan",
+        "//framework:errors",
+        "//framework:op_def",
+        "//framework:shape_context",
+        "@com_google_absl//absl/container:inlined_vector",
+    ],
+)
+
+cc_library(
+    name = "reshape_ops",
+    srcs = ["reshape_ops.cc"],
+    hdrs = ["reshape_ops.h"],
+    deps = [
+        "//framework:errors",
+        "//framework:op_def",
+        "//framework:shape_context",
+    ],
+)
+
+cc_library(
+    name = "slice_ops",
+    srcs = ["slice_ops.cc"],
+    hdrs = ["slice_ops.h"],
+    deps = [
+        ":block_copy",
+        ":broadcast_plan",
+        "//framework:errors",
+        "//framework:op_def",
+        "//framework:shape_context",
+    ],
+)
+
+cc_library(
+    name = "standard_ops",
+    srcs = ["standard_ops.cc"],
+    hdrs = ["standard_ops.h"],
+    visibility = ["//api/c:__pkg__"],
+    deps = [
+        ":control_flow_ops",
+        ":convolution_ops",
+        ":einsum_op",
+        ":elementwise_ops",
+        ":epilogue_ops",
+        ":gather_ops",
+        ":image_ops",
+        ":indexing_ops",
+        ":join_ops",
+        ":list_ops",
+        ":matmul_ops",
+        ":pad_ops",
+        ":rearrange_ops",
+        ":reduction_ops",
+        ":reshape_ops",
+        ":slice_ops",
+        ":value_ops",
+        ":variable_ops",
+        "//framework:op_def",
+    ],
+)
+
+cc_library(
+    name = "value_ops",
+    srcs = ["value_ops.cc"],
+    hdrs = ["value_ops.h"],
+    deps = [
+        "//framework:errors",
+        "//framework:op_def",
+        "//framework:shape_context",
+    ],
+)
+
+cc_library(
+    name = "variable_ops",
+    srcs = ["variable_ops.cc"],
+    hdrs = ["variable_ops.h"],
+    visibility = [
+        "//common_runtime/legalize:__pkg__",
+        "//kernels:__subpackages__",
+    ],
+    deps = [
+        "//framework:graph_builder",
+        "//framework:op_def",
+        "//framework:shape_context",
+    ],
+)
+
+cc_library(
+    name = "window",
+    srcs = ["window.cc"],
+    hdrs = ["window.h"],
+    visibility = ["//kernels/cpu:__pkg__"],
+    deps = [
+        "//framework:errors",
+        "//framework:graph_builder",
+        "//framework:shape",
+        "//framework:shape_context",
+        "@com_google_absl//absl/status:statusor",
+    ],
+)

@@ -1,0 +1,50 @@
+#ifndef RUNNEL_FRAMEWORK_OPS_BLOCK_COPY_H_
+#define RUNNEL_FRAMEWORK_OPS_BLOCK_COPY_H_
+
+#include <cstdint>
+
+#include "absl/container/inlined_vector.h"
+#include "framework/shape.h"
+
+namespace runnel {
+
+// Addresses a block of a tensor's elements. Strides may be zero or negative.
+struct StridedView {
+  static StridedView Dense(const Shape& shape) { return {0, shape.Strides()}; }
+
+  int64_t offset = 0;
+  Ints strides;
+};
+
+// Copies a block of one of an op's inputs to a block of one of its outputs.
+struct BlockCopy {
+  static constexpr int kZeros = -1;  // In place of an input.
+
+  // Merges the axes that both views step through evenly. At least one axis remains.
+  static BlockCopy Make(const Shape& block, const StridedView& from, const StridedView& to);
+
+  bool IsContiguous() const {
+    return dims.size() == 1 && from.strides[0] == 1 && to.strides[0] == 1;
+  }
+
+  int input = 0;
+  int output = 0;
+  int64_t size = 0;
+  Ints dims;
+  StridedView from;
+  StridedView to;
+};
+
+// The plan of every op that only moves elements. The blocks of an output do not overlap.
+struct CopyPlan {
+  // An empty block is left out.
+  void Add(const Shape& block, const StridedView& from, const StridedView& to, int input = 0,
+           int output = 0);
+
+  absl::InlinedVector<BlockCopy, 1> copies;
+  bool clears_output = false;  // The blocks leave gaps, which are to be zero.
+};
+
+}  // namespace runnel
+
+#endif  // RUNNEL_FRAMEWORK_OPS_BLOCK_COPY_H_

@@ -1,0 +1,32 @@
+#ifndef RUNNEL_FRAMEWORK_OPS_EINSUM_OP_H_
+#define RUNNEL_FRAMEWORK_OPS_EINSUM_OP_H_
+
+#include <cstdint>
+
+#include "absl/container/inlined_vector.h"
+#include "framework/op_def.h"
+#include "framework/ops/block_copy.h"
+#include "framework/ops/matmul_ops.h"
+
+namespace runnel {
+
+// Each operand is gathered into the order that the product wants, and summed over the labels that
+// nothing else has. The product, or the only operand, is then scattered into the output.
+struct EinsumPlan {
+  struct Operand {
+    BlockCopy gather;
+    int64_t kept;  // The gathered operand is [kept, summed].
+    int64_t summed;
+  };
+
+  absl::InlinedVector<Operand, 2> operands;
+  MatMulPlan product;
+  BlockCopy scatter;
+  bool clears_output = false;  // A repeated output label makes a diagonal.
+};
+
+void DefineEinsumOp(OpRegistry& ops);
+
+}  // namespace runnel
+
+#endif  // RUNNEL_FRAMEWORK_OPS_EINSUM_OP_H_

@@ -1,0 +1,13 @@
+#ifndef RUNNEL_FRAMEWORK_OPS_ELEMENTWISE_OPS_H_
+#define RUNNEL_FRAMEWORK_OPS_ELEMENTWISE_OPS_H_
+
+#include "framework/op_def.h"
+
+namespace runnel {
+
+// Ops with more than one operand have a BroadcastPlan, AddN apart.
+void DefineElementwiseOps(OpRegistry& ops);
+
+}  // namespace runnel
+
+#endif  // RUNNEL_FRAMEWORK_OPS_ELEMENTWISE_OPS_H_

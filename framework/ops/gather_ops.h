@@ -1,0 +1,30 @@
+#ifndef RUNNEL_FRAMEWORK_OPS_GATHER_OPS_H_
+#define RUNNEL_FRAMEWORK_OPS_GATHER_OPS_H_
+
+#include <cstdint>
+
+#include "framework/op_def.h"
+#include "framework/shape.h"
+
+namespace runnel {
+
+// Gather and GatherV2: params is [batches, outer, limit, inner], indices is [batches, count],
+// and the output is [batches, outer, count, inner].
+struct GatherPlan {
+  int64_t batches, outer, limit, inner, count;
+};
+
+// GatherNd and the N-d scatters: each of `count` index tuples names a slice of a tensor whose
+// leading dimensions are `bounds`.
+struct SlicesPlan {
+  Shape bounds;
+  int64_t count = 0;
+  int64_t slice_size = 0;
+  bool ignores_bad_indices = false;
+};
+
+void DefineGatherOps(OpRegistry& ops);
+
+}  // namespace runnel
+
+#endif  // RUNNEL_FRAMEWORK_OPS_GATHER_OPS_H_

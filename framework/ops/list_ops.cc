@@ -1,0 +1,117 @@
+#include "framework/ops/list_ops.h"
+
+#include "framework/shape_context.h"
+
+namespace runnel {
+namespace {
+
+void DefineTensorListOps(OpRegistry& ops) {
+  const auto make = [&](std::string_view name, std::string_view signature) -> OpDef& {
+    return ops.Define(name, signature).Attrs({"element_dtype: type", "shape_type: index"});
+  };
+  make("EmptyTensorList",
+       "(element_shape: shape_type, max_num_elements: int32) -> (handle: variant)");
+  make("TensorListReserve",
+       "(element_shape: shape_type, num_elements: int32) -> (handle: variant)");
+  make("TensorListFromTensor",
+       "(tensor: element_dtype, element_shape: shape_type) -> (output_handle: variant)");
+  make("TensorListSplit",
+       "(tensor: element_dtype, element_shape: shape_type, lengths: int64) -> (output_handle: "
+       "variant)");
+  make("TensorListScatter",
+       "(tensor: element_dtype, indices: int32, element_shape: shape_type) -> (output_handle: "
+       "variant)");
+  make("TensorListScatterV2",
+       "(tensor: element_dtype, indices: int32, element_shape: shape_type, num_elements: int32) -> "
+       "(output_handle: variant)");
+
+  const auto update = [&](std::string_view name, std::string_view signature) -> OpDef& {
+    return ops.Define(name, signature).UpdatesFirstInput();
+  };
+  update("TensorListPushBack",
+         "(input_handle: variant, tensor: element_dtype) -> (output_handle: variant)");
+  update("TensorListPushBackBatch",
+         "(input_handles: variant, tensor: element_dtype) -> (output_handles: variant)");
+  update("TensorListPopBack",
+         "(input_handle: variant, element_shape: int32) -> (output_handle: variant, tensor: "
+         "element_dtype)");
+  update("TensorListSetItem",
+         "(input_handle: variant, index: int32, item: element_dtype) -> (output_handle: variant)")
+      .Attrs({"resize_if_index_out_of_bounds: bool = false"});
+  update("TensorListResize", "(input_handle: variant, size: int32) -> (output_handle: variant)");
+  update(
+      "TensorListScatterIntoExistingList",
+      "(input_handle: variant, tensor: element_dtype, indices: int32) -> (output_handle: variant)");
+  update("TensorListConcatLists", "(input_a: variant, input_b: variant) -> (output: variant)")
+      .Attrs({"element_dtype: type"});
+
+  ops.Define("TensorListLength", "(input_handle: variant) -> (length: int32)")
+      .Shapes(ScalarOutputs)
+      .WithUnknownRanks();
+  ops.Define("TensorListElementShape", "(input_handle: variant) -> (element_shape: shape_type)")
+      .Attrs({"shape_type: index"});
+  ops.Define(
+      "TensorListGetItem",
+      "(input_handle: variant, index: int32, element_shape: int32) -> (item: element_dtype)");
+  ops.Define("TensorListStack",
+             "(input_handle: variant, element_shape: int32) -> (tensor: element_dtype)")
+      .Attrs({"num_elements: int = -1"});
+  ops.Define(
+      "TensorListGather",
+      "(input_handle: variant, indices: int32, element_shape: int32) -> (values: element_dtype)");
+  ops.Define("TensorListConcat",
+             "(input_handle: variant) -> (tensor: element_dtype, lengths: int64)")
+      .Attrs({"element_shape: shape = unknown"});
+  make("TensorListConcatV2",
+       "(input_handle: variant, element_shape: shape_type, leading_dims: int64) -> (tensor: "
+       "element_dtype, lengths: int64)");
+}
+
+void DefineOptionalOps(OpRegistry& ops) {
+  ops.Define("OptionalNone", "() -> (optional: variant)").Shapes(ScalarOutputs);
+  ops.Define("OptionalFromValue", "(components: list Toutput_types) -> (optional: variant)");
+  ops.Define("OptionalHasValue", "(optional: variant) -> (has_value: bool)")
+      .Shapes(ScalarOutputs)
+      .WithUnknownRanks();
+  ops.Define("OptionalGetValue", "(optional: variant) -> (components: list output_types)")
+      .Attrs({"output_shapes: list(shape)"});
+}
+
+void DefineTensorArrayOps(OpRegistry& ops) {
+  // An array lives in its handle, and the flow values order its uses, so none runs for its own
+  // sake.
+  const auto define = [&](std::string_view name, std::string_view signature) -> OpDef& {
+    return ops.Define(name, signature).Stateful(Effect::kReads);
+  };
+  constexpr std::string_view kElementShape = "element_shape: shape = unknown";
+  define("TensorArrayV3", "(size: int32) -> (handle: resource, flow: float32)")
+      .Attrs({"dtype: type", kElementShape, "dynamic_size: bool = false",
+              "clear_after_read: bool = true", "identical_element_shapes: bool = false",
+              "tensor_array_name: string = ''"});
+  define("TensorArrayWriteV3",
+         "(handle: resource, index: int32, value: T, flow_in: float32) -> (flow_out: float32)");
+  define("TensorArrayReadV3",
+         "(handle: resource, index: int32, flow_in: float32) -> (value: dtype)");
+  define("TensorArrayScatterV3",
+         "(handle: resource, indices: int32, value: T, flow_in: float32) -> (flow_out: float32)");
+  define("TensorArrayGatherV3",
+         "(handle: resource, indices: int32, flow_in: float32) -> (value: dtype)")
+      .Attrs({kElementShape});
+  define("TensorArraySplitV3",
+         "(handle: resource, value: T, lengths: int64, flow_in: float32) -> (flow_out: float32)");
+  define("TensorArrayConcatV3",
+         "(handle: resource, flow_in: float32) -> (value: dtype, lengths: int64)")
+      .Attrs({"element_shape_except0: shape = unknown"});
+  define("TensorArraySizeV3", "(handle: resource, flow_in: float32) -> (size: int32)");
+  define("TensorArrayCloseV3", "(handle: resource) -> ()");
+}
+
+}  // namespace
+
+void DefineListOps(OpRegistry& ops) {
+  DefineTensorListOps(ops);
+  DefineOptionalOps(ops);
+  DefineTensorArrayOps(ops);
+}
+
+}  // namespace runnel

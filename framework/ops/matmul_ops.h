@@ -1,0 +1,27 @@
+#ifndef RUNNEL_FRAMEWORK_OPS_MATMUL_OPS_H_
+#define RUNNEL_FRAMEWORK_OPS_MATMUL_OPS_H_
+
+#include <cstdint>
+
+#include "framework/op_def.h"
+#include "framework/ops/broadcast_plan.h"
+#include "framework/shape.h"
+
+namespace runnel {
+
+// A batch of products of an m x k by a k x n matrix, either of which may be stored transposed.
+struct MatMulPlan {
+  // Joins the batch to m where all of it shares one right-hand matrix.
+  void SetBatch(const Shape& result, const Shape& of_a, const Shape& of_b);
+
+  int64_t m = 0, n = 0, k = 0;
+  bool transpose_a = false, transpose_b = false;
+  BroadcastPlan batch = {};  // Counts whole matrices.
+  Shape output = {};
+};
+
+void DefineMatMulOps(OpRegistry& ops);
+
+}  // namespace runnel
+
+#endif  // RUNNEL_FRAMEWORK_OPS_MATMUL_OPS_H_

@@ -1,0 +1,24 @@
+#ifndef RUNNEL_FRAMEWORK_OPS_REDUCTION_OPS_H_
+#define RUNNEL_FRAMEWORK_OPS_REDUCTION_OPS_H_
+
+#include <cstdint>
+
+#include "absl/container/inlined_vector.h"
+#include "framework/op_def.h"
+#include "framework/ops/axis_plan.h"
+
+namespace runnel {
+
+// Sum, Mean and their kin: each stage reduces one run of neighbouring axes of the last's result.
+// There is at least one.
+struct ReductionPlan {
+  absl::InlinedVector<AxisPlan, 2> stages;
+  int64_t count = 1;  // How many elements go into each result.
+};
+
+// The other ops here work along one axis, and have an AxisPlan over their input.
+void DefineReductionOps(OpRegistry& ops);
+
+}  // namespace runnel
+
+#endif  // RUNNEL_FRAMEWORK_OPS_REDUCTION_OPS_H_

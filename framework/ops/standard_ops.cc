@@ -1,0 +1,50 @@
+#include "framework/ops/standard_ops.h"
+
+#include "framework/ops/control_flow_ops.h"
+#include "framework/ops/convolution_ops.h"
+#include "framework/ops/einsum_op.h"
+#include "framework/ops/elementwise_ops.h"
+#include "framework/ops/epilogue_ops.h"
+#include "framework/ops/gather_ops.h"
+#include "framework/ops/image_ops.h"
+#include "framework/ops/indexing_ops.h"
+#include "framework/ops/join_ops.h"
+#include "framework/ops/list_ops.h"
+#include "framework/ops/matmul_ops.h"
+#include "framework/ops/pad_ops.h"
+#include "framework/ops/rearrange_ops.h"
+#include "framework/ops/reduction_ops.h"
+#include "framework/ops/reshape_ops.h"
+#include "framework/ops/slice_ops.h"
+#include "framework/ops/value_ops.h"
+#include "framework/ops/variable_ops.h"
+
+namespace runnel {
+
+const OpRegistry& StandardOps() {
+  static const OpRegistry* const registry = [] {
+    auto* ops = new OpRegistry;
+    DefineValueOps(*ops);
+    DefineReshapeOps(*ops);
+    DefineJoinOps(*ops);
+    DefineSliceOps(*ops);
+    DefineRearrangeOps(*ops);
+    DefinePadOps(*ops);
+    DefineGatherOps(*ops);
+    DefineIndexingOps(*ops);
+    DefineElementwiseOps(*ops);
+    DefineReductionOps(*ops);
+    DefineMatMulOps(*ops);
+    DefineEinsumOp(*ops);
+    DefineConvolutionOps(*ops);
+    DefineImageOps(*ops);
+    DefineEpilogueOps(*ops);
+    DefineControlFlowOps(*ops);
+    DefineListOps(*ops);
+    DefineVariableOps(*ops);
+    return ops;
+  }();
+  return *registry;
+}
+
+}  // namespace runnel

@@ -1,0 +1,13 @@
+#ifndef RUNNEL_FRAMEWORK_OPS_VALUE_OPS_H_
+#define RUNNEL_FRAMEWORK_OPS_VALUE_OPS_H_
+
+#include "framework/op_def.h"
+
+namespace runnel {
+
+// Ops that supply, pass on, check or describe a tensor.
+void DefineValueOps(OpRegistry& ops);
+
+}  // namespace runnel
+
+#endif  // RUNNEL_FRAMEWORK_OPS_VALUE_OPS_H_

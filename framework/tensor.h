@@ -1,0 +1,159 @@
+#ifndef RUNNEL_FRAMEWORK_TENSOR_H_
+#define RUNNEL_FRAMEWORK_TENSOR_H_
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <utility>
+
+#include "absl/status/statusor.h"
+#include "framework/allocator.h"
+#include "framework/buffer.h"
+#include "framework/data_type.h"
+#include "framework/shape.h"
+
+namespace runnel {
+
+// A dense row-major array. Copies share their elements, so write only to a tensor that you have
+// just allocated or that `is_exclusive`. A default or moved-from tensor holds no value.
+class Tensor {
+ public:
+  Tensor() = default;
+  Tensor(const Tensor& other);
+  Tensor(Tensor&& other) noexcept { *this = std::move(other); }
+  Tensor& operator=(const Tensor& other);
+  Tensor& operator=(Tensor&& other) noexcept;
+  ~Tensor() {
+    if (buffer_ != nullptr) buffer_->Unref();
+  }
+
+  // Plain elements are uninitialized.
+  static absl::StatusOr<Tensor> Allocate(DataType dtype, const Shape& shape,
+                                         Allocator& allocator = HostAllocator());
+  // Views host memory that the caller keeps alive and unchanged. It is never written.
+  static Tensor Borrow(DataType dtype, const Shape& shape, const void* data);
+
+  // For the few elements that code spells out.
+  template <typename T>
+  static Tensor Of(const Shape& shape, std::initializer_list<T> values) {
+    return Borrow(kDataTypeOf<T>, shape, values.begin()).Copy().value();
+  }
+  template <typename T>
+  static Tensor Scalar(T value) {
+    return Of<T>({}, {std::move(value)});
+  }
+  static Tensor OfObject(DataType dtype, ObjectRef object);
+
+  bool has_value() const { return dtype_ != DataType::kInvalid; }
+  DataType dtype() const { return dtype_; }
+  const Shape& shape() const { return shape_; }
+  int rank() const { return shape_.rank(); }
+  int64_t dim(int axis) const { return shape_.dim(axis); }
+  int64_t size() const { return size_; }
+  size_t byte_size() const { return static_cast<size_t>(size_) * ElementSize(dtype_); }
+
+  template <typename T = void>
+  T* data() {
+    return static_cast<T*>(data_);
+  }
+  template <typename T = void>
+  const T* data() const {
+    return static_cast<const T*>(data_);
+  }
+  template <typename T>
+  std::span<T> flat() {
+    return {data<T>(), static_cast<size_t>(size_)};
+  }
+  template <typename T>
+  std::span<const T> flat() const {
+    return {data<T>(), static_cast<size_t>(size_)};
+  }
+  template <typename T>
+  const T& scalar() const {
+    return *data<T>();
+  }
+  // An element of a tensor of any integer dtype.
+  int64_t IntAt(int64_t index) const;
+  Ints ToInts() const;
+
+  bool is_borrowed() const { return buffer_ == nullptr; }
+  // Whether nothing else can see the elements.
+  bool is_exclusive() const { return buffer_ != nullptr && buffer_->is_unique(); }
+  bool host_accessible() const {
+    return buffer_ == nullptr || buffer_->allocator().host_accessible();
+  }
+  const Buffer* buffer() const { return buffer_; }
+
+  // The elements from `offset` on, seen with `shape`, which must fit.
+  Tensor View(const Shape& shape, int64_t offset = 0) const;
+  // The sub-tensor at `index` of the first axis.
+  Tensor Row(int64_t index) const;
+  // `shape` must have as many elements as this tensor.
+  void Reshape(const Shape& shape) { shape_ = shape; }
+
+  // As assigning `other.View(shape)` for a shape of the same size, but without a temporary.
+  void ShareAs(const Tensor& other, const Shape& shape);
+
+  // A tensor with elements of its own, in host memory.
+  absl::StatusOr<Tensor> Copy() const;
+
+  // "float32[2,3]".
+  std::string Describe() const;
+
+ private:
+  friend class BufferPool;
+
+  // Takes over a reference to `buffer`.
+  void Adopt(DataType dtype, const Shape& shape, int64_t size, Buffer* buffer);
+
+  Buffer* buffer_ = nullptr;
+  void* data_ = nullptr;
+  int64_t size_ = 0;
+  DataType dtype_ = DataType::kInvalid;
+  Shape shape_;
+};
+
+// What an element of a resource or variant tensor points to.
+class Object {
+ public:
+  virtual ~Object() = default;
+};
+
+// The bytes that a tensor takes, or why there can be no such tensor.
+absl::StatusOr<size_t> TensorBytes(DataType dtype, const Shape& shape);
+
+// Copies `count` elements in host memory. Offsets are in elements.
+void CopyElements(const Tensor& from, int64_t from_offset, Tensor& to, int64_t to_offset,
+                  int64_t count);
+
+// Sets `count` elements of `to` to the first element of `value`.
+void FillElements(const Tensor& value, Tensor& to, int64_t offset, int64_t count);
+
+// Sets every element to zero, false, the empty string or null.
+void Clear(Tensor& tensor);
+
+// Calls `visit.template operator()<T>()` with a type that can move elements of `dtype`.
+template <typename Visitor>
+void VisitStorageType(DataType dtype, Visitor&& visit) {
+  struct Pair {
+    uint64_t halves[2];
+  };
+  if (dtype == DataType::kString) return visit.template operator()<std::string>();
+  if (!kPlainTypes.contains(dtype)) return visit.template operator()<ObjectRef>();
+  switch (ElementSize(dtype)) {
+    case 1:
+      return visit.template operator()<uint8_t>();
+    case 2:
+      return visit.template operator()<uint16_t>();
+    case 4:
+      return visit.template operator()<uint32_t>();
+    case 8:
+      return visit.template operator()<uint64_t>();
+    default:
+      return visit.template operator()<Pair>();
+  }
+}
+
+}  // namespace runnel
+
+#endif  // RUNNEL_FRAMEWORK_TENSOR_H_

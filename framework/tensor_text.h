@@ -1,0 +1,19 @@
+#ifndef RUNNEL_FRAMEWORK_TENSOR_TEXT_H_
+#define RUNNEL_FRAMEWORK_TENSOR_TEXT_H_
+
+#include <cstdint>
+#include <string>
+
+#include "framework/tensor.h"
+
+namespace runnel {
+
+// One element, for people: floats have six digits, and strings are quoted and escaped.
+std::string FormatElement(const Tensor& tensor, int64_t index);
+
+// The first `limit` elements, separated by spaces, and "..." if there are more.
+std::string SummarizeElements(const Tensor& tensor, int64_t limit);
+
+}  // namespace runnel
+
+#endif  // RUNNEL_FRAMEWORK_TENSOR_TEXT_H_

@@ -1,0 +1,73 @@
+#ifndef RUNNEL_FRAMEWORK_VARIABLE_H_
+#define RUNNEL_FRAMEWORK_VARIABLE_H_
+
+#include <atomic>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "absl/functional/function_ref.h"
+#include "absl/status/statusor.h"
+#include "framework/tensor.h"
+
+namespace runnel {
+
+// The version of all the variables of one session that plans have taken for constants.
+using FrozenEpoch = std::atomic<uint64_t>;
+
+// A resource or reference variable. Each read and update is atomic, and a value that has been
+// read never changes: an update copies it unless it is exclusive.
+class Variable final : public Object {
+ public:
+  Variable(std::string name, std::shared_ptr<FrozenEpoch> epoch)
+      : name_(std::move(name)), epoch_(std::move(epoch)) {}
+
+  const std::string& name() const { return name_; }
+  bool is_initialized() const;
+  // Unless `dtype` is kInvalid, the value must have that dtype.
+  absl::StatusOr<Tensor> Read(DataType dtype = DataType::kInvalid) const;
+
+  // Calls `update` under the lock, on the value or on an empty tensor if there is none yet.
+  absl::Status Write(absl::FunctionRef<absl::Status(Tensor&)> update);
+  // As Write, but on an existing value of `dtype`, whose elements `update` may overwrite.
+  absl::Status Modify(DataType dtype, absl::FunctionRef<absl::Status(Tensor&)> update);
+
+  // Returns the value, and promises to advance the epoch on the next write. Returns nothing for
+  // a variable that is uninitialized, or is written so often that replanning would not pay.
+  std::optional<Tensor> Freeze();
+
+ private:
+  absl::Status CheckReadable(DataType dtype) const;
+
+  const std::string name_;
+  const std::shared_ptr<FrozenEpoch> epoch_;
+  mutable std::mutex mutex_;
+  Tensor value_;
+  bool frozen_ = false;
+  int thaws_ = 0;
+};
+
+// A session's variables, by name. Thread-safe.
+class VariableTable {
+ public:
+  std::shared_ptr<Variable> FindOrCreate(const std::string& container, const std::string& name);
+
+  // A plan that froze variables after reading the epoch is good for as long as it stays the same.
+  uint64_t frozen_epoch() const { return epoch_->load(std::memory_order_acquire); }
+
+ private:
+  const std::shared_ptr<FrozenEpoch> epoch_ = std::make_shared<FrozenEpoch>(0);
+  std::mutex mutex_;
+  std::map<std::pair<std::string, std::string>, std::shared_ptr<Variable>> variables_;
+};
+
+// The variable that a resource tensor refers to.
+absl::StatusOr<Variable*> VariableOf(const Tensor& handle);
+
+}  // namespace runnel
+
+#endif  // RUNNEL_FRAMEWORK_VARIABLE_H_
