@@ -1,0 +1,70 @@
+cc_library(
+    name = "float_mode",
+    hdrs = ["float_mode.h"],
+    visibility = ["//api/c:__pkg__"],
+)
+
+cc_library(
+    name = "loader",
+    srcs = ["loader.cc"],
+    hdrs = ["loader.h"],
+    visibility = ["//api/c:__pkg__"],
+    deps = [
+        ":session",
+        "//common_runtime/formats:saved_model",
+        "//common_runtime/graph:model_graph",
+        "//framework:errors",
+        "@com_google_absl//absl/status:statusor",
+    ],
+)
+
+cc_library(
+    name = "program",
+    srcs = ["program.cc"],
+    hdrs = ["program.h"],
+    deps = [
+        "//common_runtime/executor:plan",
+        "//common_runtime/executor:plan_builder",
+        "//common_runtime/graph:calls",
+        "//common_runtime/legalize",
+        "//common_runtime/passes:pipeline",
+        "//framework:device",
+        "//framework:errors",
+        "//framework:function",
+        "//framework:variable",
+        "@com_google_absl//absl/status:statusor",
+    ],
+)
+
+cc_library(
+    name = "session",
+    srcs = ["session.cc"],
+    hdrs = ["session.h"],
+    visibility = ["//api:__subpackages__"],
+    deps = [
+        ":float_mode",
+        ":program",
+        ":thread_pool",
+        "//common_runtime/executor:frame",
+        "//common_runtime/graph:cut",
+        "//common_runtime/graph:model_graph",
+        "//framework:device",
+        "//framework:errors",
+        "//framework:parallel",
+        "//framework:run_context",
+        "//framework:variable",
+        "//framework:variant",
+        "@com_google_absl//absl/status",
+    ],
+)
+
+cc_library(
+    name = "thread_pool",
+    srcs = ["thread_pool.cc"],
+    hdrs = ["thread_pool.h"],
+    visibility = ["//api:__subpackages__"],
+    deps = [
+        ":float_mode",
+        "//framework:parallel",
+    ],
+)

@@ -1,0 +1,88 @@
+cc_library(
+    name = "frame",
+    srcs = ["frame.cc"],
+    hdrs = ["frame.h"],
+    visibility = ["//common_runtime:__pkg__"],
+    deps = [
+        ":loop_group",
+        ":plan",
+        ":step_frame",
+        ":tracer",
+        "//framework:errors",
+        "//framework:kernel",
+        "@com_google_absl//absl/status",
+    ],
+)
+
+cc_library(
+    name = "loop_group",
+    srcs = ["loop_group.cc"],
+    hdrs = ["loop_group.h"],
+    deps = [
+        ":step_frame",
+        "//framework:buffer_pool",
+        "//framework:errors",
+        "@com_google_absl//absl/status",
+    ],
+)
+
+cc_library(
+    name = "plan",
+    srcs = ["plan.cc"],
+    hdrs = ["plan.h"],
+    visibility = ["//common_runtime:__pkg__"],
+    deps = [
+        "//framework:device",
+        "//framework:graph",
+        "//framework:kernel",
+        "@com_google_absl//absl/status:statusor",
+    ],
+)
+
+cc_library(
+    name = "plan_builder",
+    srcs = ["plan_builder.cc"],
+    hdrs = ["plan_builder.h"],
+    visibility = ["//common_runtime:__pkg__"],
+    deps = [
+        ":plan",
+        ":schedule",
+        "//common_runtime/graph:calls",
+        "//common_runtime/graph:order",
+        "//framework:device",
+        "//framework:errors",
+        "@com_google_absl//absl/status:statusor",
+    ],
+)
+
+cc_library(
+    name = "schedule",
+    srcs = ["schedule.cc"],
+    hdrs = ["schedule.h"],
+    deps = [
+        "//common_runtime/graph:calls",
+        "//common_runtime/graph:order",
+        "//framework:graph",
+    ],
+)
+
+cc_library(
+    name = "step_frame",
+    srcs = ["step_frame.cc"],
+    hdrs = ["step_frame.h"],
+    visibility = ["//common_runtime/passes:__pkg__"],
+    deps = [
+        ":plan",
+        "//framework:errors",
+        "//framework:kernel",
+        "//framework:shape_context",
+        "@com_google_absl//absl/container:inlined_vector",
+        "@com_google_absl//absl/status",
+    ],
+)
+
+cc_library(
+    name = "tracer",
+    hdrs = ["tracer.h"],
+    deps = ["//framework:graph"],
+)

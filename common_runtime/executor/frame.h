@@ -1,0 +1,45 @@
+#ifndef RUNNEL_COMMON_RUNTIME_EXECUTOR_FRAME_H_
+#define RUNNEL_COMMON_RUNTIME_EXECUTOR_FRAME_H_
+
+#include <map>
+#include <span>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "common_runtime/executor/loop_group.h"
+#include "common_runtime/executor/plan.h"
+#include "common_runtime/executor/step_frame.h"
+#include "framework/kernel.h"
+
+namespace runnel {
+
+// The most functions that may be running inside each other, which bounds the stack that a run uses.
+inline constexpr int kMaxCallDepth = 256;
+
+// The slots and per-step state with which one thread at a time runs a plan. Between calls it holds
+// no tensor but the plan's constants.
+class Frame final : public FunctionRunner {
+ public:
+  explicit Frame(const Plan& plan);
+
+  absl::Status Call(RunContext& run, std::span<Tensor> arguments, Arguments use,
+                    std::span<Tensor> results) override;
+
+ private:
+  absl::Status RunSteps(RunContext& run);
+  absl::Status RunWatchedStep(size_t index, RunContext& run);
+  absl::Status RunGroup(size_t first, RunContext& run);
+  bool IsLive(size_t index);
+  absl::Status TakeResults(std::span<Tensor> results);
+
+  const Plan& plan_;
+  std::vector<Tensor> slots_;
+  std::vector<bool> is_constant_;
+  std::vector<StepFrame> steps_;
+  std::vector<bool> live_;  // By step; kept up only for steps that may be dead.
+  std::map<size_t, LoopGroup> groups_;
+};
+
+}  // namespace runnel
+
+#endif  // RUNNEL_COMMON_RUNTIME_EXECUTOR_FRAME_H_

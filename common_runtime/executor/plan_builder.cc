@@ -1,0 +1,157 @@
+#include "common_runtime/executor/plan_builder.h"
+
+#include <algorithm>
+
+#include "common_runtime/executor/schedule.h"
+#include "common_runtime/graph/order.h"
+#include "framework/errors.h"
+
+namespace runnel {
+namespace {
+
+class NestedPlan final : public PlanSource {
+ public:
+  explicit NestedPlan(absl::StatusOr<std::unique_ptr<Plan>> plan) : plan_(std::move(plan)) {}
+  absl::StatusOr<const Plan*> Get() const override {
+    RETURN_IF_ERROR(plan_.status());
+    return plan_->get();
+  }
+
+ private:
+  absl::StatusOr<std::unique_ptr<Plan>> plan_;
+};
+
+class Builder {
+ public:
+  Builder(const Region& region, const Device& device, const LazyCallees& lazy, Plan& plan)
+      : region_(region),
+        device_(device),
+        lazy_(lazy),
+        plan_(plan),
+        conditional_(ConditionalNodes(region.graph)),
+        first_slot_(region.graph.size()),
+        step_of_(region.graph.size()) {}
+
+  absl::Status Build() {
+    plan_.region = &region_;
+    for (const Node* node : region_.graph.nodes()) {
+      first_slot_[node->id] = plan_.num_slots;
+      plan_.num_slots += node->num_outputs();
+    }
+    for (const std::vector<Node*>& group : Schedule(region_)) {
+      for (const Node* node : group) {
+        if (const absl::Status status = AddNode(*node); !status.ok())
+          return WithContext(status, node->Describe());
+      }
+      if (group.size() > 1)
+        plan_.steps[plan_.steps.size() - group.size()].group_size = static_cast<int>(group.size());
+    }
+    FindLastUses();
+    return absl::OkStatus();
+  }
+
+ private:
+  int SlotOf(const Edge& edge) const { return first_slot_[edge.node->id] + edge.index; }
+
+  absl::Status AddNode(const Node& node) {
+    const bool conditional = conditional_[node.id];
+    if (node.def == nullptr || (node.Is("NoOp") && !conditional) || node.Is("ControlTrigger"))
+      return absl::OkStatus();
+    if (node.Is("Const") && !conditional) {
+      const Literal& literal = node.attrs["value"].literal();
+      if (literal.values.dtype() != node.output_types[0])
+        return InvalidArgument("its value is %v, not %v", literal.values.dtype(),
+                               node.output_types[0]);
+      ASSIGN_OR_RETURN(Tensor value, literal.Expand());
+      plan_.constants.emplace_back(first_slot_[node.id], std::move(value));
+      return absl::OkStatus();
+    }
+    if (node.Is("Placeholder") || node.Is("PlaceholderV2")) {
+      return InvalidArgument("it must be fed a tensor %v%v", node.output_types[0],
+                             node.attrs["shape"].shape());
+    }
+    Step step;
+    step.node = &node;
+    ASSIGN_OR_RETURN(step.kernel, device_.kernels.Create(node));
+    for (const Edge& input : node.inputs) step.inputs.push_back({SlotOf(input), false});
+    for (int i = 0; i < node.num_outputs(); ++i) step.outputs.push_back(first_slot_[node.id] + i);
+    step.shape_values = ShapeValueInputs(node);
+    const std::vector<Callee> callees = CalleesOf(node);
+    for (size_t i = 0; i < callees.size(); ++i) {
+      const Region* body = node.regions[i].get();
+      step.callees.push_back(body == nullptr
+                                 ? lazy_(callees[i])
+                                 : std::make_shared<NestedPlan>(BuildPlan(*body, device_, lazy_)));
+    }
+    if (conditional)
+      step.liveness = node.Is("Merge") ? Step::Liveness::kAnyInput : Step::Liveness::kAllInputs;
+    for (const Node* source : node.control_inputs) {
+      if (conditional_[source->id] && !source->Is("ControlTrigger"))
+        step.gates.push_back(step_of_[source->id]);
+    }
+    step_of_[node.id] = static_cast<int>(plan_.steps.size());
+    plan_.steps.push_back(std::move(step));
+    return absl::OkStatus();
+  }
+
+  // Walks the steps of one group. An input is handed over only if the group uses it just once.
+  static void MarkGroup(std::span<Step> group, std::vector<bool>& needed_later,
+                        std::vector<int>& uses) {
+    for (const Step& step : group) {
+      for (const SlotUse& use : step.inputs) ++uses[use.slot];
+    }
+    for (Step& step : group) {
+      for (SlotUse& use : step.inputs) use.is_last = !needed_later[use.slot] && uses[use.slot] == 1;
+    }
+    const auto touch = [&](int slot) {
+      if (!needed_later[slot]) group.back().releases.push_back(slot);
+      needed_later[slot] = true;
+      uses[slot] = 0;
+    };
+    for (const Step& step : group) {
+      for (const SlotUse& use : step.inputs) touch(use.slot);
+      for (const int slot : step.outputs) touch(slot);
+    }
+  }
+
+  void FindLastUses() {
+    std::vector<bool> needed_later(plan_.num_slots);
+    for (const auto& [slot, value] : plan_.constants) needed_later[slot] = true;
+    plan_.results.resize(region_.results().size());
+    for (size_t i = plan_.results.size(); i-- > 0;) {
+      const int slot = SlotOf(region_.results()[i]);
+      plan_.results[i] = {slot, !needed_later[slot]};
+      needed_later[slot] = true;
+    }
+    std::vector<std::span<Step>> groups;
+    for (size_t i = 0; i < plan_.steps.size(); i += groups.back().size())
+      groups.emplace_back(&plan_.steps[i], plan_.steps[i].group_size);
+    std::vector<int> uses(plan_.num_slots);
+    std::for_each(groups.rbegin(), groups.rend(),
+                  [&](std::span<Step> group) { MarkGroup(group, needed_later, uses); });
+    for (const Node* argument : region_.arguments) {
+      const int slot = first_slot_[argument->id];
+      plan_.arguments.push_back(needed_later[slot] ? slot : Plan::kUnused);
+    }
+  }
+
+  const Region& region_;
+  const Device& device_;
+  const LazyCallees& lazy_;
+  Plan& plan_;
+  const std::vector<bool> conditional_;
+  std::vector<int> first_slot_;  // By node id, as is the next.
+  std::vector<int> step_of_;
+};
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Plan>> BuildPlan(const Region& region, const Device& device,
+                                                const LazyCallees& lazy) {
+  RETURN_IF_ERROR(region.status);
+  auto plan = std::make_unique<Plan>();
+  RETURN_IF_ERROR(Builder(region, device, lazy, *plan).Build());
+  return plan;
+}
+
+}  // namespace runnel

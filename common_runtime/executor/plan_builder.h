@@ -1,0 +1,24 @@
+#ifndef RUNNEL_COMMON_RUNTIME_EXECUTOR_PLAN_BUILDER_H_
+#define RUNNEL_COMMON_RUNTIME_EXECUTOR_PLAN_BUILDER_H_
+
+#include <functional>
+#include <memory>
+
+#include "absl/status/statusor.h"
+#include "common_runtime/executor/plan.h"
+#include "common_runtime/graph/calls.h"
+#include "framework/device.h"
+
+namespace runnel {
+
+// Supplies a callee that has no region.
+using LazyCallees = std::function<std::shared_ptr<const PlanSource>(const Callee&)>;
+
+// `region` must be legalized, and outlive the plan. A nested region that cannot be planned is an
+// error only when it is called.
+absl::StatusOr<std::unique_ptr<Plan>> BuildPlan(const Region& region, const Device& device,
+                                                const LazyCallees& lazy);
+
+}  // namespace runnel
+
+#endif  // RUNNEL_COMMON_RUNTIME_EXECUTOR_PLAN_BUILDER_H_

@@ -1,0 +1,23 @@
+#ifndef RUNNEL_COMMON_RUNTIME_EXECUTOR_TRACER_H_
+#define RUNNEL_COMMON_RUNTIME_EXECUTOR_TRACER_H_
+
+#include <string_view>
+
+#include "framework/graph.h"
+
+namespace runnel {
+
+// Is told of each step and call of a run, on the thread that makes it. Spans nest.
+class Tracer {
+ public:
+  virtual ~Tracer() = default;
+
+  // `index` is the step's place in its plan. The node and region live as long as the session.
+  virtual void BeginStep(const Node& node, int index) = 0;
+  virtual void BeginCall(const Region& region) = 0;
+  virtual void End() = 0;
+};
+
+}  // namespace runnel
+
+#endif  // RUNNEL_COMMON_RUNTIME_EXECUTOR_TRACER_H_

@@ -1,0 +1,149 @@
+cc_library(
+    name = "attr_proto",
+    srcs = ["attr_proto.cc"],
+    hdrs = ["attr_proto.h"],
+    deps = [
+        ":tensor_proto",
+        "//framework:attr",
+        "//framework:errors",
+        "//framework/proto:graph_cc_proto",
+    ],
+)
+
+cc_library(
+    name = "checkpoint",
+    srcs = ["checkpoint.cc"],
+    hdrs = ["checkpoint.h"],
+    visibility = ["//kernels/common:__pkg__"],
+    deps = [
+        ":checkpoint_slice",
+        ":file",
+        ":sorted_table",
+        ":tensor_proto",
+        "//framework:errors",
+        "//framework:tensor",
+        "//framework/proto:checkpoint_cc_proto",
+        "@com_google_absl//absl/status:statusor",
+        "@com_google_absl//absl/strings",
+        "@com_google_protobuf//:protobuf",
+        "@crc32c",
+    ],
+)
+
+cc_library(
+    name = "checkpoint_slice",
+    srcs = ["checkpoint_slice.cc"],
+    hdrs = ["checkpoint_slice.h"],
+    deps = [
+        "//framework:errors",
+        "//framework:shape",
+        "//framework:tensor",
+        "@com_google_absl//absl/status:statusor",
+        "@com_google_absl//absl/strings",
+    ],
+)
+
+cc_library(
+    name = "client_options",
+    srcs = ["client_options.cc"],
+    hdrs = ["client_options.h"],
+    visibility = ["//api/c:__pkg__"],
+    deps = [
+        ":message",
+        "//framework:errors",
+        "//framework/proto:config_cc_proto",
+        "@com_google_absl//absl/status:statusor",
+    ],
+)
+
+cc_library(
+    name = "file",
+    srcs = ["file.cc"],
+    hdrs = ["file.h"],
+    deps = [
+        "//framework:errors",
+        "@com_google_absl//absl/status:statusor",
+        "@com_google_absl//absl/strings",
+    ],
+)
+
+cc_library(
+    name = "graph_def",
+    srcs = ["graph_def.cc"],
+    hdrs = ["graph_def.h"],
+    visibility = ["//common_runtime/graph:__pkg__"],
+    deps = [
+        ":attr_proto",
+        ":file",
+        ":message",
+        ":tensor_proto",
+        "//framework:errors",
+        "//framework:function",
+        "//framework/proto:graph_cc_proto",
+        "@com_google_absl//absl/status:statusor",
+        "@com_google_protobuf//:protobuf",
+    ],
+)
+
+cc_library(
+    name = "message",
+    srcs = ["message.cc"],
+    hdrs = ["message.h"],
+    deps = [
+        ":file",
+        "//framework:errors",
+        "@com_google_absl//absl/status",
+        "@com_google_absl//absl/strings",
+        "@com_google_protobuf//:protobuf",
+    ],
+)
+
+cc_library(
+    name = "saved_model",
+    srcs = ["saved_model.cc"],
+    hdrs = ["saved_model.h"],
+    visibility = ["//common_runtime:__pkg__"],
+    deps = [
+        ":file",
+        ":graph_def",
+        ":message",
+        ":tensor_proto",
+        "//framework:data_type",
+        "//framework:errors",
+        "//framework:shape",
+        "//framework/proto:saved_model_cc_proto",
+        "@com_google_absl//absl/status:statusor",
+        "@com_google_absl//absl/strings",
+        "@com_google_protobuf//:protobuf",
+    ],
+)
+
+cc_library(
+    name = "sorted_table",
+    srcs = ["sorted_table.cc"],
+    hdrs = ["sorted_table.h"],
+    deps = [
+        "//framework:errors",
+        "@com_google_absl//absl/functional:function_ref",
+        "@com_google_absl//absl/status:statusor",
+        "@com_google_protobuf//:protobuf",
+        "@crc32c",
+        "@snappy",
+    ],
+)
+
+cc_library(
+    name = "tensor_proto",
+    srcs = ["tensor_proto.cc"],
+    hdrs = ["tensor_proto.h"],
+    visibility = ["//api/c:__pkg__"],
+    deps = [
+        "//framework:attr",
+        "//framework:errors",
+        "//framework:shape",
+        "//framework:variant",
+        "//framework/proto:tensor_cc_proto",
+        "@com_google_absl//absl/status:statusor",
+        "@com_google_protobuf//:protobuf",
+    ],
+)

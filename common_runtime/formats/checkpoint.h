@@ -1,0 +1,36 @@
+#ifndef RUNNEL_COMMON_RUNTIME_FORMATS_CHECKPOINT_H_
+#define RUNNEL_COMMON_RUNTIME_FORMATS_CHECKPOINT_H_
+
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+#include "framework/tensor.h"
+
+namespace runnel {
+
+// The tensors that PREFIX.index lists and PREFIX.data-?????-of-????? hold. Thread-safe.
+class Checkpoint {
+ public:
+  static absl::StatusOr<Checkpoint> Open(const std::string& prefix);
+
+  // Reads a tensor and verifies its checksum, joining its parts if it was saved in slices.
+  // `slice` is empty for all of it, or like "4 6 0,2:-": the full shape, then for each axis a
+  // start and length, or a dash.
+  absl::StatusOr<Tensor> Read(const std::string& name, std::string_view slice = "") const;
+
+ private:
+  struct Entry;
+
+  absl::StatusOr<Entry> Find(const std::string& key, const std::string& name) const;
+  absl::StatusOr<Tensor> ReadStored(const Entry& entry, const std::string& name) const;
+
+  std::string prefix_;
+  int shards_ = 0;
+  std::map<std::string, std::string> index_;
+};
+
+}  // namespace runnel
+
+#endif  // RUNNEL_COMMON_RUNTIME_FORMATS_CHECKPOINT_H_

@@ -1,0 +1,22 @@
+#ifndef RUNNEL_COMMON_RUNTIME_FORMATS_CLIENT_OPTIONS_H_
+#define RUNNEL_COMMON_RUNTIME_FORMATS_CLIENT_OPTIONS_H_
+
+#include <chrono>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+
+namespace runnel {
+
+// What Runnel takes from TensorFlow's option messages. Zero means that a value is not set.
+struct ClientOptions {
+  int threads = 0;
+  std::chrono::milliseconds timeout{0};
+};
+
+absl::StatusOr<ClientOptions> ParseConfigProto(std::string_view bytes);
+absl::StatusOr<ClientOptions> ParseRunOptions(std::string_view bytes);
+
+}  // namespace runnel
+
+#endif  // RUNNEL_COMMON_RUNTIME_FORMATS_CLIENT_OPTIONS_H_

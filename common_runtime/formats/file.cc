@@ -1,0 +1,97 @@
+#include "common_runtime/formats/file.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+
+#include "absl/strings/str_cat.h"
+#include "framework/errors.h"
+
+namespace runnel {
+namespace {
+
+absl::Status SystemError(std::string_view action, const std::string& path) {
+  return absl::ErrnoToStatus(errno, absl::StrCat("cannot ", action, " '", path, "'"));
+}
+
+bool WriteAll(int descriptor, std::string_view contents) {
+  while (!contents.empty()) {
+    const ssize_t written = write(descriptor, contents.data(), contents.size());
+    if (written < 0 && errno != EINTR) return false;
+    if (written > 0) contents.remove_prefix(written);
+  }
+  return fsync(descriptor) == 0;
+}
+
+}  // namespace
+
+absl::StatusOr<File> File::Open(const std::string& path) {
+  // Without O_NONBLOCK, opening a named pipe would wait for a writer.
+  File file(path, open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+  struct stat facts = {};
+  if (file.descriptor_ < 0 || fstat(file.descriptor_, &facts) != 0)
+    return SystemError("open", path);
+  if (!S_ISREG(facts.st_mode)) return InvalidArgument("'%s' is not a regular file", path);
+  file.size_ = facts.st_size;
+  return file;
+}
+
+File::~File() {
+  if (descriptor_ >= 0) close(descriptor_);
+}
+
+absl::Status File::CheckRange(int64_t offset, int64_t bytes) const {
+  if (offset >= 0 && bytes >= 0 && bytes <= size_ - offset) return absl::OkStatus();
+  return DataLoss("'%s' has %d bytes, but %d are expected at offset %d; copy or download it again",
+                  path_, size_, bytes, offset);
+}
+
+absl::Status File::Read(int64_t offset, int64_t bytes, void* into) const {
+  RETURN_IF_ERROR(CheckRange(offset, bytes));
+  for (int64_t done = 0; done < bytes;) {
+    const ssize_t got =
+        pread(descriptor_, static_cast<char*>(into) + done, bytes - done, offset + done);
+    if (got < 0 && errno != EINTR) return SystemError("read", path_);
+    if (got == 0) return DataLoss("'%s' was cut short while it was being read", path_);
+    if (got > 0) done += got;
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<std::string> ReadFile(const std::string& path) {
+  ASSIGN_OR_RETURN(const File file, File::Open(path));
+  if (file.size() > kMaxWholeFileBytes)
+    return InvalidArgument("'%s' is over the limit of 2 GiB", path);
+  std::string contents(file.size(), '\0');
+  RETURN_IF_ERROR(file.Read(0, file.size(), contents.data()));
+  return contents;
+}
+
+absl::Status WriteFile(const std::string& path, std::string_view contents) {
+  const std::string partial = absl::StrCat(path, ".partial-", getpid());
+  const int descriptor = open(partial.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+  if (descriptor < 0) return SystemError("write", path);
+  absl::Status status;
+  if (!WriteAll(descriptor, contents) || std::rename(partial.c_str(), path.c_str()) != 0) {
+    status = SystemError("write", path);
+    unlink(partial.c_str());
+  }
+  close(descriptor);
+  return status;
+}
+
+bool Exists(const std::string& path) { return access(path.c_str(), F_OK) == 0; }
+
+bool IsFolder(const std::string& path) {
+  struct stat facts = {};
+  return stat(path.c_str(), &facts) == 0 && S_ISDIR(facts.st_mode);
+}
+
+std::string JoinPath(std::string_view folder, std::string_view name) {
+  return absl::StrCat(folder, folder.empty() || folder.ends_with('/') ? "" : "/", name);
+}
+
+}  // namespace runnel

@@ -1,0 +1,41 @@
+#ifndef RUNNEL_COMMON_RUNTIME_FORMATS_GRAPH_DEF_H_
+#define RUNNEL_COMMON_RUNTIME_FORMATS_GRAPH_DEF_H_
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "framework/function.h"
+
+namespace runnel::proto {
+class GraphDef;
+}  // namespace runnel::proto
+
+namespace runnel {
+
+// The graph version of TensorFlow 2.19, whose behaviour Runnel has.
+inline constexpr int kGraphProducer = 2129;
+
+// A graph as files store it.
+struct GraphDef {
+  std::vector<NodeDef> nodes;
+  std::vector<Function> functions;
+};
+
+// An attribute that is not understood becomes opaque, and is exported as it came.
+GraphDef GraphDefFromProto(const proto::GraphDef& message);
+void GraphDefToProto(const GraphDef& graph, proto::GraphDef& message);
+
+absl::StatusOr<GraphDef> ParseGraphDef(std::string_view bytes);
+absl::StatusOr<GraphDef> ParseTextGraphDef(std::string_view text);
+// Text if the file's name ends in "txt", and binary otherwise.
+absl::StatusOr<GraphDef> ReadGraphDef(const std::string& path);
+
+// Equal values give equal bytes.
+absl::StatusOr<std::string> SerializeGraphDef(const GraphDef& graph);
+std::string SerializeFunction(const Function& function);
+
+}  // namespace runnel
+
+#endif  // RUNNEL_COMMON_RUNTIME_FORMATS_GRAPH_DEF_H_

@@ -1,0 +1,26 @@
+#ifndef RUNNEL_COMMON_RUNTIME_FORMATS_MESSAGE_H_
+#define RUNNEL_COMMON_RUNTIME_FORMATS_MESSAGE_H_
+
+#include <string>
+#include <string_view>
+
+#include "absl/status/status.h"
+
+namespace google::protobuf {
+class Message;
+}  // namespace google::protobuf
+
+namespace runnel {
+
+// Unknown fields are skipped, and nothing is logged. `what` names the source in an error.
+absl::Status ParseBinary(std::string_view bytes, std::string_view what,
+                         google::protobuf::Message& message);
+absl::Status ParseText(std::string_view text, std::string_view what,
+                       google::protobuf::Message& message);
+
+// Reads text if the file's name ends in "txt", as in .pbtxt, and binary otherwise.
+absl::Status ReadMessage(const std::string& path, google::protobuf::Message& message);
+
+}  // namespace runnel
+
+#endif  // RUNNEL_COMMON_RUNTIME_FORMATS_MESSAGE_H_

@@ -1,0 +1,168 @@
+#include "common_runtime/formats/saved_model.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <set>
+
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "common_runtime/formats/file.h"
+#include "common_runtime/formats/message.h"
+#include "common_runtime/formats/tensor_proto.h"
+#include "framework/errors.h"
+#include "framework/proto/saved_model.pb.h"
+#include "google/protobuf/arena.h"
+
+namespace runnel {
+namespace {
+
+constexpr std::string_view kInitSignature = "__saved_model_init_op";
+
+std::string ModelFileIn(const std::string& folder) {
+  for (const char* name : {"saved_model.pb", "saved_model.pbtxt"}) {
+    if (std::string path = JoinPath(folder, name); Exists(path)) return path;
+  }
+  return "";
+}
+
+absl::Status ExplainMissingModel(const std::string& folder) {
+  if (!Exists(folder)) return NotFound("there is no SavedModel folder '%s'", folder);
+  std::error_code ignored;
+  for (std::filesystem::directory_iterator entry(folder, ignored), end; entry != end;
+       entry.increment(ignored)) {
+    if (!ModelFileIn(entry->path()).empty()) {
+      return NotFound("'%s' holds no saved_model.pb, but '%s' does; name that folder", folder,
+                      entry->path().string());
+    }
+  }
+  return NotFound(
+      "'%s' is not a folder with a saved_model.pb. A Keras, HDF5, TFLite or ONNX model must be "
+      "exported as a SavedModel first: in Keras, call model.export(folder)",
+      folder);
+}
+
+absl::StatusOr<int> ChooseGraph(const std::vector<std::vector<std::string>>& sets,
+                                const std::optional<std::vector<std::string>>& tags) {
+  if (!tags.has_value() && sets.size() == 1) return 0;
+  const std::vector<std::string> wanted = tags.value_or(std::vector<std::string>{"serve"});
+  std::vector<std::string> available;
+  for (const std::vector<std::string>& set : sets) {
+    if (std::set(set.begin(), set.end()) == std::set(wanted.begin(), wanted.end()))
+      return static_cast<int>(available.size());
+    available.push_back(absl::StrCat("{", absl::StrJoin(set, ", "), "}"));
+  }
+  return NotFound("no graph has the tags {%s}; the model has %s", absl::StrJoin(wanted, ", "),
+                  available.empty() ? "no graph" : absl::StrJoin(available, " and "));
+}
+
+absl::Status AddTensors(const std::string& key, const proto::TensorInfo& info,
+                        std::map<std::string, TensorInfo>& tensors) {
+  const DataType dtype = DataTypeFromProto(info.dtype());
+  if (info.has_coo_sparse()) {
+    const proto::TensorInfo::CooSparse& sparse = info.coo_sparse();
+    tensors[key + "/indices"] = {sparse.indices_tensor_name(), DataType::kInt64, Shape::OfRank(2)};
+    tensors[key + "/values"] = {sparse.values_tensor_name(), dtype, Shape::OfRank(1)};
+    tensors[key + "/dense_shape"] = {sparse.dense_shape_tensor_name(), DataType::kInt64,
+                                     Shape::OfRank(1)};
+  } else if (info.has_composite_tensor()) {
+    const auto& components = info.composite_tensor().components();
+    for (int i = 0; i < components.size(); ++i)
+      RETURN_IF_ERROR(AddTensors(absl::StrCat(key, "/", i), components[i], tensors));
+  } else {
+    ASSIGN_OR_RETURN(const Shape shape, info.has_tensor_shape()
+                                            ? ShapeFromProto(info.tensor_shape())
+                                            : Shape::UnknownRank());
+    tensors[key] = {info.name(), dtype, shape};
+  }
+  return absl::OkStatus();
+}
+
+absl::Status ReadSignatures(const proto::MetaGraphDef& message, MetaGraph& meta) {
+  for (const auto& entry : message.signature_def()) {
+    Signature signature;
+    signature.method = entry.value().method_name();
+    for (const auto& input : entry.value().inputs())
+      RETURN_IF_ERROR(AddTensors(input.key(), input.value(), signature.inputs));
+    for (const auto& output : entry.value().outputs())
+      RETURN_IF_ERROR(AddTensors(output.key(), output.value(), signature.outputs));
+    if (entry.key() == kInitSignature) {
+      meta.init_op = signature.outputs[std::string(kInitSignature)].tensor;
+    } else {
+      meta.signatures[entry.key()] = std::move(signature);
+    }
+  }
+  return absl::OkStatus();
+}
+
+const proto::CollectionDef& Collection(const proto::MetaGraphDef& message, std::string_view name) {
+  for (const auto& entry : message.collection_def()) {
+    if (entry.key() == name) return entry.value();
+  }
+  return proto::CollectionDef::default_instance();
+}
+
+absl::Status ReadAssets(const proto::MetaGraphDef& message, const std::string& folder,
+                        MetaGraph& meta) {
+  std::vector<proto::AssetFileDef> assets(message.asset_file_def().begin(),
+                                          message.asset_file_def().end());
+  if (assets.empty()) {
+    for (const auto& any : Collection(message, "saved_model_assets").any_list().value()) {
+      RETURN_IF_ERROR(ParseBinary(any.value(), "an asset's description", assets.emplace_back()));
+    }
+  }
+  for (const proto::AssetFileDef& asset : assets) {
+    if (absl::StrContains(absl::StrCat("/", asset.filename(), "/"), "/../")) {
+      return InvalidArgument("asset '%s' lies outside the model's folder", asset.filename());
+    }
+    meta.assets.push_back(
+        {asset.tensor_info().name(), JoinPath(JoinPath(folder, "assets"), asset.filename())});
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<MetaGraph> Convert(const proto::SavedModel& model, const std::string& folder,
+                                  const std::optional<std::vector<std::string>>& tags,
+                                  std::string* serialized) {
+  MetaGraph meta;
+  for (const proto::MetaGraphDef& graph : model.meta_graphs()) {
+    meta.all_tag_sets.emplace_back(graph.meta_info_def().tags().begin(),
+                                   graph.meta_info_def().tags().end());
+  }
+  ASSIGN_OR_RETURN(const int chosen, ChooseGraph(meta.all_tag_sets, tags));
+  const proto::MetaGraphDef& message = model.meta_graphs(chosen);
+  meta.tags = meta.all_tag_sets[chosen];
+  meta.tensorflow_version = message.meta_info_def().tensorflow_version();
+  meta.graph = GraphDefFromProto(message.graph_def());
+  RETURN_IF_ERROR(ReadSignatures(message, meta));
+  RETURN_IF_ERROR(ReadAssets(message, folder, meta));
+  for (const char* name : {"saved_model_main_op", "legacy_init_op"}) {
+    const auto& nodes = Collection(message, name).node_list().value();
+    if (meta.init_op.empty() && !nodes.empty()) meta.init_op = nodes[0];
+  }
+  meta.checkpoint = JoinPath(folder, "variables/variables");
+  // A model without variables may have a saver but no files.
+  if (Exists(meta.checkpoint + ".index")) {
+    meta.checkpoint_tensor = message.saver_def().filename_tensor_name();
+    meta.restore_op = message.saver_def().restore_op_name();
+  }
+  if (serialized != nullptr) *serialized = message.SerializeAsString();
+  return meta;
+}
+
+}  // namespace
+
+absl::StatusOr<MetaGraph> ReadSavedModel(const std::string& folder,
+                                         const std::optional<std::vector<std::string>>& tags,
+                                         std::string* serialized) {
+  const std::string path = ModelFileIn(folder);
+  if (path.empty()) return ExplainMissingModel(folder);
+  google::protobuf::Arena arena;
+  auto& model = *google::protobuf::Arena::Create<proto::SavedModel>(&arena);
+  RETURN_IF_ERROR(ReadMessage(path, model));
+  absl::StatusOr<MetaGraph> meta = Convert(model, folder, tags, serialized);
+  if (!meta.ok()) return WithContext(meta.status(), absl::StrCat("'", path, "'"));
+  return meta;
+}
+
+}  // namespace runnel

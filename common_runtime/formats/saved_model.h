@@ -1,0 +1,57 @@
+#ifndef RUNNEL_COMMON_RUNTIME_FORMATS_SAVED_MODEL_H_
+#define RUNNEL_COMMON_RUNTIME_FORMATS_SAVED_MODEL_H_
+
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "common_runtime/formats/graph_def.h"
+#include "framework/data_type.h"
+#include "framework/shape.h"
+
+namespace runnel {
+
+struct TensorInfo {
+  std::string tensor;  // "node:0".
+  DataType dtype = DataType::kInvalid;
+  Shape shape = Shape::UnknownRank();
+};
+
+// A sparse or ragged tensor appears as its components, under keys such as "x/values" or "x/0".
+struct Signature {
+  std::map<std::string, TensorInfo> inputs;
+  std::map<std::string, TensorInfo> outputs;
+  std::string method;
+};
+
+// One of the graphs of a saved_model.pb, with what it takes to make it ready.
+struct MetaGraph {
+  struct Asset {
+    std::string tensor;
+    std::string path;
+  };
+
+  std::vector<std::string> tags;
+  std::vector<std::vector<std::string>> all_tag_sets;
+  std::string tensorflow_version;
+  GraphDef graph;
+  std::map<std::string, Signature> signatures;
+  std::vector<Asset> assets;
+  std::string checkpoint;  // The prefix of its files.
+  std::string checkpoint_tensor;
+  std::string restore_op;  // Empty if there is nothing to restore.
+  std::string init_op;
+};
+
+// Reads the graph whose tags are `tags`; without any, the only graph, or else the one tagged
+// "serve". If `serialized` is not null, it gets the MetaGraphDef.
+absl::StatusOr<MetaGraph> ReadSavedModel(const std::string& folder,
+                                         const std::optional<std::vector<std::string>>& tags,
+                                         std::string* serialized = nullptr);
+
+}  // namespace runnel
+
+#endif  // RUNNEL_COMMON_RUNTIME_FORMATS_SAVED_MODEL_H_

@@ -1,0 +1,24 @@
+#ifndef RUNNEL_COMMON_RUNTIME_FORMATS_SORTED_TABLE_H_
+#define RUNNEL_COMMON_RUNTIME_FORMATS_SORTED_TABLE_H_
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+
+namespace runnel {
+
+// The most that a table's keys and values may take once decompressed.
+inline constexpr int64_t kMaxTableBytes = int64_t{1} << 30;
+
+// Reads a whole table in LevelDB's format, and verifies its checksums.
+absl::StatusOr<std::map<std::string, std::string>> ParseSortedTable(std::string_view bytes);
+
+// Stored checksums are scrambled, so that data which holds its own checksum is no weak case.
+constexpr uint32_t MaskChecksum(uint32_t crc) { return (crc >> 15 | crc << 17) + 0xa282ead8U; }
+
+}  // namespace runnel
+
+#endif  // RUNNEL_COMMON_RUNTIME_FORMATS_SORTED_TABLE_H_

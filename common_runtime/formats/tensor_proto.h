@@ -1,0 +1,30 @@
+#ifndef RUNNEL_COMMON_RUNTIME_FORMATS_TENSOR_PROTO_H_
+#define RUNNEL_COMMON_RUNTIME_FORMATS_TENSOR_PROTO_H_
+
+#include "absl/status/statusor.h"
+#include "framework/attr.h"
+#include "framework/shape.h"
+
+namespace runnel::proto {
+class Tensor;
+class TensorShape;
+}  // namespace runnel::proto
+
+namespace runnel {
+
+// The number of a reference dtype is that of its base dtype plus this.
+inline constexpr int kRefDataTypeOffset = 100;
+
+// A reference dtype gives its base dtype.
+DataType DataTypeFromProto(int number);
+
+absl::StatusOr<Shape> ShapeFromProto(const proto::TensorShape& message);
+void ShapeToProto(const Shape& shape, proto::TensorShape& message);
+
+// UNIMPLEMENTED for a well-formed tensor that Runnel cannot hold.
+absl::StatusOr<Literal> LiteralFromProto(const proto::Tensor& message);
+void LiteralToProto(const Literal& literal, proto::Tensor& message);
+
+}  // namespace runnel
+
+#endif  // RUNNEL_COMMON_RUNTIME_FORMATS_TENSOR_PROTO_H_

@@ -1,0 +1,123 @@
+cc_library(
+    name = "calls",
+    srcs = ["calls.cc"],
+    hdrs = ["calls.h"],
+    visibility = ["//common_runtime:__subpackages__"],
+    deps = [
+        ":instantiate",
+        "//framework:errors",
+        "//framework:function",
+        "//framework:graph",
+        "@com_google_absl//absl/functional:function_ref",
+        "@com_google_absl//absl/status:statusor",
+        "@com_google_absl//absl/strings",
+    ],
+)
+
+cc_library(
+    name = "cut",
+    srcs = ["cut.cc"],
+    hdrs = ["cut.h"],
+    visibility = ["//common_runtime:__subpackages__"],
+    deps = [
+        "//framework:errors",
+        "//framework:graph",
+        "@com_google_absl//absl/container:flat_hash_map",
+        "@com_google_absl//absl/status:statusor",
+    ],
+)
+
+cc_library(
+    name = "graph_to_function",
+    srcs = ["graph_to_function.cc"],
+    hdrs = ["graph_to_function.h"],
+    visibility = ["//common_runtime/legalize:__pkg__"],
+    deps = [
+        ":unique_names",
+        "//framework:errors",
+        "//framework:function",
+        "//framework:graph",
+        "//framework:resolve",
+        "@com_google_absl//absl/container:flat_hash_map",
+        "@com_google_absl//absl/status:statusor",
+        "@com_google_absl//absl/strings",
+    ],
+)
+
+cc_library(
+    name = "instantiate",
+    srcs = ["instantiate.cc"],
+    hdrs = ["instantiate.h"],
+    deps = [
+        "//framework:errors",
+        "//framework:function",
+        "//framework:graph",
+        "//framework:resolve",
+        "@com_google_absl//absl/container:flat_hash_map",
+        "@com_google_absl//absl/status:statusor",
+        "@com_google_absl//absl/strings",
+    ],
+)
+
+cc_library(
+    name = "model_graph",
+    srcs = ["model_graph.cc"],
+    hdrs = ["model_graph.h"],
+    visibility = [
+        "//api/c:__pkg__",
+        "//common_runtime:__pkg__",
+    ],
+    deps = [
+        "//common_runtime/formats:graph_def",
+        "//framework:errors",
+        "//framework:function",
+        "//framework:graph",
+        "//framework:resolve",
+        "@com_google_absl//absl/container:flat_hash_map",
+        "@com_google_absl//absl/status:statusor",
+        "@com_google_absl//absl/strings",
+    ],
+)
+
+cc_library(
+    name = "order",
+    srcs = ["order.cc"],
+    hdrs = ["order.h"],
+    visibility = [
+        "//api/c:__pkg__",
+        "//common_runtime:__subpackages__",
+        "//kernels/contraction:__pkg__",
+    ],
+    deps = [
+        "//framework:errors",
+        "//framework:graph",
+        "@com_google_absl//absl/functional:function_ref",
+        "@com_google_absl//absl/status:statusor",
+    ],
+)
+
+cc_library(
+    name = "splice",
+    srcs = ["splice.cc"],
+    hdrs = ["splice.h"],
+    visibility = ["//common_runtime:__subpackages__"],
+    deps = [
+        ":calls",
+        ":order",
+        "//framework:graph",
+        "//framework:graph_builder",
+        "@com_google_absl//absl/container:flat_hash_map",
+        "@com_google_absl//absl/strings",
+    ],
+)
+
+cc_library(
+    name = "unique_names",
+    srcs = ["unique_names.cc"],
+    hdrs = ["unique_names.h"],
+    visibility = ["//common_runtime/legalize:__pkg__"],
+    deps = [
+        "@com_google_absl//absl/container:flat_hash_map",
+        "@com_google_absl//absl/strings",
+    ],
+)

@@ -1,0 +1,57 @@
+#ifndef RUNNEL_COMMON_RUNTIME_GRAPH_CALLS_H_
+#define RUNNEL_COMMON_RUNTIME_GRAPH_CALLS_H_
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "absl/functional/function_ref.h"
+#include "absl/status/statusor.h"
+#include "framework/function.h"
+#include "framework/graph.h"
+
+namespace runnel {
+
+// How a node that calls functions hands them its operands.
+struct CallLayout {
+  // Nothing for a node that calls no function.
+  static std::optional<CallLayout> Of(const Node& node);
+
+  bool is_loop() const { return body >= 0; }
+  int Operands(const Node& node) const { return node.num_inputs() - first_input; }
+
+  int first_input = 0;     // Inputs before it steer the node itself.
+  int first_argument = 0;  // Arguments before it come from the node itself.
+  int body = -1;           // For a loop, the callee whose results are the next operands.
+};
+
+// A function that a node calls, and the dtypes that the node expects of it.
+struct Callee {
+  FunctionRef function;
+  std::vector<DataType> argument_types;
+  std::optional<std::vector<DataType>> result_types;  // Nothing for a condition: any one tensor.
+};
+
+// In the order of `node.regions`.
+std::vector<Callee> CalleesOf(const Node& node);
+
+// Fails if the function does not have the dtypes that its caller expects.
+absl::StatusOr<std::unique_ptr<Region>> InstantiateCallee(const FunctionLibrary& library,
+                                                          const Callee& callee);
+
+// Brings a calling node's dtypes and attributes into line with its inputs and regions.
+void UpdateCallTypes(Node& node);
+
+// Whether running the node may write state. A stateful call does, unless its regions show
+// otherwise.
+bool MayWrite(const Node& node);
+
+// Whether the node's outputs, and any error, depend on nothing but its inputs and attributes.
+bool IsPure(const Node& node);
+
+// Visits `region`, then the regions nested in it.
+void ForEachRegion(Region& region, absl::FunctionRef<void(Region&)> visit);
+
+}  // namespace runnel
+
+#endif  // RUNNEL_COMMON_RUNTIME_GRAPH_CALLS_H_

@@ -1,0 +1,30 @@
+#ifndef RUNNEL_COMMON_RUNTIME_GRAPH_CUT_H_
+#define RUNNEL_COMMON_RUNTIME_GRAPH_CUT_H_
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "framework/graph.h"
+
+namespace runnel {
+
+// What a run asks of a graph.
+struct Request {
+  std::span<const Edge> feeds = {};
+  std::span<const Edge> fetches = {};
+  std::span<Node* const> targets = {};
+};
+
+// Copies the part of a graph that `request` needs into a region, whose arguments are the feeds and
+// whose results are the fetches. `feed_types` are the dtypes that will be fed.
+absl::StatusOr<std::unique_ptr<Region>> Cut(const Request& request,
+                                            std::span<const DataType> feed_types);
+
+// A copy of a whole region, and of those nested in it.
+std::unique_ptr<Region> Clone(const Region& region);
+
+}  // namespace runnel
+
+#endif  // RUNNEL_COMMON_RUNTIME_GRAPH_CUT_H_

@@ -1,0 +1,101 @@
+#include "common_runtime/graph/model_graph.h"
+
+#include <mutex>
+#include <utility>
+
+#include "absl/strings/numbers.h"
+#include "absl/strings/strip.h"
+#include "framework/errors.h"
+#include "framework/resolve.h"
+
+namespace runnel {
+namespace {
+
+std::pair<std::string_view, int> SplitTensorName(std::string_view name) {
+  const size_t colon = name.rfind(':');
+  int index = 0;
+  if (colon == std::string_view::npos || !absl::SimpleAtoi(name.substr(colon + 1), &index) ||
+      index < 0 || index >= kMaxArgumentLength) {
+    return {name, 0};
+  }
+  return {name.substr(0, colon), index};
+}
+
+}  // namespace
+
+absl::Status ModelGraph::Import(GraphDef def) {
+  const std::unique_lock lock(mutex_);
+  FunctionLibrary library = library_;
+  for (Function& function : def.functions) RETURN_IF_ERROR(library.Add(std::move(function)));
+
+  Graph added;
+  absl::flat_hash_map<std::string_view, Node*> by_name;
+  for (NodeDef& stored : def.nodes) {
+    Node* node = added.Add(std::move(stored.name), std::move(stored.op));
+    if (nodes_by_name_.contains(node->name) || !by_name.emplace(node->name, node).second) {
+      return InvalidArgument("two nodes are named '%s'", node->name);
+    }
+    node->device = std::move(stored.device);
+    node->attrs = std::move(stored.attrs);
+    Resolve(*node, library.FindOp(node->op));
+  }
+  for (Node* node : added.nodes()) {
+    for (std::string_view input : def.nodes[node->id].inputs) {
+      const bool is_control = absl::ConsumePrefix(&input, "^");
+      const auto [name, index] = SplitTensorName(input);
+      const auto source = by_name.find(name);
+      if (source == by_name.end())
+        return InvalidArgument("%s has the input '%s', but there is no such node", node->Describe(),
+                               input);
+      if (is_control) {
+        node->control_inputs.push_back(source->second);
+      } else {
+        node->inputs.push_back(source->second->output(index));
+      }
+    }
+  }
+  library_ = std::move(library);
+  graph_.Absorb(added);
+  nodes_by_name_.merge(by_name);
+  return absl::OkStatus();
+}
+
+NodeDef ExportNode(const Node& node) {
+  NodeDef def = {.name = node.name, .op = node.op, .attrs = node.attrs, .device = node.device};
+  for (const Edge& input : node.inputs) def.inputs.push_back(input.name());
+  for (const Node* source : node.control_inputs) def.inputs.push_back("^" + source->name);
+  return def;
+}
+
+GraphDef ModelGraph::Export() const {
+  const std::shared_lock lock(mutex_);
+  GraphDef def;
+  for (const Node* node : graph_.nodes()) def.nodes.push_back(ExportNode(*node));
+  for (const auto& [name, function] : library_.functions()) def.functions.push_back(*function);
+  return def;
+}
+
+Node* ModelGraph::FindNode(std::string_view name) const {
+  const std::shared_lock lock(mutex_);
+  const auto found = nodes_by_name_.find(name);
+  return found == nodes_by_name_.end() ? nullptr : found->second;
+}
+
+absl::StatusOr<Edge> ModelGraph::FindTensor(std::string_view name) const {
+  const auto [node_name, index] = SplitTensorName(name);
+  Node* node = FindNode(node_name);
+  if (node == nullptr) return NotFound("the graph has no node named '%s'", node_name);
+  if (node->status.ok() && index >= node->num_outputs()) {
+    return NotFound("there is no tensor '%s': %s has %d outputs", name, node->Describe(),
+                    node->num_outputs());
+  }
+  return node->output(index);
+}
+
+Node* ModelGraph::NodeAt(size_t position) const {
+  const std::shared_lock lock(mutex_);
+  return position < static_cast<size_t>(graph_.size()) ? graph_.node(static_cast<int>(position))
+                                                       : nullptr;
+}
+
+}  // namespace runnel

@@ -1,0 +1,53 @@
+#ifndef RUNNEL_COMMON_RUNTIME_GRAPH_MODEL_GRAPH_H_
+#define RUNNEL_COMMON_RUNTIME_GRAPH_MODEL_GRAPH_H_
+
+#include <shared_mutex>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/status/statusor.h"
+#include "common_runtime/formats/graph_def.h"
+#include "framework/function.h"
+#include "framework/graph.h"
+
+namespace runnel {
+
+// The graph that users see, with its functions. It only grows, and a node never changes once it
+// is in, so any thread may look at a node that it has. All methods are thread-safe.
+class ModelGraph {
+ public:
+  explicit ModelGraph(const OpRegistry& ops) : library_(ops) {}
+
+  // Adds all of `def`, or nothing. Unknown ops and bad attributes are errors only once a run
+  // reaches them.
+  absl::Status Import(GraphDef def);
+  GraphDef Export() const;
+
+  Node* FindNode(std::string_view name) const;
+  // `name` is "node" or "node:index".
+  absl::StatusOr<Edge> FindTensor(std::string_view name) const;
+  // Null past the last.
+  Node* NodeAt(size_t position) const;
+
+  // Keeps the graph from growing for as long as it lives.
+  struct View {
+    std::shared_lock<std::shared_mutex> lock;
+    const Graph& graph;
+    const FunctionLibrary& library;
+  };
+  View Read() const { return {std::shared_lock(mutex_), graph_, library_}; }
+
+ private:
+  mutable std::shared_mutex mutex_;
+  Graph graph_;
+  FunctionLibrary library_;
+  absl::flat_hash_map<std::string_view, Node*> nodes_by_name_;
+};
+
+NodeDef ExportNode(const Node& node);
+
+}  // namespace runnel
+
+#endif  // RUNNEL_COMMON_RUNTIME_GRAPH_MODEL_GRAPH_H_

@@ -1,0 +1,82 @@
+#include "common_runtime/graph/splice.h"
+
+#include <algorithm>
+
+#include "absl/strings/str_cat.h"
+#include "common_runtime/graph/calls.h"
+#include "common_runtime/graph/order.h"
+#include "framework/graph_builder.h"
+
+namespace runnel {
+
+std::vector<Edge> Splice(Region& region, Node& call, Region& body, std::span<const Edge> arguments,
+                         const OpRegistry& ops) {
+  GraphBuilder builder(region.graph, ops, &call);
+  Prune(body);
+  const std::vector<Node*> nodes = body.graph.nodes();
+  const std::vector<Node*> effects = body.sink->control_inputs;
+  const auto is_argument = [](const Node* node) { return node->Is(kArgumentOp); };
+
+  Node* start = builder.AddNode("NoOp", {});
+  start->control_inputs = std::exchange(call.control_inputs, {});
+  // A function writes only once all its arguments are ready, since one may be a read of that state.
+  Node* ready = builder.AddNode("NoOp", {});
+  for (const Edge& argument : arguments) ready->control_inputs.push_back(argument.node);
+
+  const std::string frame_prefix = absl::StrCat(call.name, "_", start->id, "/");
+  const std::vector<bool> conditional = ConditionalNodes(body.graph);
+  for (Node* node : nodes) {
+    if (is_argument(node)) continue;
+    std::erase_if(node->control_inputs, is_argument);
+    const bool starts_alone =
+        node->control_inputs.empty() && std::ranges::all_of(node->inputs, is_argument, &Edge::node);
+    if (starts_alone && !start->control_inputs.empty()) node->control_inputs.push_back(start);
+    // What lies behind a Switch or an Enter waits through it.
+    const bool may_write = MayWrite(*node) || node->Is("Switch") || node->Is("Enter");
+    if (may_write && !conditional[node->id]) node->control_inputs.push_back(ready);
+    // Arguments come first in a pruned region.
+    for (Edge& input : node->inputs)
+      input = is_argument(input.node) ? arguments[input.node->id] : input;
+    if (const AttrValue* frame = node->attrs.Find("frame_name"))
+      node->attrs.Set("frame_name", frame_prefix + frame->text());
+  }
+  std::vector<Edge> results = body.sink->inputs;
+  region.graph.Absorb(body.graph);
+
+  Node* done = builder.AddNode("NoOp", {});
+  done->control_inputs = effects;
+  std::erase_if(done->control_inputs, is_argument);
+  done->control_inputs.push_back(start);
+  builder.Rewrite(call, "NoOp", {});
+  call.control_inputs = {done};
+  for (Edge& result : results) {
+    call.control_inputs.push_back(result.node);
+    if (effects.empty() && start->control_inputs.empty()) continue;
+    result = builder.Add("Identity", {result});
+    result.node->control_inputs = {done};
+  }
+  return results;
+}
+
+void Replacements::Add(Node& node, std::span<const Edge> outputs) {
+  for (int i = 0; i < std::ssize(outputs); ++i) edges_[node.output(i)] = outputs[i];
+}
+
+Edge Replacements::Resolve(Edge edge) const {
+  // The bound only matters in a graph with a cycle, which is refused later.
+  for (size_t hops = 0; hops < edges_.size(); ++hops) {
+    const auto found = edges_.find(edge);
+    if (found == edges_.end()) break;
+    edge = found->second;
+  }
+  return edge;
+}
+
+void Replacements::Apply(Graph& graph) const {
+  if (edges_.empty()) return;
+  for (Node* node : graph.nodes()) {
+    for (Edge& input : node->inputs) input = Resolve(input);
+  }
+}
+
+}  // namespace runnel

@@ -1,0 +1,64 @@
+cc_library(
+    name = "legalize",
+    srcs = ["legalize.cc"],
+    hdrs = ["legalize.h"],
+    visibility = ["//common_runtime:__pkg__"],
+    deps = [
+        ":loop_frames",
+        ":ref_variables",
+        ":widen",
+        "//common_runtime/graph:calls",
+        "//common_runtime/graph:order",
+        "//common_runtime/graph:splice",
+        "//framework:errors",
+        "//framework:function",
+        "//framework:graph",
+        "//framework:graph_builder",
+        "//framework:resolve",
+        "@com_google_absl//absl/status:statusor",
+    ],
+)
+
+cc_library(
+    name = "loop_frames",
+    srcs = ["loop_frames.cc"],
+    hdrs = ["loop_frames.h"],
+    deps = [
+        "//common_runtime/graph:calls",
+        "//common_runtime/graph:graph_to_function",
+        "//common_runtime/graph:order",
+        "//common_runtime/graph:unique_names",
+        "//framework:errors",
+        "//framework:function",
+        "//framework:graph",
+        "//framework:graph_builder",
+        "@com_google_absl//absl/container:flat_hash_set",
+        "@com_google_absl//absl/status:statusor",
+        "@com_google_absl//absl/strings",
+    ],
+)
+
+cc_library(
+    name = "ref_variables",
+    srcs = ["ref_variables.cc"],
+    hdrs = ["ref_variables.h"],
+    deps = [
+        "//framework:errors",
+        "//framework:graph",
+        "//framework:graph_builder",
+        "//framework:resolve",
+        "//framework/ops:variable_ops",
+        "@com_google_absl//absl/strings",
+    ],
+)
+
+cc_library(
+    name = "widen",
+    srcs = ["widen.cc"],
+    hdrs = ["widen.h"],
+    deps = [
+        "//framework:graph",
+        "//framework:graph_builder",
+        "//framework:resolve",
+    ],
+)

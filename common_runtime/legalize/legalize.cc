@@ -1,0 +1,165 @@
+#include "common_runtime/legalize/legalize.h"
+
+#include <algorithm>
+#include <set>
+
+#include "common_runtime/graph/order.h"
+#include "common_runtime/graph/splice.h"
+#include "common_runtime/legalize/loop_frames.h"
+#include "common_runtime/legalize/ref_variables.h"
+#include "common_runtime/legalize/widen.h"
+#include "framework/errors.h"
+#include "framework/graph_builder.h"
+#include "framework/resolve.h"
+
+namespace runnel {
+namespace {
+
+bool IsCall(const Node& node) {
+  return node.Is("PartitionedCall") || node.Is("StatefulPartitionedCall");
+}
+
+// A function that is named like an op becomes an ordinary call.
+void NormalizeCall(Node& node, const FunctionLibrary& library) {
+  if (!node.status.ok() || library.Find(node.op) == nullptr) return;
+  const std::string op = node.def->is_stateful ? "StatefulPartitionedCall" : "PartitionedCall";
+  node.attrs = {{"f", FunctionRef{node.op, node.attrs}},
+                {"Tin", node.input_types},
+                {"Tout", node.output_types}};
+  node.op = op;
+  Resolve(node, library.ops().Find(op));
+}
+
+void CheckNodes(Region& region) {
+  for (Node* node : region.graph.nodes()) {
+    if (node->status.ok() && node->def != nullptr) node->status = CheckInputs(*node);
+    // A variable without a shared name goes by its node's, which later passes may change.
+    const bool is_variable =
+        node->Is("VarHandleOp") || node->Is("VariableV2") || node->Is("Variable");
+    if (is_variable && node->attrs["shared_name"].text().empty())
+      node->attrs.Set("shared_name", node->name);
+  }
+}
+
+// A pruned region needs all its nodes, so the first faulty one is why it cannot run.
+void NoteFirstFault(Region& region) {
+  for (Node* node : region.graph.nodes()) {
+    if (!node->status.ok() && region.status.ok())
+      region.status = WithContext(node->status, node->Describe());
+  }
+}
+
+void Compose(Region& region, const OpRegistry& ops) {
+  // Compositions may use composed ops, so the loop reaches the nodes that it adds.
+  for (int id = 0; id < region.graph.size(); ++id) {
+    Node& node = *region.graph.node(id);
+    if (!node.status.ok() || node.def == nullptr || node.def->composition == nullptr) continue;
+    const int first_new = region.graph.size();
+    Composer composer(region.graph, ops, node);
+    node.def->composition(composer);
+    for (int added = first_new; added < region.graph.size(); ++added) {
+      if (Node* part = region.graph.node(added); !part->Is("Const"))
+        part->control_inputs = node.control_inputs;
+    }
+  }
+}
+
+}  // namespace
+
+void Legalizer::Run(Region& region, int depth) {
+  const absl::Status status = Lower(region);
+  NoteFirstFault(region);
+  region.status.Update(status);
+  for (Node* node : region.graph.nodes()) {
+    for (const Callee& callee : CalleesOf(*node)) {
+      std::unique_ptr<Region> body = depth < kMaxRegionDepth ? TryInstantiate(callee) : nullptr;
+      if (body != nullptr) Run(*body, depth + 1);
+      node->regions.push_back(std::move(body));
+    }
+  }
+}
+
+absl::Status Legalizer::Lower(Region& region) {
+  // Converting a loop frees the calls after it for inlining, and they may bring more loops.
+  for (bool converted = true; converted;) {
+    Prune(region);
+    Inline(region);
+    CheckNodes(region);
+    LowerRefVariables(region, library_.ops());
+    ASSIGN_OR_RETURN(converted, ConvertLoopFrames(region, library_));
+  }
+  Compose(region, library_.ops());
+  WidenNarrowTypes(region, library_.ops());
+  Prune(region);
+  return CheckAcyclic(region);
+}
+
+void Legalizer::Inline(Region& region) {
+  for (bool inlined = true; inlined;) {
+    inlined = false;
+    // A call that may be dead must stay whole, since its body's constants would run regardless.
+    const std::vector<bool> conditional = ConditionalNodes(region.graph);
+    Replacements replacements;
+    for (Node* node : region.graph.nodes()) {
+      NormalizeCall(*node, library_);
+      if (!inline_calls_ || !IsCall(*node) || conditional[node->id] || !CheckInputs(*node).ok())
+        continue;
+      const auto is_plain = [](const Edge& input) {
+        return input.node->status.ok() && !IsRefOutput(*input.node, input.index);
+      };
+      if (!std::ranges::all_of(node->inputs, is_plain)) continue;
+      const std::unique_ptr<Region> body = TryInstantiate(CalleesOf(*node).front());
+      if (body == nullptr) continue;
+      std::vector<Edge> arguments = node->inputs;
+      // The call keeps its dtypes until the replacements are applied, for its consumers' checks.
+      const std::vector<DataType> output_types = node->output_types;
+      replacements.Add(*node, Splice(region, *node, *body, arguments, library_.ops()));
+      node->output_types = output_types;
+      inlined = true;
+    }
+    if (!inlined) return;
+    replacements.Apply(region.graph);
+    for (Node* node : region.graph.nodes()) {
+      if (node->Is("NoOp")) node->output_types.clear();
+    }
+    Prune(region);
+  }
+}
+
+std::unique_ptr<Region> Legalizer::TryInstantiate(const Callee& callee) {
+  if (expanded_nodes_ > kMaxExpandedNodes || IsRecursive(callee.function.name)) return nullptr;
+  absl::StatusOr<std::unique_ptr<Region>> region = InstantiateCallee(library_, callee);
+  if (!region.ok()) return nullptr;
+  expanded_nodes_ += (*region)->graph.size();
+  return *std::move(region);
+}
+
+const std::vector<std::string>& Legalizer::DirectCallees(const std::string& name) {
+  const auto [entry, is_new] = direct_callees_.try_emplace(name);
+  const Function* function = library_.Find(name);
+  if (!is_new || function == nullptr) return entry->second;
+  for (const NodeDef& node : function->nodes) {
+    if (library_.Find(node.op) != nullptr) entry->second.push_back(node.op);
+    for (const auto& [attr, value] : node.attrs) {
+      for (const FunctionRef& callee : value.functions()) entry->second.push_back(callee.name);
+    }
+  }
+  return entry->second;
+}
+
+bool Legalizer::IsRecursive(const std::string& name) {
+  const auto [entry, is_new] = recursive_.try_emplace(name, false);
+  std::set<std::string> reached;
+  std::vector<std::string> pending(is_new ? 1 : 0, name);
+  while (!pending.empty() && !entry->second) {
+    const std::vector<std::string>& callees = DirectCallees(pending.back());
+    pending.pop_back();
+    for (const std::string& callee : callees) {
+      entry->second = entry->second || callee == name;
+      if (reached.insert(callee).second) pending.push_back(callee);
+    }
+  }
+  return entry->second;
+}
+
+}  // namespace runnel

@@ -1,0 +1,75 @@
+#include "common_runtime/legalize/ref_variables.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "absl/strings/strip.h"
+#include "framework/errors.h"
+#include "framework/graph_builder.h"
+#include "framework/ops/variable_ops.h"
+#include "framework/resolve.h"
+
+namespace runnel {
+namespace {
+
+void ReadWhereValuesAreWanted(Node& node, Graph& graph, const OpRegistry& ops) {
+  const std::vector<Edge> inputs = node.inputs;
+  const auto is_ref = [](const Edge& edge) {
+    return edge.node->status.ok() && IsRefOutput(*edge.node, edge.index);
+  };
+  for (int i = 0; i < node.num_inputs(); ++i) {
+    const bool wants_ref = node.status.ok() && IsRefInput(node, i);
+    if (wants_ref && !is_ref(inputs[i])) {
+      node.status = InvalidArgument(
+          "input %d must be a reference to a variable, but '%s' is a value", i, inputs[i].name());
+    }
+    if (wants_ref || !is_ref(inputs[i])) continue;
+    Node* read = GraphBuilder(graph, ops, &node)
+                     .AddNode("ReadVariableOp", {inputs[i]}, {{"dtype", inputs[i].dtype()}});
+    node.inputs[i] = read->output();
+    if (node.Is("Merge")) continue;
+    // A fetched variable is read after all else, which is what its reader will mean.
+    read->control_inputs = node.control_inputs;
+    for (const Edge& other : inputs) {
+      if (other.node != inputs[i].node) read->AddControlInput(other.node);
+    }
+  }
+}
+
+void PassHandles(Node& node, Graph& graph, const OpRegistry& ops) {
+  GraphBuilder builder(graph, ops, &node);
+  AttrMap attrs = node.attrs;
+  if (node.Is("Variable") || node.Is("VariableV2")) {
+    builder.Rewrite(node, "VarHandleOp", {}, attrs);
+  } else if (node.Is("IsVariableInitialized")) {
+    builder.Rewrite(node, "VarIsInitializedOp", node.inputs);
+  } else if (node.Is("Assign") || node.Is("AssignAdd") || node.Is("AssignSub")) {
+    node.op = node.Is("Assign")      ? kAssignRefOp
+              : node.Is("AssignAdd") ? kAssignAddRefOp
+                                     : kAssignSubRefOp;
+    Resolve(node, ops.Find(node.op));
+  } else {
+    node.op = std::string(absl::StripPrefix(node.op, "Ref"));
+    node.attrs.Set("T", DataType::kResource);
+    Resolve(node, ops.Find(node.op));
+  }
+}
+
+bool UsesRefs(const Node* node) {
+  return node->status.ok() && node->def != nullptr &&
+         (std::ranges::any_of(node->def->inputs, &ArgDef::is_ref) ||
+          std::ranges::any_of(node->def->outputs, &ArgDef::is_ref));
+}
+
+}  // namespace
+
+void LowerRefVariables(Region& region, const OpRegistry& ops) {
+  const std::vector<Node*> nodes = region.graph.nodes();
+  if (std::ranges::none_of(nodes, UsesRefs)) return;
+  for (Node* node : nodes) ReadWhereValuesAreWanted(*node, region.graph, ops);
+  for (Node* node : nodes) {
+    if (UsesRefs(node)) PassHandles(*node, region.graph, ops);
+  }
+}
+
+}  // namespace runnel

@@ -1,0 +1,14 @@
+#ifndef RUNNEL_COMMON_RUNTIME_LEGALIZE_WIDEN_H_
+#define RUNNEL_COMMON_RUNTIME_LEGALIZE_WIDEN_H_
+
+#include "framework/graph.h"
+
+namespace runnel {
+
+// Has arithmetic on narrow dtypes done in float32, int32 or int64, between two casts. Kernels then
+// exist for four dtypes instead of twelve, which keeps the library small and quick to build.
+void WidenNarrowTypes(Region& region, const OpRegistry& ops);
+
+}  // namespace runnel
+
+#endif  // RUNNEL_COMMON_RUNTIME_LEGALIZE_WIDEN_H_

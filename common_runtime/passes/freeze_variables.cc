@@ -1,0 +1,72 @@
+#include "common_runtime/passes/freeze_variables.h"
+
+#include <algorithm>
+
+#include "absl/container/flat_hash_set.h"
+#include "common_runtime/graph/calls.h"
+#include "framework/graph_builder.h"
+#include "framework/variable.h"
+
+namespace runnel {
+namespace {
+
+Variable* VariableOfHandle(const Node& handle, VariableTable& table) {
+  return table.FindOrCreate(handle.attrs["container"].text(), handle.attrs["shared_name"].text())
+      .get();
+}
+
+bool OnlyReads(const Node& node) {
+  return node.Is("ReadVariableOp") || node.Is("VarIsInitializedOp") || node.Is("VariableShape") ||
+         node.Is("DisableCopyOnRead");
+}
+
+// Whether the node could bring in a handle, or a write, that the pass cannot see.
+bool IsOpaque(const Node& node) {
+  return std::ranges::any_of(
+             node.regions,
+             [](const std::unique_ptr<Region>& region) { return region == nullptr; }) ||
+         (node.Is("ReadVariableOp") && node.output_types[0] == DataType::kResource);
+}
+
+}  // namespace
+
+void FreezeVariables(Region& region, const PassContext& context) {
+  if (context.variables == nullptr) return;
+  bool opaque = std::ranges::any_of(region.arguments, [](const Node* fed) {
+    return fed->output_types[0] == DataType::kResource;
+  });
+  absl::flat_hash_set<const Variable*> escaped;
+  ForEachRegion(region, [&](const Region& current) {
+    for (const Node* node : current.graph.nodes()) {
+      opaque = opaque || IsOpaque(*node);
+      for (const Edge& input : node->inputs) {
+        if (input.node->Is("VarHandleOp") && !OnlyReads(*node))
+          escaped.insert(VariableOfHandle(*input.node, *context.variables));
+      }
+    }
+  });
+  if (opaque) return;
+  ForEachRegion(region, [&](Region& current) {
+    for (Node* node : current.graph.nodes()) {
+      if (!OnlyReads(*node) || !node->inputs[0].node->Is("VarHandleOp")) continue;
+      Node* handle = node->inputs[0].node;
+      Variable* variable = VariableOfHandle(*handle, *context.variables);
+      const std::optional<Tensor> value =
+          escaped.contains(variable) ? std::nullopt : variable->Freeze();
+      if (!value.has_value()) continue;
+      node->AddControlInputs(handle->control_inputs);
+      GraphBuilder builder(current.graph, context.ops, node);
+      if (node->Is("ReadVariableOp") && value->dtype() == node->output_types[0]) {
+        builder.RewriteAsConstant(*node, *value);
+      } else if (node->Is("VariableShape")) {
+        builder.Rewrite(*node, "Shape", {builder.Constant(*value)}, node->attrs);
+      } else if (node->Is("VarIsInitializedOp")) {
+        builder.RewriteAsConstant(*node, Tensor::Scalar(true));
+      } else if (node->Is("DisableCopyOnRead")) {
+        builder.RewriteAsIdentity(*node, {});
+      }
+    }
+  });
+}
+
+}  // namespace runnel

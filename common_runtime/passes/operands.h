@@ -1,0 +1,19 @@
+#ifndef RUNNEL_COMMON_RUNTIME_PASSES_OPERANDS_H_
+#define RUNNEL_COMMON_RUNTIME_PASSES_OPERANDS_H_
+
+#include <optional>
+
+#include "common_runtime/graph/calls.h"
+#include "framework/graph.h"
+
+namespace runnel {
+
+// The layout of a calling node that passes may reshape: one whose callees all have regions.
+std::optional<CallLayout> ExpandedCall(const Node& node);
+
+// Whether a loop's body returns operand `index` unchanged. For other calls, always true.
+bool IsInvariant(const Node& node, const CallLayout& layout, int index);
+
+}  // namespace runnel
+
+#endif  // RUNNEL_COMMON_RUNTIME_PASSES_OPERANDS_H_

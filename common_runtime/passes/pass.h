@@ -1,0 +1,25 @@
+#ifndef RUNNEL_COMMON_RUNTIME_PASSES_PASS_H_
+#define RUNNEL_COMMON_RUNTIME_PASSES_PASS_H_
+
+#include "framework/device.h"
+#include "framework/graph.h"
+#include "framework/op_def.h"
+
+namespace runnel {
+
+class VariableTable;
+
+// A pass takes a legalized region whose nodes are in topological order. It may leave dead nodes,
+// and new ones out of order, since the pipeline prunes after it. It changes no result, and raises
+// no error: where it meets one, it leaves the node for the run to reach, or not.
+struct PassContext {
+  const OpRegistry& ops;
+  const Device& device;
+  VariableTable* variables = nullptr;
+};
+
+using Pass = void (*)(Region&, const PassContext&);
+
+}  // namespace runnel
+
+#endif  // RUNNEL_COMMON_RUNTIME_PASSES_PASS_H_

@@ -1,0 +1,106 @@
+#include "common_runtime/passes/pipeline.h"
+
+#include <initializer_list>
+
+#include "common_runtime/graph/calls.h"
+#include "common_runtime/graph/order.h"
+#include "common_runtime/passes/call_builder.h"
+#include "common_runtime/passes/common_subexpressions.h"
+#include "common_runtime/passes/fold_batch_norm.h"
+#include "common_runtime/passes/fold_constants.h"
+#include "common_runtime/passes/fold_padding.h"
+#include "common_runtime/passes/fold_shapes.h"
+#include "common_runtime/passes/fold_space_to_batch.h"
+#include "common_runtime/passes/forward_invariants.h"
+#include "common_runtime/passes/freeze_variables.h"
+#include "common_runtime/passes/hoist_invariants.h"
+#include "common_runtime/passes/inline_known_calls.h"
+#include "common_runtime/passes/prune_operands.h"
+#include "common_runtime/passes/remove_identities.h"
+#include "common_runtime/passes/sink_constants.h"
+#include "common_runtime/passes/switch_to_if.h"
+
+namespace runnel {
+namespace {
+
+void Apply(Region& region, const PassContext& context, std::initializer_list<Pass> passes) {
+  for (const Pass pass : passes) {
+    pass(region, context);
+    Prune(region);
+  }
+}
+
+void OutsideIn(Region& region, const PassContext& context, std::initializer_list<Pass> passes) {
+  ForEachRegion(region, [&](Region& current) { Apply(current, context, passes); });
+}
+
+void InsideOut(Region& region, const PassContext& context, std::initializer_list<Pass> passes) {
+  for (const Node* node : region.graph.nodes()) {
+    for (const std::unique_ptr<Region>& inner : node->regions) {
+      if (inner != nullptr) InsideOut(*inner, context, passes);
+    }
+  }
+  Apply(region, context, passes);
+}
+
+// Passes then meet only sound nodes, and no annotation that they would have to keep true.
+void Tidy(Region& region, const PassContext& context) {
+  for (Node* node : region.graph.nodes()) {
+    for (const auto& [name, value] : AttrMap(node->attrs)) {
+      if (name.starts_with('_')) node->attrs.Erase(name);
+    }
+    for (std::unique_ptr<Region>& inner : node->regions) {
+      if (inner == nullptr || inner->status.ok()) continue;
+      const absl::Status fault = inner->status;
+      inner = PlaceholderRegion(*inner, context.ops);
+      inner->status = fault;
+    }
+  }
+}
+
+void SimplifyCalls(Region& region, const PassContext& context) {
+  // An outer loop's invariant shows only once it no longer passes through the inner loops.
+  InsideOut(region, context, {ForwardInvariants, RemoveIdentities});
+  // Unused results go from the outside in, and the operands that they needed from the inside out.
+  OutsideIn(region, context, {SinkConstants, PruneOperands});
+  InsideOut(region, context, {PruneOperands, RemoveIdentities});
+}
+
+void Fold(Region& region, const PassContext& context) {
+  OutsideIn(region, context,
+            {RemoveIdentities, FoldConstants, InlineKnownCalls, RemoveIdentities, FoldConstants,
+             SinkConstants});
+}
+
+}  // namespace
+
+void Specialize(Region& region, const PassContext& context) {
+  if (!region.status.ok()) return;
+  OutsideIn(region, context, {Tidy, RemoveIdentities, ConvertSwitchesToIf, InlineKnownCalls});
+  SimplifyCalls(region, context);
+  FreezeVariables(region, context);
+  InsideOut(region, context, {RemoveIdentities});
+}
+
+void Optimize(Region& region, const PassContext& context) {
+  if (!region.status.ok()) return;
+  Specialize(region, context);
+  Fold(region, context);
+  FoldShapes(region, context);
+  ForEachRegion(region, Prune);
+  Fold(region, context);
+  InsideOut(region, context, {RemoveIdentities, HoistInvariants, InlineKnownCalls});
+  Fold(region, context);
+  SimplifyCalls(region, context);
+  FoldSpaceToBatch(region, context);
+  ForEachRegion(region, Prune);
+  OutsideIn(region, context, {MergeCommonSubexpressions, FoldPadding, FoldBatchNorm});
+  ForEachRegion(region, [&](Region& current) {
+    for (const GraphRewrite rewrite : context.device.rewrites) {
+      rewrite(current, context.ops);
+      Prune(current);
+    }
+  });
+}
+
+}  // namespace runnel

@@ -1,0 +1,164 @@
+#include "common_runtime/session.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "common_runtime/executor/frame.h"
+#include "common_runtime/float_mode.h"
+#include "common_runtime/program.h"
+#include "common_runtime/thread_pool.h"
+#include "framework/errors.h"
+#include "framework/variant.h"
+
+namespace runnel {
+namespace {
+
+// Whether the inputs have the shapes that their placeholders declare. TensorFlow's C API lets a
+// caller feed others, so only a plan for inputs that do may rely on the declarations.
+bool Conform(std::span<const Tensor> inputs, const std::vector<Shape>& declared) {
+  return std::ranges::equal(inputs, declared, [](const Tensor& input, const Shape& shape) {
+    return Compatible(input.shape(), shape);
+  });
+}
+
+// Makes `output` the caller's own: unshared, aligned, and not a sliver that pins a large buffer.
+absl::Status Detach(Tensor& output) {
+  if (output.dtype() == DataType::kVariant) {
+    ASSIGN_OR_RETURN(output, Retain(std::move(output)));
+  } else if (!output.is_exclusive() || output.data() != output.buffer()->data() ||
+             output.buffer()->size() > 2 * output.byte_size() + kBufferAlignment) {
+    ASSIGN_OR_RETURN(output, output.Copy());
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+struct Session::Workspace {
+  explicit Workspace(const Plan& plan) : frame(plan), arguments(plan.arguments.size()) {}
+
+  BufferPool buffers;
+  Frame frame;
+  std::vector<Tensor> arguments;
+};
+
+struct Session::Entry {
+  bool Serves(const Request& request, std::span<const Tensor> inputs) const {
+    using std::ranges::equal;
+    return equal(request.fetches, fetches) && equal(request.feeds, feeds) &&
+           equal(request.targets, targets) && equal(inputs, feed_types, {}, &Tensor::dtype) &&
+           Conform(inputs, declared_shapes) == trusts_shapes;
+  }
+
+  std::vector<Edge> feeds, fetches;
+  std::vector<Node*> targets;
+  std::vector<DataType> feed_types;
+  std::vector<Shape> declared_shapes;
+  bool trusts_shapes = false;
+  uint64_t frozen_epoch = 0;
+  std::unique_ptr<Program> program;
+  std::vector<std::unique_ptr<Workspace>> idle;
+};
+
+Session::Session(std::shared_ptr<const ModelGraph> graph, const SessionOptions& options)
+    : graph_(std::move(graph)), options_(options), workers_(ThreadPool::Shared(options.threads)) {}
+
+Session::~Session() = default;
+
+void Session::Close() {
+  closed_ = true;
+  const std::lock_guard lock(mutex_);
+  entries_.clear();
+}
+
+Session::Lease Session::Borrow(const Request& request, std::span<const Tensor> inputs) {
+  const std::lock_guard lock(mutex_);
+  const uint64_t epoch = variables_.frozen_epoch();
+  std::erase_if(entries_, [&](const auto& entry) { return entry->frozen_epoch != epoch; });
+  const auto found = std::ranges::find_if(
+      entries_, [&](const auto& entry) { return entry->Serves(request, inputs); });
+  if (found == entries_.end()) return {};
+  std::rotate(entries_.begin(), found, found + 1);
+  Lease lease = {entries_.front(), nullptr};
+  if (!lease.entry->idle.empty()) {
+    lease.workspace = std::move(lease.entry->idle.back());
+    lease.entry->idle.pop_back();
+  }
+  return lease;
+}
+
+absl::StatusOr<Session::Lease> Session::Compile(const Request& request,
+                                                std::span<const Tensor> inputs, bool once) {
+  const std::lock_guard compiling(compile_mutex_);
+  if (Lease lease = Borrow(request, inputs); lease.entry != nullptr) return lease;
+  auto entry = std::make_shared<Entry>();
+  entry->feeds.assign(request.feeds.begin(), request.feeds.end());
+  entry->fetches.assign(request.fetches.begin(), request.fetches.end());
+  entry->targets.assign(request.targets.begin(), request.targets.end());
+  for (const Tensor& input : inputs) entry->feed_types.push_back(input.dtype());
+  entry->frozen_epoch = variables_.frozen_epoch();
+
+  ASSIGN_OR_RETURN(std::unique_ptr<Region> region, Cut(request, entry->feed_types));
+  for (const Node* argument : region->arguments) {
+    const AttrValue& shape = argument->attrs["shape"];
+    entry->declared_shapes.push_back(shape.kind() == AttrKind::kShape ? shape.shape()
+                                                                      : Shape::UnknownRank());
+  }
+  entry->trusts_shapes = Conform(inputs, entry->declared_shapes);
+  for (Node* argument : region->arguments) {
+    if (!entry->trusts_shapes) argument->attrs.Erase("shape");
+  }
+  FunctionLibrary library = graph_->Read().library;
+  ASSIGN_OR_RETURN(entry->program,
+                   Program::Compile(std::move(region), std::move(library),
+                                    {options_.device, options_.optimize && !once, &variables_}));
+  if (!once) {
+    const std::lock_guard lock(mutex_);
+    entries_.insert(entries_.begin(), entry);
+    if (entries_.size() > kMaxPlans) entries_.pop_back();
+  }
+  return Lease{std::move(entry), nullptr};
+}
+
+absl::Status Session::Execute(Lease& lease, std::span<const Tensor> inputs,
+                              std::span<Tensor> outputs, const RunOptions& options) {
+  if (lease.workspace == nullptr)
+    lease.workspace = std::make_unique<Workspace>(lease.entry->program->plan());
+  Workspace& workspace = *lease.workspace;
+  RunContext run = {.buffers = &workspace.buffers,
+                    .workers = workers_.get(),
+                    .variables = &variables_,
+                    .limits = options.limits,
+                    .tracer = options.tracer};
+  if (!run.limits.deadline.has_value() && options_.timeout.count() > 0)
+    run.limits.deadline = DeadlineAfter(options_.timeout);
+  for (size_t i = 0; i < inputs.size(); ++i)
+    workspace.arguments[i] = Tensor::Borrow(inputs[i].dtype(), inputs[i].shape(), inputs[i].data());
+  const int64_t allocations_before = workspace.buffers.allocations();
+  absl::Status status =
+      workspace.frame.Call(run, workspace.arguments, FunctionRunner::Arguments::kConsume, outputs);
+  for (Tensor& output : outputs) {
+    if (status.ok()) status = Detach(output);
+  }
+  if (!status.ok()) std::ranges::fill(outputs, Tensor());
+  if (options.allocations != nullptr)
+    *options.allocations = workspace.buffers.allocations() - allocations_before;
+  workspace.buffers.Trim();
+  return status;
+}
+
+absl::Status Session::Run(const Request& request, std::span<const Tensor> inputs,
+                          std::span<Tensor> outputs, const RunOptions& options) {
+  if (closed_) return absl::CancelledError("the session is closed");
+  const ScopedFloatMode float_mode;
+  Lease lease = Borrow(request, inputs);
+  if (lease.entry == nullptr) {
+    ASSIGN_OR_RETURN(lease, Compile(request, inputs, options.once));
+  }
+  absl::Status status = Execute(lease, inputs, outputs, options);
+  const std::lock_guard lock(mutex_);
+  lease.entry->idle.push_back(std::move(lease.workspace));
+  return status;
+}
+
+}  // namespace runnel

@@ -1,0 +1,83 @@
+#ifndef RUNNEL_COMMON_RUNTIME_SESSION_H_
+#define RUNNEL_COMMON_RUNTIME_SESSION_H_
+
+#include <atomic>
+#include <chrono>
+#include <memory>
+#include <mutex>
+#include <span>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "common_runtime/graph/cut.h"
+#include "common_runtime/graph/model_graph.h"
+#include "framework/device.h"
+#include "framework/parallel.h"
+#include "framework/run_context.h"
+#include "framework/variable.h"
+
+namespace runnel {
+
+struct SessionOptions {
+  const Device* device = nullptr;
+  int threads = 0;  // One for each usable CPU.
+  bool optimize = true;
+  std::chrono::milliseconds timeout{0};  // For a run that has no deadline of its own; 0 is none.
+};
+
+struct RunOptions {
+  RunLimits limits = {};
+  Tracer* tracer = nullptr;
+  // The request will not come again, so its plan is neither optimized nor kept.
+  bool once = false;
+  // If not null, gets the number of buffers that the run had to allocate.
+  int64_t* allocations = nullptr;
+};
+
+// Runs parts of a graph, and holds the state of its variables. All methods are thread-safe.
+class Session {
+ public:
+  // The least recently used plan goes when there are more.
+  static constexpr size_t kMaxPlans = 64;
+
+  Session(std::shared_ptr<const ModelGraph> graph, const SessionOptions& options);
+  ~Session();
+
+  // `inputs` go with the request's feeds, and are neither written nor referred to afterwards.
+  // `outputs` go with its fetches; each is in host memory that nothing else shares.
+  absl::Status Run(const Request& request, std::span<const Tensor> inputs,
+                   std::span<Tensor> outputs, const RunOptions& options = {});
+
+  // Later runs fail. Those that have begun go on.
+  void Close();
+
+  const ModelGraph& graph() const { return *graph_; }
+  const SessionOptions& options() const { return options_; }
+  VariableTable& variables() { return variables_; }
+
+ private:
+  struct Entry;
+  struct Workspace;
+  struct Lease {
+    std::shared_ptr<Entry> entry;
+    std::unique_ptr<Workspace> workspace;
+  };
+
+  Lease Borrow(const Request& request, std::span<const Tensor> inputs);
+  absl::StatusOr<Lease> Compile(const Request& request, std::span<const Tensor> inputs, bool once);
+  absl::Status Execute(Lease& lease, std::span<const Tensor> inputs, std::span<Tensor> outputs,
+                       const RunOptions& options);
+
+  const std::shared_ptr<const ModelGraph> graph_;
+  const SessionOptions options_;
+  const std::shared_ptr<Workers> workers_;
+  VariableTable variables_;
+  std::atomic<bool> closed_ = false;
+  std::mutex compile_mutex_;  // Keeps threads that start together from each making the same plan.
+  std::mutex mutex_;          // Guards the entries, and their idle workspaces.
+  std::vector<std::shared_ptr<Entry>> entries_;  // The most recently used first.
+};
+
+}  // namespace runnel
+
+#endif  // RUNNEL_COMMON_RUNTIME_SESSION_H_

@@ -1,0 +1,183 @@
+#include "common_runtime/thread_pool.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <xmmintrin.h>
+
+#include <algorithm>
+#include <chrono>
+#include <csignal>
+#include <map>
+#include <mutex>
+#include <vector>
+
+#include "common_runtime/float_mode.h"
+
+namespace runnel {
+namespace {
+
+// Long enough to span the serial stretches within a run, short enough to be a good guest.
+constexpr std::chrono::microseconds kSpinTime{200};
+
+// Advances in the child of each fork, whose copies of the pools have lost their threads.
+std::atomic<int> forks = 0;
+
+int UsableCpus() {
+  cpu_set_t cpus;
+  return sched_getaffinity(0, sizeof(cpus), &cpus) == 0 ? CPU_COUNT(&cpus) : 1;
+}
+
+// Returns whether `done` came true within kSpinTime.
+template <typename Predicate>
+bool Spin(Predicate done) {
+  if (done()) return true;
+  const auto deadline = std::chrono::steady_clock::now() + kSpinTime;
+  do {
+    for (int i = 0; i < 64; ++i) {
+      if (done()) return true;
+      _mm_pause();
+    }
+  } while (std::chrono::steady_clock::now() < deadline);
+  return false;
+}
+
+}  // namespace
+
+// The threads of a pool in one process, and the job that they are on.
+class ThreadPool::Crew {
+ public:
+  explicit Crew(int size) : shares_(size) {}
+  ~Crew() {
+    stopping_ = true;
+    Announce();
+    for (const pthread_t thread : threads_) pthread_join(thread, nullptr);
+  }
+
+  bool survives() const { return forks_at_start_ == forks.load(std::memory_order_relaxed); }
+
+  bool TryRun(int64_t count, absl::FunctionRef<void(int64_t, int)> task) {
+    if (busy_.exchange(true, std::memory_order_acquire)) return false;
+    if (!std::exchange(started_, true)) StartThreads();
+    task_ = &task;
+    const auto size = std::ssize(shares_);
+    for (int64_t i = 0; i < size; ++i) {
+      shares_[i].next.store((count * i + size - 1) / size, std::memory_order_relaxed);
+      shares_[i].end = (count * (i + 1) + size - 1) / size;
+    }
+    door_.store(kOpen, std::memory_order_release);
+    Announce();
+    Work(0);
+    // All tasks are claimed. Whoever has not come in by now is not waited for.
+    door_.fetch_and(~kOpen, std::memory_order_acq_rel);
+    while (!Spin([&] { return door_.load(std::memory_order_acquire) == 0; })) sched_yield();
+    busy_.store(false, std::memory_order_release);
+    return true;
+  }
+
+ private:
+  static constexpr uint32_t kOpen = 1U << 31;
+  static constexpr size_t kCacheLine = 64;
+
+  // The tasks that one thread starts on, and that the others help with when they have run out.
+  struct alignas(kCacheLine) Share {
+    std::atomic<int64_t> next = 0;
+    int64_t end = 0;
+  };
+
+  void StartThreads() {
+    // The host's signal handlers must run on its own threads.
+    sigset_t all, previous;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &previous);
+    const auto serve = [](void* crew) -> void* {
+      static_cast<Crew*>(crew)->Serve();
+      return nullptr;
+    };
+    // If the system refuses a thread, its share falls to the others.
+    for (pthread_t thread = 0; threads_.size() + 1 < shares_.size() &&
+                               pthread_create(&thread, nullptr, serve, this) == 0;) {
+      pthread_setname_np(thread, "runnel");
+      threads_.push_back(thread);
+    }
+    pthread_sigmask(SIG_SETMASK, &previous, nullptr);
+  }
+
+  void Announce() {
+    jobs_.fetch_add(1);
+    if (sleepers_.load() > 0) jobs_.notify_all();
+  }
+
+  void Work(int worker) {
+    for (size_t i = 0; i < shares_.size(); ++i) {
+      Share& share = shares_[(worker + i) % shares_.size()];
+      while (share.next.load(std::memory_order_relaxed) < share.end) {
+        const int64_t index = share.next.fetch_add(1, std::memory_order_relaxed);
+        if (index < share.end) (*task_)(index, worker);
+      }
+    }
+  }
+
+  void Serve() {
+    const ScopedFloatMode mode;
+    const int worker = ++workers_;
+    for (uint32_t seen = 0;;) {
+      if (!Spin([&] { return jobs_.load(std::memory_order_acquire) != seen; })) {
+        ++sleepers_;
+        jobs_.wait(seen);
+        --sleepers_;
+      }
+      seen = jobs_.load();
+      if (stopping_) return;
+      uint32_t door = door_.load(std::memory_order_relaxed);
+      while ((door & kOpen) != 0 &&
+             !door_.compare_exchange_weak(door, door + 1, std::memory_order_acquire)) {
+      }
+      if ((door & kOpen) == 0) continue;
+      Work(worker);
+      door_.fetch_sub(1, std::memory_order_release);
+    }
+  }
+
+  const int forks_at_start_ = forks.load();
+  std::vector<Share> shares_;
+  std::vector<pthread_t> threads_;
+  bool started_ = false;
+  std::atomic<int> workers_ = 0;
+  std::atomic<bool> stopping_ = false;
+  alignas(kCacheLine) std::atomic<bool> busy_ = false;
+  alignas(kCacheLine) std::atomic<uint32_t> jobs_ = 0;
+  std::atomic<int> sleepers_ = 0;
+  std::atomic<uint32_t> door_ = 0;  // kOpen, and the number of workers inside the job.
+  const absl::FunctionRef<void(int64_t, int)>* task_ = nullptr;
+};
+
+std::shared_ptr<ThreadPool> ThreadPool::Shared(int size) {
+  static auto* const mutex = new std::mutex;
+  static auto* const pools = new std::map<int, std::weak_ptr<ThreadPool>>;
+  size = std::min(size > 0 ? size : UsableCpus(), kMaxSize);
+  const std::lock_guard lock(*mutex);
+  std::shared_ptr<ThreadPool> pool = (*pools)[size].lock();
+  if (pool == nullptr) (*pools)[size] = pool = std::make_shared<ThreadPool>(size);
+  return pool;
+}
+
+ThreadPool::~ThreadPool() {
+  const Crew* crew = crew_.load();
+  if (crew != nullptr && crew->survives()) delete crew;
+}
+
+ThreadPool::Crew& ThreadPool::CurrentCrew() {
+  [[maybe_unused]] static const int counting_forks =
+      pthread_atfork(nullptr, nullptr, [] { ++forks; });
+  Crew* crew = crew_.load(std::memory_order_acquire);
+  if (crew != nullptr && crew->survives()) return *crew;
+  // A crew from before a fork is abandoned, since its threads cannot be joined.
+  auto fresh = std::make_unique<Crew>(size_);
+  return crew_.compare_exchange_strong(crew, fresh.get()) ? *fresh.release() : *crew;
+}
+
+void ThreadPool::Run(int64_t count, absl::FunctionRef<void(int64_t, int)> task) {
+  if (size_ == 1 || count < 2 || !CurrentCrew().TryRun(count, task)) Workers::Run(count, task);
+}
+
+}  // namespace runnel

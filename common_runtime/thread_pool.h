@@ -1,0 +1,39 @@
+#ifndef RUNNEL_COMMON_RUNTIME_THREAD_POOL_H_
+#define RUNNEL_COMMON_RUNTIME_THREAD_POOL_H_
+
+#include <atomic>
+#include <memory>
+
+#include "framework/parallel.h"
+
+namespace runnel {
+
+// A fork-join pool with microsecond latency. The caller takes part, and does the work alone when
+// the pool is busy. Threads start on first need, spin briefly after a job and then sleep, and
+// start anew in a child of fork. A pool of size one never makes a thread.
+class ThreadPool final : public Workers {
+ public:
+  static constexpr int kMaxSize = 1024;
+
+  // The pool that everything in the process shares that asks for this size. 0 means one thread
+  // for each CPU that the process may use.
+  static std::shared_ptr<ThreadPool> Shared(int size);
+
+  explicit ThreadPool(int size) : size_(size) {}
+  ~ThreadPool() override;
+
+  int size() const override { return size_; }
+  void Run(int64_t count, absl::FunctionRef<void(int64_t, int)> task) override;
+
+ private:
+  class Crew;
+
+  Crew& CurrentCrew();
+
+  const int size_;
+  std::atomic<Crew*> crew_ = nullptr;
+};
+
+}  // namespace runnel
+
+#endif  // RUNNEL_COMMON_RUNTIME_THREAD_POOL_H_
