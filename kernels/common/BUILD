@@ -1,0 +1,114 @@
+cc_library(
+    name = "control_flow_kernels",
+    srcs = ["control_flow_kernels.cc"],
+    hdrs = ["control_flow_kernels.h"],
+    visibility = ["//kernels/cpu:__pkg__"],
+    deps = [
+        "//framework:branching",
+        "//framework:errors",
+        "//framework:kernel_registry",
+    ],
+)
+
+cc_library(
+    name = "elements",
+    srcs = ["elements.cc"],
+    hdrs = ["elements.h"],
+    deps = [
+        "//framework:errors",
+        "//framework:kernel",
+        "//framework:tensor",
+        "@com_google_absl//absl/status:statusor",
+    ],
+)
+
+cc_library(
+    name = "list_access",
+    srcs = ["list_access.cc"],
+    hdrs = ["list_access.h"],
+    deps = [
+        ":elements",
+        "//framework:errors",
+        "//framework:kernel",
+        "//framework:variant",
+        "@com_google_absl//absl/status:statusor",
+    ],
+)
+
+cc_library(
+    name = "list_read_kernels",
+    srcs = ["list_read_kernels.cc"],
+    hdrs = ["list_read_kernels.h"],
+    visibility = ["//kernels/cpu:__pkg__"],
+    deps = [
+        ":elements",
+        ":list_access",
+        "//framework:errors",
+        "//framework:kernel_registry",
+    ],
+)
+
+cc_library(
+    name = "list_write_kernels",
+    srcs = ["list_write_kernels.cc"],
+    hdrs = ["list_write_kernels.h"],
+    visibility = ["//kernels/cpu:__pkg__"],
+    deps = [
+        ":elements",
+        ":list_access",
+        "//framework:errors",
+        "//framework:kernel_registry",
+    ],
+)
+
+cc_library(
+    name = "optional_kernels",
+    srcs = ["optional_kernels.cc"],
+    hdrs = ["optional_kernels.h"],
+    visibility = ["//kernels/cpu:__pkg__"],
+    deps = [
+        "//framework:errors",
+        "//framework:kernel_registry",
+        "//framework:variant",
+    ],
+)
+
+cc_library(
+    name = "tensor_array_kernels",
+    srcs = ["tensor_array_kernels.cc"],
+    hdrs = ["tensor_array_kernels.h"],
+    visibility = ["//kernels/cpu:__pkg__"],
+    deps = [
+        ":elements",
+        "//framework:errors",
+        "//framework:kernel_registry",
+        "//framework:variant",
+    ],
+)
+
+cc_library(
+    name = "value_kernels",
+    srcs = ["value_kernels.cc"],
+    hdrs = ["value_kernels.h"],
+    visibility = ["//kernels/cpu:__pkg__"],
+    deps = [
+        "//framework:errors",
+        "//framework:kernel_registry",
+    ],
+)
+
+cc_library(
+    name = "variable_kernels",
+    srcs = ["variable_kernels.cc"],
+    hdrs = ["variable_kernels.h"],
+    visibility = ["//kernels/cpu:__pkg__"],
+    deps = [
+        "//common_runtime/formats:checkpoint",
+        "//framework:errors",
+        "//framework:graph",
+        "//framework:kernel_registry",
+        "//framework:variable",
+        "//framework:variant",
+        "//framework/ops:variable_ops",
+    ],
+)

@@ -1,0 +1,84 @@
+#include "kernels/common/elements.h"
+
+#include <new>
+
+#include "framework/errors.h"
+
+namespace runnel {
+
+absl::Status ResizeElements(std::vector<Tensor>& elements, int64_t size) {
+  if (size < 0) return InvalidArgument("the size %d must not be negative", size);
+  if (size > kMaxElements)
+    return ResourceExhausted("%d elements are over the limit of %d", size, kMaxElements);
+  try {
+    elements.resize(size);
+  } catch (const std::bad_alloc&) {
+    return ResourceExhausted("no memory for %d elements", size);
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<int32_t> ScalarInput(const KernelContext& c, int index, std::string_view role) {
+  if (c.input(index).rank() != 0)
+    return InvalidArgument("%s must be a scalar, but has shape %v", role, c.input(index).shape());
+  return c.input(index).scalar<int32_t>();
+}
+
+absl::StatusOr<std::span<const int32_t>> VectorInput(const KernelContext& c, int index,
+                                                     std::string_view role) {
+  if (c.input(index).rank() != 1)
+    return InvalidArgument("%s must be a vector, but has shape %v", role, c.input(index).shape());
+  return c.input(index).flat<int32_t>();
+}
+
+absl::StatusOr<Tensor> Zeros(DataType dtype, const Shape& shape, BufferPool& buffers) {
+  ASSIGN_OR_RETURN(Tensor zeros, buffers.Allocate(dtype, shape));
+  Clear(zeros);
+  return zeros;
+}
+
+absl::StatusOr<Tensor> JoinElements(std::span<const Tensor* const> elements,
+                                    std::span<const int64_t> unset_sizes, DataType dtype,
+                                    const Shape& shape, BufferPool& buffers) {
+  ASSIGN_OR_RETURN(Tensor joined, buffers.Allocate(dtype, shape));
+  int64_t offset = 0;
+  for (size_t i = 0; i < elements.size(); ++i) {
+    const Tensor& element = *elements[i];
+    const int64_t size =
+        element.has_value() ? element.size() : unset_sizes[unset_sizes.size() == 1 ? 0 : i];
+    if (element.has_value()) {
+      CopyElements(element, 0, joined, offset, size);
+    } else {
+      Tensor gap = joined.View({size}, offset);
+      Clear(gap);
+    }
+    offset += size;
+  }
+  return joined;
+}
+
+absl::StatusOr<std::vector<Tensor>> SplitRows(const Tensor& tensor, const Tensor& lengths,
+                                              BufferPool& buffers) {
+  if (tensor.rank() < 1) return InvalidArgument("a scalar cannot be split");
+  if (lengths.rank() != 1)
+    return InvalidArgument("lengths must be a vector, but has shape %v", lengths.shape());
+  int64_t total = 0;
+  for (const int64_t length : lengths.flat<int64_t>()) {
+    if (length < 0) return InvalidArgument("the length %d must not be negative", length);
+    total = AddDims(total, length);
+  }
+  if (total != tensor.dim(0))
+    return InvalidArgument("the lengths add up to %d, but the tensor is %v", total, tensor.shape());
+  std::vector<Tensor> pieces;
+  RETURN_IF_ERROR(ResizeElements(pieces, lengths.size()));
+  int64_t offset = 0;
+  for (int64_t i = 0; i < lengths.size(); offset += pieces[i++].size()) {
+    pieces[i] = tensor.View(tensor.shape().WithDim(0, lengths.data<int64_t>()[i]), offset);
+    if (reinterpret_cast<uintptr_t>(pieces[i].data()) % kBufferAlignment == 0) continue;
+    ASSIGN_OR_RETURN(pieces[i], buffers.Allocate(tensor.dtype(), pieces[i].shape()));
+    CopyElements(tensor, offset, pieces[i], 0, pieces[i].size());
+  }
+  return pieces;
+}
+
+}  // namespace runnel

@@ -1,0 +1,55 @@
+cc_library(
+    name = "contraction",
+    hdrs = ["contraction.h"],
+    visibility = ["//kernels:__subpackages__"],
+    deps = [
+        ":weight_cache",
+        "//framework:buffer_pool",
+        "//framework:parallel",
+        "//framework:tensor",
+        "//framework/ops:convolution_ops",
+        "//framework/ops:epilogue_ops",
+        "//framework/ops:matmul_ops",
+        "@com_google_absl//absl/status:statusor",
+    ],
+)
+
+cc_library(
+    name = "fuse_epilogues",
+    srcs = ["fuse_epilogues.cc"],
+    hdrs = ["fuse_epilogues.h"],
+    visibility = ["//kernels/cpu:__pkg__"],
+    deps = [
+        "//common_runtime/graph:order",
+        "//common_runtime/passes:weighted_ops",
+        "//framework:graph",
+        "//framework:graph_builder",
+        "//framework/ops:epilogue_ops",
+    ],
+)
+
+cc_library(
+    name = "recognize_activations",
+    srcs = ["recognize_activations.cc"],
+    hdrs = ["recognize_activations.h"],
+    visibility = ["//kernels/cpu:__pkg__"],
+    deps = [
+        "//framework:graph",
+        "//framework:graph_builder",
+        "//framework/ops:epilogue_ops",
+    ],
+)
+
+cc_library(
+    name = "weight_cache",
+    srcs = ["weight_cache.cc"],
+    hdrs = ["weight_cache.h"],
+    deps = [
+        "//framework:buffer_pool",
+        "//framework:errors",
+        "//framework:shape",
+        "//framework:tensor",
+        "@com_google_absl//absl/functional:function_ref",
+        "@com_google_absl//absl/status:statusor",
+    ],
+)

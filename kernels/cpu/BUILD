@@ -1,0 +1,277 @@
+cc_library(
+    name = "batch_norm_kernel",
+    srcs = ["batch_norm_kernel.cc"],
+    hdrs = ["batch_norm_kernel.h"],
+    deps = [
+        "//framework:errors",
+        "//framework:kernel_registry",
+        "//framework/ops:axis_plan",
+        "//kernels/cpu/simd:dispatch",
+    ],
+)
+
+cc_library(
+    name = "block_copier",
+    srcs = ["block_copier.cc"],
+    hdrs = ["block_copier.h"],
+    visibility = ["//kernels/cpu/contraction:__pkg__"],
+    deps = [
+        "//framework:parallel",
+        "//framework:tensor",
+        "//framework/ops:block_copy",
+    ],
+)
+
+cc_library(
+    name = "broadcasting",
+    srcs = ["broadcasting.cc"],
+    hdrs = ["broadcasting.h"],
+    deps = [
+        "//framework:parallel",
+        "//framework:tensor",
+        "//framework/ops:broadcast_plan",
+        "//kernels/cpu/simd:binary_loops",
+        "@com_google_absl//absl/status",
+    ],
+)
+
+cc_library(
+    name = "cast_kernel",
+    srcs = ["cast_kernel.cc"],
+    hdrs = ["cast_kernel.h"],
+    deps = [
+        "//framework:errors",
+        "//framework:graph",
+        "//framework:kernel_registry",
+        "//framework:narrow_float",
+        "//kernels/cpu/simd:dispatch",
+    ],
+)
+
+cc_library(
+    name = "check_kernels",
+    srcs = ["check_kernels.cc"],
+    hdrs = ["check_kernels.h"],
+    deps = [
+        ":native_types",
+        "//framework:errors",
+        "//framework:kernel_registry",
+        "//framework:tensor_text",
+        "@com_google_absl//absl/strings",
+    ],
+)
+
+cc_library(
+    name = "contraction_kernels",
+    srcs = ["contraction_kernels.cc"],
+    hdrs = ["contraction_kernels.h"],
+    deps = [
+        ":block_copier",
+        ":broadcasting",
+        ":elementwise_kernels",
+        ":native_types",
+        ":reduction_kernels",
+        "//framework:errors",
+        "//framework:graph",
+        "//framework:graph_builder",
+        "//framework:kernel_registry",
+        "//framework/ops:einsum_op",
+        "//kernels/contraction",
+        "//kernels/cpu/contraction:native_engine",
+    ],
+)
+
+cc_library(
+    name = "copy_kernels",
+    srcs = ["copy_kernels.cc"],
+    hdrs = ["copy_kernels.h"],
+    deps = [
+        ":block_copier",
+        "//framework:errors",
+        "//framework:kernel_registry",
+        "//framework/ops:block_copy",
+    ],
+)
+
+cc_library(
+    name = "cpu_device",
+    srcs = ["cpu_device.cc"],
+    hdrs = ["cpu_device.h"],
+    visibility = [
+        "//api/engine:__pkg__",
+        "//kernels/onednn:__pkg__",
+    ],
+    deps = [
+        ":batch_norm_kernel",
+        ":cast_kernel",
+        ":check_kernels",
+        ":contraction_kernels",
+        ":copy_kernels",
+        ":elementwise_kernels",
+        ":gather_kernels",
+        ":pattern_kernels",
+        ":pool_kernels",
+        ":reduction_kernels",
+        ":resize_kernels",
+        ":search_kernels",
+        ":segment_kernels",
+        ":variable_update_kernels",
+        ":variant_math_kernels",
+        "//framework:device",
+        "//kernels/common:control_flow_kernels",
+        "//kernels/common:list_read_kernels",
+        "//kernels/common:list_write_kernels",
+        "//kernels/common:optional_kernels",
+        "//kernels/common:tensor_array_kernels",
+        "//kernels/common:value_kernels",
+        "//kernels/common:variable_kernels",
+        "//kernels/contraction:fuse_epilogues",
+        "//kernels/contraction:recognize_activations",
+        "//kernels/cpu/contraction:native_engine",
+    ],
+)
+
+cc_library(
+    name = "elementwise_kernels",
+    srcs = ["elementwise_kernels.cc"],
+    hdrs = ["elementwise_kernels.h"],
+    deps = [
+        ":broadcasting",
+        ":native_types",
+        "//framework:errors",
+        "//framework:graph",
+        "//framework:kernel_registry",
+        "//framework:parallel",
+        "//framework:tensor",
+        "//framework/ops:epilogue_ops",
+        "//kernels/cpu/simd:dispatch",
+        "//kernels/cpu/simd:unary_loops",
+        "//kernels/math:float_math",
+    ],
+)
+
+cc_library(
+    name = "gather_kernels",
+    srcs = ["gather_kernels.cc"],
+    hdrs = ["gather_kernels.h"],
+    deps = [
+        "//framework:errors",
+        "//framework:graph",
+        "//framework:kernel_registry",
+        "//framework/ops:gather_ops",
+        "//kernels/cpu/simd:binary_loops",
+    ],
+)
+
+cc_library(
+    name = "native_types",
+    hdrs = ["native_types.h"],
+    deps = ["//framework:data_type"],
+)
+
+cc_library(
+    name = "pattern_kernels",
+    srcs = ["pattern_kernels.cc"],
+    hdrs = ["pattern_kernels.h"],
+    deps = [
+        ":native_types",
+        "//framework:errors",
+        "//framework:kernel_registry",
+        "//framework/ops:axis_plan",
+        "//framework/ops:indexing_ops",
+    ],
+)
+
+cc_library(
+    name = "pool_kernels",
+    srcs = ["pool_kernels.cc"],
+    hdrs = ["pool_kernels.h"],
+    deps = [
+        ":native_types",
+        "//framework:errors",
+        "//framework:kernel_registry",
+        "//framework/ops:window",
+        "//kernels/cpu/simd:dispatch",
+        "//kernels/math:binary",
+    ],
+)
+
+cc_library(
+    name = "reduction_kernels",
+    srcs = ["reduction_kernels.cc"],
+    hdrs = ["reduction_kernels.h"],
+    deps = [
+        ":native_types",
+        "//framework:errors",
+        "//framework:graph",
+        "//framework:kernel_registry",
+        "//framework:parallel",
+        "//framework:tensor",
+        "//framework/ops:axis_plan",
+        "//framework/ops:reduction_ops",
+        "//kernels/cpu/simd:reduce_loops",
+    ],
+)
+
+cc_library(
+    name = "resize_kernels",
+    srcs = ["resize_kernels.cc"],
+    hdrs = ["resize_kernels.h"],
+    deps = [
+        ":native_types",
+        "//framework:errors",
+        "//framework:kernel_registry",
+    ],
+)
+
+cc_library(
+    name = "search_kernels",
+    srcs = ["search_kernels.cc"],
+    hdrs = ["search_kernels.h"],
+    deps = [
+        ":native_types",
+        "//framework:errors",
+        "//framework:kernel_registry",
+        "//framework/ops:axis_plan",
+        "@com_google_absl//absl/container:flat_hash_map",
+    ],
+)
+
+cc_library(
+    name = "segment_kernels",
+    srcs = ["segment_kernels.cc"],
+    hdrs = ["segment_kernels.h"],
+    deps = [
+        ":native_types",
+        "//framework:errors",
+        "//framework:kernel_registry",
+        "//kernels/cpu/simd:binary_loops",
+    ],
+)
+
+cc_library(
+    name = "variable_update_kernels",
+    srcs = ["variable_update_kernels.cc"],
+    hdrs = ["variable_update_kernels.h"],
+    deps = [
+        ":broadcasting",
+        "//framework:errors",
+        "//framework:graph",
+        "//framework:kernel_registry",
+        "//framework:variable",
+        "//framework/ops:variable_ops",
+    ],
+)
+
+cc_library(
+    name = "variant_math_kernels",
+    srcs = ["variant_math_kernels.cc"],
+    hdrs = ["variant_math_kernels.h"],
+    deps = [
+        ":broadcasting",
+        "//framework:errors",
+        "//framework:graph",
+        "//framework:kernel_registry",
+        "//framework:variant",
+    ],
+)

@@ -1,0 +1,121 @@
+cc_library(
+    name = "depthwise_convolution",
+    srcs = ["depthwise_convolution.cc"],
+    hdrs = ["depthwise_convolution.h"],
+    deps = [
+        ":output_stage",
+        "//framework:errors",
+        "//kernels/contraction",
+        "//kernels/cpu/simd:dispatch",
+    ],
+)
+
+cc_library(
+    name = "direct_convolution",
+    srcs = ["direct_convolution.cc"],
+    hdrs = ["direct_convolution.h"],
+    deps = [
+        ":gemm",
+        "//framework:errors",
+        "//kernels/contraction",
+    ],
+)
+
+cc_library(
+    name = "gemm",
+    srcs = ["gemm.cc"],
+    hdrs = ["gemm.h"],
+    deps = [
+        ":gemm_block",
+        "//framework:parallel",
+        "//framework:shape",
+        "@com_google_absl//absl/strings",
+    ],
+)
+
+cc_library(
+    name = "gemm_block",
+    srcs = ["gemm_block.cc"],
+    hdrs = ["gemm_block.h"],
+    deps = [
+        ":output_stage",
+        "//framework:data_type",
+        "//framework:shape",
+        "//kernels/cpu/simd:dispatch",
+    ],
+)
+
+cc_library(
+    name = "matmul",
+    srcs = ["matmul.cc"],
+    hdrs = ["matmul.h"],
+    deps = [
+        ":gemm",
+        "//framework:errors",
+        "//kernels/contraction",
+        "//kernels/cpu:block_copier",
+    ],
+)
+
+cc_library(
+    name = "native_engine",
+    srcs = ["native_engine.cc"],
+    hdrs = ["native_engine.h"],
+    visibility = ["//kernels/cpu:__pkg__"],
+    deps = [
+        ":depthwise_convolution",
+        ":direct_convolution",
+        ":matmul",
+        ":transposed_convolution",
+        ":winograd_convolution",
+        "//kernels/contraction",
+    ],
+)
+
+cc_library(
+    name = "output_stage",
+    srcs = ["output_stage.cc"],
+    hdrs = ["output_stage.h"],
+    deps = [
+        "//framework:data_type",
+        "//framework/ops:epilogue_ops",
+        "//kernels/cpu/simd:dispatch",
+        "//kernels/cpu/simd:unary_loops",
+    ],
+)
+
+cc_library(
+    name = "transposed_convolution",
+    srcs = ["transposed_convolution.cc"],
+    hdrs = ["transposed_convolution.h"],
+    deps = [
+        ":gemm",
+        "//framework:errors",
+        "//kernels/contraction",
+        "//kernels/cpu/simd:binary_loops",
+    ],
+)
+
+cc_library(
+    name = "winograd_convolution",
+    srcs = ["winograd_convolution.cc"],
+    hdrs = ["winograd_convolution.h"],
+    deps = [
+        ":direct_convolution",
+        ":gemm",
+        ":winograd_transforms",
+        "//framework:errors",
+        "//kernels/contraction",
+        "@com_google_absl//absl/strings",
+    ],
+)
+
+cc_library(
+    name = "winograd_transforms",
+    srcs = ["winograd_transforms.cc"],
+    hdrs = ["winograd_transforms.h"],
+    deps = [
+        ":output_stage",
+        "//kernels/cpu/simd:dispatch",
+    ],
+)

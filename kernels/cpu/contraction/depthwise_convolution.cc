@@ -1,0 +1,134 @@
+#include "kernels/cpu/contraction/depthwise_convolution.h"
+
+#include <vector>
+
+#include "framework/errors.h"
+#include "kernels/cpu/contraction/output_stage.h"
+#include "kernels/cpu/simd/dispatch.h"
+
+namespace runnel {
+namespace {
+
+constexpr int64_t kMaxTaps = 256;
+
+struct Problem {
+  const Window& window;
+  int64_t channels;
+  const float *input, *weights, *bias, *residual;
+  const float* zeros;  // One pixel of padding, and the bias where there is none.
+  float* output;
+  OutputStage stage;
+};
+
+// kVectors vectors of channels of one output pixel. With kTaps zero, there are `taps` of them.
+template <int kBytes, int kVectors, int kTaps>
+RUNNEL_LOOP void Channels(const Problem& p, const float* const* pixels, int64_t taps,
+                          int64_t channel, int64_t at) {
+  constexpr int64_t kLanes = kBytes / sizeof(float);
+  Vector<float, kBytes> sums[kVectors];
+  for (int v = 0; v < kVectors; ++v) sums[v] = LoadVector<kBytes>(p.bias + channel + v * kLanes);
+  for (int64_t tap = 0; tap < (kTaps > 0 ? kTaps : taps); ++tap) {
+    for (int v = 0; v < kVectors; ++v) {
+      sums[v] += LoadVector<kBytes>(pixels[tap] + channel + v * kLanes) *
+                 LoadVector<kBytes>(p.weights + tap * p.channels + channel + v * kLanes);
+    }
+  }
+  for (int v = 0; v < kVectors; ++v) {
+    if (p.residual != nullptr)
+      sums[v] += LoadVector<kBytes>(p.residual + at + channel + v * kLanes);
+    StoreVector(p.output + at + channel + v * kLanes, p.stage.Clamp<float>(sums[v]));
+  }
+}
+
+template <int kBytes, int kTaps>
+RUNNEL_LOOP void Pixel(const Problem& p, const float* const* pixels, int64_t taps, int64_t at) {
+  constexpr int64_t kLanes = kBytes / sizeof(float);
+  int64_t channel = 0;
+  for (; channel + 4 * kLanes <= p.channels; channel += 4 * kLanes)
+    Channels<kBytes, 4, kTaps>(p, pixels, taps, channel, at);
+  for (; channel + kLanes <= p.channels; channel += kLanes)
+    Channels<kBytes, 1, kTaps>(p, pixels, taps, channel, at);
+  for (; channel < p.channels; ++channel)
+    Channels<sizeof(float), 1, kTaps>(p, pixels, taps, channel, at);
+}
+
+// With kSize zero, the window has any shape; otherwise it is that square.
+template <int kSize>
+struct Rows {
+  template <int kVectorBytes>
+  RUNNEL_LOOP static void Run(const Problem& problem, int64_t first_row, int64_t end_row) {
+    // Copies, which the stores cannot be taken to change.
+    const Problem p = problem;
+    const WindowAxis height = p.window.height(), width = p.window.width();
+    const int64_t rows = kSize > 0 ? kSize : height.size, columns = kSize > 0 ? kSize : width.size,
+                  line = width.output * p.channels;
+    const float *lines[kSize > 0 ? kSize : kMaxTaps], *pixels[kSize > 0 ? kSize * kSize : kMaxTaps];
+    for (int64_t row = first_row; row < end_row; ++row) {
+      for (int64_t i = 0; i < rows; ++i) {
+        const int64_t y = height.Start(row % height.output) + i * height.dilation;
+        lines[i] = y >= 0 && y < height.input ? p.input + (row / height.output * height.input + y) *
+                                                              width.input * p.channels
+                                              : nullptr;
+      }
+      for (int64_t column = 0; column < width.output; ++column) {
+        for (int64_t j = 0; j < columns; ++j) {
+          const int64_t x = width.Start(column) + j * width.dilation;
+          for (int64_t i = 0; i < rows; ++i)
+            pixels[i * columns + j] = lines[i] != nullptr && x >= 0 && x < width.input
+                                          ? lines[i] + x * p.channels
+                                          : p.zeros;
+        }
+        Pixel<kVectorBytes, kSize * kSize>(p, pixels, rows * columns,
+                                           row * line + column * p.channels);
+      }
+      p.stage.Finish(p.output + row * line, line);
+    }
+  }
+};
+
+class DepthwiseConvolution final : public Contraction {
+ public:
+  DepthwiseConvolution(const ConvolutionPlan& plan, const ContractionOptions& options)
+      : window_(plan.window),
+        zeros_(plan.in_channels),
+        stage_(OutputStage::Of(options.epilogue, options.dtype)),
+        rows_(window_.height().size == 3 && window_.width().size == 3 ? Vectorized<Rows<3>>()
+                                                                      : Vectorized<Rows<0>>()) {}
+
+  absl::Status Run(const ContractionOperands& operands, Workers& workers,
+                   BufferPool& /*buffers*/) override {
+    const Problem problem = {
+        .window = window_,
+        .channels = std::ssize(zeros_),
+        .input = operands.input->data<float>(),
+        .weights = operands.weights->data<float>(),
+        .bias = operands.bias != nullptr ? operands.bias->data<float>() : zeros_.data(),
+        .residual = operands.residual != nullptr ? operands.residual->data<float>() : nullptr,
+        .zeros = zeros_.data(),
+        .output = operands.output->data<float>(),
+        .stage = stage_};
+    const double row_cost =
+        0.05 * static_cast<double>(window_.width().output * window_.taps() * problem.channels);
+    ParallelFor(workers, window_.batch * window_.height().output, row_cost,
+                [&](int64_t begin, int64_t end) { rows_(problem, begin, end); });
+    return absl::OkStatus();
+  }
+
+ private:
+  const Window window_;
+  const std::vector<float> zeros_;
+  const OutputStage stage_;
+  void (*const rows_)(const Problem&, int64_t, int64_t);
+};
+
+}  // namespace
+
+std::unique_ptr<Contraction> MakeDepthwiseConvolution(const ConvolutionPlan& plan,
+                                                      const ContractionOptions& options) {
+  const bool applies = options.dtype == DataType::kFloat32 && plan.window.spatial_rank == 2 &&
+                       plan.window.taps() <= kMaxTaps && plan.groups > 1 &&
+                       plan.group_inputs() == 1 && plan.group_outputs() == 1;
+  return applies ? std::make_unique<DepthwiseConvolution>(plan, options) : nullptr;
+}
+
+}  // namespace runnel

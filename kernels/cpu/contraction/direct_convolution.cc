@@ -1,0 +1,142 @@
+#include "kernels/cpu/contraction/direct_convolution.h"
+
+#include <algorithm>
+#include <cstring>
+#include <vector>
+
+#include "framework/errors.h"
+#include "kernels/cpu/contraction/gemm.h"
+
+namespace runnel {
+namespace {
+
+int64_t PaddedSize(const WindowAxis& axis) {
+  return axis.pad_before + axis.input + std::max<int64_t>(axis.overhang(), 0);
+}
+
+class DirectConvolution final : public Contraction {
+ public:
+  DirectConvolution(const ConvolutionPlan& plan, const ContractionOptions& options)
+      : plan_(plan),
+        padded_{plan.window.batch, PaddedSize(plan.window.depth()),
+                PaddedSize(plan.window.height()), PaddedSize(plan.window.width()),
+                plan.in_channels},
+        gemm_(options.dtype, plan.window.output_pixels(), plan.group_outputs(),
+              plan.window.taps() * plan.group_inputs(), options.threads),
+        element_bytes_(static_cast<int64_t>(ElementSize(options.dtype))),
+        weights_(options.weight_cache, gemm_.layout(), options.dtype,
+                 plan.groups * gemm_.packed_size()) {
+    const auto& [depth, height, width] = plan.window.axes;
+    const Ints strides = padded_.Strides();
+    // The taps along a row are one dense stretch, which matters when there are few channels.
+    const bool joins_row = plan.groups == 1 && width.dilation == 1;
+    for (int64_t z = 0; z < depth.size; ++z) {
+      for (int64_t y = 0; y < height.size; ++y) {
+        for (int64_t x = 0; x < (joins_row ? 1 : width.size); ++x) {
+          taps_.push_back(z * depth.dilation * strides[1] + y * height.dilation * strides[2] +
+                          x * width.dilation * strides[3]);
+        }
+      }
+    }
+    template_.taps = taps_;
+    template_.depth = plan.group_inputs() * (joins_row ? width.size : 1);
+    template_.c_stride = plan.out_channels;
+    template_.stage = OutputStage::Of(options.epilogue, options.dtype);
+  }
+
+  absl::Status Run(const ContractionOperands& operands, Workers& workers,
+                   BufferPool& buffers) override {
+    Scratch padded(buffers), packed(buffers);
+    const Tensor* image = operands.input;
+    if (padded_.num_elements() != image->size()) {
+      RETURN_IF_ERROR(padded.Allocate(image->dtype(), padded_));
+      Pad(*image, *padded, workers);
+      image = &*padded;
+    }
+    if (!row_starts_.has_value()) RETURN_IF_ERROR(LocateRows());
+    const int64_t packed_bytes = gemm_.packed_size() * element_bytes_,
+                  output_bytes = plan_.group_outputs() * element_bytes_;
+    ASSIGN_OR_RETURN(const Tensor* weights, weights_.Get(packed, [&](Tensor& to) {
+      for (int64_t group = 0; group < plan_.groups; ++group) {
+        gemm_.Pack(operands.weights->data<char>() + group * output_bytes, plan_.out_channels, 1,
+                   to.data<char>() + group * packed_bytes, workers);
+      }
+    }));
+    for (int64_t group = 0; group < plan_.groups; ++group) {
+      GemmOperands product = template_;
+      product.a = image->data<char>() + group * plan_.group_inputs() * element_bytes_;
+      product.row_starts = row_starts_.data<int64_t>();
+      gemm_.UsePacked(weights->data<char>() + group * packed_bytes, product);
+      product.c = operands.output->data<char>() + group * output_bytes;
+      if (operands.bias != nullptr)
+        product.bias = operands.bias->data<char>() + group * output_bytes;
+      if (operands.residual != nullptr)
+        product.residual = operands.residual->data<char>() + group * output_bytes;
+      gemm_.Run(product, workers);
+    }
+    return absl::OkStatus();
+  }
+
+ private:
+  absl::Status LocateRows() {
+    const auto& [depth, height, width] = plan_.window.axes;
+    const Ints strides = padded_.Strides();
+    ASSIGN_OR_RETURN(row_starts_,
+                     Tensor::Allocate(DataType::kInt64, {plan_.window.output_pixels()}));
+    auto* start = row_starts_.data<int64_t>();
+    for (int64_t plane = 0; plane < plan_.window.batch * depth.output; ++plane) {
+      const int64_t top =
+          plane / depth.output * strides[0] + plane % depth.output * depth.stride * strides[1];
+      for (int64_t y = 0; y < height.output; ++y) {
+        for (int64_t x = 0; x < width.output; ++x)
+          *start++ = top + y * height.stride * strides[2] + x * width.stride * strides[3];
+      }
+    }
+    return absl::OkStatus();
+  }
+
+  void Pad(const Tensor& image, Tensor& padded, Workers& workers) const {
+    const auto& [depth, height, width] = plan_.window.axes;
+    const int64_t pixel = plan_.in_channels * element_bytes_, line = padded_.dim(3) * pixel,
+                  left = width.pad_before * pixel, middle = width.input * pixel;
+    ParallelFor(
+        workers, padded_.Elements(0, 3), 0.04 * static_cast<double>(line),
+        [&](int64_t begin, int64_t end) {
+          for (int64_t row = begin; row < end; ++row) {
+            const int64_t plane = row / padded_.dim(2),
+                          y = row % padded_.dim(2) - height.pad_before,
+                          z = plane % padded_.dim(1) - depth.pad_before;
+            char* to = padded.data<char>() + row * line;
+            if (y < 0 || y >= height.input || z < 0 || z >= depth.input) {
+              std::memset(to, 0, line);
+              continue;
+            }
+            std::memset(to, 0, left);
+            std::memcpy(
+                to + left,
+                image.data<char>() +
+                    ((plane / padded_.dim(1) * depth.input + z) * height.input + y) * middle,
+                middle);
+            std::memset(to + left + middle, 0, line - left - middle);
+          }
+        });
+  }
+
+  const ConvolutionPlan plan_;
+  const Shape padded_;
+  const Gemm gemm_;
+  const int64_t element_bytes_;
+  PackedWeights weights_;
+  std::vector<int64_t> taps_;
+  Tensor row_starts_;
+  GemmOperands template_;
+};
+
+}  // namespace
+
+std::unique_ptr<Contraction> MakeDirectConvolution(const ConvolutionPlan& plan,
+                                                   const ContractionOptions& options) {
+  return std::make_unique<DirectConvolution>(plan, options);
+}
+
+}  // namespace runnel

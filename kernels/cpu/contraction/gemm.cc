@@ -1,0 +1,141 @@
+#include "kernels/cpu/contraction/gemm.h"
+
+#include <algorithm>
+
+#include "absl/strings/str_cat.h"
+#include "framework/shape.h"
+
+namespace runnel {
+namespace {
+
+// This block of B and the next, which is being fetched, share a second-level cache with A's rows.
+constexpr int64_t kBlockBytes = 128 << 10;
+constexpr int64_t kMaxBlockRows = int64_t{32} * kGemmTileRows;
+
+// The size of each of the fewest equal parts of `total`, in multiples of `unit`, that are about
+// `most`.
+int64_t EvenPart(int64_t total, int64_t most, int64_t unit) {
+  return RoundUp(CeilDiv(total, CeilDiv(total, std::max(most, unit))), unit);
+}
+
+template <typename T>
+void PackPanels(const T* from, int64_t k, int64_t k_stride, int64_t n_stride, int64_t first,
+                int64_t end, int64_t width, T* packed) {
+  // A few rows at a time across all the panels, so that both sides are walked in cache lines.
+  constexpr int64_t kRows = 16;
+  for (int64_t top = 0; top < k; top += kRows) {
+    for (int64_t column = first; column < end; column += width) {
+      const int64_t count = std::min(width, end - column);
+      for (int64_t row = top; row < std::min(top + kRows, k); ++row) {
+        const T* source = from + row * k_stride + column * n_stride;
+        T* target = packed + column * k + row * width;
+        if (n_stride == 1) {
+          std::copy_n(source, count, target);
+        } else {
+          for (int64_t i = 0; i < count; ++i) target[i] = source[i * n_stride];
+        }
+        if (count < width) std::fill(target + count, target + width, T(0));
+      }
+    }
+  }
+}
+
+}  // namespace
+
+Gemm::Gemm(DataType dtype, int64_t m, int64_t n, int64_t k, int threads)
+    : kernel_(GemmKernel::For(dtype)),
+      element_bytes_(static_cast<int64_t>(ElementSize(dtype))),
+      m_(m),
+      n_(n),
+      k_(k) {
+  // With few rows, reading B takes longer than multiplying by it.
+  const double weight_bytes =
+      static_cast<double>(packed_size()) * static_cast<double>(element_bytes_);
+  nanoseconds_ = weight_bytes * std::max(static_cast<double>(m) / 160, 1.0 / 50);
+  const int64_t unit = panel_columns() * (m <= 3 ? 4 : ActiveIsa() == Isa::kAvx512 ? 2 : 1);
+  block_columns_ = EvenPart(n, kBlockBytes / (k * element_bytes_), unit);
+  block_rows_ = EvenPart(m, kMaxBlockRows, kGemmTileRows);
+  // Several blocks a thread even out the load. Cutting the longer side shares the less between
+  // them.
+  const auto wanted = static_cast<int64_t>(
+      threads == 1 ? 1 : std::min(8.0 * threads, 2 * nanoseconds_ / kMinParallelNanoseconds));
+  while (CeilDiv(m, block_rows_) * CeilDiv(n, block_columns_) < wanted) {
+    const bool rows_can = block_rows_ > int64_t{2} * kGemmTileRows,
+               columns_can = block_columns_ > unit;
+    if (!rows_can && !columns_can) break;
+    if (rows_can && (m > n || !columns_can)) {
+      block_rows_ = RoundUp(block_rows_ / 2, kGemmTileRows);
+    } else {
+      block_columns_ = RoundUp(block_columns_ / 2, unit);
+    }
+  }
+  row_blocks_ = CeilDiv(m, block_rows_);
+  column_blocks_ = CeilDiv(n, block_columns_);
+}
+
+int64_t Gemm::packed_size() const { return RoundUp(n_, panel_columns()) * k_; }
+
+std::string Gemm::layout() const {
+  return absl::StrCat("panels of ", panel_columns(), " for ", k_, "x", n_);
+}
+
+void Gemm::PackColumns(const void* from, int64_t k_stride, int64_t n_stride, int64_t first,
+                       int64_t end, void* packed) const {
+  const auto pack = [&]<typename T>(T* to) {
+    PackPanels(static_cast<const T*>(from), k_, k_stride, n_stride, first, end, panel_columns(),
+               to);
+  };
+  element_bytes_ == 4 ? pack(static_cast<uint32_t*>(packed)) : pack(static_cast<uint64_t*>(packed));
+}
+
+void Gemm::Pack(const void* from, int64_t k_stride, int64_t n_stride, void* packed,
+                Workers& workers) const {
+  const int64_t width = panel_columns();
+  ParallelFor(workers, CeilDiv(n_, width), 0.3 * static_cast<double>(k_ * width),
+              [&](int64_t begin, int64_t end) {
+                PackColumns(from, k_stride, n_stride, begin * width, std::min(end * width, n_),
+                            packed);
+              });
+}
+
+void Gemm::UsePacked(const void* packed, GemmOperands& operands) const {
+  operands.b = packed;
+  operands.b_row_stride = panel_columns();
+  operands.b_panel_stride = panel_columns() * k_;
+}
+
+GemmBlock Gemm::BlockAt(int64_t index) const {
+  const bool by_rows = m_ > n_;
+  const int64_t row = (by_rows ? index / column_blocks_ : index % row_blocks_) * block_rows_;
+  const int64_t column = (by_rows ? index % column_blocks_ : index / row_blocks_) * block_columns_;
+  return {row, std::min(row + block_rows_, m_), column, std::min(column + block_columns_, n_)};
+}
+
+void Gemm::Expect(const void* packed, int64_t first_column, GemmBlock& block) const {
+  block.upcoming = static_cast<const char*>(packed) + first_column * k_ * element_bytes_;
+  block.upcoming_bytes = std::min(block_columns_, n_ - first_column) * k_ * element_bytes_;
+}
+
+void Gemm::Run(const GemmOperands& operands, Workers& workers) const {
+  const int64_t blocks = row_blocks_ * column_blocks_;
+  if (blocks == 1) return kernel_.run(operands, {0, m_, 0, n_});
+  ParallelTasks(workers, blocks, nanoseconds_, [&](int64_t index, int /*worker*/) {
+    GemmBlock block = BlockAt(index);
+    const int64_t next_column = BlockAt((index + 1) % blocks).first_column;
+    if (next_column != block.first_column && operands.b_row_stride == panel_columns())
+      Expect(operands.b, next_column, block);
+    kernel_.run(operands, block);
+  });
+}
+
+void Gemm::RunAlone(const GemmOperands& operands, int64_t rows, const void* upcoming) const {
+  for (int64_t column = 0; column < n_; column += block_columns_) {
+    GemmBlock block = {0, rows, column, std::min(column + block_columns_, n_)};
+    const bool is_last = block.end_column == n_;
+    if (upcoming != nullptr)
+      Expect(is_last ? upcoming : operands.b, is_last ? 0 : block.end_column, block);
+    kernel_.run(operands, block);
+  }
+}
+
+}  // namespace runnel

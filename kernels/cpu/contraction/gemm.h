@@ -1,0 +1,49 @@
+#ifndef RUNNEL_KERNELS_CPU_CONTRACTION_GEMM_H_
+#define RUNNEL_KERNELS_CPU_CONTRACTION_GEMM_H_
+
+#include <cstdint>
+#include <string>
+
+#include "framework/parallel.h"
+#include "kernels/cpu/contraction/gemm_block.h"
+
+namespace runnel {
+
+// A product of an m x k by a k x n matrix, cut into blocks that suit the caches and the threads.
+class Gemm {
+ public:
+  Gemm(DataType dtype, int64_t m, int64_t n, int64_t k, int threads);
+
+  double nanoseconds() const { return nanoseconds_; }
+  int64_t panel_columns() const { return kernel_.panel_columns; }
+  // The elements of a packed B, and a name for how they lie.
+  int64_t packed_size() const;
+  std::string layout() const;
+
+  // Packs columns [first, end) of B, whose element (i, j) is at `from[i * k_stride + j *
+  // n_stride]`. `first` starts a panel, and `packed` is where all of B goes.
+  void PackColumns(const void* from, int64_t k_stride, int64_t n_stride, int64_t first, int64_t end,
+                   void* packed) const;
+  void Pack(const void* from, int64_t k_stride, int64_t n_stride, void* packed,
+            Workers& workers) const;
+  void UsePacked(const void* packed, GemmOperands& operands) const;
+
+  void Run(const GemmOperands& operands, Workers& workers) const;
+  // On the calling thread, for the first `rows` rows. `upcoming` is the packed B of the next
+  // product.
+  void RunAlone(const GemmOperands& operands, int64_t rows, const void* upcoming = nullptr) const;
+
+ private:
+  GemmBlock BlockAt(int64_t index) const;
+  void Expect(const void* packed, int64_t first_column, GemmBlock& block) const;
+
+  GemmKernel kernel_;
+
+  int64_t element_bytes_, m_, n_, k_;
+  int64_t block_rows_ = 0, block_columns_ = 0, row_blocks_ = 0, column_blocks_ = 0;
+  double nanoseconds_ = 0;
+};
+
+}  // namespace runnel
+
+#endif  // RUNNEL_KERNELS_CPU_CONTRACTION_GEMM_H_

@@ -1,0 +1,57 @@
+#include "kernels/cpu/copy_kernels.h"
+
+#include "framework/errors.h"
+#include "framework/ops/block_copy.h"
+#include "kernels/cpu/block_copier.h"
+
+namespace runnel {
+namespace {
+
+void RunCopies(KernelContext& c, const BlockCopy& copy) {
+  CopyBlock(copy, copy.input == BlockCopy::kZeros ? nullptr : &c.input(copy.input),
+            c.output(copy.output), c.workers());
+}
+
+absl::Status Move(KernelContext& c) {
+  const auto& plan = c.plan<CopyPlan>();
+  // An output that is one dense stretch of an input shares its memory.
+  const auto is_view = [&](const BlockCopy& copy) {
+    return copy.IsContiguous() && copy.input != BlockCopy::kZeros &&
+           copy.size == c.output_shape(copy.output).num_elements();
+  };
+  for (const BlockCopy& copy : plan.copies) {
+    if (is_view(copy))
+      c.output(copy.output) =
+          c.input(copy.input).View(c.output_shape(copy.output), copy.from.offset);
+  }
+  for (int i = 0; i < c.num_outputs(); ++i) {
+    if (c.output(i).has_value()) continue;
+    RETURN_IF_ERROR(c.AllocateOutput(i, c.output_shape(i)));
+    if (plan.clears_output) Clear(c.output(i));
+  }
+  for (const BlockCopy& copy : plan.copies) {
+    if (!is_view(copy)) RunCopies(c, copy);
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Update(KernelContext& c) {
+  ASSIGN_OR_RETURN(c.output(0), c.TakeWritableInput(0));
+  for (const BlockCopy& copy : c.plan<CopyPlan>().copies) RunCopies(c, copy);
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+void RegisterCopyKernels(KernelRegistry& kernels) {
+  for (const char* op :
+       {"BatchToSpaceND", "BroadcastTo",  "Concat",         "ConcatV2",     "DepthToSpace",
+        "Fill",           "MirrorPad",    "Pack",           "Pad",          "PadV2",
+        "ReverseV2",      "Slice",        "SpaceToBatchND", "SpaceToDepth", "Split",
+        "SplitV",         "StridedSlice", "Tile",           "Transpose",    "Unpack"}) {
+    kernels.Add(op, Move, Outputs::kSetByKernel);
+  }
+  kernels.Add("TensorStridedSliceUpdate", Update, Outputs::kSetByKernel);
+}
+
+}  // namespace runnel

@@ -1,0 +1,42 @@
+cc_library(
+    name = "binary_loops",
+    srcs = ["binary_loops.cc"],
+    hdrs = ["binary_loops.h"],
+    visibility = ["//kernels:__subpackages__"],
+    deps = [
+        ":dispatch",
+        "//framework:data_type",
+        "//kernels/math:binary",
+    ],
+)
+
+cc_library(
+    name = "dispatch",
+    srcs = ["dispatch.cc"],
+    hdrs = ["dispatch.h"],
+    visibility = ["//kernels:__subpackages__"],
+)
+
+cc_library(
+    name = "reduce_loops",
+    srcs = ["reduce_loops.cc"],
+    hdrs = ["reduce_loops.h"],
+    visibility = ["//kernels/cpu:__pkg__"],
+    deps = [
+        ":dispatch",
+        "//framework:data_type",
+        "//kernels/math:binary",
+    ],
+)
+
+cc_library(
+    name = "unary_loops",
+    srcs = ["unary_loops.cc"],
+    hdrs = ["unary_loops.h"],
+    visibility = ["//kernels:__subpackages__"],
+    deps = [
+        ":dispatch",
+        "//framework:data_type",
+        "//kernels/math:unary",
+    ],
+)

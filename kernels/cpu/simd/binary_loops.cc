@@ -1,0 +1,141 @@
+#include "kernels/cpu/simd/binary_loops.h"
+
+#include <algorithm>
+#include <array>
+
+#include "kernels/cpu/simd/dispatch.h"
+#include "kernels/math/binary.h"
+
+namespace runnel {
+namespace {
+
+template <typename Op, typename T>
+struct VectorLoop {
+  template <int kVectorBytes>
+  RUNNEL_LOOP static const char* Run(const RowOperand& x, const RowOperand& y, void* out,
+                                     int64_t rows, int64_t count) {
+    const T *a = static_cast<const T*>(x.data), *b = static_cast<const T*>(y.data);
+    auto* z = static_cast<decltype(Op::Apply(*a, *b))*>(out);
+    for (; rows > 0; --rows, a += x.row_stride, b += y.row_stride, z += count) {
+      if (y.step == 0) {
+        const T repeated = *b;
+        RUNNEL_ELEMENTS_ARE_INDEPENDENT
+        for (int64_t i = 0; i < count; ++i) z[i] = Op::Apply(a[i], repeated);
+      } else if (x.step == 0) {
+        const T repeated = *a;
+        RUNNEL_ELEMENTS_ARE_INDEPENDENT
+        for (int64_t i = 0; i < count; ++i) z[i] = Op::Apply(repeated, b[i]);
+      } else {
+        RUNNEL_ELEMENTS_ARE_INDEPENDENT
+        for (int64_t i = 0; i < count; ++i) z[i] = Op::Apply(a[i], b[i]);
+      }
+    }
+    return nullptr;
+  }
+};
+
+template <typename Op, typename T>
+const char* ScalarLoop(const RowOperand& x, const RowOperand& y, void* out, int64_t rows,
+                       int64_t count) {
+  const T *a = static_cast<const T*>(x.data), *b = static_cast<const T*>(y.data);
+  auto* z = static_cast<decltype(Op::Apply(*a, *b))*>(out);
+  for (; rows > 0; --rows, a += x.row_stride, b += y.row_stride, z += count) {
+    for (int64_t i = 0; i < count; ++i) {
+      if constexpr (std::is_integral_v<T> && requires { Op::kRejection; }) {
+        if (Op::Rejects(b[i * y.step])) return Op::kRejection;
+      }
+      z[i] = Op::Apply(a[i * x.step], b[i * y.step]);
+    }
+  }
+  return nullptr;
+}
+
+template <typename Op, typename... Types>
+BinaryLoop Vectors(DataType dtype) {
+  BinaryLoop loop;
+  VisitType<Types...>(
+      dtype, [&]<typename T>() { loop = {Vectorized<VectorLoop<Op, T>>(), 0.04 * sizeof(T)}; });
+  return loop;
+}
+
+template <typename Op, typename... Types>
+BinaryLoop Scalars(DataType dtype) {
+  BinaryLoop loop;
+  VisitType<Types...>(dtype, [&]<typename T>() { loop = {&ScalarLoop<Op, T>, 4}; });
+  return loop;
+}
+
+template <typename Op>
+constexpr auto kNumeric = Vectors<Op, float, double, int32_t, int64_t>;
+template <typename Op>
+constexpr auto kScalarNumeric = Scalars<Op, float, double, int32_t, int64_t>;
+
+// Strings are compared and joined by reference, which the other ops' signatures do not allow for.
+struct Join {
+  static std::string Apply(const std::string& x, const std::string& y) { return x + y; }
+};
+template <bool kEqual>
+struct CompareText {
+  static bool Apply(const std::string& x, const std::string& y) { return (x == y) == kEqual; }
+};
+
+// A name may have several entries, for different dtypes.
+struct Entry {
+  std::string_view name;
+  BinaryLoop (*find)(DataType);
+};
+
+constexpr auto kEntries = std::to_array<Entry>({
+    {"Add", kNumeric<binary::Add>},
+    {"Add", Scalars<Join, std::string>},
+    {"AddV2", kNumeric<binary::Add>},
+    {"BiasAdd", kNumeric<binary::Add>},
+    {"Sub", kNumeric<binary::Sub>},
+    {"Mul", kNumeric<binary::Mul>},
+    {"SquaredDifference", kNumeric<binary::SquaredDifference>},
+    {"Maximum", kNumeric<binary::Maximum>},
+    {"Minimum", kNumeric<binary::Minimum>},
+    {"RealDiv", Vectors<binary::Div, float, double>},
+    {"Div", Vectors<binary::Div, float, double>},
+    {"Div", Scalars<binary::Div, int32_t, int64_t>},
+    {"DivNoNan", Vectors<binary::DivNoNan, float, double>},
+    {"MulNoNan", Vectors<binary::MulNoNan, float, double>},
+    {"TruncateDiv", kScalarNumeric<binary::TruncateDiv>},
+    {"FloorDiv", kScalarNumeric<binary::FloorDiv>},
+    {"FloorMod", kScalarNumeric<binary::FloorMod>},
+    {"Mod", kScalarNumeric<binary::TruncateMod>},
+    {"TruncateMod", kScalarNumeric<binary::TruncateMod>},
+    {"Pow", kScalarNumeric<binary::Pow>},
+    {"Atan2", Scalars<binary::Atan2, float, double>},
+    {"Less", kNumeric<binary::Less>},
+    {"LessEqual", kNumeric<binary::LessEqual>},
+    {"Greater", kNumeric<binary::Greater>},
+    {"GreaterEqual", kNumeric<binary::GreaterEqual>},
+    {"Equal", kNumeric<binary::Equal>},
+    {"Equal", Scalars<binary::Equal, bool, uint64_t>},
+    {"Equal", Scalars<CompareText<true>, std::string>},
+    {"NotEqual", kNumeric<binary::NotEqual>},
+    {"NotEqual", Scalars<binary::NotEqual, bool, uint64_t>},
+    {"NotEqual", Scalars<CompareText<false>, std::string>},
+    {"LogicalAnd", Vectors<binary::LogicalAnd, bool>},
+    {"LogicalOr", Vectors<binary::LogicalOr, bool>},
+});
+
+}  // namespace
+
+BinaryLoop FindBinaryLoop(std::string_view name, DataType dtype) {
+  for (const Entry& entry : kEntries) {
+    if (entry.name != name) continue;
+    if (const BinaryLoop loop = entry.find(dtype); loop.run != nullptr) return loop;
+  }
+  return {};
+}
+
+std::vector<std::string_view> BinaryLoopNames() {
+  std::vector<std::string_view> names;
+  for (const Entry& entry : kEntries) names.push_back(entry.name);
+  names.erase(std::ranges::unique(names).begin(), names.end());
+  return names;
+}
+
+}  // namespace runnel

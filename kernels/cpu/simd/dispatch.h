@@ -1,0 +1,78 @@
+#ifndef RUNNEL_KERNELS_CPU_SIMD_DISPATCH_H_
+#define RUNNEL_KERNELS_CPU_SIMD_DISPATCH_H_
+
+#include <cstdint>
+
+// A loop is written once, as plain C++ or with the compiler's vector types, and is inlined into one
+// function for each instruction set. The library thus runs on any x86-64 processor.
+#define RUNNEL_LOOP [[gnu::always_inline]] inline
+
+// Lets the next loop vectorize although its output may be one of its inputs.
+#define RUNNEL_ELEMENTS_ARE_INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
+
+namespace runnel {
+
+// The value is the bytes of a vector.
+enum class Isa : uint8_t { kSse2 = 16, kAvx2 = 32, kAvx512 = 64 };
+
+// The widest that this processor has.
+Isa BestIsa();
+// The one that loops are chosen for.
+Isa ActiveIsa();
+// For tests, which set each instruction set against the others. `isa` must not exceed the best.
+void SetActiveIsa(Isa isa);
+
+template <typename T, int kBytes>
+struct VectorOf {
+  // NOLINTNEXTLINE(modernize-use-using): an alias cannot take the attribute.
+  typedef T Type __attribute__((vector_size(kBytes)));
+};
+template <typename T, int kBytes>
+using Vector = VectorOf<T, kBytes>::Type;
+
+template <int kBytes, typename T>
+RUNNEL_LOOP Vector<T, kBytes> LoadVector(const T* from) {
+  Vector<T, kBytes> value;
+  __builtin_memcpy(&value, from, kBytes);
+  return value;
+}
+
+template <typename T, typename V>
+RUNNEL_LOOP void StoreVector(T* to, const V& value) {
+  __builtin_memcpy(to, &value, sizeof(V));
+}
+
+// `Loop` has a static function template `Run<int kVectorBytes>`.
+template <typename Loop, typename Signature = decltype(Loop::template Run<16>)>
+struct Variants;
+
+template <typename Loop, typename Result, typename... Args>
+struct Variants<Loop, Result(Args...)> {
+  static Result Sse2(Args... args) { return Loop::template Run<16>(args...); }
+  [[gnu::target("avx2,fma,bmi2")]] static Result Avx2(Args... args) {
+    return Loop::template Run<32>(args...);
+  }
+  [[gnu::target("avx512f,avx512vl,avx512bw,avx512dq,fma,bmi2"),
+    clang::min_vector_width(512)]] static Result
+  Avx512(Args... args) {
+    return Loop::template Run<64>(args...);
+  }
+};
+
+template <typename Loop>
+auto Vectorized() {
+  const Isa isa = ActiveIsa();
+  return isa == Isa::kAvx512 ? &Variants<Loop>::Avx512
+         : isa == Isa::kAvx2 ? &Variants<Loop>::Avx2
+                             : &Variants<Loop>::Sse2;
+}
+
+// For a loop that wider vectors would not help, and which is then compiled only once.
+template <typename Loop>
+auto Portable() {
+  return &Variants<Loop>::Sse2;
+}
+
+}  // namespace runnel
+
+#endif  // RUNNEL_KERNELS_CPU_SIMD_DISPATCH_H_

@@ -1,0 +1,148 @@
+#include "kernels/cpu/simd/reduce_loops.h"
+
+#include <algorithm>
+#include <limits>
+
+#include "kernels/cpu/simd/dispatch.h"
+#include "kernels/math/binary.h"
+
+namespace runnel {
+namespace {
+
+template <typename Op, typename T>
+constexpr T IdentityOf() {
+  using Limits = std::numeric_limits<T>;
+  if (std::is_same_v<Op, binary::Maximum>)
+    return Limits::has_infinity ? -Limits::infinity() : Limits::lowest();
+  if (std::is_same_v<Op, binary::Minimum>)
+    return Limits::has_infinity ? Limits::infinity() : Limits::max();
+  return std::is_same_v<Op, binary::Mul> || std::is_same_v<Op, binary::LogicalAnd> ? 1 : 0;
+}
+
+// Keeps several vectors of partial results, which hides latency and slows the growth of error.
+template <typename Op, int kVectorBytes, typename T>
+RUNNEL_LOOP T ReduceBlock(const T* x, int64_t length) {
+  constexpr int kLanes = 2 * kVectorBytes / sizeof(T);
+  T result = IdentityOf<Op, T>();
+  int64_t i = 0;
+  if (length >= kLanes) {
+    T lanes[kLanes];
+    for (int lane = 0; lane < kLanes; ++lane) lanes[lane] = x[lane];
+    for (i = kLanes; i + kLanes <= length; i += kLanes) {
+#pragma clang loop vectorize(enable) unroll(disable)
+      for (int lane = 0; lane < kLanes; ++lane) lanes[lane] = Op::Apply(lanes[lane], x[i + lane]);
+    }
+#pragma clang loop unroll(full)
+    for (int half = kLanes / 2; half > 0; half /= 2) {
+      for (int lane = 0; lane < half; ++lane)
+        lanes[lane] = Op::Apply(lanes[lane], lanes[lane + half]);
+    }
+    result = lanes[0];
+  }
+  for (; i < length; ++i) result = Op::Apply(result, x[i]);
+  return result;
+}
+
+template <typename Op, int kVectorBytes, typename T>
+RUNNEL_LOOP T ReduceRow(const T* x, int64_t length) {
+  // A float32 total stops growing once it is 2^24 times its terms, so long rows go in blocks.
+  constexpr int64_t kBlock = 4096;
+  std::conditional_t<std::is_same_v<T, float> && std::is_same_v<Op, binary::Add>, double, T> total =
+      IdentityOf<Op, T>();
+  for (int64_t first = 0; first < length; first += kBlock) {
+    total = Op::Apply(total, static_cast<decltype(total)>(ReduceBlock<Op, kVectorBytes>(
+                                 x + first, std::min(kBlock, length - first))));
+  }
+  return static_cast<T>(total);
+}
+
+template <typename Op, typename T>
+struct RowsLoop {
+  template <int kVectorBytes>
+  RUNNEL_LOOP static void Run(const void* in, void* out, int64_t rows, int64_t length) {
+    for (int64_t row = 0; row < rows; ++row) {
+      static_cast<T*>(out)[row] =
+          ReduceRow<Op, kVectorBytes>(static_cast<const T*>(in) + row * length, length);
+    }
+  }
+};
+
+template <typename Op, typename T>
+struct ColumnsLoop {
+  template <int kVectorBytes>
+  RUNNEL_LOOP static void Run(const void* in, void* out, int64_t length, int64_t stride,
+                              int64_t count) {
+    constexpr int64_t kBlockRows = 1024, kBlockColumns = 512;  // In blocks, as ReduceRow is.
+    for (int64_t column = 0; column < count; column += kBlockColumns) {
+      const int64_t width = std::min(kBlockColumns, count - column);
+      T *total = static_cast<T*>(out) + column, block[kBlockColumns];
+      std::fill_n(total, width, IdentityOf<Op, T>());
+      for (int64_t first = 0; first < length; first += kBlockRows) {
+        std::fill_n(block, width, IdentityOf<Op, T>());
+        for (int64_t row = first; row < std::min(first + kBlockRows, length); ++row) {
+          const T* x = static_cast<const T*>(in) + row * stride + column;
+          for (int64_t i = 0; i < width; ++i) block[i] = Op::Apply(block[i], x[i]);
+        }
+        for (int64_t i = 0; i < width; ++i) total[i] = Op::Apply(total[i], block[i]);
+      }
+    }
+  }
+};
+
+template <typename T>
+struct Softmax {
+  template <int kVectorBytes>
+  RUNNEL_LOOP static void Run(const void* in, void* out, int64_t rows, int64_t length,
+                              bool logarithm) {
+    for (int64_t row = 0; row < rows; ++row) {
+      const T* x = static_cast<const T*>(in) + row * length;
+      T* y = static_cast<T*>(out) + row * length;
+      const T largest = ReduceRow<binary::Maximum, kVectorBytes>(x, length);
+      // LogSoftmax needs its input again, which `y` may be, so its exponentials go elsewhere.
+      constexpr int64_t kBlock = 1024;
+      T spare[kBlock];
+      double sum = 0;
+      for (int64_t first = 0; first < length; first += kBlock) {
+        const int64_t count = std::min(kBlock, length - first);
+        T* exponentials = logarithm ? spare : y + first;
+        RUNNEL_ELEMENTS_ARE_INDEPENDENT
+        for (int64_t i = 0; i < count; ++i) exponentials[i] = math::Exp(x[first + i] - largest);
+        sum += ReduceBlock<binary::Add, kVectorBytes>(exponentials, count);
+      }
+      if (logarithm) {
+        const T shift = std::log(sum);
+        for (int64_t i = 0; i < length; ++i) y[i] = x[i] - largest - shift;
+      } else {
+        const T scale = 1 / sum;
+        for (int64_t i = 0; i < length; ++i) y[i] *= scale;
+      }
+    }
+  }
+};
+
+template <typename Op, typename... Types>
+ReduceLoops Find(DataType dtype) {
+  ReduceLoops loops;
+  VisitType<Types...>(dtype, [&]<typename T>() {
+    loops = {Vectorized<RowsLoop<Op, T>>(), Vectorized<ColumnsLoop<Op, T>>()};
+  });
+  return loops;
+}
+
+}  // namespace
+
+ReduceLoops FindReduceLoops(std::string_view name, DataType dtype) {
+  if (name == "Sum") return Find<binary::Add, float, double, int32_t, int64_t>(dtype);
+  if (name == "Prod") return Find<binary::Mul, float, double, int32_t, int64_t>(dtype);
+  if (name == "Max") return Find<binary::Maximum, float, double, int32_t, int64_t>(dtype);
+  if (name == "Min") return Find<binary::Minimum, float, double, int32_t, int64_t>(dtype);
+  if (name == "All") return Find<binary::LogicalAnd, bool>(dtype);
+  return name == "Any" ? Find<binary::LogicalOr, bool>(dtype) : ReduceLoops();
+}
+
+SoftmaxLoop FindSoftmaxLoop(DataType dtype) {
+  if (dtype == DataType::kFloat32) return Vectorized<Softmax<float>>();
+  return dtype == DataType::kFloat64 ? Portable<Softmax<double>>() : nullptr;
+}
+
+}  // namespace runnel

@@ -1,0 +1,24 @@
+#ifndef RUNNEL_KERNELS_CPU_SIMD_UNARY_LOOPS_H_
+#define RUNNEL_KERNELS_CPU_SIMD_UNARY_LOOPS_H_
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "framework/data_type.h"
+
+namespace runnel {
+
+struct UnaryLoop {
+  // `out` may be `in`.
+  void (*run)(const void* in, void* out, int64_t count, float alpha) = nullptr;
+  double nanoseconds = 0;  // For one element, roughly.
+};
+
+// `name` is an op's or an activation's. `run` is null if there is no such loop.
+UnaryLoop FindUnaryLoop(std::string_view name, DataType dtype);
+std::vector<std::string_view> UnaryLoopNames();
+
+}  // namespace runnel
+
+#endif  // RUNNEL_KERNELS_CPU_SIMD_UNARY_LOOPS_H_
