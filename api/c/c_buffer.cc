@@ -1,0 +1,37 @@
+#include "api/c/c_buffer.h"
+
+#include <algorithm>
+#include <cstdlib>
+
+namespace runnel {
+
+std::string_view BytesOf(const TF_Buffer* buffer) {
+  return buffer == nullptr || buffer->data == nullptr
+             ? std::string_view()
+             : std::string_view(static_cast<const char*>(buffer->data), buffer->length);
+}
+
+bool FillBuffer(TF_Buffer& buffer, std::string_view bytes) {
+  auto* copy = static_cast<char*>(std::malloc(bytes.size() + 1));
+  if (copy == nullptr) return false;
+  std::ranges::copy(bytes, copy);
+  buffer = {copy, bytes.size(), [](void* data, size_t /*length*/) { std::free(data); }};
+  return true;
+}
+
+}  // namespace runnel
+
+TF_Buffer* TF_NewBuffer() { return new TF_Buffer{}; }
+
+TF_Buffer* TF_NewBufferFromString(const void* bytes, size_t length) {
+  TF_Buffer buffer = {};
+  return runnel::FillBuffer(buffer, {static_cast<const char*>(bytes), length})
+             ? new TF_Buffer(buffer)
+             : nullptr;
+}
+
+void TF_DeleteBuffer(TF_Buffer* buffer) {
+  if (buffer != nullptr && buffer->data_deallocator != nullptr)
+    buffer->data_deallocator(const_cast<void*>(buffer->data), buffer->length);
+  delete buffer;
+}

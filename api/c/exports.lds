@@ -1,0 +1,6 @@
+VERS_1.0 {
+  global:
+    TF_*;
+  local:
+    *;
+};

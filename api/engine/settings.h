@@ -1,0 +1,24 @@
+#ifndef RUNNEL_API_ENGINE_SETTINGS_H_
+#define RUNNEL_API_ENGINE_SETTINGS_H_
+
+#include <optional>
+
+#include "absl/status/statusor.h"
+#include "common_runtime/session.h"
+
+namespace runnel {
+
+// What a user can choose. Whatever is not set comes from the RUNNEL_ environment variable of that
+// name, and otherwise has its default.
+struct Settings {
+  std::optional<int> threads = {};
+  std::optional<bool> onednn = {};
+  std::optional<bool> optimize = {};
+};
+
+// Puts kernels and devices together as the settings ask. A malformed variable is an error.
+absl::StatusOr<SessionOptions> MakeSessionOptions(const Settings& settings);
+
+}  // namespace runnel
+
+#endif  // RUNNEL_API_ENGINE_SETTINGS_H_
