@@ -1,20 +1,75 @@
 cc_library(
+    name = "coverage",
+    srcs = ["coverage.cc"],
+    hdrs = ["coverage.h"],
+    visibility = ["//tools/command:__pkg__"],
+    deps = [
+        "//common_runtime/graph:calls",
+        "//common_runtime/graph:cut",
+        "//common_runtime/graph:model_graph",
+        "//common_runtime/legalize",
+        "//framework:device",
+        "//framework:errors",
+        "@com_google_absl//absl/status:statusor",
+        "@com_google_absl//absl/strings",
+    ],
+)
+
+cc_library(
+    name = "extract",
+    srcs = ["extract.cc"],
+    hdrs = ["extract.h"],
+    visibility = ["//tools/command:__pkg__"],
+    deps = [
+        ":float_mode",
+        ":loader",
+        ":session",
+        "//common_runtime/formats:graph_def",
+        "//common_runtime/formats:saved_model",
+        "//common_runtime/graph:calls",
+        "//common_runtime/graph:graph_to_function",
+        "//common_runtime/graph:order",
+        "//common_runtime/graph:unique_names",
+        "//common_runtime/legalize",
+        "//common_runtime/passes:pipeline",
+        "//framework:errors",
+        "//framework:graph_builder",
+        "@com_google_absl//absl/status:statusor",
+        "@com_google_absl//absl/strings",
+    ],
+)
+
+cc_library(
     name = "float_mode",
     hdrs = ["float_mode.h"],
-    visibility = ["//api/c:__pkg__"],
+    visibility = ["//api:__subpackages__"],
 )
 
 cc_library(
     name = "loader",
     srcs = ["loader.cc"],
     hdrs = ["loader.h"],
-    visibility = ["//api/c:__pkg__"],
+    visibility = [
+        "//api:__subpackages__",
+        "//tools/command:__pkg__",
+    ],
     deps = [
         ":session",
         "//common_runtime/formats:saved_model",
         "//common_runtime/graph:model_graph",
         "//framework:errors",
         "@com_google_absl//absl/status:statusor",
+    ],
+)
+
+cc_library(
+    name = "profile",
+    srcs = ["profile.cc"],
+    hdrs = ["profile.h"],
+    visibility = ["//tools/command:__pkg__"],
+    deps = [
+        "//common_runtime/executor:tracer",
+        "@com_google_absl//absl/container:flat_hash_map",
     ],
 )
 

@@ -27,6 +27,15 @@ absl::Status RunWithPaths(Session& session, const std::string& op,
 
 }  // namespace
 
+absl::StatusOr<std::vector<Edge>> FindEdges(const ModelGraph& graph,
+                                            const std::map<std::string, TensorInfo>& tensors) {
+  std::vector<Edge> edges;
+  for (const auto& [key, info] : tensors) {
+    ASSIGN_OR_RETURN(edges.emplace_back(), graph.FindTensor(info.tensor));
+  }
+  return edges;
+}
+
 absl::StatusOr<std::unique_ptr<Session>> OpenSavedModel(std::shared_ptr<const ModelGraph> graph,
                                                         const MetaGraph& meta,
                                                         const SessionOptions& options) {

@@ -1,7 +1,10 @@
 #ifndef RUNNEL_COMMON_RUNTIME_LOADER_H_
 #define RUNNEL_COMMON_RUNTIME_LOADER_H_
 
+#include <map>
 #include <memory>
+#include <string>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "common_runtime/formats/saved_model.h"
@@ -9,6 +12,10 @@
 #include "common_runtime/session.h"
 
 namespace runnel {
+
+// The edges of a signature's inputs or outputs, in the order of their keys.
+absl::StatusOr<std::vector<Edge>> FindEdges(const ModelGraph& graph,
+                                            const std::map<std::string, TensorInfo>& tensors);
 
 // Opens a session on `graph`, which holds the imported nodes of `meta`, restores the variables,
 // and runs the initializer.

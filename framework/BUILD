@@ -186,7 +186,10 @@ cc_library(
     name = "narrow_float",
     srcs = ["narrow_float.cc"],
     hdrs = ["narrow_float.h"],
-    visibility = ["//kernels/cpu:__pkg__"],
+    visibility = [
+        "//kernels/cpu:__pkg__",
+        "//tools/command:__pkg__",
+    ],
     deps = [
         ":data_type",
         "@eigen",
@@ -287,11 +290,7 @@ cc_library(
     name = "tensor",
     srcs = ["tensor.cc"],
     hdrs = ["tensor.h"],
-    visibility = [
-        "//api/c:__pkg__",
-        "//common_runtime/formats:__pkg__",
-        "//kernels:__subpackages__",
-    ],
+    visibility = ["//:__subpackages__"],
     deps = [
         ":allocator",
         ":buffer",
@@ -307,7 +306,10 @@ cc_library(
     name = "tensor_text",
     srcs = ["tensor_text.cc"],
     hdrs = ["tensor_text.h"],
-    visibility = ["//kernels/cpu:__pkg__"],
+    visibility = [
+        "//kernels/cpu:__pkg__",
+        "//tools/command:__pkg__",
+    ],
     deps = [
         ":narrow_float",
         ":tensor",

@@ -1,1 +1,5 @@
-exports_files(["bundle.bzl"])
+cc_binary(
+    name = "runnel",
+    visibility = ["//visibility:public"],
+    deps = ["//tools/command:main"],
+)

@@ -27,10 +27,8 @@ absl::StatusOr<Shape> StaticShapeOf(TF_Graph& graph, TF_Output output) {
         absl::StrFormat("%s has no output %d", node->Describe(), output.index));
   }
   const std::lock_guard lock(graph.shapes_mutex);
-  if (graph.shapes == nullptr) {
-    ASSIGN_OR_RETURN(const SessionOptions options, MakeSessionOptions({.onednn = false}));
-    graph.shapes = std::make_unique<StaticShapes>(*options.device, StaticShapes::Trust::kHints);
-  }
+  if (graph.shapes == nullptr)
+    graph.shapes = std::make_unique<StaticShapes>(CpuDevice(), StaticShapes::Trust::kHints);
   const ModelGraph::View view = graph.graph->Read();
   if (node->id >= view.graph.size() || view.graph.node(node->id) != node)
     return InvalidArgument("%s is not in this graph", node->Describe());

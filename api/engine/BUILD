@@ -2,7 +2,10 @@ cc_library(
     name = "guard",
     srcs = ["guard.cc"],
     hdrs = ["guard.h"],
-    visibility = ["//api/c:__pkg__"],
+    visibility = [
+        "//api:__subpackages__",
+        "//tools/command:__pkg__",
+    ],
     deps = [
         "@com_google_absl//absl/functional:function_ref",
         "@com_google_absl//absl/status",
@@ -10,10 +13,37 @@ cc_library(
 )
 
 cc_library(
+    name = "model",
+    srcs = ["model.cc"],
+    hdrs = ["model.h"],
+    visibility = [
+        "//api/cc:__pkg__",
+        "//tools/command:__pkg__",
+    ],
+    deps = [
+        ":settings",
+        "//common_runtime:float_mode",
+        "//common_runtime:loader",
+        "//common_runtime:session",
+        "//common_runtime/formats:file",
+        "//common_runtime/formats:saved_model",
+        "//common_runtime/graph:order",
+        "//common_runtime/passes:static_shapes",
+        "//framework:errors",
+        "//framework/ops:standard_ops",
+        "@com_google_absl//absl/status:statusor",
+        "@com_google_absl//absl/strings",
+    ],
+)
+
+cc_library(
     name = "settings",
     srcs = ["settings.cc"],
     hdrs = ["settings.h"],
-    visibility = ["//api/c:__pkg__"],
+    visibility = [
+        "//api/c:__pkg__",
+        "//tools/command:__pkg__",
+    ],
     deps = [
         "//common_runtime:session",
         "//common_runtime:thread_pool",

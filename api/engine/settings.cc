@@ -38,21 +38,25 @@ absl::StatusOr<int> Threads(std::optional<int> given) {
   return threads;
 }
 
-// Never destroyed, since a host may run sessions from its own static destructors.
-template <Device (*kMake)()>
-const Device* SharedDevice() {
-  static const auto* const device = new Device(kMake());
-  return device;
+const Device& OneDnnDevice() {
+  static const auto* const device = new Device(MakeOneDnnDevice(CpuDevice()));
+  return *device;
 }
 
 }  // namespace
+
+const Device& CpuDevice() {
+  // Never destroyed, since a host may run sessions from its own static destructors.
+  static const auto* const device = new Device(MakeCpuDevice());
+  return *device;
+}
 
 absl::StatusOr<SessionOptions> MakeSessionOptions(const Settings& settings) {
   SessionOptions options;
   ASSIGN_OR_RETURN(options.threads, Threads(settings.threads));
   ASSIGN_OR_RETURN(options.optimize, Switch(settings.optimize, "RUNNEL_OPTIMIZE"));
   ASSIGN_OR_RETURN(const bool onednn, Switch(settings.onednn, "RUNNEL_ONEDNN"));
-  options.device = onednn ? SharedDevice<MakeOneDnnDevice>() : SharedDevice<MakeCpuDevice>();
+  options.device = onednn ? &OneDnnDevice() : &CpuDevice();
   return options;
 }
 

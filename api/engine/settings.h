@@ -16,6 +16,9 @@ struct Settings {
   std::optional<bool> optimize = {};
 };
 
+// The CPU with Runnel's own kernels, which is enough to look at a model.
+const Device& CpuDevice();
+
 // Puts kernels and devices together as the settings ask. A malformed variable is an error.
 absl::StatusOr<SessionOptions> MakeSessionOptions(const Settings& settings);
 

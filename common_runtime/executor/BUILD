@@ -84,5 +84,6 @@ cc_library(
 cc_library(
     name = "tracer",
     hdrs = ["tracer.h"],
+    visibility = ["//common_runtime:__pkg__"],
     deps = ["//framework:graph"],
 )

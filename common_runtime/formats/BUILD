@@ -60,6 +60,10 @@ cc_library(
     name = "file",
     srcs = ["file.cc"],
     hdrs = ["file.h"],
+    visibility = [
+        "//api/engine:__pkg__",
+        "//tools/command:__pkg__",
+    ],
     deps = [
         "//framework:errors",
         "@com_google_absl//absl/status:statusor",
@@ -71,7 +75,7 @@ cc_library(
     name = "graph_def",
     srcs = ["graph_def.cc"],
     hdrs = ["graph_def.h"],
-    visibility = ["//common_runtime/graph:__pkg__"],
+    visibility = ["//common_runtime:__subpackages__"],
     deps = [
         ":attr_proto",
         ":file",
@@ -102,7 +106,11 @@ cc_library(
     name = "saved_model",
     srcs = ["saved_model.cc"],
     hdrs = ["saved_model.h"],
-    visibility = ["//common_runtime:__pkg__"],
+    visibility = [
+        "//api/engine:__pkg__",
+        "//common_runtime:__pkg__",
+        "//tools/command:__pkg__",
+    ],
     deps = [
         ":file",
         ":graph_def",

@@ -70,15 +70,22 @@ absl::StatusOr<std::string> ReadFile(const std::string& path) {
   return contents;
 }
 
-absl::Status WriteFile(const std::string& path, std::string_view contents) {
+absl::Status Rename(const std::string& from, const std::string& to, IfPresent if_present) {
+  const unsigned flags = if_present == IfPresent::kFail   ? RENAME_NOREPLACE
+                         : if_present == IfPresent::kSwap ? RENAME_EXCHANGE
+                                                          : 0;
+  return renameat2(AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str(), flags) == 0
+             ? absl::OkStatus()
+             : SystemError("write", to);
+}
+
+absl::Status WriteFile(const std::string& path, std::string_view contents, IfPresent if_present) {
   const std::string partial = absl::StrCat(path, ".partial-", getpid());
   const int descriptor = open(partial.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
   if (descriptor < 0) return SystemError("write", path);
-  absl::Status status;
-  if (!WriteAll(descriptor, contents) || std::rename(partial.c_str(), path.c_str()) != 0) {
-    status = SystemError("write", path);
-    unlink(partial.c_str());
-  }
+  absl::Status status = WriteAll(descriptor, contents) ? Rename(partial, path, if_present)
+                                                       : SystemError("write", path);
+  if (!status.ok()) unlink(partial.c_str());
   close(descriptor);
   return status;
 }

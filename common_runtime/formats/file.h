@@ -42,8 +42,14 @@ inline constexpr int64_t kMaxWholeFileBytes = (int64_t{1} << 31) - 1;
 
 absl::StatusOr<std::string> ReadFile(const std::string& path);
 
+enum class IfPresent : uint8_t { kFail, kReplace, kSwap };
+
+// Atomic, for files and folders alike.
+absl::Status Rename(const std::string& from, const std::string& to, IfPresent if_present);
+
 // Readers see the old contents or the new, never a part.
-absl::Status WriteFile(const std::string& path, std::string_view contents);
+absl::Status WriteFile(const std::string& path, std::string_view contents,
+                       IfPresent if_present = IfPresent::kReplace);
 
 bool Exists(const std::string& path);
 bool IsFolder(const std::string& path);

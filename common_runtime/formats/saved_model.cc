@@ -150,7 +150,34 @@ absl::StatusOr<MetaGraph> Convert(const proto::SavedModel& model, const std::str
   return meta;
 }
 
+void TensorsToProto(const std::map<std::string, TensorInfo>& tensors,
+                    google::protobuf::RepeatedPtrField<proto::SignatureDef::Entry>& entries) {
+  for (const auto& [key, info] : tensors) {
+    proto::SignatureDef::Entry& entry = *entries.Add();
+    entry.set_key(key);
+    entry.mutable_value()->set_name(info.tensor);
+    entry.mutable_value()->set_dtype(static_cast<proto::DataType>(info.dtype));
+    ShapeToProto(info.shape, *entry.mutable_value()->mutable_tensor_shape());
+  }
+}
+
 }  // namespace
+
+absl::StatusOr<std::string> SerializeSavedModel(const GraphDef& graph, const Signature& signature) {
+  proto::SavedModel model;
+  model.set_saved_model_schema_version(1);
+  proto::MetaGraphDef& meta = *model.add_meta_graphs();
+  meta.mutable_meta_info_def()->add_tags("serve");
+  GraphDefToProto(graph, *meta.mutable_graph_def());
+  proto::MetaGraphDef::SignatureEntry& entry = *meta.add_signature_def();
+  entry.set_key("serving_default");
+  entry.mutable_value()->set_method_name("tensorflow/serving/predict");
+  TensorsToProto(signature.inputs, *entry.mutable_value()->mutable_inputs());
+  TensorsToProto(signature.outputs, *entry.mutable_value()->mutable_outputs());
+  if (model.ByteSizeLong() > kMaxWholeFileBytes)
+    return ResourceExhausted("a model with its weights frozen in cannot be larger than 2 GiB");
+  return model.SerializeAsString();
+}
 
 absl::StatusOr<MetaGraph> ReadSavedModel(const std::string& folder,
                                          const std::optional<std::vector<std::string>>& tags,

@@ -52,6 +52,9 @@ absl::StatusOr<MetaGraph> ReadSavedModel(const std::string& folder,
                                          const std::optional<std::vector<std::string>>& tags,
                                          std::string* serialized = nullptr);
 
+// A saved_model.pb for a graph without variables, tagged "serve", with "serving_default" alone.
+absl::StatusOr<std::string> SerializeSavedModel(const GraphDef& graph, const Signature& signature);
+
 }  // namespace runnel
 
 #endif  // RUNNEL_COMMON_RUNTIME_FORMATS_SAVED_MODEL_H_

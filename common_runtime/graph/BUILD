@@ -31,7 +31,7 @@ cc_library(
     name = "graph_to_function",
     srcs = ["graph_to_function.cc"],
     hdrs = ["graph_to_function.h"],
-    visibility = ["//common_runtime/legalize:__pkg__"],
+    visibility = ["//common_runtime:__subpackages__"],
     deps = [
         ":unique_names",
         "//framework:errors",
@@ -84,7 +84,7 @@ cc_library(
     srcs = ["order.cc"],
     hdrs = ["order.h"],
     visibility = [
-        "//api/c:__pkg__",
+        "//api:__subpackages__",
         "//common_runtime:__subpackages__",
         "//kernels/contraction:__pkg__",
     ],
@@ -92,6 +92,21 @@ cc_library(
         "//framework:errors",
         "//framework:graph",
         "@com_google_absl//absl/functional:function_ref",
+        "@com_google_absl//absl/status:statusor",
+    ],
+)
+
+cc_library(
+    name = "outline",
+    srcs = ["outline.cc"],
+    hdrs = ["outline.h"],
+    deps = [
+        ":graph_to_function",
+        ":order",
+        "//framework:errors",
+        "//framework:function",
+        "//framework:graph",
+        "//framework:graph_builder",
         "@com_google_absl//absl/status:statusor",
     ],
 )
@@ -115,7 +130,7 @@ cc_library(
     name = "unique_names",
     srcs = ["unique_names.cc"],
     hdrs = ["unique_names.h"],
-    visibility = ["//common_runtime/legalize:__pkg__"],
+    visibility = ["//common_runtime:__subpackages__"],
     deps = [
         "@com_google_absl//absl/container:flat_hash_map",
         "@com_google_absl//absl/strings",

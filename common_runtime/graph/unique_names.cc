@@ -13,7 +13,7 @@ std::string UniqueNames::ForArgument(std::string_view wanted) {
     if (name.empty() && !absl::ascii_isalpha(letter)) continue;
     name.push_back(absl::ascii_isalnum(letter) ? absl::ascii_tolower(letter) : '_');
   }
-  return Claim(name.empty() ? "unknown" : std::move(name));
+  return Claim(name.empty() ? "unknown" : name);
 }
 
 std::string UniqueNames::ForNode(std::string_view wanted) {
@@ -23,10 +23,10 @@ std::string UniqueNames::ForNode(std::string_view wanted) {
     if (name.empty() && !may_start) continue;
     name.push_back(may_start || letter == '/' || letter == '-' ? letter : '_');
   }
-  return Claim(name.empty() ? "unknown" : std::move(name));
+  return Claim(name.empty() ? "unknown" : name);
 }
 
-std::string UniqueNames::Claim(std::string name) {
+std::string UniqueNames::Claim(const std::string& name) {
   std::string candidate = name;
   while (!next_suffix_.try_emplace(candidate, 0).second)
     candidate = absl::StrCat(name, "_", next_suffix_[name]++);

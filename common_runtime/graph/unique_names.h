@@ -16,9 +16,10 @@ class UniqueNames {
   // As near to `wanted` as a node's name may be.
   std::string ForNode(std::string_view wanted);
 
- private:
-  std::string Claim(std::string name);
+  // `name` itself, unless it is taken.
+  std::string Claim(const std::string& name);
 
+ private:
   absl::flat_hash_map<std::string, int> next_suffix_;
 };
 

@@ -40,6 +40,9 @@ void PassHandles(Node& node, Graph& graph, const OpRegistry& ops) {
   GraphBuilder builder(graph, ops, &node);
   AttrMap attrs = node.attrs;
   if (node.Is("Variable") || node.Is("VariableV2")) {
+    if (const Shape& shape = attrs["shape"].shape();
+        shape.IsFullyKnown() && shape.num_elements() == 0)
+      attrs.Set(kStartsEmptyAttr, true);
     builder.Rewrite(node, "VarHandleOp", {}, attrs);
   } else if (node.Is("IsVariableInitialized")) {
     builder.Rewrite(node, "VarIsInitializedOp", node.inputs);

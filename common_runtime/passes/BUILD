@@ -216,7 +216,7 @@ cc_library(
     name = "static_shapes",
     srcs = ["static_shapes.cc"],
     hdrs = ["static_shapes.h"],
-    visibility = ["//api/c:__pkg__"],
+    visibility = ["//api:__subpackages__"],
     deps = [
         "//common_runtime/executor:step_frame",
         "//common_runtime/graph:calls",

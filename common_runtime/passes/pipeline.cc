@@ -46,9 +46,8 @@ void InsideOut(Region& region, const PassContext& context, std::initializer_list
 // Passes then meet only sound nodes, and no annotation that they would have to keep true.
 void Tidy(Region& region, const PassContext& context) {
   for (Node* node : region.graph.nodes()) {
-    for (const auto& [name, value] : AttrMap(node->attrs)) {
-      if (name.starts_with('_')) node->attrs.Erase(name);
-    }
+    node->attrs.Erase("_output_shapes");
+    node->attrs.Erase("_class");
     for (std::unique_ptr<Region>& inner : node->regions) {
       if (inner == nullptr || inner->status.ok()) continue;
       const absl::Status fault = inner->status;

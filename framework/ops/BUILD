@@ -235,7 +235,7 @@ cc_library(
     name = "standard_ops",
     srcs = ["standard_ops.cc"],
     hdrs = ["standard_ops.h"],
-    visibility = ["//api/c:__pkg__"],
+    visibility = ["//api:__subpackages__"],
     deps = [
         ":control_flow_ops",
         ":convolution_ops",
@@ -279,6 +279,7 @@ cc_library(
         "//kernels:__subpackages__",
     ],
     deps = [
+        ":gather_ops",
         "//framework:graph_builder",
         "//framework:op_def",
         "//framework:shape_context",
@@ -289,7 +290,7 @@ cc_library(
     name = "window",
     srcs = ["window.cc"],
     hdrs = ["window.h"],
-    visibility = ["//kernels/cpu:__pkg__"],
+    visibility = ["//kernels:__subpackages__"],
     deps = [
         "//framework:errors",
         "//framework:graph_builder",

@@ -25,7 +25,8 @@ absl::Status GatherAlong(ShapeContext& c, int64_t given_axis, int64_t batch_dims
                        .outer = params.Elements(batch, axis),
                        .limit = params.dim(axis),
                        .inner = params.ElementsFrom(axis + 1),
-                       .count = indices.ElementsFrom(batch)});
+                       .count = indices.ElementsFrom(batch),
+                       .checks_empty = c.attr(kChecksEmptyAttr).boolean()});
   return absl::OkStatus();
 }
 
@@ -65,7 +66,14 @@ absl::Status ScatterInto(ShapeContext& c, const Shape& tensor, int indices_input
   RETURN_IF_ERROR(c.RequireMinRank(indices_input, 1, "indices"));
   RETURN_IF_ERROR(c.RequireMinRank(indices_input + 1, 1, "updates"));
   if (tensor.rank() < 1) return InvalidArgument("cannot scatter into a scalar");
-  const Shape &indices = c.input(indices_input), &updates = c.input(indices_input + 1);
+  Shape indices = c.input(indices_input);
+  const Shape& updates = c.input(indices_input + 1);
+  if (indices.rank() == 1) {
+    if (indices.dim(0) > 0)
+      return InvalidArgument(
+          "indices %v needs an axis for the tuples, and one for their coordinates", indices);
+    indices.Append(1);
+  }
   ASSIGN_OR_RETURN(const Shape slices, PlanSlices(c, tensor, indices));
   if (!Compatible(slices, updates)) {
     return InvalidArgument("indices %v into %v need updates %v, not %v", indices, tensor, slices,

@@ -2,6 +2,7 @@
 #define RUNNEL_FRAMEWORK_OPS_GATHER_OPS_H_
 
 #include <cstdint>
+#include <string_view>
 
 #include "framework/op_def.h"
 #include "framework/shape.h"
@@ -12,7 +13,11 @@ namespace runnel {
 // and the output is [batches, outer, count, inner].
 struct GatherPlan {
   int64_t batches, outer, limit, inner, count;
+  bool checks_empty;  // A bad index is an error even if the slices are empty.
 };
+
+// Sets `checks_empty`, in which a gather from a variable differs from one from a tensor.
+inline constexpr std::string_view kChecksEmptyAttr = "_checks_empty";
 
 // GatherNd and the N-d scatters: each of `count` index tuples names a slice of a tensor whose
 // leading dimensions are `bounds`.

@@ -1,5 +1,6 @@
 #include "framework/ops/image_ops.h"
 
+#include <algorithm>
 #include <string>
 
 #include "framework/errors.h"
@@ -16,6 +17,12 @@ absl::Status PoolShape(ShapeContext& c) {
   const Shape input = ToChannelsLast(c, c.input(0));
   ASSIGN_OR_RETURN(const Shape sizes, SpatialAttr(c, "ksize", kRank - 2));
   ASSIGN_OR_RETURN(const Window window, PlanWindow(c, input, sizes));
+  const std::span<const int64_t> pads = c.attr("explicit_paddings").integers();
+  for (size_t i = 0; i < pads.size(); ++i) {
+    if (pads[i] >= c.attr("ksize").integers()[i / 2])
+      return InvalidArgument("explicit_paddings %s must be smaller than the window %v",
+                             FormatInts(pads), sizes);
+  }
   c.set_output(0, FromChannelsLast(c, window.OutputShape(input.back())));
   c.SetPlan(window);
   return absl::OkStatus();

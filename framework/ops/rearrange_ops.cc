@@ -49,7 +49,9 @@ absl::Status TransposeShape(ShapeContext& c) {
 
 absl::Status ReverseShape(ShapeContext& c) {
   const Shape& input = c.input(0);
-  ASSIGN_OR_RETURN(const Ints axes, c.IntVector(1, "axis"));
+  // TensorFlow does not look at the axes when there is nothing to reverse.
+  const bool is_trivial = input.is_scalar() || input.num_elements() == 0;
+  ASSIGN_OR_RETURN(const Ints axes, is_trivial ? Ints() : c.IntVector(1, "axis"));
   StridedView from = StridedView::Dense(input);
   Ints seen(input.rank(), 0);
   for (const int64_t given : axes) {

@@ -26,8 +26,7 @@ ReductionPlan PlanStages(const Shape& input, const Ints& reduced) {
 
 absl::Status ReductionShape(ShapeContext& c) {
   const Shape& input = c.input(0);
-  if (c.input(1).rank() > 1)
-    return InvalidArgument("the axes must be a scalar or a vector, but have shape %v", c.input(1));
+
   Ints reduced(input.rank(), 0);
   for (const int64_t given : c.value(1).ToInts()) {
     ASSIGN_OR_RETURN(const int axis, NormalizeAxis(given, input.rank()));

@@ -1,6 +1,9 @@
 #include "framework/ops/variable_ops.h"
 
+#include <string>
+
 #include "framework/graph_builder.h"
+#include "framework/ops/gather_ops.h"
 #include "framework/shape_context.h"
 
 namespace runnel {
@@ -14,8 +17,8 @@ Edge ReadVariable(Composer& c) {
 void ComposeResourceGather(Composer& c) {
   const AttrValue& batch_dims = c.attr("batch_dims");
   const Edge axis = c.Constant(Tensor::Scalar(batch_dims.integer()));
-  c.SetOutputs(
-      {c.Add("GatherV2", {ReadVariable(c), c.input(1), axis}, {{"batch_dims", batch_dims}})});
+  c.SetOutputs({c.Add("GatherV2", {ReadVariable(c), c.input(1), axis},
+                      {{"batch_dims", batch_dims}, {std::string(kChecksEmptyAttr), true}})});
 }
 
 void ComposeResourceGatherNd(Composer& c) {
@@ -62,6 +65,11 @@ void DefineResourceOps(OpRegistry& ops) {
   writer("AssignVariableOp", kAssign).Attrs({"validate_shape: bool = false"});
   writer("AssignAddVariableOp", kAssign);
   writer("AssignSubVariableOp", kAssign);
+  for (const char* combiner : {"Update", "Add", "Sub", "Mul", "Div", "Min", "Max"}) {
+    writer(std::string("ResourceScatter") + combiner,
+           "(resource: resource, indices: Tindices, updates: dtype) -> ()")
+        .Attrs({"Tindices: index"});
+  }
   writer("DestroyResourceOp", "(resource: resource) -> ()")
       .Attrs({"ignore_lookup_error: bool = true"});
 }

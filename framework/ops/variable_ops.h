@@ -13,6 +13,9 @@ inline constexpr std::string_view kAssignRefOp = "_AssignRef";
 inline constexpr std::string_view kAssignAddRefOp = "_AssignAddRef";
 inline constexpr std::string_view kAssignSubRefOp = "_AssignSubRef";
 
+// On the handle of a reference variable that has no elements, which counts as initialized at once.
+inline constexpr std::string_view kStartsEmptyAttr = "_starts_empty";
+
 // Resource and reference variables, and restoring them.
 void DefineVariableOps(OpRegistry& ops);
 

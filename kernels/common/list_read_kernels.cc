@@ -83,6 +83,11 @@ absl::Status Stack(KernelContext& c) {
 
 absl::Status Gather(KernelContext& c) {
   ASSIGN_OR_RETURN(const TensorList* list, InputList(c, 0, c.output_dtype(0)));
+  // TensorFlow reads no element, and so checks no index, when all are known to be empty.
+  if (list->element_shape.IsFullyKnown() && list->element_shape.num_elements() == 0) {
+    ASSIGN_OR_RETURN(const Shape shape, CombinedElementShape(c, 2, *list));
+    return c.AllocateOutput(0, shape.WithInsertedDim(0, c.input(1).size()));
+  }
   std::vector<const Tensor*> elements;
   for (const int32_t index : c.input(1).flat<int32_t>()) {
     RETURN_IF_ERROR(CheckIndex(*list, index));
@@ -91,33 +96,27 @@ absl::Status Gather(KernelContext& c) {
   return StackElements(c, *list, elements, 2);
 }
 
-// The shape of the elements that Concat joins. Its first dimension is known only if it is declared,
-// or if the other dimensions had to be taken from the elements and those all agree on it.
+// The shape of the elements that Concat joins, whose first dimension may stay unknown. The older op
+// takes it from its attribute alone, and either looks at the elements only if the list's own
+// element shape is partial.
 absl::StatusOr<Shape> ConcatElementShape(const KernelContext& c, const TensorList& list) {
-  ASSIGN_OR_RETURN(Shape given,
-                   c.num_inputs() > 1 ? ElementShapeInput(c, 1) : c.attr("element_shape").shape());
-  if (given.is_scalar() || list.element_shape.is_scalar())
-    return InvalidArgument("scalar elements cannot be concatenated");
-  std::optional<Shape> shape =
-      Unify(given.has_rank() ? given.WithDim(0, kUnknownDim) : given, list.element_shape);
-  if (!shape.has_value()) return CheckElementShape(list.element_shape, given);
-  const bool infers_first = (!shape->has_rank() || !shape->From(1).IsFullyKnown()) &&
-                            (!shape->has_rank() || shape->dim(0) == kUnknownDim);
-  int64_t first = shape->has_rank() ? shape->dim(0) : kUnknownDim;
-  bool seen = false;
+  const bool is_v2 = c.num_inputs() > 1;
+  ASSIGN_OR_RETURN(Shape shape,
+                   is_v2 ? CombinedElementShape(c, 1, list) : c.attr("element_shape").shape());
+  if (shape.is_scalar()) return InvalidArgument("scalar elements cannot be concatenated");
+  if (!is_v2 && shape.has_rank()) shape.set_dim(0, kUnknownDim);
+  const int64_t declared_first = shape.has_rank() ? shape.dim(0) : kUnknownDim;
+  std::optional<Shape> common;
   for (const Tensor& element : list.tensors) {
     if (!element.has_value()) continue;
     if (element.rank() == 0) return InvalidArgument("scalar elements cannot be concatenated");
-    RETURN_IF_ERROR(CheckElementShape(shape->has_rank() ? shape->WithDim(0, kUnknownDim) : *shape,
-                                      element.shape()));
-    if (infers_first)
-      first = !std::exchange(seen, true) || first == element.dim(0) ? element.dim(0) : kUnknownDim;
-    shape = element.shape();
+    if (list.element_shape.IsFullyKnown()) break;
+    RETURN_IF_ERROR(CheckElementShape(shape, element.shape()));
+    shape = element.shape().WithDim(0, declared_first);
+    common = CommonShape(common.value_or(element.shape()), element.shape());
   }
-  if (!shape->has_rank() || !shape->From(1).IsFullyKnown())
-    return InvalidArgument(
-        "no element is set, and the element shape %v is not known past its first axis", *shape);
-  return shape->WithDim(0, first);
+  if (shape.has_rank() && shape.From(1).IsFullyKnown()) return common.value_or(shape);
+  return InvalidArgument("the element shape %v is not known past its first axis", shape);
 }
 
 absl::Status Concat(KernelContext& c) {
@@ -129,14 +128,14 @@ absl::Status Concat(KernelContext& c) {
   std::vector<int64_t> sizes;
   int64_t total = 0;
   for (int64_t i = 0; i < list->size(); ++i) {
-    const int64_t fallback = shape.dim(0) != kUnknownDim || i >= std::ssize(leading_dims)
-                                 ? shape.dim(0)
-                                 : leading_dims[i];
+    const int64_t fallback = i < std::ssize(leading_dims) ? leading_dims[i] : shape.dim(0);
     const int64_t length = list->tensors[i].has_value() ? list->tensors[i].dim(0) : fallback;
     if (length < 0)
       return InvalidArgument("element %d is not set, and nothing gives its length", i);
     c.output(1).data<int64_t>()[i] = length;
     sizes.push_back(MultiplyDims(length, shape.ElementsFrom(1)));
+    if (list->tensors[i].has_value() && list->tensors[i].size() != sizes.back())
+      return CheckElementShape(shape.WithDim(0, length), list->tensors[i].shape());
     total = AddDims(total, length);
   }
   ASSIGN_OR_RETURN(c.output(0), JoinElements(AllElements(*list), sizes, list->element_dtype,

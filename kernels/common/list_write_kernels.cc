@@ -55,7 +55,7 @@ absl::Status Split(KernelContext& c) {
 absl::Status ScatterRows(const KernelContext& c, int first, TensorList& list) {
   const Tensor& tensor = c.input(first);
   RETURN_IF_ERROR(CheckHasRows(tensor));
-  ASSIGN_OR_RETURN(const std::span<const int32_t> indices, VectorInput(c, first + 1, "indices"));
+  const std::span<const int32_t> indices = c.input(first + 1).flat<int32_t>();
   if (std::ssize(indices) != tensor.dim(0))
     return InvalidArgument("there are %d indices for the rows of %v", indices.size(),
                            tensor.shape());
@@ -83,6 +83,7 @@ absl::Status Scatter(KernelContext& c) {
 
 absl::Status ScatterIntoExisting(KernelContext& c) {
   ASSIGN_OR_RETURN(TensorList * list, UpdateList(c, c.input(1).dtype()));
+  RETURN_IF_ERROR(VectorInput(c, 2, "indices").status());
   return ScatterRows(c, 1, *list);
 }
 

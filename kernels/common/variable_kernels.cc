@@ -17,9 +17,17 @@ namespace {
 absl::Status Handle(KernelContext& c) {
   auto& handle = c.state<Tensor>();
   if (!handle.has_value()) {
-    handle = Tensor::OfObject(
-        DataType::kResource,
-        c.run().variables->FindOrCreate(c.attr("container").text(), c.attr("shared_name").text()));
+    const std::shared_ptr<Variable> variable =
+        c.run().variables->FindOrCreate(c.attr("container").text(), c.attr("shared_name").text());
+    if (c.attr(kStartsEmptyAttr).boolean() && !variable->is_initialized()) {
+      RETURN_IF_ERROR(variable->Write([&](Tensor& value) -> absl::Status {
+        ASSIGN_OR_RETURN(value, value.has_value() ? value
+                                                  : Tensor::Allocate(c.attr("dtype").type(),
+                                                                     c.attr("shape").shape()));
+        return absl::OkStatus();
+      }));
+    }
+    handle = Tensor::OfObject(DataType::kResource, variable);
   }
   c.output(0) = handle;
   return absl::OkStatus();

@@ -17,16 +17,16 @@ absl::StatusOr<Tensor> WeightCache::GetOrPack(const std::string& layout,
 }
 
 absl::StatusOr<const Tensor*> PackedWeights::Get(Scratch& scratch,
-                                                 absl::FunctionRef<void(Tensor&)> pack) {
+                                                 absl::FunctionRef<absl::Status(Tensor&)> pack) {
   if (cache_ == nullptr) {
     RETURN_IF_ERROR(scratch.Allocate(dtype_, {size_}));
-    pack(*scratch);
+    RETURN_IF_ERROR(pack(*scratch));
     return &*scratch;
   }
   if (!cached_.has_value()) {
-    ASSIGN_OR_RETURN(cached_, cache_->GetOrPack(layout_, [&] {
-      absl::StatusOr<Tensor> packed = Tensor::Allocate(dtype_, {size_});
-      if (packed.ok()) pack(*packed);
+    ASSIGN_OR_RETURN(cached_, cache_->GetOrPack(layout_, [&]() -> absl::StatusOr<Tensor> {
+      ASSIGN_OR_RETURN(Tensor packed, Tensor::Allocate(dtype_, {size_}));
+      RETURN_IF_ERROR(pack(packed));
       return packed;
     }));
   }

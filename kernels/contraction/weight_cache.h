@@ -37,7 +37,8 @@ class PackedWeights {
       : cache_(cache), layout_(std::move(layout)), dtype_(dtype), size_(size) {}
 
   // `pack` fills the tensor that it is given. The result lasts as long as this and `scratch` do.
-  absl::StatusOr<const Tensor*> Get(Scratch& scratch, absl::FunctionRef<void(Tensor&)> pack);
+  absl::StatusOr<const Tensor*> Get(Scratch& scratch,
+                                    absl::FunctionRef<absl::Status(Tensor&)> pack);
 
  private:
   WeightCache* cache_;

@@ -14,7 +14,10 @@ cc_library(
     name = "block_copier",
     srcs = ["block_copier.cc"],
     hdrs = ["block_copier.h"],
-    visibility = ["//kernels/cpu/contraction:__pkg__"],
+    visibility = [
+        "//kernels/cpu/contraction:__pkg__",
+        "//tools/command:__pkg__",
+    ],
     deps = [
         "//framework:parallel",
         "//framework:tensor",
@@ -65,6 +68,7 @@ cc_library(
     name = "contraction_kernels",
     srcs = ["contraction_kernels.cc"],
     hdrs = ["contraction_kernels.h"],
+    visibility = ["//kernels/onednn:__pkg__"],
     deps = [
         ":block_copier",
         ":broadcasting",
@@ -97,10 +101,7 @@ cc_library(
     name = "cpu_device",
     srcs = ["cpu_device.cc"],
     hdrs = ["cpu_device.h"],
-    visibility = [
-        "//api/engine:__pkg__",
-        "//kernels/onednn:__pkg__",
-    ],
+    visibility = ["//api/engine:__pkg__"],
     deps = [
         ":batch_norm_kernel",
         ":cast_kernel",
@@ -135,6 +136,7 @@ cc_library(
     name = "elementwise_kernels",
     srcs = ["elementwise_kernels.cc"],
     hdrs = ["elementwise_kernels.h"],
+    visibility = ["//kernels/onednn:__pkg__"],
     deps = [
         ":broadcasting",
         ":native_types",
@@ -259,7 +261,9 @@ cc_library(
         "//framework:graph",
         "//framework:kernel_registry",
         "//framework:variable",
+        "//framework:variant",
         "//framework/ops:variable_ops",
+        "@com_google_absl//absl/strings",
     ],
 )
 

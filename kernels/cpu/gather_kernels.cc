@@ -34,8 +34,8 @@ absl::Status ReadIndices(const Tensor& indices, int64_t limit, Scratch& position
 }
 
 absl::Status Gather(KernelContext& c) {
-  if (c.output(0).size() == 0) return absl::OkStatus();
-  const auto [batches, outer, limit, inner, count] = c.plan<GatherPlan>();
+  const auto [batches, outer, limit, inner, count, checks_empty] = c.plan<GatherPlan>();
+  if (c.output(0).size() == 0 && !checks_empty) return absl::OkStatus();
   Scratch positions(c.buffers());
   RETURN_IF_ERROR(ReadIndices(c.input(1), limit, positions));
   VisitStorageType(c.output_dtype(0), [&]<typename T>() {

@@ -1,11 +1,14 @@
 #include "kernels/cpu/variable_update_kernels.h"
 
+#include <algorithm>
 #include <memory>
 
+#include "absl/strings/strip.h"
 #include "framework/errors.h"
 #include "framework/graph.h"
 #include "framework/ops/variable_ops.h"
 #include "framework/variable.h"
+#include "framework/variant.h"
 #include "kernels/cpu/broadcasting.h"
 
 namespace runnel {
@@ -50,9 +53,64 @@ class AccumulateKernel final : public Kernel {
   BinaryLoop loop_;
 };
 
+// Combines the rows that the indices name with the updates, or with one scalar update, in order.
+class ScatterKernel final : public Kernel {
+ public:
+  static std::unique_ptr<Kernel> Create(const Node& node) {
+    const std::string_view combiner = absl::StripPrefix(node.op, "ResourceScatter");
+    const BinaryLoop loop = FindBinaryLoop(combiner == "Min"   ? "Minimum"
+                                           : combiner == "Max" ? "Maximum"
+                                                               : combiner,
+                                           node.input_types[2]);
+    return loop.run == nullptr && combiner != "Update" ? nullptr
+                                                       : std::make_unique<ScatterKernel>(loop);
+  }
+  explicit ScatterKernel(const BinaryLoop& loop) : Kernel(Outputs::kSetByKernel), loop_(loop) {}
+
+  absl::Status Run(KernelContext& c) const override {
+    ASSIGN_OR_RETURN(Variable * variable, VariableOf(c.input(0)));
+    ASSIGN_OR_RETURN(const Tensor updates, loop_.run == nullptr ? Retain(c.input(2)) : c.input(2));
+    return variable->Modify(updates.dtype(),
+                            [&](Tensor& value) { return Scatter(c.input(1), updates, value); });
+  }
+
+ private:
+  absl::Status Scatter(const Tensor& indices, const Tensor& updates, Tensor& value) const {
+    const bool repeats = updates.rank() == 0;
+    if (value.rank() == 0 ||
+        (!repeats && updates.shape() != indices.shape().Concat(value.shape().From(1)))) {
+      return InvalidArgument("updates %v do not fit indices %v into a variable %v", updates.shape(),
+                             indices.shape(), value.shape());
+    }
+    const Ints rows = indices.ToInts();
+    const auto bad =
+        std::ranges::find_if(rows, [&](int64_t row) { return row < 0 || row >= value.dim(0); });
+    if (bad != rows.end())
+      return InvalidArgument("indices[%d] = %d is not in [0, %d)", bad - rows.begin(), *bad,
+                             value.dim(0));
+    for (int64_t i = 0; i < std::ssize(rows); ++i) {
+      Tensor row = value.Row(rows[i]);
+      const Tensor update = repeats ? updates : updates.View(row.shape(), i * row.size());
+      if (loop_.run == nullptr) {
+        repeats ? FillElements(update, row, 0, row.size())
+                : CopyElements(update, 0, row, 0, row.size());
+      } else if (const char* rejection = loop_.run({row.data()}, {update.data(), repeats ? 0 : 1},
+                                                   row.data(), 1, row.size())) {
+        return absl::InvalidArgumentError(rejection);
+      }
+    }
+    return absl::OkStatus();
+  }
+
+  BinaryLoop loop_;  // Null to replace.
+};
+
 }  // namespace
 
 void RegisterVariableUpdateKernels(KernelRegistry& kernels) {
+  for (const char* combiner : {"Update", "Add", "Sub", "Mul", "Div", "Min", "Max"}) {
+    kernels.AddFactory(std::string("ResourceScatter") + combiner, ScatterKernel::Create);
+  }
   for (const std::string_view op : std::initializer_list<std::string_view>{
            "AssignAddVariableOp", "AssignSubVariableOp", kAssignAddRefOp, kAssignSubRefOp}) {
     kernels.AddFactory(op, AccumulateKernel::Create);

@@ -30,7 +30,7 @@ RUNNEL_ELEMENTWISE T Magnitude(T x) {
 template <typename T>
 RUNNEL_ELEMENTWISE T NearestEven(T x) {
   if constexpr (std::is_integral_v<T>) {
-    return x;
+    return 0;  // As TensorFlow's kernel gives. Its Python API never applies the op to integers.
   } else {
     return std::rint(x);
   }

@@ -5,8 +5,12 @@
 
 namespace runnel {
 
-// The CPU, with oneDNN's kernels wherever they are the faster.
-Device MakeOneDnnDevice();
+// The CPU, with oneDNN's kernels wherever they are the faster. `cpu` supplies the rest, and must
+// outlive the result.
+Device MakeOneDnnDevice(const Device& cpu);
+
+// With oneDNN's kernels wherever they apply, for setting them against their twins.
+Device MakeAllOneDnnDevice(const Device& cpu);
 
 }  // namespace runnel
 

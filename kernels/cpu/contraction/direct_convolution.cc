@@ -61,6 +61,7 @@ class DirectConvolution final : public Contraction {
         gemm_.Pack(operands.weights->data<char>() + group * output_bytes, plan_.out_channels, 1,
                    to.data<char>() + group * packed_bytes, workers);
       }
+      return absl::OkStatus();
     }));
     for (int64_t group = 0; group < plan_.groups; ++group) {
       GemmOperands product = template_;

@@ -38,8 +38,10 @@ class MatMul final : public Contraction {
       a = &*transposed;
     }
     if (!reads_b_in_place_) {
-      ASSIGN_OR_RETURN(
-          b, weights_.Get(packed, [&](Tensor& to) { Pack(*operands.weights, to, workers); }));
+      ASSIGN_OR_RETURN(b, weights_.Get(packed, [&](Tensor& to) {
+        Pack(*operands.weights, to, workers);
+        return absl::OkStatus();
+      }));
     }
     if (splits_batch_) {
       ParallelFor(workers, plan_.batch.size, gemm_.nanoseconds() + 20,

@@ -46,6 +46,7 @@ class TransposedConvolution final : public Contraction {
         gemm_.Pack(operands.weights->data<char>() + group * group_bytes, 1, plan_.out_channels,
                    to.data<char>() + group * packed_bytes, workers);
       }
+      return absl::OkStatus();
     }));
     RETURN_IF_ERROR(shares.Allocate(operands.input->dtype(),
                                     {pixels_, plan_.window.taps(), plan_.group_inputs()}));

@@ -67,6 +67,7 @@ class WinogradConvolution final : public Contraction {
     Scratch unused(buffers), points(buffers);
     ASSIGN_OR_RETURN(const Tensor* weights, weights_.Get(unused, [&](Tensor& to) {
       PackWeights(*operands.weights, to, workers);
+      return absl::OkStatus();
     }));
     const int64_t block_size =
         tiling_.points * (PointStride(plan_.in_channels) + PointStride(plan_.out_channels));

@@ -21,7 +21,7 @@ cc_library(
     name = "reduce_loops",
     srcs = ["reduce_loops.cc"],
     hdrs = ["reduce_loops.h"],
-    visibility = ["//kernels/cpu:__pkg__"],
+    visibility = ["//kernels:__subpackages__"],
     deps = [
         ":dispatch",
         "//framework:data_type",

@@ -64,7 +64,7 @@ constexpr auto kEntries = std::to_array<Entry>({
     {"Round", kNumeric<unary::Round>},
     {"Relu", kNumeric<unary::Relu>},
     {"Relu6", kNumeric<unary::Relu6>},
-    {"Rint", kNumeric<unary::Round>},
+    {"Rint", kFloating<unary::Round>},
     {"Reciprocal", kFloating<unary::Reciprocal>},
     {"Inv", kFloating<unary::Reciprocal>},
     {"Ceil", kFloating<unary::Ceil>},

@@ -1,0 +1,27 @@
+#ifndef RUNNEL_COMMON_RUNTIME_COVERAGE_H_
+#define RUNNEL_COMMON_RUNTIME_COVERAGE_H_
+
+#include <map>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "common_runtime/graph/cut.h"
+#include "common_runtime/graph/model_graph.h"
+#include "framework/device.h"
+
+namespace runnel {
+
+struct OpUse {
+  int count = 0;
+  std::string example;  // One node that has the op.
+};
+
+// By op: what `request` needs, in any branch, and `device` lacks. Where only some dtype is lacking,
+// the key is like "Erf for complex64". Other faults of the graph are an error.
+absl::StatusOr<std::map<std::string, OpUse>> FindMissingOps(const ModelGraph& graph,
+                                                            const Request& request,
+                                                            const Device& device);
+
+}  // namespace runnel
+
+#endif  // RUNNEL_COMMON_RUNTIME_COVERAGE_H_

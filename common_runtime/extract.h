@@ -1,0 +1,27 @@
+#ifndef RUNNEL_COMMON_RUNTIME_EXTRACT_H_
+#define RUNNEL_COMMON_RUNTIME_EXTRACT_H_
+
+#include <map>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "common_runtime/formats/graph_def.h"
+#include "common_runtime/formats/saved_model.h"
+#include "common_runtime/session.h"
+
+namespace runnel {
+
+struct Extract {
+  GraphDef graph;
+  Signature signature;  // The one that was asked for, with its tensors' names in `graph`.
+};
+
+// Cuts the session's graph at a signature's tensors, and makes constants of the variables. The
+// result uses only TensorFlow's own ops. A node whose first output is an input or output keeps its
+// name, and so does any node with outputs among those that were asked for. It is an error for the
+// part to change a variable.
+absl::StatusOr<Extract> ExtractGraph(Session& session, const Signature& signature);
+
+}  // namespace runnel
+
+#endif  // RUNNEL_COMMON_RUNTIME_EXTRACT_H_

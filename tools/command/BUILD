@@ -1,0 +1,96 @@
+cc_library(
+    name = "commands",
+    srcs = [
+        "bench_command.cc",
+        "check_command.cc",
+        "extract_command.cc",
+        "inspect_command.cc",
+        "profile_command.cc",
+        "run_command.cc",
+    ],
+    hdrs = ["commands.h"],
+    deps = [
+        ":job",
+        ":json_tensor",
+        ":npy",
+        ":options",
+        "//api/engine:model",
+        "//common_runtime:coverage",
+        "//common_runtime:extract",
+        "//common_runtime:loader",
+        "//common_runtime:profile",
+        "//common_runtime/formats:file",
+        "//framework:errors",
+        "//framework:tensor_text",
+        "@com_google_absl//absl/status",
+        "@com_google_absl//absl/strings",
+        "@nlohmann_json",
+    ],
+)
+
+cc_library(
+    name = "job",
+    srcs = ["job.cc"],
+    hdrs = ["job.h"],
+    deps = [
+        ":json_tensor",
+        ":npy",
+        ":options",
+        "//api/engine:model",
+        "//common_runtime/formats:file",
+        "//framework:errors",
+        "@com_google_absl//absl/status:statusor",
+        "@com_google_absl//absl/strings",
+    ],
+)
+
+cc_library(
+    name = "json_tensor",
+    srcs = ["json_tensor.cc"],
+    hdrs = ["json_tensor.h"],
+    copts = ["-O1"],
+    deps = [
+        "//api/engine:model",
+        "//common_runtime/formats:saved_model",
+        "//framework:errors",
+        "//framework:narrow_float",
+        "//framework:tensor",
+        "@com_google_absl//absl/status:statusor",
+        "@com_google_absl//absl/strings",
+        "@nlohmann_json",
+    ],
+)
+
+cc_library(
+    name = "main",
+    srcs = ["main.cc"],
+    copts = ["-O0"],
+    visibility = ["//tools:__pkg__"],
+    deps = [
+        ":commands",
+        "//api/engine:guard",
+        "@cli11",
+    ],
+)
+
+cc_library(
+    name = "npy",
+    srcs = ["npy.cc"],
+    hdrs = ["npy.h"],
+    deps = [
+        "//common_runtime/formats:file",
+        "//framework:errors",
+        "//framework:narrow_float",
+        "//framework:tensor",
+        "//kernels/cpu:block_copier",
+        "@com_google_absl//absl/status:statusor",
+        "@com_google_absl//absl/strings",
+        "@libzip",
+    ],
+)
+
+cc_library(
+    name = "options",
+    hdrs = ["options.h"],
+    deps = ["//api/engine:settings"],
+)

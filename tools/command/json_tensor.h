@@ -1,0 +1,31 @@
+#ifndef RUNNEL_TOOLS_COMMAND_JSON_TENSOR_H_
+#define RUNNEL_TOOLS_COMMAND_JSON_TENSOR_H_
+
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+#include "common_runtime/formats/saved_model.h"
+#include "framework/tensor.h"
+
+namespace runnel {
+
+// A tensor in JSON is a value, or lists of lists of values. Floats that are not finite are the
+// strings "NaN", "Infinity" and "-Infinity"; bytes that are not UTF-8 are {"b64": "..."}.
+
+// A value that `dtype` cannot hold is an error.
+absl::StatusOr<Tensor> ParseJsonTensor(std::string_view text, DataType dtype);
+
+// An object with a member for each input that it gives.
+absl::StatusOr<std::map<std::string, Tensor>> ParseJsonInputs(std::string_view text,
+                                                              const Signature& signature);
+
+absl::StatusOr<std::string> FormatJsonTensors(const std::map<std::string, Tensor>& tensors);
+
+// `text` as a JSON string. Bytes that are not UTF-8 are replaced.
+std::string QuoteJson(std::string_view text);
+
+}  // namespace runnel
+
+#endif  // RUNNEL_TOOLS_COMMAND_JSON_TENSOR_H_

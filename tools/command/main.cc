@@ -1,0 +1,153 @@
+#include <unistd.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <map>
+#include <string>
+
+#include "CLI/CLI.hpp"
+#include "api/engine/guard.h"
+#include "tools/command/commands.h"
+
+namespace runnel {
+namespace {
+
+constexpr int kFailure = 1, kUsageError = 2;
+
+using Command = absl::Status (*)(const CommandOptions&, std::string&);
+
+class CommandLine {
+ public:
+  CommandLine() {
+    app_.require_subcommand(1);
+    app_.footer("Exit status: 0 on success, 1 on failure, 2 for a mistake in the command line.");
+    app_.failure_message([](const CLI::App*, const CLI::Error& error) {
+      return "runnel: " + std::string(error.what()) + "\nTry --help.\n";
+    });
+
+    CLI::App& run = Runs(Add("run", "Run a model once", RunCommand));
+    run.add_flag("--json", options_.json, "Print all the outputs as JSON, not a summary");
+    run.add_option("--output-dir", options_.output_folder, "Write each output to DIR/KEY.npy")
+        ->type_name("DIR");
+
+    Add("inspect", "List a model's tags, signatures and ops", InspectCommand)
+        .add_flag("--json", options_.json, "Print JSON");
+    Chooses(Add("check", "List the ops that a model needs and Runnel lacks", CheckCommand));
+
+    CLI::App& bench = Runs(
+        Add("bench", "Time loading, the first call and steady calls; inputs not given are zeros",
+            BenchCommand));
+    bench.add_option("--seconds", options_.seconds, "How long to time steady calls")
+        ->check(CLI::Range(0.0, 1e6))
+        ->capture_default_str();
+    bench.add_flag("--json", options_.json, "Print JSON");
+
+    CLI::App& profile = Runs(Add(
+        "profile", "Show the time by op and by node; inputs not given are zeros", ProfileCommand));
+    profile.add_option("--runs", options_.runs, "How many calls to average")
+        ->check(CLI::PositiveNumber)
+        ->capture_default_str();
+    profile.add_option("--top", options_.top, "How many rows each table has")
+        ->check(CLI::PositiveNumber)
+        ->capture_default_str();
+    profile.add_option("--trace", options_.trace, "Write a trace for Perfetto or Chrome")
+        ->type_name("FILE");
+
+    CLI::App& extract = Chooses(
+        Add("extract", "Write a part of a model, with its variables frozen", ExtractCommand));
+    extract
+        .add_option("--inputs", options_.input_tensors,
+                    "Tensors to cut at, in place of the signature's inputs")
+        ->delimiter(',')
+        ->allow_extra_args(false)
+        ->type_name("A:0,B:0");
+    extract
+        .add_option("-o,--output", options_.output,
+                    "A GraphDef if it ends in .pb, and otherwise a SavedModel's folder")
+        ->required()
+        ->type_name("OUT");
+    extract.add_flag("--force", options_.force, "Replace OUT if it exists");
+  }
+
+  int Main(int argc, char** argv) {
+    try {
+      app_.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+      return app_.exit(error) == 0 ? EXIT_SUCCESS : kUsageError;
+    }
+    std::string out;
+    absl::Status status =
+        Guard([&] { return commands_.at(app_.get_subcommands().front())(options_, out); });
+    if (std::fwrite(out.data(), 1, out.size(), stdout) != out.size() || std::fflush(stdout) != 0)
+      status.Update(absl::ErrnoToStatus(errno, "cannot write the output"));
+    if (status.ok()) return EXIT_SUCCESS;
+    std::fprintf(stderr, "runnel: %s\n", status.ToString().c_str());
+    return kFailure;
+  }
+
+ private:
+  CLI::App& Add(const std::string& name, const std::string& description, Command command) {
+    CLI::App& sub = *app_.add_subcommand(name, description);
+    commands_[&sub] = command;
+    sub.add_option("model", options_.model,
+                   "A SavedModel's folder, or a frozen GraphDef (.pb or .pbtxt)")
+        ->required();
+    sub.add_option_function<std::vector<std::string>>(
+           "--tags", [this](const auto& tags) { options_.tags = tags; },
+           "Which of a SavedModel's graphs; by default the only one, or serve")
+        ->delimiter(',')
+        ->allow_extra_args(false)
+        ->type_name("TAG,TAG");
+    return sub;
+  }
+
+  CLI::App& Chooses(CLI::App& sub) {
+    sub.add_option("-s,--signature", options_.signature,
+                   "By default the only one, or serving_default")
+        ->type_name("NAME");
+    sub.add_option("--outputs", options_.output_tensors,
+                   "Tensors of the graph, in place of the signature's outputs")
+        ->delimiter(',')
+        ->allow_extra_args(false)
+        ->type_name("C:0,D:0");
+    return sub;
+  }
+
+  CLI::App& Runs(CLI::App& sub) {
+    Chooses(sub);
+    // One value at a time, since a list option would split a literal at its brackets.
+    sub.add_option_function<std::string>(
+           "-i,--input", [this](const std::string& input) { options_.inputs.push_back(input); },
+           "KEY=FILE (.npy, .npz or .json), KEY=LITERAL such as x=[[1,2]], or a .npz or .json file "
+           "of several inputs; repeatable")
+        ->trigger_on_parse()
+        ->type_name("KEY=VALUE");
+    sub.add_option("--timeout", options_.timeout_seconds, "Give a call up after this long")
+        ->check(CLI::Range(0.0, 1e9))
+        ->type_name("SECONDS");
+    sub.add_option("--threads", options_.settings.threads,
+                   "As RUNNEL_THREADS; by default one for each CPU")
+        ->type_name("N");
+    sub.add_option("--onednn", options_.settings.onednn, "As RUNNEL_ONEDNN")->type_name("0|1");
+    sub.add_option("--optimize", options_.settings.optimize, "As RUNNEL_OPTIMIZE")
+        ->type_name("0|1");
+    return sub;
+  }
+
+  CLI::App app_{"Runs TensorFlow models as they were exported.", "runnel"};
+  CommandOptions options_;
+  std::map<const CLI::App*, Command> commands_;
+};
+
+}  // namespace
+}  // namespace runnel
+
+int main(int argc, char** argv) {
+  // `bazel run` starts a program elsewhere, and says where the user is.
+  if (const char* folder = std::getenv("BUILD_WORKING_DIRECTORY");
+      folder != nullptr && chdir(folder) != 0) {
+    std::perror("runnel: cannot enter BUILD_WORKING_DIRECTORY");
+    return runnel::kFailure;
+  }
+  return runnel::CommandLine().Main(argc, argv);
+}
