@@ -95,7 +95,10 @@ cc_library(
     name = "session",
     srcs = ["session.cc"],
     hdrs = ["session.h"],
-    visibility = ["//api:__subpackages__"],
+    visibility = [
+        "//api:__subpackages__",
+        "//testing:__pkg__",
+    ],
     deps = [
         ":float_mode",
         ":program",
@@ -117,7 +120,10 @@ cc_library(
     name = "thread_pool",
     srcs = ["thread_pool.cc"],
     hdrs = ["thread_pool.h"],
-    visibility = ["//api:__subpackages__"],
+    visibility = [
+        "//api:__subpackages__",
+        "//kernels/onednn:__pkg__",
+    ],
     deps = [
         ":float_mode",
         "//framework:parallel",

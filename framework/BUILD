@@ -92,7 +92,14 @@ cc_library(
     name = "errors",
     srcs = ["errors.cc"],
     hdrs = ["errors.h"],
-    visibility = ["//:__subpackages__"],
+    visibility = [
+        "//api:__subpackages__",
+        "//common_runtime:__subpackages__",
+        "//framework/ops:__pkg__",
+        "//kernels:__subpackages__",
+        "//testing:__pkg__",
+        "//tools/command:__pkg__",
+    ],
     deps = [
         "@com_google_absl//absl/status",
         "@com_google_absl//absl/status:statusor",
@@ -105,7 +112,10 @@ cc_library(
     name = "function",
     srcs = ["function.cc"],
     hdrs = ["function.h"],
-    visibility = ["//common_runtime:__subpackages__"],
+    visibility = [
+        "//common_runtime:__subpackages__",
+        "//testing:__pkg__",
+    ],
     deps = [
         ":attr",
         ":errors",
@@ -122,6 +132,7 @@ cc_library(
     visibility = [
         "//common_runtime:__subpackages__",
         "//kernels:__subpackages__",
+        "//testing:__pkg__",
     ],
     deps = [
         ":attr",
@@ -140,6 +151,7 @@ cc_library(
         "//common_runtime:__subpackages__",
         "//framework/ops:__pkg__",
         "//kernels:__subpackages__",
+        "//testing:__pkg__",
     ],
     deps = [
         ":graph",
@@ -276,6 +288,7 @@ cc_library(
     visibility = [
         "//common_runtime:__subpackages__",
         "//framework/ops:__pkg__",
+        "//kernels/cpu:__pkg__",
     ],
     deps = [
         ":attr",
@@ -290,7 +303,12 @@ cc_library(
     name = "tensor",
     srcs = ["tensor.cc"],
     hdrs = ["tensor.h"],
-    visibility = ["//:__subpackages__"],
+    visibility = [
+        "//api/c:__pkg__",
+        "//common_runtime/formats:__pkg__",
+        "//kernels:__subpackages__",
+        "//tools/command:__pkg__",
+    ],
     deps = [
         ":allocator",
         ":buffer",
@@ -308,6 +326,7 @@ cc_library(
     hdrs = ["tensor_text.h"],
     visibility = [
         "//kernels/cpu:__pkg__",
+        "//testing:__pkg__",
         "//tools/command:__pkg__",
     ],
     deps = [

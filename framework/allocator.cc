@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 
 #include <cstdlib>
+#include <cstdint>
 
 namespace runnel {
 namespace {
@@ -10,12 +11,13 @@ namespace {
 class SystemAllocator final : public Allocator {
  public:
   void* Allocate(size_t bytes) override {
-    // Huge pages make loading weights, and streaming through them, markedly faster.
-    constexpr size_t kHugePage = size_t{2} << 20;
-    const bool huge = bytes >= kHugePage;
     void* data = nullptr;
-    if (posix_memalign(&data, huge ? kHugePage : kBufferAlignment, bytes) != 0) return nullptr;
-    if (huge) madvise(data, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
+    if (posix_memalign(&data, kBufferAlignment, bytes) != 0) return nullptr;
+    // Huge pages make loading weights, and streaming through them, markedly faster. Aligning the
+    // buffer to one would keep malloc from reusing it, so only those wholly inside it are asked for.
+    constexpr size_t kHugePage = size_t{2} << 20;
+    const size_t lead = -reinterpret_cast<uintptr_t>(data) % kHugePage;
+    if (bytes >= lead + kHugePage) madvise(static_cast<char*>(data) + lead, (bytes - lead) / kHugePage * kHugePage, MADV_HUGEPAGE);
     return data;
   }
   void Deallocate(void* data, size_t /*bytes*/) override { std::free(data); }

@@ -31,7 +31,10 @@ cc_library(
     name = "graph_to_function",
     srcs = ["graph_to_function.cc"],
     hdrs = ["graph_to_function.h"],
-    visibility = ["//common_runtime:__subpackages__"],
+    visibility = [
+        "//common_runtime:__subpackages__",
+        "//testing:__pkg__",
+    ],
     deps = [
         ":unique_names",
         "//framework:errors",
@@ -87,6 +90,7 @@ cc_library(
         "//api:__subpackages__",
         "//common_runtime:__subpackages__",
         "//kernels/contraction:__pkg__",
+        "//testing:__pkg__",
     ],
     deps = [
         "//framework:errors",

@@ -222,6 +222,7 @@ cc_library(
     name = "slice_ops",
     srcs = ["slice_ops.cc"],
     hdrs = ["slice_ops.h"],
+    visibility = ["//kernels/cpu:__pkg__"],
     deps = [
         ":block_copy",
         ":broadcast_plan",
@@ -235,7 +236,11 @@ cc_library(
     name = "standard_ops",
     srcs = ["standard_ops.cc"],
     hdrs = ["standard_ops.h"],
-    visibility = ["//api:__subpackages__"],
+    visibility = [
+        "//api:__subpackages__",
+        "//kernels/onednn:__pkg__",
+        "//testing:__pkg__",
+    ],
     deps = [
         ":control_flow_ops",
         ":convolution_ops",

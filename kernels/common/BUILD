@@ -35,6 +35,18 @@ cc_library(
     ],
 )
 
+cc_binary(
+    name = "list_benchmark",
+    testonly = True,
+    srcs = ["list_benchmark.cc"],
+    deps = [
+        "//testing:test_model",
+        "@com_github_google_benchmark//:benchmark",
+        "@com_github_google_benchmark//:benchmark_main",
+        "@com_google_absl//absl/strings",
+    ],
+)
+
 cc_library(
     name = "list_read_kernels",
     srcs = ["list_read_kernels.cc"],

@@ -101,7 +101,10 @@ cc_library(
     name = "cpu_device",
     srcs = ["cpu_device.cc"],
     hdrs = ["cpu_device.h"],
-    visibility = ["//api/engine:__pkg__"],
+    visibility = [
+        "//api/engine:__pkg__",
+        "//testing:__pkg__",
+    ],
     deps = [
         ":batch_norm_kernel",
         ":cast_kernel",
@@ -256,12 +259,15 @@ cc_library(
     srcs = ["variable_update_kernels.cc"],
     hdrs = ["variable_update_kernels.h"],
     deps = [
+        ":block_copier",
         ":broadcasting",
         "//framework:errors",
         "//framework:graph",
         "//framework:kernel_registry",
+        "//framework:shape_context",
         "//framework:variable",
         "//framework:variant",
+        "//framework/ops:slice_ops",
         "//framework/ops:variable_ops",
         "@com_google_absl//absl/strings",
     ],

@@ -21,6 +21,9 @@ cc_library(
         ":onednn_engine",
         "//framework:device",
         "//kernels/cpu:contraction_kernels",
+        "//kernels/cpu/contraction:depthwise_convolution",
+        "//kernels/cpu/contraction:winograd_convolution",
+        "//kernels/cpu/simd:dispatch",
     ],
 )
 
@@ -48,5 +51,23 @@ cc_library(
         "@com_google_absl//absl/functional:function_ref",
         "@com_google_absl//absl/status",
         "@onednn",
+    ],
+)
+
+cc_binary(
+    name = "twins_benchmark",
+    testonly = True,
+    srcs = ["twins_benchmark.cc"],
+    deps = [
+        ":onednn_device",
+        ":runtime",
+        "//common_runtime:thread_pool",
+        "//framework:graph_builder",
+        "//framework/ops:standard_ops",
+        "//testing:graph_text",
+        "//testing:test_model",
+        "@com_github_google_benchmark//:benchmark",
+        "@com_github_google_benchmark//:benchmark_main",
+        "@com_google_absl//absl/strings",
     ],
 )

@@ -122,9 +122,9 @@ KernelFactory Factory(Describe (*describe)(const Node&), const KernelRegistry& t
 
 }  // namespace
 
-void RegisterOneDnnPooling(KernelRegistry& kernels, const KernelRegistry& twins,
+void RegisterOneDnnPooling(std::initializer_list<std::string_view> ops,KernelRegistry& kernels, const KernelRegistry& twins,
                            int64_t least_size) {
-  for (const char* op : {"MaxPool", "MaxPool3D", "AvgPool", "AvgPool3D"})
+  for (const std::string_view op : ops)
     kernels.AddFactory(op, Factory(DescribePooling, twins, least_size));
 }
 

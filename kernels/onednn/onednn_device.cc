@@ -1,17 +1,67 @@
 #include "kernels/onednn/onednn_device.h"
 
+#include "kernels/cpu/contraction/depthwise_convolution.h"
+#include "kernels/cpu/contraction/winograd_convolution.h"
 #include "kernels/cpu/contraction_kernels.h"
+#include "kernels/cpu/simd/dispatch.h"
 #include "kernels/onednn/layer_kernels.h"
 #include "kernels/onednn/onednn_engine.h"
 
 namespace runnel {
+namespace {
 
-Device MakeOneDnnDevice(const Device& cpu) { return MakeAllOneDnnDevice(cpu); }
+// Below these, making and calling a primitive costs more than its code could gain.
+constexpr double kLeastMultiplications = 1 << 23;
+constexpr int64_t kLeastLayerSize = 1 << 16;
+
+// Runnel's own products are tuned for AVX2, where twins_benchmark finds them level with oneDNN's or
+// ahead. On other processors the large ones are left to oneDNN.
+bool OwnProductsAreTuned() { return BestIsa() == Isa::kAvx2; }
+
+bool IsLarge(const ConvolutionPlan& plan) {
+  const Shape terms = {plan.window.output_pixels(), plan.window.taps(), plan.group_inputs(), plan.out_channels};
+  return static_cast<double>(terms.num_elements()) >= kLeastMultiplications;
+}
+
+class WhereFaster final : public ContractionEngine {
+ public:
+  std::unique_ptr<Contraction> MatMul(const MatMulPlan& plan, const ContractionOptions& options) const override {
+    const bool is_large = static_cast<double>(Shape{plan.batch.size, plan.m, plan.n, plan.k}.num_elements()) >= kLeastMultiplications;
+    return is_large && !OwnProductsAreTuned() ? OneDnnContractions().MatMul(plan, options) : nullptr;
+  }
+
+  std::unique_ptr<Contraction> Convolution(const ConvolutionPlan& plan, const ContractionOptions& options) const override {
+    if (auto depthwise = MakeDepthwiseConvolution(plan, options)) return depthwise;
+    if (auto winograd = MakeWinogradConvolution(plan, options)) return winograd;
+    // A product for each group wastes most of a vector when the groups are narrow.
+    const bool has_narrow_groups = plan.groups > 1 && plan.group_outputs() < 16;
+    return has_narrow_groups || (IsLarge(plan) && !OwnProductsAreTuned()) ? OneDnnContractions().Convolution(plan, options) : nullptr;
+  }
+
+  std::unique_ptr<Contraction> TransposedConvolution(const ConvolutionPlan& plan, const ContractionOptions& options) const override {
+    return IsLarge(plan) ? OneDnnContractions().TransposedConvolution(plan, options) : nullptr;
+  }
+};
+
+}  // namespace
+
+Device MakeOneDnnDevice(const Device& cpu) {
+  static const auto* const engine = new WhereFaster;
+  Device device = cpu;
+  RegisterContractionKernels(device.kernels, *engine);
+  RegisterOneDnnPooling({"AvgPool", "AvgPool3D"}, device.kernels, cpu.kernels, kLeastLayerSize);
+  // With AVX2, Runnel's own loops for these are faster than oneDNN's after the search for NaN.
+  if (BestIsa() == Isa::kSse2) {
+    RegisterOneDnnPooling({"MaxPool", "MaxPool3D"}, device.kernels, cpu.kernels, kLeastLayerSize);
+    RegisterOneDnnActivations(device.kernels, cpu.kernels, kLeastLayerSize);
+  }
+  return device;
+}
 
 Device MakeAllOneDnnDevice(const Device& cpu) {
   Device device = cpu;
   RegisterContractionKernels(device.kernels, OneDnnContractions());
-  RegisterOneDnnPooling(device.kernels, cpu.kernels, 0);
+  RegisterOneDnnPooling({"AvgPool", "AvgPool3D", "MaxPool", "MaxPool3D"}, device.kernels, cpu.kernels, 0);
   RegisterOneDnnActivations(device.kernels, cpu.kernels, 0);
   return device;
 }

@@ -2,6 +2,7 @@ cc_library(
     name = "depthwise_convolution",
     srcs = ["depthwise_convolution.cc"],
     hdrs = ["depthwise_convolution.h"],
+    visibility = ["//kernels/onednn:__pkg__"],
     deps = [
         ":output_stage",
         "//framework:errors",
@@ -100,6 +101,7 @@ cc_library(
     name = "winograd_convolution",
     srcs = ["winograd_convolution.cc"],
     hdrs = ["winograd_convolution.h"],
+    visibility = ["//kernels/onednn:__pkg__"],
     deps = [
         ":direct_convolution",
         ":gemm",

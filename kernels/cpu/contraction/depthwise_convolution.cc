@@ -52,6 +52,35 @@ RUNNEL_LOOP void Pixel(const Problem& p, const float* const* pixels, int64_t tap
     Channels<sizeof(float), 1, kTaps>(p, pixels, taps, channel, at);
 }
 
+constexpr int kRun = 4;
+
+// kRun neighbouring pixels under a 3 x 3 window, clear of the sides. Each load serves several sums.
+// A null line is padding. The channels are a multiple of the vector's.
+template <int kBytes, int kStride>
+RUNNEL_LOOP void PixelRun(const Problem& p, const float* const* lines, int64_t x, int64_t at) {
+  using V = Vector<float, kBytes>;
+  for (int64_t channel = 0; channel < p.channels; channel += kBytes / sizeof(float)) {
+    V sums[kRun];
+    for (V& sum : sums) sum = LoadVector<kBytes>(p.bias + channel);
+#pragma clang loop unroll(full)
+    for (int64_t i = 0; i < 3; ++i) {
+      const float* line = (lines[i] != nullptr ? lines[i] + x * p.channels : p.zeros) + channel;
+      const int64_t step = lines[i] != nullptr ? p.channels : 0;
+      V weights[3];
+      for (int64_t j = 0; j < 3; ++j) weights[j] = LoadVector<kBytes>(p.weights + (3 * i + j) * p.channels + channel);
+#pragma clang loop unroll(full)
+      for (int column = 0; column < (kRun - 1) * kStride + 3; ++column, line += step) {
+        const V pixel = LoadVector<kBytes>(line);
+#pragma clang loop unroll(full)
+        for (int k = 0; k < kRun; ++k) {
+          if (const int j = column - k * kStride; j >= 0 && j < 3) sums[k] += pixel * weights[j];
+        }
+      }
+    }
+    for (int64_t k = 0; k < kRun; ++k) StoreVector(p.output + at + k * p.channels + channel, p.stage.Clamp<float>(sums[k]));
+  }
+}
+
 // With kSize zero, the window has any shape; otherwise it is that square.
 template <int kSize>
 struct Rows {
@@ -70,7 +99,14 @@ struct Rows {
                                                               width.input * p.channels
                                               : nullptr;
       }
+      const bool has_runs = kSize == 3 && width.dilation == 1 && width.stride <= 2 && p.residual == nullptr && p.channels % (kVectorBytes / sizeof(float)) == 0;
       for (int64_t column = 0; column < width.output; ++column) {
+        if (has_runs && width.Start(column) >= 0 && column + kRun <= width.output && width.Start(column + kRun - 1) + 3 <= width.input) {
+          const int64_t at = row * line + column * p.channels;
+          width.stride == 1 ? PixelRun<kVectorBytes, 1>(p, lines, width.Start(column), at) : PixelRun<kVectorBytes, 2>(p, lines, width.Start(column), at);
+          column += kRun - 1;
+          continue;
+        }
         for (int64_t j = 0; j < columns; ++j) {
           const int64_t x = width.Start(column) + j * width.dilation;
           for (int64_t i = 0; i < rows; ++i)

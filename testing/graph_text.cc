@@ -1,0 +1,207 @@
+#include "testing/graph_text.h"
+
+#include <stdexcept>
+#include <map>
+#include <vector>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
+#include "common_runtime/graph/graph_to_function.h"
+#include "common_runtime/graph/order.h"
+#include "framework/graph_builder.h"
+
+namespace runnel {
+namespace {
+
+void Require(bool holds, std::string_view what) {
+  if (!holds) throw std::logic_error(absl::StrCat("bad test graph: ", what));
+}
+
+// The comma-separated items between the first `open` and the `close` after it.
+std::vector<std::string> Items(std::string_view text, char open, char close) {
+  const size_t begin = text.find(open);
+  if (begin == std::string_view::npos) return {};
+  std::vector<std::string> items = absl::StrSplit(text.substr(begin + 1, text.find(close, begin) - begin - 1), ',', absl::SkipWhitespace());
+  for (std::string& item : items) absl::StripAsciiWhitespace(&item);
+  return items;
+}
+
+DataType ParseType(std::string_view text) { return DataTypeFromName(text.substr(0, text.find('['))).value_or(DataType::kInvalid); }
+
+Shape ParseShape(std::string_view text) {
+  if (text.find('[') == std::string_view::npos) return Shape::UnknownRank();
+  Shape shape;
+  for (const std::string& item : Items(text, '[', ']')) shape.Append(item == "?" ? kUnknownDim : std::stoll(item));
+  return shape;
+}
+
+AttrValue ParseAttr(const AttrDef& def, const std::string& text) {
+  if (text.starts_with('$')) return AttrValue::Placeholder(text.substr(1));
+  if (def.is_list && def.kind == AttrKind::kFunction) {
+    std::vector<FunctionRef> functions;
+    for (const std::string& name : Items(text, '[', ']')) functions.push_back({name});
+    return functions;
+  }
+  const Shape dims = ParseShape(text);
+  if (def.is_list) return std::vector<int64_t>(dims.dims().begin(), dims.dims().end());
+  switch (def.kind) {
+    case AttrKind::kInt: return int64_t{std::stoll(text)};
+    case AttrKind::kFloat: return std::stof(text);
+    case AttrKind::kBool: return text == "true";
+    case AttrKind::kType: return ParseType(text);
+    case AttrKind::kShape: return dims;
+    case AttrKind::kFunction: return FunctionRef{text};
+    default: return text;
+  }
+}
+
+class Parser {
+ public:
+  explicit Parser(FunctionLibrary& library) : library_(library) {}
+
+  // Returns the region once its last line has come.
+  std::unique_ptr<Region> Line(std::string_view line) {
+    if (absl::ConsumePrefix(&line, "function ")) {
+      region_->name = line;
+    } else if (absl::ConsumePrefix(&line, "return")) {
+      SetResults(*region_, {}, {});
+      references_.emplace_back(region_->sink, Items(absl::StrCat("(", line, ")"), '(', ')'));
+      for (const auto& [node, inputs] : references_) Wire(*node, inputs);
+      references_.clear();
+      nodes_.clear();
+      return std::exchange(region_, std::make_unique<Region>());
+    } else {
+      const std::pair<std::string, std::string> sides = absl::StrSplit(line, absl::MaxSplits(" = ", 1));
+      nodes_[sides.first] = AddNode(sides.second);
+      nodes_[sides.first]->name = sides.first;
+    }
+    return nullptr;
+  }
+
+ private:
+  // An input that is defined later, as in a cycle, has a null node for now.
+  void Wire(Node& node, const std::vector<std::string>& inputs) {
+    node.inputs.clear();
+    node.control_inputs.clear();
+    for (std::string_view input : inputs) {
+      const bool is_control = absl::ConsumePrefix(&input, "^");
+      const std::pair<std::string, std::string> parts = absl::StrSplit(input, ':');
+      Node* source = nodes_[parts.first];
+      Require(source != nullptr || region_->sink == nullptr, input);
+      if (is_control) node.control_inputs.push_back(source);
+      if (!is_control) node.inputs.push_back(source == nullptr ? node.inputs.at(0) : source->output(parts.second.empty() ? 0 : std::stoi(parts.second)));
+    }
+  }
+
+  Node* AddNode(std::string_view text) {
+    GraphBuilder builder(region_->graph, library_.ops());
+    if (absl::ConsumePrefix(&text, "Arg ")) {
+      Node* argument = AddArgument(*region_, "", ParseType(text));
+      argument->attrs.Set("shape", ParseShape(text));
+      return argument;
+    }
+    const std::string op(text.substr(0, text.find_first_of("( ")));
+    Node* node = region_->graph.Add("", op);
+    references_.emplace_back(node, Items(text, '(', ')'));
+    Wire(*node, references_.back().second);
+    text.remove_prefix(text.find(')') == std::string_view::npos ? op.size() : text.find(')') + 1);
+    if (op == "Const") {
+      builder.RewriteAsConstant(*node, ParseTensor(absl::StripAsciiWhitespace(text)));
+    } else {
+      builder.Rewrite(*node, op, node->inputs, ParseAttrs(op, text));
+    }
+    return node;
+  }
+
+  AttrMap ParseAttrs(const std::string& op, std::string_view text) const {
+    AttrMap attrs;
+    for (const std::string_view item : absl::StrSplit(text, ' ', absl::SkipEmpty())) {
+      const std::pair<std::string, std::string> sides = absl::StrSplit(item, '=');
+      const AttrDef* def = library_.FindOp(op)->FindAttr(sides.first);
+      Require(def != nullptr, item);
+      attrs.Set(sides.first, ParseAttr(*def, sides.second));
+      const Function* callee = library_.Find(attrs[sides.first].function().name);
+      if (callee == nullptr || library_.FindOp(op)->FindAttr("Tout") == nullptr) continue;
+      std::vector<DataType> results;
+      for (const ArgDef& result : callee->signature.outputs) results.push_back(result.type);
+      attrs.Set("Tout", results);
+    }
+    return attrs;
+  }
+
+  FunctionLibrary& library_;
+  std::unique_ptr<Region> region_ = std::make_unique<Region>();
+  std::map<std::string, Node*> nodes_;
+  std::vector<std::pair<Node*, std::vector<std::string>>> references_;
+};
+
+std::string PrintInputs(const Node& node) {
+  std::vector<std::string> inputs;
+  for (const Edge& input : node.inputs) inputs.push_back(absl::StrCat("n", input.node->id, input.index > 0 ? absl::StrCat(":", input.index) : ""));
+  for (const Node* source : node.control_inputs) inputs.push_back(absl::StrCat("^n", source->id));
+  return absl::StrJoin(inputs, ", ");
+}
+
+void Print(const Region& region, const std::string& indent, std::string& out) {
+  for (const Node* node : region.graph.nodes()) {
+    const std::string inputs = PrintInputs(*node);
+    if (node == region.sink) {
+      absl::StrAppend(&out, indent, "return", inputs.empty() ? "" : " ", inputs, "\n");
+      continue;
+    }
+    absl::StrAppend(&out, indent, "n", node->id, " = ", node->Is(kArgumentOp) ? "Arg" : node->op, inputs.empty() ? "" : "(" + inputs + ")");
+    for (const AttrDef& attr : node->def == nullptr ? std::vector<AttrDef>() : node->def->attrs) {
+      const AttrValue& value = node->attrs[attr.name];
+      const bool is_implied = attr.kind == AttrKind::kType || attr.kind == AttrKind::kFunction || attr.name == "N" || value.kind() == AttrKind::kEmptyList;
+      if (!is_implied && value != attr.default_value) absl::StrAppend(&out, " ", node->Is("Const") ? "" : attr.name + "=", value.ToString());
+    }
+    out += "\n";
+    for (const std::unique_ptr<Region>& inner : node->regions) {
+      if (inner != nullptr) Print(*inner, indent + "  ", out);
+    }
+  }
+}
+
+}  // namespace
+
+Tensor ParseTensor(std::string_view text) {
+  Tensor tensor = Tensor::Allocate(ParseType(text), ParseShape(text)).value();
+  const std::vector<std::string> items = Items(text, '{', '}');
+  for (int64_t i = 0; i < tensor.size(); ++i) {
+    const std::string& item = items.at(std::min<size_t>(i, items.size() - 1));
+    const auto store = [&]<typename T>() { tensor.data<T>()[i] = static_cast<T>(item == "true" ? 1 : item == "false" ? 0 : std::stod(item)); };
+    if (!VisitType<float, double, bool>(tensor.dtype(), store) && !VisitIntegerType(tensor.dtype(), store)) tensor.data<std::string>()[i] = item;
+  }
+  return tensor;
+}
+
+std::unique_ptr<Region> ParseGraph(std::string_view text, FunctionLibrary& library) {
+  Parser parser(library);
+  for (const std::string_view line : absl::StrSplit(text, '\n', absl::SkipWhitespace())) {
+    std::unique_ptr<Region> region = parser.Line(absl::StripAsciiWhitespace(line));
+    if (region == nullptr) continue;
+    if (region->name.empty()) return region;
+    const absl::StatusOr<Function> function = GraphToFunction(region->name, Subgraph::Of(*region));
+    Require(function.ok() && library.Add(*function).ok(), function.status().message());
+  }
+  Require(false, "there is no last `return`");
+  return nullptr;
+}
+
+std::string PrintGraph(const Region& region) {
+  std::string out;
+  Print(region, "", out);
+  return out;
+}
+
+std::string Dedent(std::string_view text) {
+  const std::vector<std::string_view> lines = absl::StrSplit(text, '\n', absl::SkipWhitespace());
+  std::string out;
+  for (const std::string_view line : lines) absl::StrAppend(&out, line.substr(lines[0].find_first_not_of(' ')), "\n");
+  return out;
+}
+
+}  // namespace runnel

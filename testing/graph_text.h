@@ -1,0 +1,38 @@
+#ifndef RUNNEL_TESTING_GRAPH_TEXT_H_
+#define RUNNEL_TESTING_GRAPH_TEXT_H_
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "framework/function.h"
+#include "framework/graph.h"
+
+namespace runnel {
+
+// Graphs as tests write them, one node a line:
+//
+//   function twice                 Lines up to its `return` make a function.
+//     x = Arg float32[?,2]         The shape may be left out.
+//     y = AddV2(x, x)
+//     return y
+//   c = Const float32[2]{1,2}
+//   z = PartitionedCall(c, ^c) f=twice
+//   return z, ^z
+//
+// Attributes that follow from the inputs, or from a callee, are inferred. A mistake throws.
+std::unique_ptr<Region> ParseGraph(std::string_view text, FunctionLibrary& library);
+
+// "float32[2]{1,2}". The last value repeats if there are too few.
+Tensor ParseTensor(std::string_view text);
+
+// The same notation, with a node's regions indented below it. Nodes are numbered in order, so that
+// names that passes make up do not show.
+std::string PrintGraph(const Region& region);
+
+// Drops blank lines and the indentation of the first line, for comparing with PrintGraph.
+std::string Dedent(std::string_view text);
+
+}  // namespace runnel
+
+#endif  // RUNNEL_TESTING_GRAPH_TEXT_H_
