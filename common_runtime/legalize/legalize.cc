@@ -55,11 +55,15 @@ void Compose(Region& region, const OpRegistry& ops) {
     Node& node = *region.graph.node(id);
     if (!node.status.ok() || node.def == nullptr || node.def->composition == nullptr) continue;
     const int first_new = region.graph.size();
+    std::vector<Node*> producers;
+    for (const Edge& input : node.inputs) producers.push_back(input.node);
     Composer composer(region.graph, ops, node);
     node.def->composition(composer);
     for (int added = first_new; added < region.graph.size(); ++added) {
-      if (Node* part = region.graph.node(added); !part->Is("Const"))
-        part->control_inputs = node.control_inputs;
+      Node& part = *region.graph.node(added);
+      if (!part.Is("Const")) part.control_inputs = node.control_inputs;
+      // The whole would have touched state only once all its inputs were ready.
+      if (part.def != nullptr && part.def->effect != Effect::kNone) part.AddControlInputs(producers);
     }
   }
 }

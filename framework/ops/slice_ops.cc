@@ -143,6 +143,12 @@ absl::Status StridedSliceShape(ShapeContext& c) {
   return SetSliceOutput(c, selection);
 }
 
+OpDef& WithMasks(OpDef& op) {
+  return op.Attrs({"Index: integer", "begin_mask: int = 0", "end_mask: int = 0", "ellipsis_mask: int = 0", "new_axis_mask: int = 0", "shrink_axis_mask: int = 0"});
+}
+
+}  // namespace
+
 absl::Status StridedSliceUpdateShape(ShapeContext& c) {
   ASSIGN_OR_RETURN(const Selection selection, SelectStrided(c));
   c.set_output(0, c.input(0));
@@ -160,13 +166,7 @@ absl::Status StridedSliceUpdateShape(ShapeContext& c) {
   return absl::OkStatus();
 }
 
-OpDef& WithMasks(OpDef& op) {
-  return op.Attrs({"Index: integer", "begin_mask: int = 0", "end_mask: int = 0",
-                   "ellipsis_mask: int = 0", "new_axis_mask: int = 0",
-                   "shrink_axis_mask: int = 0"});
-}
 
-}  // namespace
 
 void DefineSliceOps(OpRegistry& ops) {
   ops.Define("Slice", "(input: T, begin: Index, size: Index) -> (output: T)")
@@ -183,6 +183,7 @@ void DefineSliceOps(OpRegistry& ops) {
       .Shapes(StridedSliceUpdateShape, {1, 2, 3})
       .WithUnknownValues()
       .UpdatesFirstInput();
+  WithMasks(ops.Define("ResourceStridedSliceAssign", "(ref: resource, begin: Index, end: Index, strides: Index, value: T) -> ()")).Stateful(Effect::kWrites);
 }
 
 }  // namespace runnel

@@ -9,6 +9,10 @@ namespace runnel {
 // the new values into its first input.
 void DefineSliceOps(OpRegistry& ops);
 
+// TensorStridedSliceUpdate's shape function. The op that updates a variable calls it from its kernel,
+// since only there is the variable's shape known.
+absl::Status StridedSliceUpdateShape(ShapeContext& c);
+
 }  // namespace runnel
 
 #endif  // RUNNEL_FRAMEWORK_OPS_SLICE_OPS_H_

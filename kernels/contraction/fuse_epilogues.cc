@@ -27,6 +27,8 @@ void Fuse(Node& product, const std::vector<std::vector<Node*>>& consumers, Graph
   Node *last = &product, *next = SoleConsumer(product, consumers);
   const auto advance = [&] {
     controls.insert(controls.end(), last->control_inputs.begin(), last->control_inputs.end());
+    // What has been absorbed must not look to another product like a sum that is free to take.
+    if (last != &product) builder.RewriteAsIdentity(*last, {});
     last = next;
     next = SoleConsumer(*last, consumers);
   };
