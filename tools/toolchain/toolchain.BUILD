@@ -2,7 +2,10 @@ load("@bazel_tools//tools/cpp:unix_cc_toolchain_config.bzl", "cc_toolchain_confi
 
 package(default_visibility = ["//visibility:public"])
 
-exports_files(["packaging/patchelf"])
+exports_files([
+    "bin/llvm-nm",
+    "packaging/patchelf",
+])
 
 filegroup(
     name = "files",
