@@ -16,6 +16,22 @@ cc_library(
 )
 
 cc_library(
+    name = "explain",
+    srcs = ["explain.cc"],
+    hdrs = ["explain.h"],
+    visibility = ["//tools/command:__pkg__"],
+    deps = [
+        ":program",
+        ":session",
+        "//framework:errors",
+        "//framework/ops:transfer_ops",
+        "@com_google_absl//absl/status:statusor",
+        "@com_google_absl//absl/strings",
+        "@com_google_absl//absl/strings:str_format",
+    ],
+)
+
+cc_library(
     name = "extract",
     srcs = ["extract.cc"],
     hdrs = ["extract.h"],
@@ -42,7 +58,10 @@ cc_library(
 cc_library(
     name = "float_mode",
     hdrs = ["float_mode.h"],
-    visibility = ["//api:__subpackages__"],
+    visibility = [
+        "//api:__subpackages__",
+        "//tools/command:__pkg__",
+    ],
 )
 
 cc_library(
@@ -83,6 +102,7 @@ cc_library(
         "//common_runtime/graph:calls",
         "//common_runtime/legalize",
         "//common_runtime/passes:pipeline",
+        "//common_runtime/placement:place",
         "//framework:device",
         "//framework:errors",
         "//framework:function",
@@ -106,10 +126,13 @@ cc_library(
         "//common_runtime/executor:frame",
         "//common_runtime/graph:cut",
         "//common_runtime/graph:model_graph",
+        "//framework:accelerator",
         "//framework:device",
         "//framework:errors",
         "//framework:parallel",
+        "//framework:resident_weights",
         "//framework:run_context",
+        "//framework:stream",
         "//framework:variable",
         "//framework:variant",
         "@com_google_absl//absl/status",

@@ -5,6 +5,7 @@
 #include "common_runtime/executor/plan_builder.h"
 #include "common_runtime/legalize/legalize.h"
 #include "common_runtime/passes/pipeline.h"
+#include "common_runtime/placement/place.h"
 #include "framework/errors.h"
 
 namespace runnel {
@@ -63,6 +64,7 @@ absl::StatusOr<std::unique_ptr<Program>> Program::Compile(std::unique_ptr<Region
 absl::StatusOr<std::unique_ptr<Plan>> Program::PlanRegion(std::unique_ptr<Region> region,
                                                           const CompileOptions& options) {
   Prepare(*region, library_, options);
+  Place(*region, *options.device, library_.ops());
   const auto lazy = [&](const Callee& callee) -> std::shared_ptr<const PlanSource> {
     for (const std::shared_ptr<LazyFunction>& function : lazy_functions_) {
       if (function->Is(callee)) return function;

@@ -7,7 +7,9 @@
 #include "common_runtime/float_mode.h"
 #include "common_runtime/program.h"
 #include "common_runtime/thread_pool.h"
+#include "framework/accelerator.h"
 #include "framework/errors.h"
+#include "framework/stream.h"
 #include "framework/variant.h"
 
 namespace runnel {
@@ -37,6 +39,7 @@ absl::Status Detach(Tensor& output) {
 struct Session::Workspace {
   explicit Workspace(const Plan& plan) : frame(plan), arguments(plan.arguments.size()) {}
 
+  std::shared_ptr<Stream> stream;  // First, since the frame may hold its memory.
   BufferPool buffers;
   Frame frame;
   std::vector<Tensor> arguments;
@@ -125,9 +128,15 @@ absl::Status Session::Execute(Lease& lease, std::span<const Tensor> inputs,
   if (lease.workspace == nullptr)
     lease.workspace = std::make_unique<Workspace>(lease.entry->program->plan());
   Workspace& workspace = *lease.workspace;
+  const Accelerator* accelerator = options_.device->accelerator;
+  if (accelerator != nullptr && workspace.stream == nullptr) {
+    ASSIGN_OR_RETURN(workspace.stream, accelerator->OpenStream());
+  }
   RunContext run = {.buffers = &workspace.buffers,
                     .workers = workers_.get(),
                     .variables = &variables_,
+                    .stream = workspace.stream.get(),
+                    .weights = accelerator == nullptr ? nullptr : &weights_,
                     .limits = options.limits,
                     .tracer = options.tracer};
   if (!run.limits.deadline.has_value() && options_.timeout.count() > 0)
@@ -137,6 +146,10 @@ absl::Status Session::Execute(Lease& lease, std::span<const Tensor> inputs,
   const int64_t allocations_before = workspace.buffers.allocations();
   absl::Status status =
       workspace.frame.Call(run, workspace.arguments, FunctionRunner::Arguments::kConsume, outputs);
+  if (run.stream != nullptr) {
+    // What the device has found wrong came before anything that the host has.
+    if (absl::Status queued = run.stream->EndRun(); !queued.ok()) status = std::move(queued);
+  }
   for (Tensor& output : outputs) {
     if (status.ok()) status = Detach(output);
   }

@@ -13,6 +13,7 @@
 #include "common_runtime/graph/model_graph.h"
 #include "framework/device.h"
 #include "framework/parallel.h"
+#include "framework/resident_weights.h"
 #include "framework/run_context.h"
 #include "framework/variable.h"
 
@@ -72,6 +73,7 @@ class Session {
   const SessionOptions options_;
   const std::shared_ptr<Workers> workers_;
   VariableTable variables_;
+  ResidentWeights weights_;
   std::atomic<bool> closed_ = false;
   std::mutex compile_mutex_;  // Keeps threads that start together from each making the same plan.
   std::mutex mutex_;          // Guards the entries, and their idle workspaces.

@@ -1,7 +1,22 @@
 cc_library(
+    name = "accelerator",
+    hdrs = ["accelerator.h"],
+    visibility = [
+        "//api/engine:__pkg__",
+        "//common_runtime:__subpackages__",
+        "//kernels/gpu:__pkg__",
+    ],
+    deps = [
+        ":kernel_registry",
+        "@com_google_absl//absl/status:statusor",
+    ],
+)
+
+cc_library(
     name = "allocator",
     srcs = ["allocator.cc"],
     hdrs = ["allocator.h"],
+    visibility = ["//kernels:__subpackages__"],
 )
 
 cc_library(
@@ -60,6 +75,7 @@ cc_library(
         ":allocator",
         ":buffer",
         ":errors",
+        ":size_class",
         ":tensor",
         "@com_google_absl//absl/status:statusor",
     ],
@@ -82,10 +98,7 @@ cc_library(
         "//common_runtime:__subpackages__",
         "//kernels:__subpackages__",
     ],
-    deps = [
-        ":allocator",
-        ":kernel_registry",
-    ],
+    deps = [":kernel_registry"],
 )
 
 cc_library(
@@ -213,8 +226,9 @@ cc_library(
     srcs = ["op_def.cc"],
     hdrs = ["op_def.h"],
     visibility = [
-        "//common_runtime/passes:__pkg__",
+        "//common_runtime:__subpackages__",
         "//framework/ops:__pkg__",
+        "//kernels/gpu:__pkg__",
     ],
     deps = [
         ":attr",
@@ -236,12 +250,29 @@ cc_library(
 )
 
 cc_library(
+    name = "resident_weights",
+    srcs = ["resident_weights.cc"],
+    hdrs = ["resident_weights.h"],
+    visibility = [
+        "//common_runtime:__pkg__",
+        "//kernels/common:__pkg__",
+    ],
+    deps = [
+        ":errors",
+        ":stream",
+        ":tensor",
+        "@com_google_absl//absl/status:statusor",
+    ],
+)
+
+cc_library(
     name = "resolve",
     srcs = ["resolve.cc"],
     hdrs = ["resolve.h"],
     visibility = [
         "//api/c:__pkg__",
         "//common_runtime:__subpackages__",
+        "//kernels/gpu:__pkg__",
     ],
     deps = [
         ":errors",
@@ -300,12 +331,32 @@ cc_library(
 )
 
 cc_library(
+    name = "size_class",
+    hdrs = ["size_class.h"],
+    visibility = ["//kernels:__subpackages__"],
+)
+
+cc_library(
+    name = "stream",
+    hdrs = ["stream.h"],
+    visibility = [
+        "//common_runtime:__subpackages__",
+        "//kernels:__subpackages__",
+    ],
+    deps = [
+        ":allocator",
+        "@com_google_absl//absl/status",
+    ],
+)
+
+cc_library(
     name = "tensor",
     srcs = ["tensor.cc"],
     hdrs = ["tensor.h"],
     visibility = [
         "//api/c:__pkg__",
         "//common_runtime/formats:__pkg__",
+        "//framework/ops:__pkg__",
         "//kernels:__subpackages__",
         "//tools/command:__pkg__",
     ],

@@ -1,26 +1,11 @@
 #include "framework/buffer_pool.h"
 
 #include <algorithm>
-#include <bit>
 #include <utility>
 
 #include "framework/errors.h"
 
 namespace runnel {
-namespace {
-
-constexpr size_t kSmallest = 64;
-
-// The first class whose buffers hold `bytes`.
-size_t ClassOf(size_t bytes) {
-  if (bytes <= kSmallest) return 0;
-  const size_t shift = std::bit_width(bytes - 1) - 3;
-  return (shift - 4) * 4 + ((bytes - 1) >> shift) - 3;
-}
-
-size_t BytesOf(size_t size_class) { return (4 + size_class % 4) << (size_class / 4 + 4); }
-
-}  // namespace
 
 BufferPool::~BufferPool() {
   for (const std::vector<Idle>& buffers : idle_) {
@@ -37,14 +22,14 @@ absl::StatusOr<Tensor> BufferPool::Allocate(DataType dtype, const Shape& shape) 
 
 absl::Status BufferPool::AllocateInto(Tensor& tensor, DataType dtype, const Shape& shape,
                                       int64_t size, size_t bytes) {
-  const size_t size_class = ClassOf(bytes);
+  const size_t size_class = SizeClassOf(bytes);
   const bool plain = kPlainTypes.contains(dtype);
   Buffer* buffer = nullptr;
   if (std::vector<Idle>& buffers = idle_[size_class]; plain && !buffers.empty()) {
     buffer = buffers.back().buffer;
     buffers.pop_back();
   } else {
-    buffer = Buffer::Create(allocator_, plain ? BytesOf(size_class) : bytes, dtype);
+    buffer = Buffer::Create(allocator_, plain ? BytesOfClass(size_class) : bytes, dtype);
     if (buffer == nullptr) return ResourceExhausted("no memory for a tensor %v%v", dtype, shape);
     ++allocations_;
   }
@@ -56,9 +41,9 @@ void BufferPool::Release(Tensor& tensor) {
   tensor.dtype_ = DataType::kInvalid;
   Buffer* const buffer = std::exchange(tensor.buffer_, nullptr);
   if (buffer == nullptr) return;
-  const size_t size_class = ClassOf(buffer->size());
+  const size_t size_class = SizeClassOf(buffer->size());
   if (buffer->is_unique() && buffer->is_plain() && &buffer->allocator() == &allocator_ &&
-      buffer->size() == BytesOf(size_class)) {
+      buffer->size() == BytesOfClass(size_class)) {
     idle_[size_class].push_back({buffer, generation_});
     classes_in_use_ = std::max(classes_in_use_, size_class + 1);
   } else {

@@ -9,6 +9,7 @@
 #include "absl/status/statusor.h"
 #include "framework/allocator.h"
 #include "framework/buffer.h"
+#include "framework/size_class.h"
 #include "framework/tensor.h"
 
 namespace runnel {
@@ -44,11 +45,9 @@ class BufferPool {
     Buffer* buffer;
     uint64_t generation;
   };
-  // Four size classes for each doubling, so that at most a fifth of a buffer is slack.
-  static constexpr size_t kClasses = size_t{4} * 42 + 1;
 
   Allocator& allocator_;
-  std::array<std::vector<Idle>, kClasses> idle_;
+  std::array<std::vector<Idle>, kSizeClasses> idle_;
   size_t classes_in_use_ = 0;
   uint64_t generation_ = 0;
   int64_t allocations_ = 0;

@@ -3,22 +3,22 @@
 
 #include <vector>
 
-#include "framework/allocator.h"
 #include "framework/kernel_registry.h"
 
 namespace runnel {
 
+class Accelerator;
 class OpRegistry;
 struct Region;
 
 // Changes a region, whose nodes are in topological order, to suit a back end's kernels.
 using GraphRewrite = void (*)(Region&, const OpRegistry&);
 
-// Where steps run: a memory, the kernels that work in it, and the rewrites that they ask for.
+// Where steps run: the CPU's kernels, the rewrites that kernels ask for, and any accelerator.
 struct Device {
-  Allocator* allocator = &HostAllocator();
   KernelRegistry kernels;
   std::vector<GraphRewrite> rewrites;
+  const Accelerator* accelerator = nullptr;
 };
 
 }  // namespace runnel

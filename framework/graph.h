@@ -68,6 +68,7 @@ struct Node {
   // In a graph that is being planned: a private copy of each function that the node calls, for
   // passes to specialize. A null entry is instantiated when it is first called.
   std::vector<std::unique_ptr<Region>> regions;
+  bool on_device = false;  // Placement has given the node to the accelerator.
 };
 
 // Nodes have stable addresses. Names need be unique only in a graph that users see.

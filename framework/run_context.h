@@ -11,6 +11,8 @@
 
 namespace runnel {
 
+class ResidentWeights;
+class Stream;
 class Tracer;
 class VariableTable;
 
@@ -32,6 +34,9 @@ struct RunContext {
   BufferPool* buffers = nullptr;
   Workers* workers = nullptr;
   VariableTable* variables = nullptr;
+  // Both null unless the session has an accelerator.
+  Stream* stream = nullptr;
+  ResidentWeights* weights = nullptr;
   RunLimits limits = {};
   Tracer* tracer = nullptr;
   int call_depth = 0;

@@ -60,7 +60,8 @@ Result<Model> Model::Load(const std::string& path, const LoadOptions& options) {
     ASSIGN_OR_RETURN(state->model, LoadedModel::Read(path, options.tags));
     for (const auto& [name, signature] : state->model.meta().signatures)
       state->signatures[name] = {SpecsOf(signature.inputs), SpecsOf(signature.outputs)};
-    return state->model.Open({options.threads, options.onednn, options.optimize});
+    return state->model.Open(
+        {options.threads, options.onednn, options.optimize, options.device, options.tf32});
   });
   if (!status.ok()) return PublicStatus(status);
   return Model(std::move(state));

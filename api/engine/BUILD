@@ -1,3 +1,41 @@
+load("//tools/cuda:defs.bzl", "cuda_library")
+
+cc_library(
+    name = "gpu",
+    hdrs = ["gpu.h"],
+    deps = [
+        "//framework:accelerator",
+        "@com_google_absl//absl/status:statusor",
+    ],
+)
+
+cc_library(
+    name = "gpu_absent",
+    srcs = ["gpu_absent.cc"],
+    deps = [":gpu"],
+)
+
+cuda_library(
+    name = "gpu_cuda",
+    srcs = ["gpu_cuda.cc"],
+    deps = [
+        ":gpu",
+        "//framework:errors",
+        "//kernels/gpu:gpu_accelerator",
+        "//kernels/gpu/cuda:cuda_platform",
+    ],
+)
+
+cc_library(
+    name = "gpu_simulated",
+    srcs = ["gpu_simulated.cc"],
+    deps = [
+        ":gpu",
+        "//kernels/gpu:gpu_accelerator",
+        "//kernels/gpu/simulator:simulated_platform",
+    ],
+)
+
 cc_library(
     name = "guard",
     srcs = ["guard.cc"],
@@ -45,6 +83,7 @@ cc_library(
         "//tools/command:__pkg__",
     ],
     deps = [
+        ":gpu",
         "//common_runtime:session",
         "//common_runtime:thread_pool",
         "//framework:errors",
@@ -52,5 +91,9 @@ cc_library(
         "//kernels/onednn:onednn_device",
         "@com_google_absl//absl/status:statusor",
         "@com_google_absl//absl/strings",
-    ],
+    ] + select({
+        "//tools/cuda:enabled": [":gpu_cuda"],
+        "//tools/cuda:simulated": [":gpu_simulated"],
+        "//conditions:default": [":gpu_absent"],
+    }),
 )

@@ -1,8 +1,12 @@
 #include "api/engine/settings.h"
 
 #include <cstdlib>
+#include <map>
+#include <mutex>
+#include <utility>
 
 #include "absl/strings/numbers.h"
+#include "api/engine/gpu.h"
 #include "common_runtime/thread_pool.h"
 #include "framework/errors.h"
 #include "kernels/cpu/cpu_device.h"
@@ -17,8 +21,8 @@ const char* Variable(const char* name) {
   return value == nullptr || *value == '\0' ? nullptr : value;
 }
 
-absl::StatusOr<bool> Switch(std::optional<bool> given, const char* variable) {
-  bool on = given.value_or(true);
+absl::StatusOr<bool> Switch(std::optional<bool> given, const char* variable, bool by_default) {
+  bool on = given.value_or(by_default);
   const char* text = given.has_value() ? nullptr : Variable(variable);
   if (text != nullptr && !absl::SimpleAtob(text, &on))
     return InvalidArgument("%s is '%s', but must be 0 or 1", variable, text);
@@ -43,6 +47,38 @@ const Device& OneDnnDevice() {
   return *device;
 }
 
+// `host` with the GPU beside it. The GPU is looked for once.
+absl::StatusOr<const Device*> WithGpu(const Device& host, bool allows_tf32) {
+  static auto* const mutex = new std::mutex;
+  static auto* const devices = new std::map<std::pair<const Device*, bool>, absl::StatusOr<Device>>;
+  const std::lock_guard lock(*mutex);
+  const auto [entry, is_new] = devices->try_emplace({&host, allows_tf32}, host);
+  absl::StatusOr<Device>& device = entry->second;
+  if (is_new) {
+    absl::StatusOr<std::unique_ptr<Accelerator>> gpu = OpenGpu(allows_tf32);
+    if (gpu.ok()) {
+      device->accelerator = gpu->release();
+    } else {
+      device = gpu.status();
+    }
+  }
+  RETURN_IF_ERROR(WithContext(device.status(), "the GPU cannot be used"));
+  return &*device;
+}
+
+absl::StatusOr<const Device*> ChooseDevice(const Settings& settings) {
+  ASSIGN_OR_RETURN(const bool onednn, Switch(settings.onednn, "RUNNEL_ONEDNN", true));
+  ASSIGN_OR_RETURN(const bool tf32, Switch(settings.tf32, "RUNNEL_TF32", false));
+  const Device* host = onednn ? &OneDnnDevice() : &CpuDevice();
+  const char* variable = Variable("RUNNEL_DEVICE");
+  const std::string name = settings.device.value_or(variable == nullptr ? "auto" : variable);
+  if (name == "cpu") return host;
+  if (name == "gpu") return WithGpu(*host, tf32);
+  if (name == "auto") return WithGpu(*host, tf32).value_or(host);
+  return InvalidArgument("%s is '%s', but must be auto, cpu or gpu",
+                         settings.device.has_value() ? "the device" : "RUNNEL_DEVICE", name);
+}
+
 }  // namespace
 
 const Device& CpuDevice() {
@@ -54,9 +90,8 @@ const Device& CpuDevice() {
 absl::StatusOr<SessionOptions> MakeSessionOptions(const Settings& settings) {
   SessionOptions options;
   ASSIGN_OR_RETURN(options.threads, Threads(settings.threads));
-  ASSIGN_OR_RETURN(options.optimize, Switch(settings.optimize, "RUNNEL_OPTIMIZE"));
-  ASSIGN_OR_RETURN(const bool onednn, Switch(settings.onednn, "RUNNEL_ONEDNN"));
-  options.device = onednn ? &OneDnnDevice() : &CpuDevice();
+  ASSIGN_OR_RETURN(options.optimize, Switch(settings.optimize, "RUNNEL_OPTIMIZE", true));
+  ASSIGN_OR_RETURN(options.device, ChooseDevice(settings));
   return options;
 }
 

@@ -2,6 +2,7 @@
 #define RUNNEL_API_ENGINE_SETTINGS_H_
 
 #include <optional>
+#include <string>
 
 #include "absl/status/statusor.h"
 #include "common_runtime/session.h"
@@ -14,6 +15,8 @@ struct Settings {
   std::optional<int> threads = {};
   std::optional<bool> onednn = {};
   std::optional<bool> optimize = {};
+  std::optional<std::string> device = {};  // "auto", "cpu" or "gpu".
+  std::optional<bool> tf32 = {};
 };
 
 // The CPU with Runnel's own kernels, which is enough to look at a model.

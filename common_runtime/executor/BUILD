@@ -10,6 +10,7 @@ cc_library(
         ":tracer",
         "//framework:errors",
         "//framework:kernel",
+        "//framework:stream",
         "@com_google_absl//absl/status",
     ],
 )
@@ -30,7 +31,10 @@ cc_library(
     name = "plan",
     srcs = ["plan.cc"],
     hdrs = ["plan.h"],
-    visibility = ["//common_runtime:__pkg__"],
+    visibility = [
+        "//common_runtime:__pkg__",
+        "//kernels/gpu:__pkg__",
+    ],
     deps = [
         "//framework:device",
         "//framework:graph",
@@ -49,6 +53,7 @@ cc_library(
         ":schedule",
         "//common_runtime/graph:calls",
         "//common_runtime/graph:order",
+        "//framework:accelerator",
         "//framework:device",
         "//framework:errors",
         "@com_google_absl//absl/status:statusor",

@@ -5,6 +5,7 @@
 
 #include "common_runtime/executor/tracer.h"
 #include "framework/errors.h"
+#include "framework/stream.h"
 
 namespace runnel {
 namespace {
@@ -90,7 +91,7 @@ absl::Status Frame::Call(RunContext& run, std::span<Tensor> arguments, Arguments
 
 absl::Status Frame::RunSteps(RunContext& run) {
   const bool watched = run.limits.any() || run.tracer != nullptr;
-  const bool may_group = run.tracer == nullptr && run.workers->size() > 1;
+  const bool may_group = run.tracer == nullptr && run.stream == nullptr && run.workers->size() > 1;
   for (size_t index = 0; index < steps_.size(); ++index) {
     const Step* step = &plan_.steps[index];
     if (step->group_size > 1 && may_group) [[unlikely]] {
@@ -112,6 +113,8 @@ absl::Status Frame::RunWatchedStep(size_t index, RunContext& run) {
   if (run.tracer != nullptr)
     run.tracer->BeginStep(*plan_.steps[index].node, static_cast<int>(index));
   absl::Status status = steps_[index].Run(run);
+  // A step's time is then that of its work on the device too.
+  if (status.ok() && run.tracer != nullptr && run.stream != nullptr) status = run.stream->Wait();
   if (run.tracer != nullptr) run.tracer->End();
   return status;
 }

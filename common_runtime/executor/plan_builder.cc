@@ -4,6 +4,7 @@
 
 #include "common_runtime/executor/schedule.h"
 #include "common_runtime/graph/order.h"
+#include "framework/accelerator.h"
 #include "framework/errors.h"
 
 namespace runnel {
@@ -72,7 +73,9 @@ class Builder {
     }
     Step step;
     step.node = &node;
-    ASSIGN_OR_RETURN(step.kernel, device_.kernels.Create(node));
+    const KernelRegistry& kernels =
+        node.on_device ? device_.accelerator->kernels() : device_.kernels;
+    ASSIGN_OR_RETURN(step.kernel, kernels.Create(node));
     for (const Edge& input : node.inputs) step.inputs.push_back({SlotOf(input), false});
     for (int i = 0; i < node.num_outputs(); ++i) step.outputs.push_back(first_slot_[node.id] + i);
     step.shape_values = ShapeValueInputs(node);

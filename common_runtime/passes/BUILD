@@ -216,7 +216,10 @@ cc_library(
     name = "static_shapes",
     srcs = ["static_shapes.cc"],
     hdrs = ["static_shapes.h"],
-    visibility = ["//api:__subpackages__"],
+    visibility = [
+        "//api:__subpackages__",
+        "//common_runtime/placement:__pkg__",
+    ],
     deps = [
         "//common_runtime/executor:step_frame",
         "//common_runtime/graph:calls",

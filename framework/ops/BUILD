@@ -1,7 +1,7 @@
 cc_library(
     name = "axis_plan",
     hdrs = ["axis_plan.h"],
-    visibility = ["//kernels/cpu:__pkg__"],
+    visibility = ["//kernels:__subpackages__"],
     deps = ["//framework:shape"],
 )
 
@@ -9,7 +9,7 @@ cc_library(
     name = "block_copy",
     srcs = ["block_copy.cc"],
     hdrs = ["block_copy.h"],
-    visibility = ["//kernels/cpu:__pkg__"],
+    visibility = ["//kernels:__subpackages__"],
     deps = [
         "//framework:shape",
         "@com_google_absl//absl/container:inlined_vector",
@@ -20,7 +20,7 @@ cc_library(
     name = "broadcast_plan",
     srcs = ["broadcast_plan.cc"],
     hdrs = ["broadcast_plan.h"],
-    visibility = ["//kernels/cpu:__pkg__"],
+    visibility = ["//kernels:__subpackages__"],
     deps = ["//framework:shape"],
 )
 
@@ -39,7 +39,7 @@ cc_library(
     name = "convolution_ops",
     srcs = ["convolution_ops.cc"],
     hdrs = ["convolution_ops.h"],
-    visibility = ["//kernels/contraction:__pkg__"],
+    visibility = ["//kernels:__subpackages__"],
     deps = [
         ":window",
         "//framework:errors",
@@ -53,7 +53,7 @@ cc_library(
     name = "einsum_op",
     srcs = ["einsum_op.cc"],
     hdrs = ["einsum_op.h"],
-    visibility = ["//kernels/cpu:__pkg__"],
+    visibility = ["//kernels:__subpackages__"],
     deps = [
         ":block_copy",
         ":matmul_ops",
@@ -96,7 +96,7 @@ cc_library(
     name = "gather_ops",
     srcs = ["gather_ops.cc"],
     hdrs = ["gather_ops.h"],
-    visibility = ["//kernels/cpu:__pkg__"],
+    visibility = ["//kernels:__subpackages__"],
     deps = [
         "//framework:errors",
         "//framework:op_def",
@@ -122,12 +122,14 @@ cc_library(
     name = "indexing_ops",
     srcs = ["indexing_ops.cc"],
     hdrs = ["indexing_ops.h"],
-    visibility = ["//kernels/cpu:__pkg__"],
+    visibility = ["//kernels:__subpackages__"],
     deps = [
         ":axis_plan",
         "//framework:errors",
         "//framework:op_def",
         "//framework:shape_context",
+        "//framework:tensor",
+        "@com_google_absl//absl/status:statusor",
     ],
 )
 
@@ -157,7 +159,7 @@ cc_library(
     name = "matmul_ops",
     srcs = ["matmul_ops.cc"],
     hdrs = ["matmul_ops.h"],
-    visibility = ["//kernels/contraction:__pkg__"],
+    visibility = ["//kernels:__subpackages__"],
     deps = [
         ":broadcast_plan",
         "//framework:errors",
@@ -197,7 +199,7 @@ cc_library(
     name = "reduction_ops",
     srcs = ["reduction_ops.cc"],
     hdrs = ["reduction_ops.h"],
-    visibility = ["//kernels/cpu:__pkg__"],
+    visibility = ["//kernels:__subpackages__"],
     deps = [
         ":axis_plan",
         "//framework:errors",
@@ -258,10 +260,22 @@ cc_library(
         ":reduction_ops",
         ":reshape_ops",
         ":slice_ops",
+        ":transfer_ops",
         ":value_ops",
         ":variable_ops",
         "//framework:op_def",
     ],
+)
+
+cc_library(
+    name = "transfer_ops",
+    srcs = ["transfer_ops.cc"],
+    hdrs = ["transfer_ops.h"],
+    visibility = [
+        "//common_runtime:__subpackages__",
+        "//kernels:__subpackages__",
+    ],
+    deps = ["//framework:op_def"],
 )
 
 cc_library(

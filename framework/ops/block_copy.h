@@ -1,7 +1,9 @@
 #ifndef RUNNEL_FRAMEWORK_OPS_BLOCK_COPY_H_
 #define RUNNEL_FRAMEWORK_OPS_BLOCK_COPY_H_
 
+#include <array>
 #include <cstdint>
+#include <string_view>
 
 #include "absl/container/inlined_vector.h"
 #include "framework/shape.h"
@@ -27,6 +29,11 @@ struct BlockCopy {
     return dims.size() == 1 && from.strides[0] == 1 && to.strides[0] == 1;
   }
 
+  // Whether an output of `shape` is one dense stretch of the input, and so can share its memory.
+  bool IsWholeOutput(const Shape& shape) const {
+    return IsContiguous() && input != kZeros && size == shape.num_elements();
+  }
+
   int input = 0;
   int output = 0;
   int64_t size = 0;
@@ -44,6 +51,13 @@ struct CopyPlan {
   absl::InlinedVector<BlockCopy, 1> copies;
   bool clears_output = false;  // The blocks leave gaps, which are to be zero.
 };
+
+// The ops that make their outputs by a CopyPlan.
+inline constexpr auto kCopyOps = std::to_array<std::string_view>(
+    {"BatchToSpaceND", "BroadcastTo",  "Concat",         "ConcatV2",     "DepthToSpace",
+     "Fill",           "MirrorPad",    "Pack",           "Pad",          "PadV2",
+     "ReverseV2",      "Slice",        "SpaceToBatchND", "SpaceToDepth", "Split",
+     "SplitV",         "StridedSlice", "Tile",           "Transpose",    "Unpack"});
 
 }  // namespace runnel
 

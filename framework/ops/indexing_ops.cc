@@ -112,6 +112,17 @@ absl::Status MatrixBandPartShape(ShapeContext& c) {
 
 }  // namespace
 
+absl::StatusOr<int64_t> CountSortedSegments(const Tensor& ids) {
+  int64_t last = -1;
+  for (int64_t i = 0; i < ids.size(); last = ids.IntAt(i++)) {
+    if (ids.IntAt(i) < std::max<int64_t>(last, 0))
+      return InvalidArgument(
+          "segment_ids must be sorted and not negative, but segment_ids[%d] is %d", i,
+          ids.IntAt(i));
+  }
+  return last + 1;
+}
+
 void DefineIndexingOps(OpRegistry& ops) {
   ops.Define("OneHot", "(indices: TI, depth: int32, on_value: T, off_value: T) -> (output: T)")
       .Attrs({"TI: integer = int64", "axis: int = -1"})

@@ -16,6 +16,7 @@
 #include "framework/ops/reduction_ops.h"
 #include "framework/ops/reshape_ops.h"
 #include "framework/ops/slice_ops.h"
+#include "framework/ops/transfer_ops.h"
 #include "framework/ops/value_ops.h"
 #include "framework/ops/variable_ops.h"
 
@@ -42,6 +43,7 @@ const OpRegistry& StandardOps() {
     DefineControlFlowOps(*ops);
     DefineListOps(*ops);
     DefineVariableOps(*ops);
+    DefineTransferOps(*ops);
     return ops;
   }();
   return *registry;

@@ -17,6 +17,7 @@ cc_library(
     deps = [
         "//framework:errors",
         "//framework:kernel",
+        "//framework:stream",
         "//framework:tensor",
         "@com_google_absl//absl/status:statusor",
     ],
@@ -51,7 +52,7 @@ cc_library(
     name = "list_read_kernels",
     srcs = ["list_read_kernels.cc"],
     hdrs = ["list_read_kernels.h"],
-    visibility = ["//kernels/cpu:__pkg__"],
+    visibility = ["//kernels:__subpackages__"],
     deps = [
         ":elements",
         ":list_access",
@@ -64,7 +65,7 @@ cc_library(
     name = "list_write_kernels",
     srcs = ["list_write_kernels.cc"],
     hdrs = ["list_write_kernels.h"],
-    visibility = ["//kernels/cpu:__pkg__"],
+    visibility = ["//kernels:__subpackages__"],
     deps = [
         ":elements",
         ":list_access",
@@ -77,7 +78,7 @@ cc_library(
     name = "optional_kernels",
     srcs = ["optional_kernels.cc"],
     hdrs = ["optional_kernels.h"],
-    visibility = ["//kernels/cpu:__pkg__"],
+    visibility = ["//kernels:__subpackages__"],
     deps = [
         "//framework:errors",
         "//framework:kernel_registry",
@@ -89,12 +90,29 @@ cc_library(
     name = "tensor_array_kernels",
     srcs = ["tensor_array_kernels.cc"],
     hdrs = ["tensor_array_kernels.h"],
-    visibility = ["//kernels/cpu:__pkg__"],
+    visibility = ["//kernels:__subpackages__"],
     deps = [
         ":elements",
         "//framework:errors",
         "//framework:kernel_registry",
+        "//framework:stream",
         "//framework:variant",
+    ],
+)
+
+cc_library(
+    name = "transfer_kernels",
+    srcs = ["transfer_kernels.cc"],
+    hdrs = ["transfer_kernels.h"],
+    visibility = ["//kernels/gpu:__pkg__"],
+    deps = [
+        "//framework:errors",
+        "//framework:graph",
+        "//framework:kernel_registry",
+        "//framework:resident_weights",
+        "//framework:stream",
+        "//framework:variant",
+        "//framework/ops:transfer_ops",
     ],
 )
 

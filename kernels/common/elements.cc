@@ -1,10 +1,21 @@
 #include "kernels/common/elements.h"
 
+#include <array>
 #include <new>
 
 #include "framework/errors.h"
+#include "framework/stream.h"
 
 namespace runnel {
+
+namespace {
+
+// Null for elements that are on the host.
+Stream* StreamFor(DataType dtype, KernelContext& c) {
+  return kPlainTypes.contains(dtype) ? c.run().stream : nullptr;
+}
+
+}  // namespace
 
 absl::Status ResizeElements(std::vector<Tensor>& elements, int64_t size) {
   if (size < 0) return InvalidArgument("the size %d must not be negative", size);
@@ -31,22 +42,30 @@ absl::StatusOr<std::span<const int32_t>> VectorInput(const KernelContext& c, int
   return c.input(index).flat<int32_t>();
 }
 
-absl::StatusOr<Tensor> Zeros(DataType dtype, const Shape& shape, BufferPool& buffers) {
-  ASSIGN_OR_RETURN(Tensor zeros, buffers.Allocate(dtype, shape));
-  Clear(zeros);
-  return zeros;
+absl::StatusOr<Tensor> Zeros(DataType dtype, const Shape& shape, KernelContext& c) {
+  RETURN_IF_ERROR(shape.CheckConcrete());
+  const Tensor unset;
+  return JoinElements(std::array{&unset}, Ints{shape.num_elements()}, dtype, shape, c);
 }
 
 absl::StatusOr<Tensor> JoinElements(std::span<const Tensor* const> elements,
                                     std::span<const int64_t> unset_sizes, DataType dtype,
-                                    const Shape& shape, BufferPool& buffers) {
-  ASSIGN_OR_RETURN(Tensor joined, buffers.Allocate(dtype, shape));
+                                    const Shape& shape, KernelContext& c) {
+  Stream* const stream = StreamFor(dtype, c);
+  ASSIGN_OR_RETURN(Tensor joined, stream == nullptr
+                                      ? c.buffers().Allocate(dtype, shape)
+                                      : Tensor::Allocate(dtype, shape, stream->allocator()));
+  std::vector<Stream::Piece> pieces;
   int64_t offset = 0;
   for (size_t i = 0; i < elements.size(); ++i) {
     const Tensor& element = *elements[i];
     const int64_t size =
         element.has_value() ? element.size() : unset_sizes[unset_sizes.size() == 1 ? 0 : i];
-    if (element.has_value()) {
+    if (stream != nullptr) {
+      const size_t width = ElementSize(dtype);
+      pieces.push_back({element.has_value() ? element.data() : nullptr,
+                        joined.data<char>() + offset * width, size * width});
+    } else if (element.has_value()) {
       CopyElements(element, 0, joined, offset, size);
     } else {
       Tensor gap = joined.View({size}, offset);
@@ -54,11 +73,12 @@ absl::StatusOr<Tensor> JoinElements(std::span<const Tensor* const> elements,
     }
     offset += size;
   }
+  if (stream != nullptr) stream->CopyOnDevice(pieces);
   return joined;
 }
 
 absl::StatusOr<std::vector<Tensor>> SplitRows(const Tensor& tensor, const Tensor& lengths,
-                                              BufferPool& buffers) {
+                                              KernelContext& c) {
   if (tensor.rank() < 1) return InvalidArgument("a scalar cannot be split");
   if (lengths.rank() != 1)
     return InvalidArgument("lengths must be a vector, but has shape %v", lengths.shape());
@@ -75,8 +95,8 @@ absl::StatusOr<std::vector<Tensor>> SplitRows(const Tensor& tensor, const Tensor
   for (int64_t i = 0; i < lengths.size(); offset += pieces[i++].size()) {
     pieces[i] = tensor.View(tensor.shape().WithDim(0, lengths.data<int64_t>()[i]), offset);
     if (reinterpret_cast<uintptr_t>(pieces[i].data()) % kBufferAlignment == 0) continue;
-    ASSIGN_OR_RETURN(pieces[i], buffers.Allocate(tensor.dtype(), pieces[i].shape()));
-    CopyElements(tensor, offset, pieces[i], 0, pieces[i].size());
+    const Tensor view = std::move(pieces[i]);
+    ASSIGN_OR_RETURN(pieces[i], JoinElements(std::array{&view}, {}, view.dtype(), view.shape(), c));
   }
   return pieces;
 }

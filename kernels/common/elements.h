@@ -23,18 +23,20 @@ absl::StatusOr<int32_t> ScalarInput(const KernelContext& c, int index, std::stri
 absl::StatusOr<std::span<const int32_t>> VectorInput(const KernelContext& c, int index,
                                                      std::string_view role);
 
-absl::StatusOr<Tensor> Zeros(DataType dtype, const Shape& shape, BufferPool& buffers);
+// With an accelerator, plain elements are in its memory, and so are the tensors made of them here.
+
+absl::StatusOr<Tensor> Zeros(DataType dtype, const Shape& shape, KernelContext& c);
 
 // Joins elements end to end into a tensor of `shape`. One that holds no value stands for
 // `unset_sizes[i]` zeros, or for `unset_sizes[0]` if that has only one entry.
 absl::StatusOr<Tensor> JoinElements(std::span<const Tensor* const> elements,
                                     std::span<const int64_t> unset_sizes, DataType dtype,
-                                    const Shape& shape, BufferPool& buffers);
+                                    const Shape& shape, KernelContext& c);
 
 // Cuts `tensor` along its first axis into pieces of `lengths` rows. Each piece starts on a multiple
 // of kBufferAlignment: it shares the tensor's memory where that does, and is a copy elsewhere.
 absl::StatusOr<std::vector<Tensor>> SplitRows(const Tensor& tensor, const Tensor& lengths,
-                                              BufferPool& buffers);
+                                              KernelContext& c);
 
 }  // namespace runnel
 

@@ -82,11 +82,10 @@ absl::StatusOr<Shape> CombinedElementShape(const KernelContext& c, int index,
   return *shape;
 }
 
-absl::StatusOr<Tensor> UnsetElement(const TensorList& list, const Shape& shape,
-                                    BufferPool& buffers) {
+absl::StatusOr<Tensor> UnsetElement(const TensorList& list, const Shape& shape, KernelContext& c) {
   if (!shape.IsFullyKnown())
     return InvalidArgument("the element is not set, and its shape %v is not fully known", shape);
-  return Zeros(list.element_dtype, shape, buffers);
+  return Zeros(list.element_dtype, shape, c);
 }
 
 }  // namespace runnel

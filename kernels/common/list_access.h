@@ -35,8 +35,7 @@ absl::StatusOr<Shape> CombinedElementShape(const KernelContext& c, int index,
                                            const TensorList& list);
 
 // The zeros that an element reads as before it is set.
-absl::StatusOr<Tensor> UnsetElement(const TensorList& list, const Shape& shape,
-                                    BufferPool& buffers);
+absl::StatusOr<Tensor> UnsetElement(const TensorList& list, const Shape& shape, KernelContext& c);
 
 absl::Status CheckElementType(const TensorList& list, DataType dtype);
 absl::Status CheckElementShape(const Shape& allowed, const Shape& shape);

@@ -50,7 +50,7 @@ absl::Status GetItem(KernelContext& c) {
   if (!shape.IsFullyKnown()) {
     for (const Tensor& element : list->tensors) RETURN_IF_ERROR(Refine(shape, element));
   }
-  ASSIGN_OR_RETURN(c.output(0), UnsetElement(*list, shape, c.buffers()));
+  ASSIGN_OR_RETURN(c.output(0), UnsetElement(*list, shape, c));
   return absl::OkStatus();
 }
 
@@ -62,7 +62,7 @@ absl::Status StackElements(KernelContext& c, const TensorList& list,
     return InvalidArgument("no element is set, and the element shape %v is not fully known", shape);
   ASSIGN_OR_RETURN(c.output(0),
                    JoinElements(elements, Ints{shape.num_elements()}, list.element_dtype,
-                                shape.WithInsertedDim(0, std::ssize(elements)), c.buffers()));
+                                shape.WithInsertedDim(0, std::ssize(elements)), c));
   return absl::OkStatus();
 }
 
@@ -86,7 +86,9 @@ absl::Status Gather(KernelContext& c) {
   // TensorFlow reads no element, and so checks no index, when all are known to be empty.
   if (list->element_shape.IsFullyKnown() && list->element_shape.num_elements() == 0) {
     ASSIGN_OR_RETURN(const Shape shape, CombinedElementShape(c, 2, *list));
-    return c.AllocateOutput(0, shape.WithInsertedDim(0, c.input(1).size()));
+    ASSIGN_OR_RETURN(c.output(0),
+                     Zeros(list->element_dtype, shape.WithInsertedDim(0, c.input(1).size()), c));
+    return absl::OkStatus();
   }
   std::vector<const Tensor*> elements;
   for (const int32_t index : c.input(1).flat<int32_t>()) {
@@ -139,7 +141,7 @@ absl::Status Concat(KernelContext& c) {
     total = AddDims(total, length);
   }
   ASSIGN_OR_RETURN(c.output(0), JoinElements(AllElements(*list), sizes, list->element_dtype,
-                                             shape.WithDim(0, total), c.buffers()));
+                                             shape.WithDim(0, total), c));
   return absl::OkStatus();
 }
 

@@ -47,7 +47,7 @@ absl::Status Split(KernelContext& c) {
   RETURN_IF_ERROR(CheckHasRows(tensor));
   RETURN_IF_ERROR(CheckElementShape(shape, tensor.shape().WithDim(0, kUnknownDim)));
   ASSIGN_OR_RETURN(TensorList * list, OutputList(c, tensor.dtype(), shape));
-  ASSIGN_OR_RETURN(list->tensors, SplitRows(tensor, c.input(2), c.buffers()));
+  ASSIGN_OR_RETURN(list->tensors, SplitRows(tensor, c.input(2), c));
   return absl::OkStatus();
 }
 
@@ -123,7 +123,7 @@ absl::Status PopBack(KernelContext& c) {
   list->tensors.pop_back();
   if (c.output(1).has_value()) return absl::OkStatus();
   ASSIGN_OR_RETURN(const Shape shape, CombinedElementShape(c, 1, *list));
-  ASSIGN_OR_RETURN(c.output(1), UnsetElement(*list, shape, c.buffers()));
+  ASSIGN_OR_RETURN(c.output(1), UnsetElement(*list, shape, c));
   return absl::OkStatus();
 }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "framework/errors.h"
+#include "framework/stream.h"
 #include "framework/variant.h"
 #include "kernels/common/elements.h"
 
@@ -50,7 +51,7 @@ struct TensorArray final : Object {
     return absl::OkStatus();
   }
 
-  absl::StatusOr<Tensor> Read(int64_t index, BufferPool& buffers) {
+  absl::StatusOr<Tensor> Read(int64_t index, KernelContext& c) {
     if (index < 0 || index >= size())
       return InvalidArgument("cannot read element %d of a TensorArray of %d", index, size());
     if (states[index] == State::kCleared)
@@ -60,7 +61,7 @@ struct TensorArray final : Object {
         return InvalidArgument(
             "element %d is unwritten, and the element shape %v is not fully known", index,
             element_shape);
-      ASSIGN_OR_RETURN(elements[index], Zeros(dtype, element_shape, buffers));
+      ASSIGN_OR_RETURN(elements[index], Zeros(dtype, element_shape, c));
       states[index] = State::kReadAsZeros;
     }
     if (!clears_after_read) return elements[index];
@@ -68,7 +69,8 @@ struct TensorArray final : Object {
     return std::move(elements[index]);
   }
 
-  std::mutex mutex;  // Loops that run side by side may share an array.
+  std::mutex mutex;                // Loops that run side by side may share an array.
+  std::shared_ptr<Stream> stream;  // Whose memory the elements are in, if any.
   DataType dtype = DataType::kInvalid;
   Shape element_shape;
   bool grows = false, clears_after_read = false, identical_shapes = false, closed = false;
@@ -78,6 +80,7 @@ struct TensorArray final : Object {
 
 absl::Status Create(KernelContext& c) {
   auto array = std::make_shared<TensorArray>();
+  if (c.run().stream != nullptr) array->stream = c.run().stream->shared_from_this();
   array->dtype = c.attr("dtype").type();
   array->element_shape = c.attr("element_shape").shape();
   array->grows = c.attr("dynamic_size").boolean();
@@ -98,6 +101,8 @@ absl::Status OnArray(KernelContext& c) {
   if (array == nullptr)
     return InvalidArgument("the resource handle does not refer to a TensorArray");
   const std::lock_guard lock(array->mutex);
+  if (array->stream.get() != c.run().stream)
+    return Unimplemented("a TensorArray cannot pass between runs on a GPU; set RUNNEL_DEVICE=cpu");
   if (array->closed) return InvalidArgument("the TensorArray is closed");
   return kOperation(c, *array);
 }
@@ -116,7 +121,7 @@ absl::Status Write(KernelContext& c, TensorArray& array) {
 absl::Status Read(KernelContext& c, TensorArray& array) {
   ASSIGN_OR_RETURN(const int32_t index, ScalarInput(c, 1, "the index"));
   RETURN_IF_ERROR(array.CheckType(c.output_dtype(0)));
-  ASSIGN_OR_RETURN(c.output(0), array.Read(index, c.buffers()));
+  ASSIGN_OR_RETURN(c.output(0), array.Read(index, c));
   return absl::OkStatus();
 }
 
@@ -134,8 +139,7 @@ absl::Status Scatter(KernelContext& c, TensorArray& array) {
 
 absl::Status Split(KernelContext& c, TensorArray& array) {
   RETURN_IF_ERROR(array.CheckType(c.input(1).dtype()));
-  ASSIGN_OR_RETURN(const std::vector<Tensor> pieces,
-                   SplitRows(c.input(1), c.input(2), c.buffers()));
+  ASSIGN_OR_RETURN(const std::vector<Tensor> pieces, SplitRows(c.input(1), c.input(2), c));
   if (array.grows ? array.size() > std::ssize(pieces) : array.size() != std::ssize(pieces)) {
     return InvalidArgument("there are %d lengths for a TensorArray of %d", pieces.size(),
                            array.size());
@@ -154,7 +158,7 @@ absl::Status ReadMany(KernelContext& c, TensorArray& array, std::span<const int3
   if (!stacks) RETURN_IF_ERROR(c.AllocateOutput(1, {std::ssize(indices)}));
   int64_t rows = 0;
   for (size_t i = 0; i < indices.size(); ++i) {
-    ASSIGN_OR_RETURN(values[i], array.Read(indices[i], c.buffers()));
+    ASSIGN_OR_RETURN(values[i], array.Read(indices[i], c));
     const Shape& shape = values[i].shape();
     if (!stacks && shape.is_scalar())
       return InvalidArgument("scalar elements cannot be concatenated");
@@ -168,8 +172,8 @@ absl::Status ReadMany(KernelContext& c, TensorArray& array, std::span<const int3
   }
   if (!row.IsFullyKnown())
     return Unimplemented("there are no elements, and their shape %v is not fully known", row);
-  ASSIGN_OR_RETURN(c.output(0), JoinElements(pointers, {}, array.dtype,
-                                             row.WithInsertedDim(0, rows), c.buffers()));
+  ASSIGN_OR_RETURN(c.output(0),
+                   JoinElements(pointers, {}, array.dtype, row.WithInsertedDim(0, rows), c));
   return absl::OkStatus();
 }
 

@@ -44,6 +44,7 @@ cc_library(
     name = "weight_cache",
     srcs = ["weight_cache.cc"],
     hdrs = ["weight_cache.h"],
+    visibility = ["//kernels/gpu:__pkg__"],
     deps = [
         "//framework:buffer_pool",
         "//framework:errors",

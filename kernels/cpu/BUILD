@@ -48,6 +48,7 @@ cc_library(
         "//framework:kernel_registry",
         "//framework:narrow_float",
         "//kernels/cpu/simd:dispatch",
+        "//kernels/math:convert",
     ],
 )
 
@@ -226,6 +227,7 @@ cc_library(
         ":native_types",
         "//framework:errors",
         "//framework:kernel_registry",
+        "//kernels/math:sampler",
     ],
 )
 
@@ -250,6 +252,7 @@ cc_library(
         ":native_types",
         "//framework:errors",
         "//framework:kernel_registry",
+        "//framework/ops:indexing_ops",
         "//kernels/cpu/simd:binary_loops",
     ],
 )

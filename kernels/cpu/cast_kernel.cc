@@ -9,34 +9,19 @@
 #include "framework/graph.h"
 #include "framework/narrow_float.h"
 #include "kernels/cpu/simd/dispatch.h"
+#include "kernels/math/convert.h"
 
 namespace runnel {
 namespace {
 
 using CastLoop = void (*)(const void* in, void* out, int64_t count);
 
-// C++ leaves a float outside the integer's range undefined. TensorFlow gives what the processor's
-// conversion does: the least int32 or int64, of which a narrower type keeps the low bits.
-template <typename To, typename From>
-RUNNEL_LOOP To Convert(From x) {
-  if constexpr (std::is_floating_point_v<From> && std::is_integral_v<To> &&
-                !std::is_same_v<To, bool>) {
-    using Wide =
-        std::conditional_t<sizeof(To) < 4 || std::is_same_v<To, int32_t>, int32_t, int64_t>;
-    constexpr auto kLeast = static_cast<From>(std::numeric_limits<Wide>::min());
-    if (std::is_same_v<To, uint64_t> && x >= -kLeast && x < -2 * kLeast) return static_cast<To>(x);
-    return static_cast<To>(static_cast<Wide>(x >= kLeast && x < -kLeast ? x : kLeast));
-  } else {
-    return static_cast<To>(+x);
-  }
-}
-
 template <typename From, typename To>
 struct Loop {
   template <int kVectorBytes>
   RUNNEL_LOOP static void Run(const void* in, void* out, int64_t count) {
     for (int64_t i = 0; i < count; ++i)
-      static_cast<To*>(out)[i] = Convert<To>(static_cast<const From*>(in)[i]);
+      static_cast<To*>(out)[i] = math::Convert<To>(static_cast<const From*>(in)[i]);
   }
 };
 

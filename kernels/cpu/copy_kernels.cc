@@ -14,10 +14,8 @@ void RunCopies(KernelContext& c, const BlockCopy& copy) {
 
 absl::Status Move(KernelContext& c) {
   const auto& plan = c.plan<CopyPlan>();
-  // An output that is one dense stretch of an input shares its memory.
   const auto is_view = [&](const BlockCopy& copy) {
-    return copy.IsContiguous() && copy.input != BlockCopy::kZeros &&
-           copy.size == c.output_shape(copy.output).num_elements();
+    return copy.IsWholeOutput(c.output_shape(copy.output));
   };
   for (const BlockCopy& copy : plan.copies) {
     if (is_view(copy))
@@ -44,13 +42,7 @@ absl::Status Update(KernelContext& c) {
 }  // namespace
 
 void RegisterCopyKernels(KernelRegistry& kernels) {
-  for (const char* op :
-       {"BatchToSpaceND", "BroadcastTo",  "Concat",         "ConcatV2",     "DepthToSpace",
-        "Fill",           "MirrorPad",    "Pack",           "Pad",          "PadV2",
-        "ReverseV2",      "Slice",        "SpaceToBatchND", "SpaceToDepth", "Split",
-        "SplitV",         "StridedSlice", "Tile",           "Transpose",    "Unpack"}) {
-    kernels.Add(op, Move, Outputs::kSetByKernel);
-  }
+  for (const std::string_view op : kCopyOps) kernels.Add(op, Move, Outputs::kSetByKernel);
   kernels.Add("TensorStridedSliceUpdate", Update, Outputs::kSetByKernel);
 }
 

@@ -5,49 +5,17 @@
 
 #include "framework/errors.h"
 #include "kernels/cpu/native_types.h"
+#include "kernels/math/sampler.h"
 
 namespace runnel {
 namespace {
 
-// Maps output coordinates of one axis to input ones. The arithmetic is float32 on purpose: which
-// pixel a boundary falls on must agree with TensorFlow.
-class Sampler {
- public:
-  struct Pair {
-    int64_t low, high;
-    float fraction;
-  };
+using math::Sampler;
 
-  Sampler(KernelContext& c, int axis)
-      : aligns_corners_(c.attr("align_corners").boolean()),
-        centers_(c.attr("half_pixel_centers").boolean()),
-        last_(c.input(0).dim(axis) - 1) {
-    const int64_t output = c.output(0).dim(axis), inset = aligns_corners_ && output > 1 ? 1 : 0;
-    scale_ = static_cast<float>(last_ + 1 - inset) / static_cast<float>(output - inset);
-  }
-
-  int64_t Nearest(int64_t at) const {
-    const float position = Position(at);
-    return Clamp(aligns_corners_ ? std::round(position) : std::floor(position));
-  }
-
-  Pair Around(int64_t at) const {
-    const float position = Position(at) - (centers_ ? 0.5F : 0.0F), low = std::floor(position);
-    return {Clamp(low), Clamp(std::ceil(position)), position - low};
-  }
-
- private:
-  float Position(int64_t at) const {
-    return (static_cast<float>(at) + (centers_ ? 0.5F : 0.0F)) * scale_;
-  }
-  int64_t Clamp(float position) const {
-    return std::clamp<int64_t>(static_cast<int64_t>(position), 0, last_);
-  }
-
-  bool aligns_corners_, centers_;
-  int64_t last_;
-  float scale_;
-};
+Sampler SamplerOf(KernelContext& c, int axis) {
+  return {c.input(0).dim(axis), c.output(0).dim(axis), c.attr("align_corners").boolean(),
+          c.attr("half_pixel_centers").boolean()};
+}
 
 // Calls `row(image, y, out_offset)` for each row of the output.
 template <typename Row>
@@ -63,7 +31,7 @@ void ForEachOutputRow(KernelContext& c, Row row) {
 
 absl::Status ResizeNearest(KernelContext& c) {
   const Tensor& in = c.input(0);
-  const Sampler rows(c, 1), columns(c, 2);
+  const Sampler rows = SamplerOf(c, 1), columns = SamplerOf(c, 2);
   const int64_t channels = in.dim(3), width = c.output(0).dim(2);
   VisitStorageType(in.dtype(), [&]<typename T>() {
     ForEachOutputRow(c, [&](int64_t image, int64_t y, int64_t offset) {
@@ -78,7 +46,7 @@ absl::Status ResizeNearest(KernelContext& c) {
 
 absl::Status ResizeBilinear(KernelContext& c) {
   const Tensor& in = c.input(0);
-  const Sampler rows(c, 1), columns(c, 2);
+  const Sampler rows = SamplerOf(c, 1), columns = SamplerOf(c, 2);
   const int64_t channels = in.dim(3), width = c.output(0).dim(2);
   const bool same_size = in.shape() == c.output(0).shape();
   const auto blend = [&](float a, float b, float fraction) {

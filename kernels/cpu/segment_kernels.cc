@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "framework/errors.h"
+#include "framework/ops/indexing_ops.h"
 #include "kernels/cpu/native_types.h"
 #include "kernels/cpu/simd/binary_loops.h"
 
@@ -25,17 +26,9 @@ void SumRows(const Tensor& data, const Tensor& ids, Tensor& out) {
 }
 
 absl::Status SegmentSum(KernelContext& c) {
-  const Tensor& ids = c.input(1);
-  int64_t last = -1;
-  for (int64_t i = 0; i < ids.size(); last = ids.IntAt(i++)) {
-    if (ids.IntAt(i) < std::max<int64_t>(last, 0)) {
-      return InvalidArgument(
-          "segment_ids must be sorted and not negative, but segment_ids[%d] is %d", i,
-          ids.IntAt(i));
-    }
-  }
-  RETURN_IF_ERROR(c.AllocateOutput(0, c.output_shape(0).WithDim(0, last + 1)));
-  SumRows(c.input(0), ids, c.output(0));
+  ASSIGN_OR_RETURN(const int64_t segments, CountSortedSegments(c.input(1)));
+  RETURN_IF_ERROR(c.AllocateOutput(0, c.output_shape(0).WithDim(0, segments)));
+  SumRows(c.input(0), c.input(1), c.output(0));
   return absl::OkStatus();
 }
 

@@ -6,14 +6,38 @@ cc_library(
 )
 
 cc_library(
+    name = "convert",
+    hdrs = ["convert.h"],
+    visibility = ["//kernels:__subpackages__"],
+    deps = [":elementwise"],
+)
+
+cc_library(
+    name = "elementwise",
+    hdrs = ["elementwise.h"],
+    visibility = ["//kernels/gpu/programs:__pkg__"],
+)
+
+cc_library(
     name = "float_math",
     hdrs = ["float_math.h"],
-    visibility = ["//kernels/cpu:__pkg__"],
+    visibility = ["//kernels:__subpackages__"],
+    deps = [":elementwise"],
+)
+
+cc_library(
+    name = "sampler",
+    hdrs = ["sampler.h"],
+    visibility = ["//kernels:__subpackages__"],
+    deps = [
+        ":elementwise",
+        ":float_math",
+    ],
 )
 
 cc_library(
     name = "unary",
     hdrs = ["unary.h"],
-    visibility = ["//kernels/cpu/simd:__pkg__"],
+    visibility = ["//kernels:__subpackages__"],
     deps = [":float_math"],
 )

@@ -2,6 +2,7 @@
 #define RUNNEL_KERNELS_MATH_BINARY_H_
 
 #include <cmath>
+#include <limits>
 #include <type_traits>
 
 #include "kernels/math/float_math.h"
@@ -12,6 +13,7 @@ namespace runnel::binary {
 
 #define RUNNEL_BINARY(Name, ...)                     \
   struct Name {                                      \
+    static constexpr const char* kName = #Name;      \
     template <typename T>                            \
     RUNNEL_ELEMENTWISE static auto Apply(T x, T y) { \
       return __VA_ARGS__;                            \
@@ -48,6 +50,7 @@ struct Division {
 };
 
 struct Div : Division {
+  static constexpr const char* kName = "Div";
   template <typename T>
   RUNNEL_ELEMENTWISE static T Apply(T x, T y) {
     if constexpr (std::is_integral_v<T>) {
@@ -58,6 +61,7 @@ struct Div : Division {
 };
 
 struct TruncateDiv : Division {
+  static constexpr const char* kName = "TruncateDiv";
   template <typename T>
   RUNNEL_ELEMENTWISE static T Apply(T x, T y) {
     if constexpr (std::is_integral_v<T>) {
@@ -69,6 +73,7 @@ struct TruncateDiv : Division {
 };
 
 struct TruncateMod : Division {
+  static constexpr const char* kName = "TruncateMod";
   template <typename T>
   RUNNEL_ELEMENTWISE static T Apply(T x, T y) {
     if constexpr (std::is_integral_v<T>) {
@@ -80,6 +85,7 @@ struct TruncateMod : Division {
 };
 
 struct FloorDiv : Division {
+  static constexpr const char* kName = "FloorDiv";
   template <typename T>
   RUNNEL_ELEMENTWISE static T Apply(T x, T y) {
     if constexpr (std::is_integral_v<T>) {
@@ -91,6 +97,7 @@ struct FloorDiv : Division {
 };
 
 struct FloorMod : Division {
+  static constexpr const char* kName = "FloorMod";
   template <typename T>
   RUNNEL_ELEMENTWISE static T Apply(T x, T y) {
     const T remainder = TruncateMod::Apply(x, y);
@@ -99,6 +106,7 @@ struct FloorMod : Division {
 };
 
 struct Pow {
+  static constexpr const char* kName = "Pow";
   static constexpr const char* kRejection = "integers cannot be raised to negative powers";
   template <typename T>
   RUNNEL_ELEMENTWISE static bool Rejects(T y) {
@@ -116,6 +124,16 @@ struct Pow {
     }
   }
 };
+
+// What reducing no elements with `Op` gives.
+template <typename Op, typename T>
+RUNNEL_ELEMENTWISE constexpr T IdentityOf() {
+  using Limits = std::numeric_limits<T>;
+  if (std::is_same_v<Op, Maximum>)
+    return Limits::has_infinity ? -Limits::infinity() : Limits::lowest();
+  if (std::is_same_v<Op, Minimum>) return Limits::has_infinity ? Limits::infinity() : Limits::max();
+  return std::is_same_v<Op, Mul> || std::is_same_v<Op, LogicalAnd> ? 1 : 0;
+}
 
 }  // namespace runnel::binary
 

@@ -6,9 +6,7 @@
 #include <cstdint>
 #include <limits>
 
-// Element logic is written once, without branches or calls, so that it vectorizes when it is
-// inlined into a loop.
-#define RUNNEL_ELEMENTWISE [[gnu::always_inline]] inline
+#include "kernels/math/elementwise.h"
 
 // Elementary functions. The float32 ones are within 1e-6 of the exact value, relatively, and keep
 // NaN and infinity. Their coefficients are minimax fits over the reduced ranges.

@@ -12,6 +12,7 @@ namespace runnel::unary {
 
 #define RUNNEL_UNARY(Name, ...)                                               \
   struct Name {                                                               \
+    static constexpr const char* kName = #Name;                               \
     template <typename T>                                                     \
     RUNNEL_ELEMENTWISE static auto Apply(T x, [[maybe_unused]] float alpha) { \
       return __VA_ARGS__;                                                     \

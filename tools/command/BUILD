@@ -3,6 +3,7 @@ cc_library(
     srcs = [
         "bench_command.cc",
         "check_command.cc",
+        "explain_command.cc",
         "extract_command.cc",
         "inspect_command.cc",
         "profile_command.cc",
@@ -16,7 +17,9 @@ cc_library(
         ":options",
         "//api/engine:model",
         "//common_runtime:coverage",
+        "//common_runtime:explain",
         "//common_runtime:extract",
+        "//common_runtime:float_mode",
         "//common_runtime:loader",
         "//common_runtime:profile",
         "//common_runtime/formats:file",

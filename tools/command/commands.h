@@ -14,6 +14,7 @@ absl::Status InspectCommand(const CommandOptions& options, std::string& out);
 absl::Status CheckCommand(const CommandOptions& options, std::string& out);
 absl::Status BenchCommand(const CommandOptions& options, std::string& out);
 absl::Status ProfileCommand(const CommandOptions& options, std::string& out);
+absl::Status ExplainCommand(const CommandOptions& options, std::string& out);
 absl::Status ExtractCommand(const CommandOptions& options, std::string& out);
 
 }  // namespace runnel

@@ -53,6 +53,9 @@ class CommandLine {
     profile.add_option("--trace", options_.trace, "Write a trace for Perfetto or Chrome")
         ->type_name("FILE");
 
+    Opens(Chooses(
+        Add("explain", "List a call's steps, where each runs, and each copy", ExplainCommand)));
+
     CLI::App& extract = Chooses(
         Add("extract", "Write a part of a model, with its variables frozen", ExtractCommand));
     extract
@@ -125,6 +128,13 @@ class CommandLine {
     sub.add_option("--timeout", options_.timeout_seconds, "Give a call up after this long")
         ->check(CLI::Range(0.0, 1e9))
         ->type_name("SECONDS");
+    return Opens(sub);
+  }
+
+  CLI::App& Opens(CLI::App& sub) {
+    sub.add_option("--device", options_.settings.device, "As RUNNEL_DEVICE")
+        ->check(CLI::IsMember({"auto", "cpu", "gpu"}));
+    sub.add_option("--tf32", options_.settings.tf32, "As RUNNEL_TF32")->type_name("0|1");
     sub.add_option("--threads", options_.settings.threads,
                    "As RUNNEL_THREADS; by default one for each CPU")
         ->type_name("N");

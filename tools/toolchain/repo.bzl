@@ -11,6 +11,7 @@ def _toolchain_repository_impl(ctx):
     for tool in _TOOLS:
         ctx.symlink("%s/bin/%s" % (prefix, tool), "bin/" + tool)
     ctx.symlink(prefix + "/bin/patchelf", "packaging/patchelf")
+    ctx.symlink("%s/bin/%s-g++" % (prefix, _TRIPLE), "cuda/g++")
     ctx.symlink("%s/%s/sysroot" % (prefix, _TRIPLE), "sysroot")
     ctx.symlink(ctx.path("%s/lib/gcc/%s" % (prefix, _TRIPLE)).readdir()[0], "gcc")
     ctx.symlink(ctx.path(prefix + "/lib/clang").readdir()[0], "clang")

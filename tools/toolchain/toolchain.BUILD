@@ -4,6 +4,7 @@ package(default_visibility = ["//visibility:public"])
 
 exports_files([
     "bin/llvm-nm",
+    "cuda/g++",
     "packaging/patchelf",
 ])
 

@@ -184,12 +184,14 @@ struct SignatureSpec {
   std::map<std::string, ArraySpec> outputs;
 };
 
-// What is not set comes from RUNNEL_THREADS, RUNNEL_ONEDNN and RUNNEL_OPTIMIZE.
+// What is not set comes from the environment variable of its name, such as RUNNEL_THREADS.
 struct LoadOptions {
   std::optional<std::vector<std::string>> tags = {};  // By default the only graph, or "serve".
   std::optional<int> threads = {};
   std::optional<bool> onednn = {};
   std::optional<bool> optimize = {};
+  std::optional<std::string> device = {};  // "auto", "cpu" or "gpu".
+  std::optional<bool> tf32 = {};
 };
 
 struct CallOptions {

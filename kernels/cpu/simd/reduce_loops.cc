@@ -9,15 +9,7 @@
 namespace runnel {
 namespace {
 
-template <typename Op, typename T>
-constexpr T IdentityOf() {
-  using Limits = std::numeric_limits<T>;
-  if (std::is_same_v<Op, binary::Maximum>)
-    return Limits::has_infinity ? -Limits::infinity() : Limits::lowest();
-  if (std::is_same_v<Op, binary::Minimum>)
-    return Limits::has_infinity ? Limits::infinity() : Limits::max();
-  return std::is_same_v<Op, binary::Mul> || std::is_same_v<Op, binary::LogicalAnd> ? 1 : 0;
-}
+using binary::IdentityOf;
 
 // Keeps several vectors of partial results, which hides latency and slows the growth of error.
 template <typename Op, int kVectorBytes, typename T>

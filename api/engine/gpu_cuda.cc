@@ -1,0 +1,15 @@
+#include <utility>
+
+#include "api/engine/gpu.h"
+#include "framework/errors.h"
+#include "kernels/gpu/cuda/cuda_platform.h"
+#include "kernels/gpu/gpu_accelerator.h"
+
+namespace runnel {
+
+absl::StatusOr<std::unique_ptr<Accelerator>> OpenGpu(bool allows_tf32) {
+  ASSIGN_OR_RETURN(std::shared_ptr<gpu::Platform> platform, gpu::OpenCudaPlatform(allows_tf32));
+  return gpu::MakeAccelerator(std::move(platform));
+}
+
+}  // namespace runnel

@@ -1,0 +1,32 @@
+cc_library(
+    name = "assignment",
+    srcs = ["assignment.cc"],
+    hdrs = ["assignment.h"],
+    deps = [
+        "//common_runtime/graph:calls",
+        "//common_runtime/passes:static_shapes",
+        "//framework:accelerator",
+        "//framework:device",
+        "//framework:graph",
+        "@com_google_absl//absl/container:flat_hash_map",
+        "@com_google_absl//absl/container:flat_hash_set",
+    ],
+)
+
+cc_library(
+    name = "place",
+    srcs = ["place.cc"],
+    hdrs = ["place.h"],
+    visibility = ["//common_runtime:__pkg__"],
+    deps = [
+        ":assignment",
+        "//common_runtime/graph:calls",
+        "//common_runtime/graph:order",
+        "//framework:device",
+        "//framework:graph",
+        "//framework:graph_builder",
+        "//framework:op_def",
+        "//framework/ops:transfer_ops",
+        "@com_google_absl//absl/container:flat_hash_map",
+    ],
+)

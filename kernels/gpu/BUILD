@@ -1,0 +1,188 @@
+cc_library(
+    name = "contraction_kernels",
+    srcs = ["contraction_kernels.cc"],
+    hdrs = ["contraction_kernels.h"],
+    deps = [
+        ":convolve",
+        ":copy_kernels",
+        ":elementwise_kernels",
+        ":gpu_kernel",
+        ":multiply",
+        ":reduction_kernels",
+        "//framework:errors",
+        "//framework:graph_builder",
+        "//framework:kernel_registry",
+        "//framework/ops:einsum_op",
+        "//framework/ops:epilogue_ops",
+        "//framework/ops:transfer_ops",
+    ],
+)
+
+cc_library(
+    name = "convolve",
+    srcs = ["convolve.cc"],
+    hdrs = ["convolve.h"],
+    deps = [
+        ":copy_kernels",
+        ":gpu_kernel",
+        ":image_kernels",
+        ":multiply",
+        "//framework:errors",
+        "//framework/ops:convolution_ops",
+        "//kernels/contraction:weight_cache",
+        "//kernels/gpu/programs:contraction",
+        "//kernels/gpu/runtime:gpu_stream",
+        "@com_google_absl//absl/status",
+    ],
+)
+
+cc_library(
+    name = "copy_kernels",
+    srcs = ["copy_kernels.cc"],
+    hdrs = ["copy_kernels.h"],
+    deps = [
+        ":gpu_kernel",
+        ":walks",
+        "//framework:errors",
+        "//framework:kernel_registry",
+        "//framework/ops:block_copy",
+        "//kernels/gpu/runtime:gpu_stream",
+        "@com_google_absl//absl/status:statusor",
+    ],
+)
+
+cc_library(
+    name = "elementwise_kernels",
+    srcs = ["elementwise_kernels.cc"],
+    hdrs = ["elementwise_kernels.h"],
+    deps = [
+        ":copy_kernels",
+        ":gpu_kernel",
+        ":walks",
+        "//framework:errors",
+        "//framework:kernel_registry",
+        "//framework/ops:broadcast_plan",
+        "//framework/ops:epilogue_ops",
+        "//kernels/gpu/runtime:gpu_stream",
+        "@com_google_absl//absl/status",
+    ],
+)
+
+cc_library(
+    name = "gather_kernels",
+    srcs = ["gather_kernels.cc"],
+    hdrs = ["gather_kernels.h"],
+    deps = [
+        ":copy_kernels",
+        ":gpu_kernel",
+        "//framework:errors",
+        "//framework:kernel_registry",
+        "//framework/ops:gather_ops",
+        "//framework/ops:indexing_ops",
+    ],
+)
+
+cc_library(
+    name = "gpu_accelerator",
+    srcs = ["gpu_accelerator.cc"],
+    hdrs = ["gpu_accelerator.h"],
+    visibility = ["//api/engine:__pkg__"],
+    deps = [
+        ":contraction_kernels",
+        ":copy_kernels",
+        ":elementwise_kernels",
+        ":gather_kernels",
+        ":image_kernels",
+        ":pattern_kernels",
+        ":reduction_kernels",
+        "//common_runtime/executor:plan",
+        "//framework:accelerator",
+        "//framework:errors",
+        "//framework:graph",
+        "//framework:op_def",
+        "//framework:resolve",
+        "//framework/ops:transfer_ops",
+        "//kernels/common:list_read_kernels",
+        "//kernels/common:list_write_kernels",
+        "//kernels/common:optional_kernels",
+        "//kernels/common:tensor_array_kernels",
+        "//kernels/common:transfer_kernels",
+        "//kernels/gpu/runtime:gpu_stream",
+        "//kernels/gpu/runtime:platform",
+    ],
+)
+
+cc_library(
+    name = "gpu_kernel",
+    srcs = ["gpu_kernel.cc"],
+    hdrs = ["gpu_kernel.h"],
+    deps = [
+        "//framework:errors",
+        "//framework:graph",
+        "//framework:kernel_registry",
+        "//kernels/gpu/runtime:gpu_stream",
+        "@com_google_absl//absl/status",
+    ],
+)
+
+cc_library(
+    name = "image_kernels",
+    srcs = ["image_kernels.cc"],
+    hdrs = ["image_kernels.h"],
+    deps = [
+        ":gpu_kernel",
+        "//framework:kernel_registry",
+        "//framework/ops:window",
+        "//kernels/gpu/programs:geometry",
+    ],
+)
+
+cc_library(
+    name = "multiply",
+    srcs = ["multiply.cc"],
+    hdrs = ["multiply.h"],
+    deps = [
+        ":gpu_kernel",
+        "//framework/ops:matmul_ops",
+        "//kernels/gpu/programs:contraction",
+        "//kernels/gpu/runtime:gpu_stream",
+    ],
+)
+
+cc_library(
+    name = "pattern_kernels",
+    srcs = ["pattern_kernels.cc"],
+    hdrs = ["pattern_kernels.h"],
+    deps = [
+        ":copy_kernels",
+        ":gpu_kernel",
+        "//framework:errors",
+        "//framework:kernel_registry",
+        "//framework/ops:axis_plan",
+    ],
+)
+
+cc_library(
+    name = "reduction_kernels",
+    srcs = ["reduction_kernels.cc"],
+    hdrs = ["reduction_kernels.h"],
+    deps = [
+        ":copy_kernels",
+        ":gpu_kernel",
+        "//framework:errors",
+        "//framework:kernel_registry",
+        "//framework/ops:axis_plan",
+        "//framework/ops:reduction_ops",
+        "//kernels/gpu/runtime:gpu_stream",
+        "@com_google_absl//absl/status",
+    ],
+)
+
+cc_library(
+    name = "walks",
+    hdrs = ["walks.h"],
+    deps = [
+        "//framework:shape",
+        "//kernels/gpu/programs:walk",
+    ],
+)

@@ -1,0 +1,92 @@
+load("//tools/cuda:defs.bzl", "cuda_library")
+
+cuda_library(
+    name = "blas",
+    srcs = ["blas.cc"],
+    hdrs = ["blas.h"],
+    deps = [
+        ":driver",
+        "//framework:errors",
+        "//kernels/gpu/programs:contraction",
+        "@com_google_absl//absl/status",
+    ],
+)
+
+cuda_library(
+    name = "cuda_memory",
+    srcs = ["cuda_memory.cc"],
+    hdrs = ["cuda_memory.h"],
+    deps = [
+        ":driver",
+        "//framework:allocator",
+    ],
+)
+
+cuda_library(
+    name = "cuda_platform",
+    srcs = ["cuda_platform.cc"],
+    hdrs = ["cuda_platform.h"],
+    visibility = ["//api/engine:__pkg__"],
+    deps = [
+        ":blas",
+        ":cuda_memory",
+        ":cuda_queue",
+        ":dnn",
+        ":driver",
+        "//framework:errors",
+        "//kernels/gpu/runtime:platform",
+        "@com_google_absl//absl/status:statusor",
+    ],
+)
+
+cuda_library(
+    name = "cuda_queue",
+    srcs = ["cuda_queue.cc"],
+    hdrs = ["cuda_queue.h"],
+    deps = [
+        ":blas",
+        ":cuda_memory",
+        ":dnn",
+        ":driver",
+        ":entry_points",
+        "//framework:errors",
+        "//framework:shape",
+        "//kernels/gpu/runtime:commands",
+        "//kernels/gpu/runtime:platform",
+        "//kernels/gpu/runtime:replay_cache",
+        "@com_google_absl//absl/status:statusor",
+    ],
+)
+
+cuda_library(
+    name = "dnn",
+    srcs = ["dnn.cc"],
+    hdrs = ["dnn.h"],
+    deps = [
+        ":driver",
+        "//framework:errors",
+        "//framework:shape",
+        "//kernels/gpu/runtime:commands",
+        "@com_google_absl//absl/status:statusor",
+    ],
+)
+
+cuda_library(
+    name = "driver",
+    srcs = ["driver.cc"],
+    hdrs = ["driver.h"],
+    deps = [
+        "//framework:errors",
+        "@com_google_absl//absl/status:statusor",
+    ],
+)
+
+cuda_library(
+    name = "entry_points",
+    srcs = ["entry_points.cu"],
+    hdrs = ["entry_points.h"],
+    deps = [
+        "//kernels/gpu/programs",
+        "//kernels/gpu/programs:team",
+    ],
+)

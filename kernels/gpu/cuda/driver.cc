@@ -1,0 +1,81 @@
+#include "kernels/gpu/cuda/driver.h"
+
+#include <dlfcn.h>
+
+#include "framework/errors.h"
+
+namespace runnel::gpu {
+namespace {
+
+template <typename Function>
+absl::Status FindInDriver(const char* name, Function*& function) {
+  constexpr int kVersion = 12000;
+  RETURN_IF_ERROR(
+      CudaStatus(cudaGetDriverEntryPointByVersion(name, reinterpret_cast<void**>(&function),
+                                                  kVersion, cudaEnableDefault),
+                 "find the driver's functions"));
+  return function != nullptr ? absl::OkStatus()
+                             : FailedPrecondition("the NVIDIA driver lacks %s", name);
+}
+
+}  // namespace
+
+absl::Status CudaStatus(cudaError_t error, std::string_view action) {
+  if (error == cudaSuccess) return absl::OkStatus();
+  cudaGetLastError();  // Clears it.
+  return {error == cudaErrorMemoryAllocation ? absl::StatusCode::kResourceExhausted
+                                             : absl::StatusCode::kInternal,
+          absl::StrFormat("cannot %s: %s; RUNNEL_DEVICE=cpu avoids the GPU", action,
+                          cudaGetErrorString(error))};
+}
+
+absl::StatusOr<Context> Context::Open() {
+  constexpr int kLeastGeneration = 8;
+  int count = 0;
+  const cudaError_t error = cudaGetDeviceCount(&count);
+  if (error == cudaErrorInsufficientDriver)
+    return FailedPrecondition(
+        "there is no NVIDIA driver for CUDA %d; install one, or set RUNNEL_DEVICE=cpu",
+        CUDART_VERSION / 1000);
+  if (error == cudaErrorNoDevice)
+    return FailedPrecondition(
+        "no NVIDIA GPU is visible; check CUDA_VISIBLE_DEVICES, or set RUNNEL_DEVICE=cpu");
+  RETURN_IF_ERROR(CudaStatus(error, "look for a GPU"));
+
+  Context context;
+  RETURN_IF_ERROR(
+      CudaStatus(cudaDeviceGetAttribute(&context.generation_, cudaDevAttrComputeCapabilityMajor, 0),
+                 "ask for the GPU's kind"));
+  if (context.generation_ < kLeastGeneration) {
+    return FailedPrecondition(
+        "it has compute capability %d, and Runnel needs %d or more; set RUNNEL_DEVICE=cpu",
+        context.generation_, kLeastGeneration);
+  }
+  CUresult (*retain)(CUcontext*, CUdevice) = nullptr;
+  RETURN_IF_ERROR(FindInDriver("cuDevicePrimaryCtxRetain", retain));
+  RETURN_IF_ERROR(FindInDriver("cuCtxPushCurrent", context.push_));
+  RETURN_IF_ERROR(FindInDriver("cuCtxPopCurrent", context.pop_));
+  if (const CUresult result = retain(&context.handle_, 0); result != CUDA_SUCCESS) {
+    return FailedPrecondition(
+        "the driver gives no context (error %d); another process may hold the GPU or its memory",
+        result);
+  }
+  return context;
+}
+
+SharedLibrary::SharedLibrary(const char* soname) : handle_(dlopen(soname, RTLD_NOW | RTLD_LOCAL)) {
+  if (handle_ == nullptr)
+    status_ = FailedPrecondition("%s; put its folder on LD_LIBRARY_PATH, or set RUNNEL_DEVICE=cpu",
+                                 dlerror());
+}
+
+void* SharedLibrary::FindSymbol(const char* name) {
+  if (handle_ == nullptr) return nullptr;
+  void* const symbol = dlsym(handle_, name);
+  if (symbol == nullptr)
+    status_ =
+        FailedPrecondition("a CUDA library lacks %s; update it, or set RUNNEL_DEVICE=cpu", name);
+  return symbol;
+}
+
+}  // namespace runnel::gpu

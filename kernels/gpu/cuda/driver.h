@@ -1,0 +1,69 @@
+#ifndef RUNNEL_KERNELS_GPU_CUDA_DRIVER_H_
+#define RUNNEL_KERNELS_GPU_CUDA_DRIVER_H_
+
+#include <cuda.h>
+#include <cuda_runtime_api.h>
+
+#include <string_view>
+
+#include "absl/status/statusor.h"
+
+namespace runnel::gpu {
+
+// `action` completes "cannot ...".
+absl::Status CudaStatus(cudaError_t error, std::string_view action);
+
+// The primary context of the first visible GPU.
+class Context {
+ public:
+  // Makes the context the thread's own, and then gives the host's back.
+  class Scope {
+   public:
+    explicit Scope(const Context& context) : context_(context) { context.push_(context.handle_); }
+    Scope(const Scope&) = delete;
+    Scope& operator=(const Scope&) = delete;
+    ~Scope() { context_.pop_(nullptr); }
+
+   private:
+    const Context& context_;
+  };
+
+  static absl::StatusOr<Context> Open();
+
+  // The major version of the compute capability.
+  int generation() const { return generation_; }
+
+ private:
+  CUcontext handle_ = nullptr;
+  CUresult (*push_)(CUcontext) = nullptr;
+  CUresult (*pop_)(CUcontext*) = nullptr;
+  int generation_ = 0;
+};
+
+// A library that is loaded at run time, and for good.
+class SharedLibrary {
+ public:
+  explicit SharedLibrary(const char* soname);
+
+  // Null if the library lacks the function, which status() then says.
+  template <typename Function>
+  Function* Find(const char* name) {
+    return reinterpret_cast<Function*>(FindSymbol(name));
+  }
+  const absl::Status& status() const { return status_; }
+
+ private:
+  void* FindSymbol(const char* name);
+
+  void* handle_;
+  absl::Status status_;
+};
+
+// Declares a member that points to the function of that name in the member `library`.
+#define RUNNEL_IMPORT(name) \
+  decltype(&::name) name =  \
+      library.Find<decltype(::name)>(#name)  // NOLINT(bugprone-macro-parentheses)
+
+}  // namespace runnel::gpu
+
+#endif  // RUNNEL_KERNELS_GPU_CUDA_DRIVER_H_

@@ -1,0 +1,18 @@
+#ifndef RUNNEL_KERNELS_GPU_CUDA_ENTRY_POINTS_H_
+#define RUNNEL_KERNELS_GPU_CUDA_ENTRY_POINTS_H_
+
+#include <cstdint>
+
+#include "kernels/gpu/programs/team.h"
+
+namespace runnel::gpu {
+
+// The kernel that runs the program at that index of Programs. It takes the program and a Grid.
+const void* EntryPoint(int64_t program);
+
+// The least number of threads in a block. A larger team has a block to itself.
+inline constexpr int kBlockSize = 256;
+
+}  // namespace runnel::gpu
+
+#endif  // RUNNEL_KERNELS_GPU_CUDA_ENTRY_POINTS_H_

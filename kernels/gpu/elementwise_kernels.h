@@ -1,0 +1,20 @@
+#ifndef RUNNEL_KERNELS_GPU_ELEMENTWISE_KERNELS_H_
+#define RUNNEL_KERNELS_GPU_ELEMENTWISE_KERNELS_H_
+
+#include <string_view>
+
+#include "absl/status/status.h"
+#include "framework/kernel_registry.h"
+#include "framework/ops/broadcast_plan.h"
+#include "kernels/gpu/runtime/gpu_stream.h"
+
+namespace runnel::gpu {
+
+// For numbers. `out` has the shape that `x` and `y` broadcast to, and may be either.
+absl::Status AddOnDevice(const Tensor& x, const Tensor& y, Tensor& out, GpuStream& stream);
+
+void RegisterElementwiseKernels(KernelRegistry& kernels);
+
+}  // namespace runnel::gpu
+
+#endif  // RUNNEL_KERNELS_GPU_ELEMENTWISE_KERNELS_H_

@@ -1,0 +1,60 @@
+cc_library(
+    name = "commands",
+    srcs = ["commands.cc"],
+    hdrs = ["commands.h"],
+    visibility = ["//kernels:__subpackages__"],
+    deps = [
+        "//kernels/gpu/programs",
+        "//kernels/gpu/programs:team",
+    ],
+)
+
+cc_library(
+    name = "device_pool",
+    srcs = ["device_pool.cc"],
+    hdrs = ["device_pool.h"],
+    deps = [
+        "//framework:allocator",
+        "//framework:size_class",
+    ],
+)
+
+cc_library(
+    name = "gpu_stream",
+    srcs = ["gpu_stream.cc"],
+    hdrs = ["gpu_stream.h"],
+    visibility = ["//kernels/gpu:__pkg__"],
+    deps = [
+        ":commands",
+        ":device_pool",
+        ":platform",
+        "//framework:errors",
+        "//framework:shape",
+        "//framework:stream",
+        "//framework:tensor",
+        "//kernels/gpu/programs:fault",
+        "//kernels/gpu/programs:move",
+        "@com_google_absl//absl/status:statusor",
+    ],
+)
+
+cc_library(
+    name = "platform",
+    hdrs = ["platform.h"],
+    visibility = ["//kernels:__subpackages__"],
+    deps = [
+        "//framework:allocator",
+        "@com_google_absl//absl/status:statusor",
+    ],
+)
+
+cc_library(
+    name = "replay_cache",
+    srcs = ["replay_cache.cc"],
+    hdrs = ["replay_cache.h"],
+    visibility = ["//kernels/gpu/cuda:__pkg__"],
+    deps = [
+        "@com_google_absl//absl/container:flat_hash_map",
+        "@com_google_absl//absl/container:flat_hash_set",
+    ],
+)

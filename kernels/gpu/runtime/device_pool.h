@@ -1,0 +1,54 @@
+#ifndef RUNNEL_KERNELS_GPU_RUNTIME_DEVICE_POOL_H_
+#define RUNNEL_KERNELS_GPU_RUNTIME_DEVICE_POOL_H_
+
+#include <array>
+#include <cstddef>
+#include <functional>
+#include <mutex>
+#include <utility>
+#include <vector>
+
+#include "framework/allocator.h"
+#include "framework/size_class.h"
+
+namespace runnel::gpu {
+
+// The device memory of one queue. A block is reused at once, since the queue's order keeps its old
+// and new users apart. Runs that ask for the same sizes in the same order get the same addresses,
+// which is what lets their commands be replayed.
+class DevicePool final : public Allocator {
+ public:
+  // The most that a pool keeps between runs.
+  static constexpr size_t kMaxIdleBytes = size_t{2} << 30;
+
+  // `drain` must return once nothing queued uses the blocks that have been given back.
+  DevicePool(Allocator& source, std::function<void()> drain)
+      : source_(source), drain_(std::move(drain)) {}
+  DevicePool(const DevicePool&) = delete;
+  DevicePool& operator=(const DevicePool&) = delete;
+  ~DevicePool() override { Keep(0); }
+
+  void* Allocate(size_t bytes) override;
+  void Deallocate(void* data, size_t bytes) override;
+  bool host_accessible() const override { return false; }
+
+  // Frees the blocks that have lain unused since the last call. Nothing may be queued.
+  void Trim() { Keep(kMaxIdleBytes); }
+
+ private:
+  struct Idle {
+    void* data;
+    bool is_recent;
+  };
+
+  void Keep(size_t bytes);
+
+  Allocator& source_;
+  const std::function<void()> drain_;
+  std::mutex mutex_;  // A TensorArray that has been stored may end on another thread.
+  std::array<std::vector<Idle>, kSizeClasses> idle_;
+};
+
+}  // namespace runnel::gpu
+
+#endif  // RUNNEL_KERNELS_GPU_RUNTIME_DEVICE_POOL_H_

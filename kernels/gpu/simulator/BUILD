@@ -1,0 +1,31 @@
+cc_library(
+    name = "guarded_memory",
+    srcs = ["guarded_memory.cc"],
+    hdrs = ["guarded_memory.h"],
+    deps = [
+        "//framework:allocator",
+        "//framework:size_class",
+        "@com_google_absl//absl/functional:function_ref",
+    ],
+)
+
+cc_library(
+    name = "host_execution",
+    srcs = ["host_execution.cc"],
+    hdrs = ["host_execution.h"],
+    deps = ["//kernels/gpu/runtime:commands"],
+)
+
+cc_library(
+    name = "simulated_platform",
+    srcs = ["simulated_platform.cc"],
+    hdrs = ["simulated_platform.h"],
+    visibility = ["//api/engine:__pkg__"],
+    deps = [
+        ":guarded_memory",
+        ":host_execution",
+        "//framework:errors",
+        "//kernels/gpu/runtime:commands",
+        "//kernels/gpu/runtime:platform",
+    ],
+)
