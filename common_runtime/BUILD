@@ -19,7 +19,10 @@ cc_library(
     name = "explain",
     srcs = ["explain.cc"],
     hdrs = ["explain.h"],
-    visibility = ["//tools/command:__pkg__"],
+    visibility = [
+        "//common_runtime/placement:__pkg__",
+        "//tools/command:__pkg__",
+    ],
     deps = [
         ":program",
         ":session",
@@ -55,6 +58,22 @@ cc_library(
     ],
 )
 
+cc_test(
+    name = "extract_test",
+    size = "small",
+    srcs = ["extract_test.cc"],
+    deps = [
+        ":extract",
+        ":loader",
+        "//framework/ops:standard_ops",
+        "//testing:expect",
+        "//testing:graph_text",
+        "//testing:model_files",
+        "//testing:test_model",
+        "@com_google_googletest//:gtest_main",
+    ],
+)
+
 cc_library(
     name = "float_mode",
     hdrs = ["float_mode.h"],
@@ -70,6 +89,7 @@ cc_library(
     hdrs = ["loader.h"],
     visibility = [
         "//api:__subpackages__",
+        "//common_runtime/formats:__pkg__",
         "//tools/command:__pkg__",
     ],
     deps = [
@@ -139,16 +159,41 @@ cc_library(
     ],
 )
 
+cc_test(
+    name = "session_test",
+    size = "small",
+    srcs = ["session_test.cc"],
+    deps = [
+        ":profile",
+        ":session",
+        "//testing:expect",
+        "//testing:graph_text",
+        "//testing:test_model",
+        "@com_google_googletest//:gtest_main",
+    ],
+)
+
 cc_library(
     name = "thread_pool",
     srcs = ["thread_pool.cc"],
     hdrs = ["thread_pool.h"],
     visibility = [
         "//api:__subpackages__",
-        "//kernels/onednn:__pkg__",
+        "//kernels:__subpackages__",
     ],
     deps = [
         ":float_mode",
         "//framework:parallel",
+    ],
+)
+
+cc_test(
+    name = "thread_pool_test",
+    size = "small",
+    srcs = ["thread_pool_test.cc"],
+    deps = [
+        ":thread_pool",
+        "@com_google_googletest//:gtest",
+        "@com_google_googletest//:gtest_main",
     ],
 )

@@ -78,7 +78,16 @@ absl::StatusOr<std::map<std::string, OpUse>> FindMissingOps(const ModelGraph& gr
                                                             const Device& device) {
   std::vector<DataType> feed_types;
   for (const Edge& feed : request.feeds) feed_types.push_back(feed.dtype());
-  ASSIGN_OR_RETURN(std::unique_ptr<Region> region, Cut(request, feed_types));
+  // The outputs of an unknown op cannot be fetched, but its node can be reached.
+  std::vector<Edge> fetches;
+  std::vector<Node*> targets(request.targets.begin(), request.targets.end());
+  for (const Edge& fetch : request.fetches) {
+    const bool is_fed = std::ranges::count(request.feeds, fetch) > 0;
+    if (fetch.node->status.ok()) fetches.push_back(fetch);
+    if (!fetch.node->status.ok() && !is_fed) targets.push_back(fetch.node);
+  }
+  ASSIGN_OR_RETURN(std::unique_ptr<Region> region,
+                   Cut({request.feeds, fetches, targets}, feed_types));
   Survey survey(graph.Read().library, device);
   RETURN_IF_ERROR(survey.Visit(std::move(region)));
   return std::move(survey.missing);

@@ -96,8 +96,12 @@ absl::StatusOr<Extract> ExtractGraph(Session& session, const Signature& signatur
   std::map<std::string, std::vector<Edge>> groups = GroupByNode(outputs);
   std::vector<Edge> fetches;
   std::vector<DataType> feed_types;
-  for (const Edge& feed : feeds) {
-    feed_types.push_back(feed.dtype());
+  for (const auto& [key, info] : signature.inputs) {
+    const Edge& feed = feeds[feed_types.size()];
+    feed_types.push_back(feed.node->status.ok() ? feed.dtype() : info.dtype);
+    if (feed_types.back() == DataType::kInvalid)
+      return InvalidArgument("the dtype of '%s' is unknown, since %s", feed.name(),
+                             feed.node->status.message());
     if (feed.index == 0 && groups[feed.node->name].size() > 1)
       return InvalidArgument("node '%s' cannot be both an input and an output", feed.node->name);
     if (feed.index == 0) groups.erase(feed.node->name);

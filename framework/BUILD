@@ -81,6 +81,17 @@ cc_library(
     ],
 )
 
+cc_test(
+    name = "buffer_pool_test",
+    size = "small",
+    srcs = ["buffer_pool_test.cc"],
+    deps = [
+        ":buffer_pool",
+        "//testing:expect",
+        "@com_google_googletest//:gtest_main",
+    ],
+)
+
 cc_library(
     name = "data_type",
     srcs = ["data_type.cc"],
@@ -97,6 +108,7 @@ cc_library(
     visibility = [
         "//common_runtime:__subpackages__",
         "//kernels:__subpackages__",
+        "//testing:__pkg__",
     ],
     deps = [":kernel_registry"],
 )
@@ -213,6 +225,7 @@ cc_library(
     hdrs = ["narrow_float.h"],
     visibility = [
         "//kernels/cpu:__pkg__",
+        "//testing:__pkg__",
         "//tools/command:__pkg__",
     ],
     deps = [
@@ -273,6 +286,7 @@ cc_library(
         "//api/c:__pkg__",
         "//common_runtime:__subpackages__",
         "//kernels/gpu:__pkg__",
+        "//testing:__pkg__",
     ],
     deps = [
         ":errors",
@@ -280,6 +294,20 @@ cc_library(
         ":op_def",
         "@com_google_absl//absl/status:statusor",
         "@com_google_absl//absl/strings",
+    ],
+)
+
+cc_test(
+    name = "resolve_test",
+    size = "small",
+    srcs = ["resolve_test.cc"],
+    deps = [
+        ":function",
+        ":graph_builder",
+        ":resolve",
+        "//testing:expect",
+        "//testing:graph_text",
+        "@com_google_googletest//:gtest_main",
     ],
 )
 
@@ -330,6 +358,17 @@ cc_library(
     ],
 )
 
+cc_test(
+    name = "shape_test",
+    size = "small",
+    srcs = ["shape_test.cc"],
+    deps = [
+        ":shape",
+        "//testing:expect",
+        "@com_google_googletest//:gtest_main",
+    ],
+)
+
 cc_library(
     name = "size_class",
     hdrs = ["size_class.h"],
@@ -358,6 +397,7 @@ cc_library(
         "//common_runtime/formats:__pkg__",
         "//framework/ops:__pkg__",
         "//kernels:__subpackages__",
+        "//testing:__pkg__",
         "//tools/command:__pkg__",
     ],
     deps = [
@@ -368,6 +408,22 @@ cc_library(
         ":shape",
         "@com_google_absl//absl/status:statusor",
         "@com_google_absl//absl/strings",
+    ],
+)
+
+cc_test(
+    name = "tensor_test",
+    size = "small",
+    srcs = ["tensor_test.cc"],
+    deps = [
+        ":branching",
+        ":narrow_float",
+        ":tensor",
+        ":tensor_text",
+        ":variant",
+        "//testing:expect",
+        "//testing:graph_text",
+        "@com_google_googletest//:gtest_main",
     ],
 )
 
@@ -400,6 +456,17 @@ cc_library(
         ":tensor",
         "@com_google_absl//absl/functional:function_ref",
         "@com_google_absl//absl/status:statusor",
+    ],
+)
+
+cc_test(
+    name = "variable_test",
+    size = "small",
+    srcs = ["variable_test.cc"],
+    deps = [
+        ":variable",
+        "//testing:expect",
+        "@com_google_googletest//:gtest_main",
     ],
 )
 

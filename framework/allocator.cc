@@ -2,8 +2,8 @@
 
 #include <sys/mman.h>
 
-#include <cstdlib>
 #include <cstdint>
+#include <cstdlib>
 
 namespace runnel {
 namespace {
@@ -14,10 +14,13 @@ class SystemAllocator final : public Allocator {
     void* data = nullptr;
     if (posix_memalign(&data, kBufferAlignment, bytes) != 0) return nullptr;
     // Huge pages make loading weights, and streaming through them, markedly faster. Aligning the
-    // buffer to one would keep malloc from reusing it, so only those wholly inside it are asked for.
+    // buffer to one would keep malloc from reusing it, so only those wholly inside it are asked
+    // for.
     constexpr size_t kHugePage = size_t{2} << 20;
     const size_t lead = -reinterpret_cast<uintptr_t>(data) % kHugePage;
-    if (bytes >= lead + kHugePage) madvise(static_cast<char*>(data) + lead, (bytes - lead) / kHugePage * kHugePage, MADV_HUGEPAGE);
+    if (bytes >= lead + kHugePage)
+      madvise(static_cast<char*>(data) + lead, (bytes - lead) / kHugePage * kHugePage,
+              MADV_HUGEPAGE);
     return data;
   }
   void Deallocate(void* data, size_t /*bytes*/) override { std::free(data); }

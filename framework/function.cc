@@ -1,5 +1,7 @@
 #include "framework/function.h"
 
+#include <algorithm>
+#include <tuple>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
@@ -7,10 +9,24 @@
 
 namespace runnel {
 
+namespace {
+
+bool SameArg(const ArgDef& a, const ArgDef& b) {
+  return std::tie(a.name, a.type, a.type_attr, a.number_attr, a.type_list_attr) ==
+         std::tie(b.name, b.type, b.type_attr, b.number_attr, b.type_list_attr);
+}
+
+bool SameFunction(const Function& a, const Function& b) {
+  return a.nodes == b.nodes && a.results == b.results && a.control_results == b.control_results &&
+         std::ranges::equal(a.signature.inputs, b.signature.inputs, SameArg) &&
+         std::ranges::equal(a.signature.outputs, b.signature.outputs, SameArg);
+}
+
+}  // namespace
+
 absl::Status FunctionLibrary::Add(Function function) {
   if (const Function* known = Find(function.name())) {
-    if (known->nodes == function.nodes && known->results == function.results)
-      return absl::OkStatus();
+    if (SameFunction(*known, function)) return absl::OkStatus();
     return InvalidArgument("two different functions are named '%s'", function.name());
   }
   function.signature.effect = Effect::kOfCallees;

@@ -1,17 +1,150 @@
 cc_library(
+    name = "contraction_problem",
+    testonly = True,
+    srcs = ["contraction_problem.cc"],
+    hdrs = ["contraction_problem.h"],
+    visibility = ["//kernels:__subpackages__"],
+    deps = [
+        ":test_model",
+        "//framework/ops:convolution_ops",
+        "//framework/ops:matmul_ops",
+        "//kernels/contraction",
+        "@com_google_absl//absl/strings",
+    ],
+)
+
+cc_library(
+    name = "each_isa",
+    testonly = True,
+    hdrs = ["each_isa.h"],
+    visibility = ["//kernels:__subpackages__"],
+    deps = [
+        "//kernels/cpu/simd:dispatch",
+        "@com_google_googletest//:gtest",
+    ],
+)
+
+cc_library(
+    name = "expect",
+    testonly = True,
+    srcs = ["expect.cc"],
+    hdrs = ["expect.h"],
+    copts = ["-O0"],
+    visibility = [
+        "//api:__subpackages__",
+        "//common_runtime:__subpackages__",
+        "//framework:__subpackages__",
+        "//kernels:__subpackages__",
+        "//tools:__subpackages__",
+    ],
+    deps = [
+        "@com_google_absl//absl/status:statusor",
+        "@com_google_googletest//:gtest",
+    ],
+)
+
+cc_library(
     name = "graph_text",
     testonly = True,
     srcs = ["graph_text.cc"],
     hdrs = ["graph_text.h"],
     copts = ["-O0"],
-    visibility = ["//kernels/onednn:__pkg__"],
+    visibility = [
+        "//common_runtime:__subpackages__",
+        "//framework:__subpackages__",
+        "//kernels:__subpackages__",
+        "//tools/command:__pkg__",
+    ],
     deps = [
+        "//common_runtime/formats:graph_def",
         "//common_runtime/graph:graph_to_function",
+        "//common_runtime/graph:model_graph",
         "//common_runtime/graph:order",
         "//framework:function",
         "//framework:graph",
         "//framework:graph_builder",
+        "//framework:narrow_float",
+        "//framework:tensor_text",
         "@com_google_absl//absl/strings",
+    ],
+)
+
+cc_library(
+    name = "model_files",
+    testonly = True,
+    srcs = ["model_files.cc"],
+    hdrs = ["model_files.h"],
+    copts = ["-O0"],
+    visibility = [
+        "//api:__subpackages__",
+        "//common_runtime:__subpackages__",
+        "//tools:__subpackages__",
+    ],
+    deps = [
+        ":graph_text",
+        "//common_runtime/formats:checkpoint_slice",
+        "//common_runtime/formats:graph_def",
+        "//common_runtime/formats:sorted_table",
+        "//common_runtime/formats:tensor_proto",
+        "//framework:tensor",
+        "//framework/ops:standard_ops",
+        "//framework/proto:checkpoint_cc_proto",
+        "//framework/proto:saved_model_cc_proto",
+        "@com_google_absl//absl/strings:str_format",
+        "@com_google_protobuf//:protobuf",
+        "@crc32c",
+        "@snappy",
+    ],
+)
+
+cc_library(
+    name = "random_graph",
+    testonly = True,
+    srcs = ["random_graph.cc"],
+    hdrs = ["random_graph.h"],
+    copts = ["-O0"],
+    visibility = ["//common_runtime:__subpackages__"],
+    deps = [
+        ":test_model",
+        "//framework:tensor",
+        "@com_google_absl//absl/strings",
+    ],
+)
+
+cc_library(
+    name = "run_pass",
+    testonly = True,
+    srcs = ["run_pass.cc"],
+    hdrs = ["run_pass.h"],
+    copts = ["-O0"],
+    visibility = [
+        "//common_runtime:__subpackages__",
+        "//kernels/contraction:__pkg__",
+    ],
+    deps = [
+        ":graph_text",
+        ":test_model",
+        "//common_runtime/graph:calls",
+        "//common_runtime/graph:order",
+        "//common_runtime/legalize",
+        "//common_runtime/passes:pass",
+        "//framework:device",
+        "//framework:errors",
+        "//framework:resolve",
+        "//framework/ops:standard_ops",
+    ],
+)
+
+cc_library(
+    name = "shell",
+    testonly = True,
+    srcs = ["shell.cc"],
+    hdrs = ["shell.h"],
+    copts = ["-O0"],
+    visibility = ["//tools:__subpackages__"],
+    deps = [
+        ":model_files",
+        "//common_runtime/formats:file",
     ],
 )
 
@@ -20,7 +153,12 @@ cc_library(
     testonly = True,
     srcs = ["test_model.cc"],
     hdrs = ["test_model.h"],
-    visibility = ["//kernels:__subpackages__"],
+    visibility = [
+        "//common_runtime:__subpackages__",
+        "//framework/ops:__pkg__",
+        "//kernels:__subpackages__",
+        "//tools/command:__pkg__",
+    ],
     deps = [
         ":graph_text",
         "//common_runtime:session",

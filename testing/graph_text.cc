@@ -1,7 +1,7 @@
 #include "testing/graph_text.h"
 
-#include <stdexcept>
 #include <map>
+#include <stdexcept>
 #include <vector>
 
 #include "absl/strings/ascii.h"
@@ -10,8 +10,11 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "common_runtime/graph/graph_to_function.h"
+#include "common_runtime/graph/model_graph.h"
 #include "common_runtime/graph/order.h"
 #include "framework/graph_builder.h"
+#include "framework/narrow_float.h"
+#include "framework/tensor_text.h"
 
 namespace runnel {
 namespace {
@@ -24,17 +27,21 @@ void Require(bool holds, std::string_view what) {
 std::vector<std::string> Items(std::string_view text, char open, char close) {
   const size_t begin = text.find(open);
   if (begin == std::string_view::npos) return {};
-  std::vector<std::string> items = absl::StrSplit(text.substr(begin + 1, text.find(close, begin) - begin - 1), ',', absl::SkipWhitespace());
+  std::vector<std::string> items = absl::StrSplit(
+      text.substr(begin + 1, text.find(close, begin) - begin - 1), ',', absl::SkipWhitespace());
   for (std::string& item : items) absl::StripAsciiWhitespace(&item);
   return items;
 }
 
-DataType ParseType(std::string_view text) { return DataTypeFromName(text.substr(0, text.find('['))).value_or(DataType::kInvalid); }
+DataType ParseType(std::string_view text) {
+  return DataTypeFromName(text.substr(0, text.find('['))).value_or(DataType::kInvalid);
+}
 
 Shape ParseShape(std::string_view text) {
   if (text.find('[') == std::string_view::npos) return Shape::UnknownRank();
   Shape shape;
-  for (const std::string& item : Items(text, '[', ']')) shape.Append(item == "?" ? kUnknownDim : std::stoll(item));
+  for (const std::string& item : Items(text, '[', ']'))
+    shape.Append(item == "?" ? kUnknownDim : std::stoll(item));
   return shape;
 }
 
@@ -45,16 +52,28 @@ AttrValue ParseAttr(const AttrDef& def, const std::string& text) {
     for (const std::string& name : Items(text, '[', ']')) functions.push_back({name});
     return functions;
   }
+  if (def.is_list && def.kind == AttrKind::kType) {
+    std::vector<DataType> types;
+    for (const std::string& name : Items(text, '[', ']')) types.push_back(ParseType(name));
+    return types;
+  }
   const Shape dims = ParseShape(text);
   if (def.is_list) return std::vector<int64_t>(dims.dims().begin(), dims.dims().end());
   switch (def.kind) {
-    case AttrKind::kInt: return int64_t{std::stoll(text)};
-    case AttrKind::kFloat: return std::stof(text);
-    case AttrKind::kBool: return text == "true";
-    case AttrKind::kType: return ParseType(text);
-    case AttrKind::kShape: return dims;
-    case AttrKind::kFunction: return FunctionRef{text};
-    default: return text;
+    case AttrKind::kInt:
+      return int64_t{std::stoll(text)};
+    case AttrKind::kFloat:
+      return std::stof(text);
+    case AttrKind::kBool:
+      return text == "true";
+    case AttrKind::kType:
+      return ParseType(text);
+    case AttrKind::kShape:
+      return dims;
+    case AttrKind::kFunction:
+      return FunctionRef{text};
+    default:
+      return text;
   }
 }
 
@@ -74,7 +93,8 @@ class Parser {
       nodes_.clear();
       return std::exchange(region_, std::make_unique<Region>());
     } else {
-      const std::pair<std::string, std::string> sides = absl::StrSplit(line, absl::MaxSplits(" = ", 1));
+      const std::pair<std::string, std::string> sides =
+          absl::StrSplit(line, absl::MaxSplits(" = ", 1));
       nodes_[sides.first] = AddNode(sides.second);
       nodes_[sides.first]->name = sides.first;
     }
@@ -92,7 +112,10 @@ class Parser {
       Node* source = nodes_[parts.first];
       Require(source != nullptr || region_->sink == nullptr, input);
       if (is_control) node.control_inputs.push_back(source);
-      if (!is_control) node.inputs.push_back(source == nullptr ? node.inputs.at(0) : source->output(parts.second.empty() ? 0 : std::stoi(parts.second)));
+      if (!is_control)
+        node.inputs.push_back(
+            source == nullptr ? node.inputs.at(0)
+                              : source->output(parts.second.empty() ? 0 : std::stoi(parts.second)));
     }
   }
 
@@ -140,7 +163,9 @@ class Parser {
 
 std::string PrintInputs(const Node& node) {
   std::vector<std::string> inputs;
-  for (const Edge& input : node.inputs) inputs.push_back(absl::StrCat("n", input.node->id, input.index > 0 ? absl::StrCat(":", input.index) : ""));
+  for (const Edge& input : node.inputs)
+    inputs.push_back(
+        absl::StrCat("n", input.node->id, input.index > 0 ? absl::StrCat(":", input.index) : ""));
   for (const Node* source : node.control_inputs) inputs.push_back(absl::StrCat("^n", source->id));
   return absl::StrJoin(inputs, ", ");
 }
@@ -152,11 +177,14 @@ void Print(const Region& region, const std::string& indent, std::string& out) {
       absl::StrAppend(&out, indent, "return", inputs.empty() ? "" : " ", inputs, "\n");
       continue;
     }
-    absl::StrAppend(&out, indent, "n", node->id, " = ", node->Is(kArgumentOp) ? "Arg" : node->op, inputs.empty() ? "" : "(" + inputs + ")");
+    absl::StrAppend(&out, indent, "n", node->id, " = ", node->Is(kArgumentOp) ? "Arg" : node->op,
+                    inputs.empty() ? "" : "(" + inputs + ")");
     for (const AttrDef& attr : node->def == nullptr ? std::vector<AttrDef>() : node->def->attrs) {
       const AttrValue& value = node->attrs[attr.name];
-      const bool is_implied = attr.kind == AttrKind::kType || attr.kind == AttrKind::kFunction || attr.name == "N" || value.kind() == AttrKind::kEmptyList;
-      if (!is_implied && value != attr.default_value) absl::StrAppend(&out, " ", node->Is("Const") ? "" : attr.name + "=", value.ToString());
+      const bool is_implied = attr.kind == AttrKind::kType || attr.kind == AttrKind::kFunction ||
+                              attr.name == "N" || value.kind() == AttrKind::kEmptyList;
+      if (!is_implied && value != attr.default_value)
+        absl::StrAppend(&out, " ", node->Is("Const") ? "" : attr.name + "=", value.ToString());
     }
     out += "\n";
     for (const std::unique_ptr<Region>& inner : node->regions) {
@@ -170,12 +198,43 @@ void Print(const Region& region, const std::string& indent, std::string& out) {
 Tensor ParseTensor(std::string_view text) {
   Tensor tensor = Tensor::Allocate(ParseType(text), ParseShape(text)).value();
   const std::vector<std::string> items = Items(text, '{', '}');
-  for (int64_t i = 0; i < tensor.size(); ++i) {
+  Clear(tensor);
+  for (int64_t i = 0; i < tensor.size() && !items.empty(); ++i) {
     const std::string& item = items.at(std::min<size_t>(i, items.size() - 1));
-    const auto store = [&]<typename T>() { tensor.data<T>()[i] = static_cast<T>(item == "true" ? 1 : item == "false" ? 0 : std::stod(item)); };
-    if (!VisitType<float, double, bool>(tensor.dtype(), store) && !VisitIntegerType(tensor.dtype(), store)) tensor.data<std::string>()[i] = item;
+    const auto store = [&]<typename T>() {
+      tensor.data<T>()[i] = static_cast<T>(item == "true"    ? 1
+                                           : item == "false" ? 0
+                                                             : std::stod(item));
+    };
+    if (VisitType<float, double, bool>(tensor.dtype(), store) ||
+        VisitIntegerType(tensor.dtype(), store))
+      continue;
+    if (tensor.dtype() == DataType::kString) {
+      tensor.data<std::string>()[i] = item;
+    } else {
+      Require(kFloatTypes.contains(tensor.dtype()), text);
+      const float wide = std::stof(item);
+      NarrowFromFloat(tensor.dtype(), &wide, tensor.data<uint16_t>() + i, 1);
+    }
   }
   return tensor;
+}
+
+std::string PrintTensor(const Tensor& tensor) {
+  return absl::StrCat(tensor.Describe(), "{", SummarizeElements(tensor, tensor.size()), "}");
+}
+
+GraphDef ToGraphDef(const Region& region, const FunctionLibrary& library) {
+  GraphDef def;
+  for (const auto& [name, function] : library.functions()) def.functions.push_back(*function);
+  for (const Node* node : region.graph.nodes()) {
+    if (node == region.sink) continue;
+    NodeDef& stored = def.nodes.emplace_back(ExportNode(*node));
+    if (!node->Is(kArgumentOp)) continue;
+    stored.op = "Placeholder";
+    stored.attrs.Set("dtype", node->output_types[0]);
+  }
+  return def;
 }
 
 std::unique_ptr<Region> ParseGraph(std::string_view text, FunctionLibrary& library) {
@@ -200,7 +259,8 @@ std::string PrintGraph(const Region& region) {
 std::string Dedent(std::string_view text) {
   const std::vector<std::string_view> lines = absl::StrSplit(text, '\n', absl::SkipWhitespace());
   std::string out;
-  for (const std::string_view line : lines) absl::StrAppend(&out, line.substr(lines[0].find_first_not_of(' ')), "\n");
+  for (const std::string_view line : lines)
+    absl::StrAppend(&out, line.substr(lines[0].find_first_not_of(' ')), "\n");
   return out;
 }
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "common_runtime/formats/graph_def.h"
 #include "framework/function.h"
 #include "framework/graph.h"
 
@@ -23,8 +24,13 @@ namespace runnel {
 // Attributes that follow from the inputs, or from a callee, are inferred. A mistake throws.
 std::unique_ptr<Region> ParseGraph(std::string_view text, FunctionLibrary& library);
 
-// "float32[2]{1,2}". The last value repeats if there are too few.
+// "float32[2]{1,2}". The last value repeats if there are too few, and none at all means zeros.
 Tensor ParseTensor(std::string_view text);
+// "float32[2]{1 2}".
+std::string PrintTensor(const Tensor& tensor);
+
+// The region's nodes with placeholders for its arguments, and all the library's functions.
+GraphDef ToGraphDef(const Region& region, const FunctionLibrary& library);
 
 // The same notation, with a node's regions indented below it. Nodes are numbered in order, so that
 // names that passes make up do not show.

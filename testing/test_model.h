@@ -21,7 +21,8 @@ class TestModel {
   explicit TestModel(std::string_view text, SessionOptions options = {});
   TestModel(const Region& region, const FunctionLibrary& library, SessionOptions options = {});
 
-  absl::StatusOr<std::vector<Tensor>> Run(const std::vector<Tensor>& inputs = {}, const RunOptions& options = {});
+  absl::StatusOr<std::vector<Tensor>> Run(const std::vector<Tensor>& inputs = {},
+                                          const RunOptions& options = {});
   // Inputs and outputs as text, such as "float32[2]{1 2}"; or else the error.
   std::string Call(const std::vector<std::string>& inputs = {});
   // Feeds nothing, and runs one node for its effects.
@@ -37,13 +38,18 @@ class TestModel {
   std::vector<Node*> targets_;
 };
 
+// As TestModel::Call, both with and without the optimizer. If the two differ in their values or
+// their status code, the text says how.
+std::string CallGraph(std::string_view text, const std::vector<std::string>& inputs = {});
+
 // Floats are standard normal, and integers lie in [-9, 9].
 Tensor RandomTensor(DataType dtype, const Shape& shape, std::mt19937& random);
 
 // Empty if the tensors agree: floats within `tolerance` of their typical size, with NaN and
 // infinities in the same places, and all else exactly. Otherwise, the first difference.
 std::string Difference(const Tensor& got, const Tensor& want, double tolerance = 1e-4);
-std::string Difference(const absl::StatusOr<std::vector<Tensor>>& got, const absl::StatusOr<std::vector<Tensor>>& want, double tolerance = 1e-4);
+std::string Difference(const absl::StatusOr<std::vector<Tensor>>& got,
+                       const absl::StatusOr<std::vector<Tensor>>& want, double tolerance = 1e-4);
 
 }  // namespace runnel
 

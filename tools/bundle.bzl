@@ -29,6 +29,7 @@ install -m 755 "$library" "$copy"
 
 def _bundled_library_impl(ctx):
     linker_inputs = cc_common.merge_cc_infos(cc_infos = [dep[CcInfo] for dep in ctx.attr.deps]).linking_context.linker_inputs
+
     # Only prebuilt libraries come without objects.
     libraries = [library.dynamic_library for entry in linker_inputs.to_list() for library in entry.libraries if not library.pic_objects]
 

@@ -1,5 +1,18 @@
 load("//tools:bundle.bzl", "bundled_library")
 
+cc_test(
+    name = "c_api_test",
+    size = "small",
+    srcs = ["c_api_test.cc"],
+    deps = [
+        ":c_api",  # keep
+        ":headers",
+        "//testing:expect",
+        "//testing:model_files",
+        "@com_google_googletest//:gtest_main",
+    ],
+)
+
 cc_library(
     name = "c_buffer",
     srcs = ["c_buffer.cc"],

@@ -3,6 +3,7 @@ load("//tools/cuda:defs.bzl", "cuda_library")
 cc_library(
     name = "gpu",
     hdrs = ["gpu.h"],
+    visibility = ["//kernels/gpu:__pkg__"],
     deps = [
         "//framework:accelerator",
         "@com_google_absl//absl/status:statusor",
@@ -18,6 +19,7 @@ cc_library(
 cuda_library(
     name = "gpu_cuda",
     srcs = ["gpu_cuda.cc"],
+    visibility = ["//kernels/gpu:__pkg__"],
     deps = [
         ":gpu",
         "//framework:errors",
@@ -29,6 +31,7 @@ cuda_library(
 cc_library(
     name = "gpu_simulated",
     srcs = ["gpu_simulated.cc"],
+    visibility = ["//kernels/gpu:__pkg__"],
     deps = [
         ":gpu",
         "//kernels/gpu:gpu_accelerator",

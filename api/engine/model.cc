@@ -32,6 +32,17 @@ absl::Status CheckInputs(const Signature& signature, const LoadedModel::Tensors&
   return absl::OkStatus();
 }
 
+// Only its consumers can tell the dtype of a tensor whose op is unknown.
+DataType DataTypeOf(const Edge& edge, const Graph& graph) {
+  if (edge.node->status.ok()) return edge.dtype();
+  for (const Node* node : graph.nodes()) {
+    const size_t input = std::ranges::find(node->inputs, edge) - node->inputs.begin();
+    if (node->status.ok() && input < std::min(node->inputs.size(), node->input_types.size()))
+      return node->input_types[input];
+  }
+  return edge.dtype();
+}
+
 bool MayBeOmitted(const Edge& input) { return input.node->Is("PlaceholderWithDefault"); }
 
 }  // namespace
@@ -141,7 +152,8 @@ absl::StatusOr<std::map<std::string, TensorInfo>> LoadedModel::DescribeTensors(
   shapes.Infer(Ancestors(graph_->Read().graph, nodes));
   auto edge = edges.begin();
   for (auto& [name, info] : tensors) {
-    info = {absl::StrCat(edge->node->name, ":", edge->index), edge->dtype(), shapes[*edge].shape};
+    info = {absl::StrCat(edge->node->name, ":", edge->index),
+            DataTypeOf(*edge, graph_->Read().graph), shapes[*edge].shape};
     ++edge;
   }
   return tensors;

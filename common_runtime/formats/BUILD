@@ -34,12 +34,28 @@ cc_library(
     name = "checkpoint_slice",
     srcs = ["checkpoint_slice.cc"],
     hdrs = ["checkpoint_slice.h"],
+    visibility = ["//testing:__pkg__"],
     deps = [
         "//framework:errors",
         "//framework:shape",
         "//framework:tensor",
         "@com_google_absl//absl/status:statusor",
         "@com_google_absl//absl/strings",
+    ],
+)
+
+cc_test(
+    name = "checkpoint_test",
+    size = "small",
+    srcs = ["checkpoint_test.cc"],
+    deps = [
+        ":checkpoint",
+        ":file",
+        ":sorted_table",
+        "//testing:expect",
+        "//testing:graph_text",
+        "//testing:model_files",
+        "@com_google_googletest//:gtest_main",
     ],
 )
 
@@ -62,6 +78,7 @@ cc_library(
     hdrs = ["file.h"],
     visibility = [
         "//api/engine:__pkg__",
+        "//testing:__pkg__",
         "//tools/command:__pkg__",
     ],
     deps = [
@@ -75,7 +92,10 @@ cc_library(
     name = "graph_def",
     srcs = ["graph_def.cc"],
     hdrs = ["graph_def.h"],
-    visibility = ["//common_runtime:__subpackages__"],
+    visibility = [
+        "//common_runtime:__subpackages__",
+        "//testing:__pkg__",
+    ],
     deps = [
         ":attr_proto",
         ":file",
@@ -89,6 +109,23 @@ cc_library(
     ],
 )
 
+cc_test(
+    name = "graph_def_test",
+    size = "small",
+    srcs = ["graph_def_test.cc"],
+    deps = [
+        ":file",
+        ":graph_def",
+        "//common_runtime/graph:model_graph",
+        "//framework:variant",
+        "//framework/ops:standard_ops",
+        "//testing:expect",
+        "//testing:graph_text",
+        "//testing:model_files",
+        "@com_google_googletest//:gtest_main",
+    ],
+)
+
 cc_library(
     name = "message",
     srcs = ["message.cc"],
@@ -96,6 +133,7 @@ cc_library(
     deps = [
         ":file",
         "//framework:errors",
+        "//framework/proto:empty_cc_proto",
         "@com_google_absl//absl/status",
         "@com_google_absl//absl/strings",
         "@com_google_protobuf//:protobuf",
@@ -126,10 +164,27 @@ cc_library(
     ],
 )
 
+cc_test(
+    name = "saved_model_test",
+    size = "small",
+    srcs = ["saved_model_test.cc"],
+    deps = [
+        ":saved_model",
+        "//common_runtime:loader",
+        "//framework/ops:standard_ops",
+        "//testing:expect",
+        "//testing:graph_text",
+        "//testing:model_files",
+        "//testing:test_model",
+        "@com_google_googletest//:gtest_main",
+    ],
+)
+
 cc_library(
     name = "sorted_table",
     srcs = ["sorted_table.cc"],
     hdrs = ["sorted_table.h"],
+    visibility = ["//testing:__pkg__"],
     deps = [
         "//framework:errors",
         "@com_google_absl//absl/functional:function_ref",
@@ -144,7 +199,10 @@ cc_library(
     name = "tensor_proto",
     srcs = ["tensor_proto.cc"],
     hdrs = ["tensor_proto.h"],
-    visibility = ["//api/c:__pkg__"],
+    visibility = [
+        "//api/c:__pkg__",
+        "//testing:__pkg__",
+    ],
     deps = [
         "//framework:attr",
         "//framework:errors",

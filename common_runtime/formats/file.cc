@@ -80,6 +80,9 @@ absl::Status Rename(const std::string& from, const std::string& to, IfPresent if
 }
 
 absl::Status WriteFile(const std::string& path, std::string_view contents, IfPresent if_present) {
+  // Renaming would remove a pipe or a device rather than write to it.
+  if (struct stat facts = {}; stat(path.c_str(), &facts) == 0 && !S_ISREG(facts.st_mode))
+    return InvalidArgument("cannot write '%s': it is not a regular file", path);
   const std::string partial = absl::StrCat(path, ".partial-", getpid());
   const int descriptor = open(partial.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
   if (descriptor < 0) return SystemError("write", path);

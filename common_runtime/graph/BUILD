@@ -2,7 +2,10 @@ cc_library(
     name = "calls",
     srcs = ["calls.cc"],
     hdrs = ["calls.h"],
-    visibility = ["//common_runtime:__subpackages__"],
+    visibility = [
+        "//common_runtime:__subpackages__",
+        "//testing:__pkg__",
+    ],
     deps = [
         ":instantiate",
         "//framework:errors",
@@ -47,6 +50,22 @@ cc_library(
     ],
 )
 
+cc_test(
+    name = "graph_to_function_test",
+    size = "small",
+    srcs = ["graph_to_function_test.cc"],
+    deps = [
+        ":graph_to_function",
+        ":instantiate",
+        "//framework/ops:standard_ops",
+        "//testing:expect",
+        "//testing:graph_text",
+        "//testing:random_graph",
+        "@com_google_absl//absl/strings",
+        "@com_google_googletest//:gtest_main",
+    ],
+)
+
 cc_library(
     name = "instantiate",
     srcs = ["instantiate.cc"],
@@ -62,13 +81,28 @@ cc_library(
     ],
 )
 
+cc_test(
+    name = "instantiate_test",
+    size = "small",
+    srcs = ["instantiate_test.cc"],
+    deps = [
+        ":instantiate",
+        ":order",
+        "//framework/ops:standard_ops",
+        "//testing:expect",
+        "//testing:graph_text",
+        "@com_google_googletest//:gtest_main",
+    ],
+)
+
 cc_library(
     name = "model_graph",
     srcs = ["model_graph.cc"],
     hdrs = ["model_graph.h"],
     visibility = [
         "//api/c:__pkg__",
-        "//common_runtime:__pkg__",
+        "//common_runtime:__subpackages__",
+        "//testing:__pkg__",
     ],
     deps = [
         "//common_runtime/formats:graph_def",
@@ -115,6 +149,22 @@ cc_library(
     ],
 )
 
+cc_test(
+    name = "outline_test",
+    size = "small",
+    srcs = ["outline_test.cc"],
+    deps = [
+        ":order",
+        ":outline",
+        "//framework/ops:standard_ops",
+        "//testing:expect",
+        "//testing:graph_text",
+        "//testing:random_graph",
+        "//testing:test_model",
+        "@com_google_googletest//:gtest_main",
+    ],
+)
+
 cc_library(
     name = "splice",
     srcs = ["splice.cc"],
@@ -126,7 +176,6 @@ cc_library(
         "//framework:graph",
         "//framework:graph_builder",
         "@com_google_absl//absl/container:flat_hash_map",
-        "@com_google_absl//absl/strings",
     ],
 )
 

@@ -2,12 +2,30 @@
 
 #include <algorithm>
 
-#include "absl/strings/str_cat.h"
 #include "common_runtime/graph/calls.h"
 #include "common_runtime/graph/order.h"
 #include "framework/graph_builder.h"
 
 namespace runnel {
+
+namespace {
+
+bool FollowsWrite(const Graph& graph, Node* node) {
+  bool found = false;
+  Ancestors(graph, {&node, 1},
+            [&](const Node& earlier) { return found = found || MayWrite(earlier); });
+  return found;
+}
+
+}  // namespace
+
+bool CanSplice(const Region& body) {
+  const std::vector<bool> conditional = ConditionalNodes(body.graph);
+  return std::ranges::none_of(body.graph.nodes(),
+                              [](const Node* node) { return node->op.ends_with("Enter"); }) &&
+         std::ranges::none_of(body.sink->control_inputs,
+                              [&](const Node* effect) { return conditional[effect->id]; });
+}
 
 std::vector<Edge> Splice(Region& region, Node& call, Region& body, std::span<const Edge> arguments,
                          const OpRegistry& ops) {
@@ -23,7 +41,9 @@ std::vector<Edge> Splice(Region& region, Node& call, Region& body, std::span<con
   Node* ready = builder.AddNode("NoOp", {});
   for (const Edge& argument : arguments) ready->control_inputs.push_back(argument.node);
 
-  const std::string frame_prefix = absl::StrCat(call.name, "_", start->id, "/");
+  // Reads need wait only if an argument comes after a write, which spares the weights of most
+  // models.
+  const bool reads_wait = FollowsWrite(region.graph, ready);
   const std::vector<bool> conditional = ConditionalNodes(body.graph);
   for (Node* node : nodes) {
     if (is_argument(node)) continue;
@@ -31,14 +51,13 @@ std::vector<Edge> Splice(Region& region, Node& call, Region& body, std::span<con
     const bool starts_alone =
         node->control_inputs.empty() && std::ranges::all_of(node->inputs, is_argument, &Edge::node);
     if (starts_alone && !start->control_inputs.empty()) node->control_inputs.push_back(start);
-    // What lies behind a Switch or an Enter waits through it.
-    const bool may_write = MayWrite(*node) || node->Is("Switch") || node->Is("Enter");
-    if (may_write && !conditional[node->id]) node->control_inputs.push_back(ready);
+    // What lies behind a Switch waits through it.
+    const bool waits = MayWrite(*node) || node->Is("Switch") ||
+                       (reads_wait && node != body.sink && !IsPure(*node));
+    if (waits && !conditional[node->id]) node->control_inputs.push_back(ready);
     // Arguments come first in a pruned region.
     for (Edge& input : node->inputs)
       input = is_argument(input.node) ? arguments[input.node->id] : input;
-    if (const AttrValue* frame = node->attrs.Find("frame_name"))
-      node->attrs.Set("frame_name", frame_prefix + frame->text());
   }
   std::vector<Edge> results = body.sink->inputs;
   region.graph.Absorb(body.graph);

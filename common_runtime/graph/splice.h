@@ -9,6 +9,10 @@
 
 namespace runnel {
 
+// Whether `body` means the same among its caller's nodes. It does not if it has a TensorFlow 1
+// loop, or an effect that may be dead, which would make all that waits for the call dead too.
+bool CanSplice(const Region& body);
+
 // Replaces `call` by the nodes of `body`, which it empties. `arguments` are edges of `region`.
 // The body runs after the call's control inputs, and what came after the call waits for the body's
 // control results. `call` becomes a NoOp. Returns, for each of its old outputs, the edge that its

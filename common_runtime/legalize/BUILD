@@ -2,7 +2,10 @@ cc_library(
     name = "legalize",
     srcs = ["legalize.cc"],
     hdrs = ["legalize.h"],
-    visibility = ["//common_runtime:__pkg__"],
+    visibility = [
+        "//common_runtime:__pkg__",
+        "//testing:__pkg__",
+    ],
     deps = [
         ":loop_frames",
         ":ref_variables",
@@ -16,6 +19,20 @@ cc_library(
         "//framework:graph_builder",
         "//framework:resolve",
         "@com_google_absl//absl/status:statusor",
+    ],
+)
+
+cc_test(
+    name = "legalize_test",
+    size = "small",
+    srcs = ["legalize_test.cc"],
+    deps = [
+        ":legalize",
+        "//testing:expect",
+        "//testing:graph_text",
+        "//testing:run_pass",
+        "//testing:test_model",
+        "@com_google_googletest//:gtest_main",
     ],
 )
 

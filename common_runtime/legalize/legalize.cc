@@ -63,7 +63,8 @@ void Compose(Region& region, const OpRegistry& ops) {
       Node& part = *region.graph.node(added);
       if (!part.Is("Const")) part.control_inputs = node.control_inputs;
       // The whole would have touched state only once all its inputs were ready.
-      if (part.def != nullptr && part.def->effect != Effect::kNone) part.AddControlInputs(producers);
+      if (part.def != nullptr && part.def->effect != Effect::kNone)
+        part.AddControlInputs(producers);
     }
   }
 }
@@ -113,7 +114,7 @@ void Legalizer::Inline(Region& region) {
       };
       if (!std::ranges::all_of(node->inputs, is_plain)) continue;
       const std::unique_ptr<Region> body = TryInstantiate(CalleesOf(*node).front());
-      if (body == nullptr) continue;
+      if (body == nullptr || !CanSplice(*body)) continue;
       std::vector<Edge> arguments = node->inputs;
       // The call keeps its dtypes until the replacements are applied, for its consumers' checks.
       const std::vector<DataType> output_types = node->output_types;

@@ -46,12 +46,22 @@ class Frame {
     Node *enter, *merge, *next;
   };
 
+  // A function waits for all its writes, including those in its loops.
+  bool IsAwaitedByFunction(const Node& member, const Node& consumer) const {
+    return &consumer == region_.sink && !region_.name.empty() &&
+           std::ranges::count(consumer.inputs, &member, &Edge::node) == 0;
+  }
+
   bool FindMembers() {
     const std::vector<std::vector<Node*>> consumers = Consumers(region_.graph);
     std::vector<Node*> pending = enters_;
     members_.insert(enters_.begin(), enters_.end());
     for (size_t i = 0; i < pending.size(); ++i) {
       for (Node* node : consumers[pending[i]->id]) {
+        if (IsAwaitedByFunction(*pending[i], *node)) {
+          awaited_.push_back(pending[i]);
+          continue;
+        }
         if (!members_.insert(node).second) continue;
         if (node->Is("Enter")) return false;
         if (node->Is("LoopCond")) condition_ = node;
@@ -146,6 +156,9 @@ class Frame {
     }
     builder.RewriteAsIdentity(*condition_, condition_->inputs);
     ASSIGN_OR_RETURN(const Subgraph condition, Extract({condition_->output()}, {}));
+    std::ranges::copy_if(awaited_, std::back_inserter(effects), [&](const Node* node) {
+      return std::ranges::count(condition.nodes, node) == 0;
+    });
     ASSIGN_OR_RETURN(const Subgraph body, Extract(next, effects));
     for (Node* node : condition.nodes) {
       if (node->def != nullptr && node->def->effect == Effect::kWrites &&
@@ -159,6 +172,7 @@ class Frame {
     Node* loop =
         builder.AddNode("While", initial, {{"cond", condition_function}, {"body", body_function}});
     loop->name = name_;
+    for (Node* node : awaited_) std::ranges::replace(region_.sink->control_inputs, node, loop);
     for (const Node* enter : enters_) loop->AddControlInputs(enter->control_inputs);
     for (size_t i = 0; i < exits_.size(); ++i) {
       builder.RewriteAsIdentity(*exits_[i], {loop->output(positions[i])});
@@ -173,7 +187,7 @@ class Frame {
   FunctionLibrary& library_;
   absl::flat_hash_set<const Node*> members_;
   std::vector<Variable> variables_;
-  std::vector<Node*> exits_;
+  std::vector<Node*> exits_, awaited_;
   Node* condition_ = nullptr;
   std::vector<Edge> state_;  // The variables, then the constants.
 };

@@ -3,6 +3,7 @@ cc_library(
     srcs = ["call_builder.cc"],
     hdrs = ["call_builder.h"],
     deps = [
+        "//common_runtime/graph:calls",
         "//common_runtime/graph:cut",
         "//common_runtime/graph:order",
         "//framework:graph",
@@ -21,6 +22,19 @@ cc_library(
     ],
 )
 
+cc_test(
+    name = "common_subexpressions_test",
+    size = "small",
+    srcs = ["common_subexpressions_test.cc"],
+    deps = [
+        ":common_subexpressions",
+        "//testing:expect",
+        "//testing:graph_text",
+        "//testing:run_pass",
+        "@com_google_googletest//:gtest_main",
+    ],
+)
+
 cc_library(
     name = "fold_batch_norm",
     srcs = ["fold_batch_norm.cc"],
@@ -30,6 +44,20 @@ cc_library(
         ":weighted_ops",
         "//common_runtime/graph:order",
         "//framework:graph_builder",
+    ],
+)
+
+cc_test(
+    name = "fold_batch_norm_test",
+    size = "small",
+    srcs = ["fold_batch_norm_test.cc"],
+    deps = [
+        ":fold_batch_norm",
+        "//testing:expect",
+        "//testing:graph_text",
+        "//testing:run_pass",
+        "//testing:test_model",
+        "@com_google_googletest//:gtest_main",
     ],
 )
 
@@ -46,6 +74,19 @@ cc_library(
     ],
 )
 
+cc_test(
+    name = "fold_constants_test",
+    size = "small",
+    srcs = ["fold_constants_test.cc"],
+    deps = [
+        ":fold_constants",
+        "//testing:expect",
+        "//testing:graph_text",
+        "//testing:run_pass",
+        "@com_google_googletest//:gtest_main",
+    ],
+)
+
 cc_library(
     name = "fold_padding",
     srcs = ["fold_padding.cc"],
@@ -53,6 +94,20 @@ cc_library(
     deps = [
         ":pass",
         "//framework:graph_builder",
+    ],
+)
+
+cc_test(
+    name = "fold_padding_test",
+    size = "small",
+    srcs = ["fold_padding_test.cc"],
+    deps = [
+        ":fold_padding",
+        "//testing:expect",
+        "//testing:graph_text",
+        "//testing:run_pass",
+        "//testing:test_model",
+        "@com_google_googletest//:gtest_main",
     ],
 )
 
@@ -68,6 +123,20 @@ cc_library(
     ],
 )
 
+cc_test(
+    name = "fold_shapes_test",
+    size = "small",
+    srcs = ["fold_shapes_test.cc"],
+    deps = [
+        ":fold_shapes",
+        "//testing:expect",
+        "//testing:graph_text",
+        "//testing:run_pass",
+        "//testing:test_model",
+        "@com_google_googletest//:gtest_main",
+    ],
+)
+
 cc_library(
     name = "fold_space_to_batch",
     srcs = ["fold_space_to_batch.cc"],
@@ -77,6 +146,20 @@ cc_library(
         ":static_shapes",
         "//common_runtime/graph:calls",
         "//framework:graph_builder",
+    ],
+)
+
+cc_test(
+    name = "fold_space_to_batch_test",
+    size = "small",
+    srcs = ["fold_space_to_batch_test.cc"],
+    deps = [
+        ":fold_space_to_batch",
+        "//testing:expect",
+        "//testing:graph_text",
+        "//testing:run_pass",
+        "//testing:test_model",
+        "@com_google_googletest//:gtest_main",
     ],
 )
 
@@ -91,6 +174,19 @@ cc_library(
     ],
 )
 
+cc_test(
+    name = "forward_invariants_test",
+    size = "small",
+    srcs = ["forward_invariants_test.cc"],
+    deps = [
+        ":forward_invariants",
+        "//testing:expect",
+        "//testing:graph_text",
+        "//testing:run_pass",
+        "@com_google_googletest//:gtest_main",
+    ],
+)
+
 cc_library(
     name = "freeze_variables",
     srcs = ["freeze_variables.cc"],
@@ -101,6 +197,20 @@ cc_library(
         "//framework:graph_builder",
         "//framework:variable",
         "@com_google_absl//absl/container:flat_hash_set",
+    ],
+)
+
+cc_test(
+    name = "freeze_variables_test",
+    size = "small",
+    srcs = ["freeze_variables_test.cc"],
+    deps = [
+        ":freeze_variables",
+        "//framework:variable",
+        "//testing:expect",
+        "//testing:graph_text",
+        "//testing:run_pass",
+        "@com_google_googletest//:gtest_main",
     ],
 )
 
@@ -118,6 +228,20 @@ cc_library(
     ],
 )
 
+cc_test(
+    name = "hoist_invariants_test",
+    size = "small",
+    srcs = ["hoist_invariants_test.cc"],
+    deps = [
+        ":hoist_invariants",
+        "//testing:expect",
+        "//testing:graph_text",
+        "//testing:run_pass",
+        "//testing:test_model",
+        "@com_google_googletest//:gtest_main",
+    ],
+)
+
 cc_library(
     name = "inline_known_calls",
     srcs = ["inline_known_calls.cc"],
@@ -129,6 +253,21 @@ cc_library(
         "//common_runtime/graph:splice",
         "//framework:branching",
         "//framework:graph_builder",
+    ],
+)
+
+cc_test(
+    name = "inline_known_calls_test",
+    size = "small",
+    srcs = ["inline_known_calls_test.cc"],
+    deps = [
+        ":inline_known_calls",
+        ":remove_identities",
+        "//testing:expect",
+        "//testing:graph_text",
+        "//testing:run_pass",
+        "//testing:test_model",
+        "@com_google_googletest//:gtest_main",
     ],
 )
 
@@ -145,6 +284,7 @@ cc_library(
 cc_library(
     name = "pass",
     hdrs = ["pass.h"],
+    visibility = ["//testing:__pkg__"],
     deps = [
         "//framework:device",
         "//framework:graph",
@@ -179,6 +319,21 @@ cc_library(
     ],
 )
 
+cc_test(
+    name = "pipeline_test",
+    size = "small",
+    srcs = ["pipeline_test.cc"],
+    deps = [
+        ":pipeline",
+        "//testing:expect",
+        "//testing:graph_text",
+        "//testing:random_graph",
+        "//testing:run_pass",
+        "//testing:test_model",
+        "@com_google_googletest//:gtest_main",
+    ],
+)
+
 cc_library(
     name = "prune_operands",
     srcs = ["prune_operands.cc"],
@@ -187,6 +342,19 @@ cc_library(
         ":operands",
         ":pass",
         "//common_runtime/graph:order",
+    ],
+)
+
+cc_test(
+    name = "prune_operands_test",
+    size = "small",
+    srcs = ["prune_operands_test.cc"],
+    deps = [
+        ":prune_operands",
+        "//testing:expect",
+        "//testing:graph_text",
+        "//testing:run_pass",
+        "@com_google_googletest//:gtest_main",
     ],
 )
 
@@ -201,6 +369,20 @@ cc_library(
     ],
 )
 
+cc_test(
+    name = "remove_identities_test",
+    size = "small",
+    srcs = ["remove_identities_test.cc"],
+    deps = [
+        ":remove_identities",
+        "//testing:expect",
+        "//testing:graph_text",
+        "//testing:run_pass",
+        "//testing:test_model",
+        "@com_google_googletest//:gtest_main",
+    ],
+)
+
 cc_library(
     name = "sink_constants",
     srcs = ["sink_constants.cc"],
@@ -212,6 +394,19 @@ cc_library(
     ],
 )
 
+cc_test(
+    name = "sink_constants_test",
+    size = "small",
+    srcs = ["sink_constants_test.cc"],
+    deps = [
+        ":sink_constants",
+        "//testing:expect",
+        "//testing:graph_text",
+        "//testing:run_pass",
+        "@com_google_googletest//:gtest_main",
+    ],
+)
+
 cc_library(
     name = "static_shapes",
     srcs = ["static_shapes.cc"],
@@ -219,6 +414,7 @@ cc_library(
     visibility = [
         "//api:__subpackages__",
         "//common_runtime/placement:__pkg__",
+        "//framework/ops:__pkg__",
     ],
     deps = [
         "//common_runtime/executor:step_frame",
@@ -239,6 +435,20 @@ cc_library(
         ":pass",
         "//common_runtime/graph:order",
         "//framework:graph_builder",
+    ],
+)
+
+cc_test(
+    name = "switch_to_if_test",
+    size = "small",
+    srcs = ["switch_to_if_test.cc"],
+    deps = [
+        ":switch_to_if",
+        "//testing:expect",
+        "//testing:graph_text",
+        "//testing:run_pass",
+        "//testing:test_model",
+        "@com_google_googletest//:gtest_main",
     ],
 )
 

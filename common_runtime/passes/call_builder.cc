@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "common_runtime/graph/calls.h"
 #include "common_runtime/graph/cut.h"
 #include "common_runtime/graph/order.h"
 
@@ -24,6 +25,10 @@ std::unique_ptr<Region> CutRegion(std::string name, std::span<const Edge> argume
   region->name = std::move(name);
   for (Node* argument : region->arguments) argument->attrs = {};
   Prune(*region);
+  // As in a function, a write must outlast the results that led to it, which a later pass may drop.
+  for (Node* node : region->graph.nodes()) {
+    if (MayWrite(*node)) region->sink->AddControlInput(node);
+  }
   return region;
 }
 

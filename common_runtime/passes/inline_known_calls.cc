@@ -31,7 +31,7 @@ void InlineKnownCalls(Region& region, const PassContext& context) {
     const std::optional<CallLayout> layout = ExpandedCall(*node);
     Region* callee =
         layout.has_value() && !conditional[node->id] ? ChosenCallee(*node, *layout) : nullptr;
-    if (callee == nullptr || !callee->status.ok()) continue;
+    if (callee == nullptr || !callee->status.ok() || !CanSplice(*callee)) continue;
     const std::vector<Edge> operands(node->inputs.begin() + layout->first_input,
                                      node->inputs.end());
     // Rewriting the node would free the callee while it is being spliced.

@@ -30,3 +30,20 @@ cc_library(
         "@com_google_absl//absl/container:flat_hash_map",
     ],
 )
+
+cc_test(
+    name = "place_test",
+    size = "small",
+    srcs = ["place_test.cc"],
+    deps = [
+        ":place",
+        "//common_runtime:explain",
+        "//kernels/gpu:gpu_accelerator",
+        "//kernels/gpu/simulator:simulated_platform",
+        "//testing:graph_text",
+        "//testing:test_model",
+        "@com_google_absl//absl/strings",
+        "@com_google_absl//absl/strings:str_format",
+        "@com_google_googletest//:gtest_main",
+    ],
+)

@@ -41,7 +41,9 @@ bool IsSound(const std::unique_ptr<Region>& region) {
   return region != nullptr && region->status.ok();
 }
 
-bool HasAllRegions(const Node& call) { return std::ranges::all_of(call.regions, [](const auto& region) { return region != nullptr; }); }
+bool HasAllRegions(const Node& call) {
+  return std::ranges::all_of(call.regions, [](const auto& region) { return region != nullptr; });
+}
 
 // Everything starts on the host and can only move to the device, so that sweeping until nothing
 // changes comes to an end, however deep the loops.

@@ -23,7 +23,9 @@ using ::testing::HasSubstr;
 struct Transfers {
   int64_t to_device, to_host;
   friend bool operator==(const Transfers&, const Transfers&) = default;
-  friend void PrintTo(const Transfers& transfers, std::ostream* out) { *out << transfers.to_device << " to the device, " << transfers.to_host << " back"; }
+  friend void PrintTo(const Transfers& transfers, std::ostream* out) {
+    *out << transfers.to_device << " to the device, " << transfers.to_host << " back";
+  }
 };
 
 // The parameter says whether the graph is optimized.
@@ -43,7 +45,8 @@ class PlaceTest : public ::testing::TestWithParam<bool> {
   Transfers PerTrip(const std::string& graph) {
     TestModel cpu(graph), gpu(graph, OnGpu());
     const auto run = [&](int trips) {
-      const std::vector<Tensor> inputs = {RandomTensor(DataType::kFloat32, {4, 4}, random_), Tensor::Scalar(trips)};
+      const std::vector<Tensor> inputs = {RandomTensor(DataType::kFloat32, {4, 4}, random_),
+                                          Tensor::Scalar(trips)};
       const auto want = cpu.Run(inputs);
       EXPECT_EQ(want.status(), absl::OkStatus());
       return Count([&] { EXPECT_EQ(Difference(gpu.Run(inputs), want), ""); });
@@ -64,7 +67,10 @@ INSTANTIATE_TEST_SUITE_P(Optimized, PlaceTest, ::testing::Bool());
 
 // A loop over a counter, a state, an invariant matrix, a bound and a list. `condition` defines `c`.
 std::string Loop(std::string_view condition, std::string_view counter = "int32") {
-  const std::string arguments = absl::StrFormat("i = Arg %s[]\nh = Arg float32[4,4]\nx = Arg float32[4,4]\nn = Arg %s[]\nlist = Arg variant[]\n", counter, counter);
+  const std::string arguments = absl::StrFormat(
+      "i = Arg %s[]\nh = Arg float32[4,4]\nx = Arg float32[4,4]\nn = Arg %s[]\nlist = Arg "
+      "variant[]\n",
+      counter, counter);
   return absl::StrFormat(R"(
     function cond
       %s%s
@@ -86,7 +92,8 @@ std::string Loop(std::string_view condition, std::string_view counter = "int32")
     empty = EmptyTensorList(any, any) element_dtype=float32
     loop = While(zero, x, x, n, empty) cond=cond body=body
     all = TensorListStack(loop:4, any) element_dtype=float32
-    return all)", arguments, condition, arguments, counter, counter, counter);
+    return all)",
+                         arguments, condition, arguments, counter, counter, counter);
 }
 
 constexpr std::string_view kDeviceCondition = R"(
@@ -123,7 +130,8 @@ TEST_P(PlaceTest, DeviceConditionMakesOneTransferATrip) {
     zeros = ZerosLike(x)
     start = AddV2(zeros, count)
     loop = While(start) cond=cond body=body
-    return loop)"), (Transfers{0, 1}));
+    return loop)"),
+            (Transfers{0, 1}));
 }
 
 TEST_P(PlaceTest, ConditionOfHostAndDeviceValuesMakesOneTransferATrip) {
@@ -133,7 +141,8 @@ TEST_P(PlaceTest, ConditionOfHostAndDeviceValuesMakesOneTransferATrip) {
 TEST_P(PlaceTest, FailedCopyEndsTheLoopWithItsStatus) {
   TestModel model(Loop(kDeviceCondition), OnGpu());
   platform_->FailCopyToHost(3);
-  EXPECT_THAT(model.Call({"float32[4,4]{1}", "int32[]{1000000}"}), ::testing::AllOf(HasSubstr("UNAVAILABLE"), HasSubstr("the simulated copy failed")));
+  EXPECT_THAT(model.Call({"float32[4,4]{1}", "int32[]{1000000}"}),
+              ::testing::AllOf(HasSubstr("UNAVAILABLE"), HasSubstr("the simulated copy failed")));
   EXPECT_EQ(counters_.to_host, 3);
   EXPECT_THAT(model.Call({"float32[4,4]{0}", "int32[]{1}"}), HasSubstr("float32[1,4,4]{0 0"));
 }
@@ -153,12 +162,15 @@ constexpr std::string_view kWithVariable = R"(
 TEST_P(PlaceTest, WeightsAreCopiedOnceUntilTheyChange) {
   TestModel model(kWithVariable, OnGpu());
   ASSERT_EQ(model.RunTarget("init"), absl::OkStatus());
-  const auto call = [&](const std::string& want) { return Count([&] { EXPECT_EQ(model.Call({"float32[1,4]{1}"}), want); }); };
+  const auto call = [&](const std::string& want) {
+    return Count([&] { EXPECT_EQ(model.Call({"float32[1,4]{1}"}), want); });
+  };
   EXPECT_EQ(call("float32[1,4]{5 6 7 8}"), (Transfers{3, 1}));
   EXPECT_EQ(call("float32[1,4]{5 6 7 8}"), (Transfers{1, 1}));
   for (int step = 2; step < 10; ++step) {
     ASSERT_EQ(model.RunTarget("grow"), absl::OkStatus());
-    call(absl::StrFormat("float32[1,4]{%d %d %d %d}", 4 * step + 1, 4 * step + 2, 4 * step + 3, 4 * step + 4));
+    call(absl::StrFormat("float32[1,4]{%d %d %d %d}", 4 * step + 1, 4 * step + 2, 4 * step + 3,
+                         4 * step + 4));
   }
 }
 
@@ -170,7 +182,10 @@ TEST_P(PlaceTest, SessionGivesAllDeviceMemoryBack) {
 
 TEST_P(PlaceTest, SteadyCallsRepeatTheirCommands) {
   TestModel model(Loop("c = Less(i, n)"), OnGpu());
-  const auto call = [&] { return model.Run({RandomTensor(DataType::kFloat32, {4, 4}, random_), Tensor::Scalar(100)}).status(); };
+  const auto call = [&] {
+    return model.Run({RandomTensor(DataType::kFloat32, {4, 4}, random_), Tensor::Scalar(100)})
+        .status();
+  };
   for (int run = 0; run < 2; ++run) ASSERT_EQ(call(), absl::OkStatus());
   counters_.batches = counters_.repeated_batches = 0;
   ASSERT_EQ(call(), absl::OkStatus());
@@ -189,9 +204,11 @@ TEST_P(PlaceTest, BadIndexKeepsLaterEffectsFromHappening) {
     row = Gather(table, index)
     count = AssignAddVariableOp(handle, one, ^row)
     total = ReadVariableOp(handle, ^count) dtype=int32
-    return total)", OnGpu());
+    return total)",
+                  OnGpu());
   ASSERT_EQ(model.RunTarget("init"), absl::OkStatus());
-  EXPECT_THAT(model.Call({"float32[4,4]{1}", "int32[]{4}"}), HasSubstr("indices[0] is not in [0, 4)"));
+  EXPECT_THAT(model.Call({"float32[4,4]{1}", "int32[]{4}"}),
+              HasSubstr("indices[0] is not in [0, 4)"));
   EXPECT_EQ(model.Call({"float32[4,4]{1}", "int32[]{3}"}), "int32[]{1}");
 }
 
@@ -233,9 +250,12 @@ TEST_P(PlaceTest, ExplainShowsEachStepAndCopy) {
     twice = AddV2(shape, shape)
     k = Const int32[]{2}
     top = TopKV2(p, k)
-    return top, twice)", OnGpu());
+    return top, twice)",
+                  OnGpu());
   const ModelGraph& graph = model.session().graph();
-  const std::vector<Edge> feeds = {graph.FindTensor("x").value()}, fetches = {graph.FindTensor("top").value(), graph.FindTensor("twice").value()};
+  const std::vector<Edge> feeds = {graph.FindTensor("x").value()},
+                          fetches = {graph.FindTensor("top").value(),
+                                     graph.FindTensor("twice").value()};
   EXPECT_EQ(Explain(model.session(), {feeds, fetches}).value(), R"(copy x to the GPU
 copy w to the GPU, once
 gpu  MatMul p

@@ -39,7 +39,10 @@ cc_library(
     name = "convolution_ops",
     srcs = ["convolution_ops.cc"],
     hdrs = ["convolution_ops.h"],
-    visibility = ["//kernels:__subpackages__"],
+    visibility = [
+        "//kernels:__subpackages__",
+        "//testing:__pkg__",
+    ],
     deps = [
         ":window",
         "//framework:errors",
@@ -159,7 +162,10 @@ cc_library(
     name = "matmul_ops",
     srcs = ["matmul_ops.cc"],
     hdrs = ["matmul_ops.h"],
-    visibility = ["//kernels:__subpackages__"],
+    visibility = [
+        "//kernels:__subpackages__",
+        "//testing:__pkg__",
+    ],
     deps = [
         ":broadcast_plan",
         "//framework:errors",
@@ -240,6 +246,7 @@ cc_library(
     hdrs = ["standard_ops.h"],
     visibility = [
         "//api:__subpackages__",
+        "//common_runtime:__subpackages__",
         "//kernels/onednn:__pkg__",
         "//testing:__pkg__",
     ],
@@ -264,6 +271,21 @@ cc_library(
         ":value_ops",
         ":variable_ops",
         "//framework:op_def",
+    ],
+)
+
+cc_test(
+    name = "standard_ops_test",
+    size = "small",
+    srcs = ["standard_ops_test.cc"],
+    deps = [
+        ":standard_ops",
+        "//common_runtime/passes:static_shapes",
+        "//testing:expect",
+        "//testing:graph_text",
+        "//testing:test_model",
+        "@com_google_absl//absl/strings",
+        "@com_google_googletest//:gtest_main",
     ],
 )
 

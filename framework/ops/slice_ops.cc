@@ -144,7 +144,9 @@ absl::Status StridedSliceShape(ShapeContext& c) {
 }
 
 OpDef& WithMasks(OpDef& op) {
-  return op.Attrs({"Index: integer", "begin_mask: int = 0", "end_mask: int = 0", "ellipsis_mask: int = 0", "new_axis_mask: int = 0", "shrink_axis_mask: int = 0"});
+  return op.Attrs({"Index: integer", "begin_mask: int = 0", "end_mask: int = 0",
+                   "ellipsis_mask: int = 0", "new_axis_mask: int = 0",
+                   "shrink_axis_mask: int = 0"});
 }
 
 }  // namespace
@@ -166,8 +168,6 @@ absl::Status StridedSliceUpdateShape(ShapeContext& c) {
   return absl::OkStatus();
 }
 
-
-
 void DefineSliceOps(OpRegistry& ops) {
   ops.Define("Slice", "(input: T, begin: Index, size: Index) -> (output: T)")
       .Attrs({"Index: index"})
@@ -183,7 +183,9 @@ void DefineSliceOps(OpRegistry& ops) {
       .Shapes(StridedSliceUpdateShape, {1, 2, 3})
       .WithUnknownValues()
       .UpdatesFirstInput();
-  WithMasks(ops.Define("ResourceStridedSliceAssign", "(ref: resource, begin: Index, end: Index, strides: Index, value: T) -> ()")).Stateful(Effect::kWrites);
+  WithMasks(ops.Define("ResourceStridedSliceAssign",
+                       "(ref: resource, begin: Index, end: Index, strides: Index, value: T) -> ()"))
+      .Stateful(Effect::kWrites);
 }
 
 }  // namespace runnel

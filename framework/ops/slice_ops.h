@@ -9,8 +9,8 @@ namespace runnel {
 // the new values into its first input.
 void DefineSliceOps(OpRegistry& ops);
 
-// TensorStridedSliceUpdate's shape function. The op that updates a variable calls it from its kernel,
-// since only there is the variable's shape known.
+// TensorStridedSliceUpdate's shape function. The op that updates a variable calls it from its
+// kernel, since only there is the variable's shape known.
 absl::Status StridedSliceUpdateShape(ShapeContext& c);
 
 }  // namespace runnel

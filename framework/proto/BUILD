@@ -1,4 +1,7 @@
-package(default_visibility = ["//common_runtime/formats:__pkg__"])
+package(default_visibility = [
+    "//common_runtime/formats:__pkg__",
+    "//testing:__pkg__",
+])
 
 proto_library(
     name = "tensor_proto",

@@ -10,6 +10,18 @@ cc_library(
     ],
 )
 
+cc_test(
+    name = "control_flow_kernels_test",
+    size = "small",
+    srcs = ["control_flow_kernels_test.cc"],
+    deps = [
+        ":control_flow_kernels",
+        "//testing:expect",
+        "//testing:test_model",
+        "@com_google_googletest//:gtest_main",
+    ],
+)
+
 cc_library(
     name = "elements",
     srcs = ["elements.cc"],
@@ -45,6 +57,19 @@ cc_binary(
         "@com_github_google_benchmark//:benchmark",
         "@com_github_google_benchmark//:benchmark_main",
         "@com_google_absl//absl/strings",
+    ],
+)
+
+cc_test(
+    name = "list_kernels_test",
+    size = "small",
+    srcs = ["list_kernels_test.cc"],
+    deps = [
+        ":elements",
+        "//testing:expect",
+        "//testing:graph_text",
+        "//testing:test_model",
+        "@com_google_googletest//:gtest_main",
     ],
 )
 

@@ -1,7 +1,10 @@
 cc_library(
     name = "contraction",
     hdrs = ["contraction.h"],
-    visibility = ["//kernels:__subpackages__"],
+    visibility = [
+        "//kernels:__subpackages__",
+        "//testing:__pkg__",
+    ],
     deps = [
         ":weight_cache",
         "//framework:buffer_pool",
@@ -28,6 +31,20 @@ cc_library(
     ],
 )
 
+cc_test(
+    name = "fuse_epilogues_test",
+    size = "small",
+    srcs = ["fuse_epilogues_test.cc"],
+    deps = [
+        ":fuse_epilogues",
+        "//testing:expect",
+        "//testing:graph_text",
+        "//testing:run_pass",
+        "//testing:test_model",
+        "@com_google_googletest//:gtest_main",
+    ],
+)
+
 cc_library(
     name = "recognize_activations",
     srcs = ["recognize_activations.cc"],
@@ -37,6 +54,20 @@ cc_library(
         "//framework:graph",
         "//framework:graph_builder",
         "//framework/ops:epilogue_ops",
+    ],
+)
+
+cc_test(
+    name = "recognize_activations_test",
+    size = "small",
+    srcs = ["recognize_activations_test.cc"],
+    deps = [
+        ":recognize_activations",
+        "//testing:expect",
+        "//testing:graph_text",
+        "//testing:run_pass",
+        "//testing:test_model",
+        "@com_google_googletest//:gtest_main",
     ],
 )
 

@@ -47,8 +47,11 @@ class BinaryKernel final : public Kernel {
   absl::Status Run(KernelContext& c) const override {
     const auto& plan = c.plan<BroadcastPlan>();
     // The arithmetic of loop counters and small cells is mostly this case, and all overhead.
-    if (plan.dims.size() == 1 && static_cast<double>(plan.size) * loop_.nanoseconds < kMinParallelNanoseconds) {
-      const char* rejection = loop_.run({c.input(0).data(), plan.strides[0][0]}, {c.input(1).data(), plan.strides[1][0]}, c.output(0).data(), 1, plan.size);
+    if (plan.dims.size() == 1 &&
+        static_cast<double>(plan.size) * loop_.nanoseconds < kMinParallelNanoseconds) {
+      const char* rejection =
+          loop_.run({c.input(0).data(), plan.strides[0][0]},
+                    {c.input(1).data(), plan.strides[1][0]}, c.output(0).data(), 1, plan.size);
       return rejection == nullptr ? absl::OkStatus() : absl::InvalidArgumentError(rejection);
     }
     if (!plan.dims.empty())

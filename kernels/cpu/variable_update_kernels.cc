@@ -1,20 +1,20 @@
 #include "kernels/cpu/variable_update_kernels.h"
 
 #include <algorithm>
+#include <any>
 #include <memory>
+#include <vector>
 
 #include "absl/strings/strip.h"
 #include "framework/errors.h"
 #include "framework/graph.h"
+#include "framework/ops/slice_ops.h"
 #include "framework/ops/variable_ops.h"
+#include "framework/shape_context.h"
 #include "framework/variable.h"
 #include "framework/variant.h"
-#include "kernels/cpu/broadcasting.h"
-#include <any>
-#include <vector>
-#include "framework/ops/slice_ops.h"
-#include "framework/shape_context.h"
 #include "kernels/cpu/block_copier.h"
+#include "kernels/cpu/broadcasting.h"
 
 namespace runnel {
 namespace {
@@ -112,10 +112,11 @@ class ScatterKernel final : public Kernel {
 
 class SliceAssignKernel final : public Kernel {
  public:
-  explicit SliceAssignKernel(const Node& node) : Kernel(Outputs::kSetByKernel), attrs_(node.attrs) {}
+  explicit SliceAssignKernel(const Node& node)
+      : Kernel(Outputs::kSetByKernel), attrs_(node.attrs) {}
 
   absl::Status Run(KernelContext& c) const override {
-    ASSIGN_OR_RETURN(Variable* variable, VariableOf(c.input(0)));
+    ASSIGN_OR_RETURN(Variable * variable, VariableOf(c.input(0)));
     return variable->Modify(c.input(4).dtype(), [&](Tensor& value) -> absl::Status {
       std::vector<ShapeContext::Input> inputs = {{&value.shape(), nullptr}};
       for (int i = 1; i < c.num_inputs(); ++i) inputs.push_back({&c.input(i).shape(), &c.input(i)});
@@ -123,7 +124,8 @@ class SliceAssignKernel final : public Kernel {
       std::any plan;
       ShapeContext shapes(attrs_, inputs, {&output, 1}, &plan);
       RETURN_IF_ERROR(StridedSliceUpdateShape(shapes));
-      for (const BlockCopy& copy : std::any_cast<CopyPlan&>(plan).copies) CopyBlock(copy, &c.input(4), value, c.workers());
+      for (const BlockCopy& copy : std::any_cast<CopyPlan&>(plan).copies)
+        CopyBlock(copy, &c.input(4), value, c.workers());
       return absl::OkStatus();
     });
   }
@@ -136,7 +138,8 @@ class SliceAssignKernel final : public Kernel {
 
 void RegisterVariableUpdateKernels(KernelRegistry& kernels) {
   kernels.AddFactory("ResourceStridedSliceAssign", [](const Node& node) {
-    return node.input_types[4] == DataType::kVariant ? nullptr : std::make_unique<SliceAssignKernel>(node);
+    return node.input_types[4] == DataType::kVariant ? nullptr
+                                                     : std::make_unique<SliceAssignKernel>(node);
   });
   for (const char* combiner : {"Update", "Add", "Sub", "Mul", "Div", "Min", "Max"}) {
     kernels.AddFactory(std::string("ResourceScatter") + combiner, ScatterKernel::Create);

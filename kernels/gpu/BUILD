@@ -86,7 +86,10 @@ cc_library(
     name = "gpu_accelerator",
     srcs = ["gpu_accelerator.cc"],
     hdrs = ["gpu_accelerator.h"],
-    visibility = ["//api/engine:__pkg__"],
+    visibility = [
+        "//api/engine:__pkg__",
+        "//common_runtime/placement:__pkg__",
+    ],
     deps = [
         ":contraction_kernels",
         ":copy_kernels",
@@ -186,3 +189,27 @@ cc_library(
         "//kernels/gpu/programs:walk",
     ],
 )
+
+[cc_test(
+    name = name,
+    size = "medium",
+    srcs = ["kernels_test.cc"],
+    tags = tags,
+    deps = [
+        gpu,
+        "//api/engine:gpu",
+        "//testing:graph_text",
+        "//testing:test_model",
+        "@com_google_absl//absl/strings",
+        "@com_google_absl//absl/strings:str_format",
+        "@com_google_googletest//:gtest_main",
+    ],
+) for name, gpu, tags in [
+    ("kernels_test", "//api/engine:gpu_simulated", []),
+    # It needs a GPU.
+    (
+        "cuda_test",
+        "//api/engine:gpu_cuda",
+        ["manual"],
+    ),
+]]

@@ -35,6 +35,17 @@ cc_library(
     ],
 )
 
+cc_test(
+    name = "float_math_test",
+    size = "small",
+    srcs = ["float_math_test.cc"],
+    deps = [
+        ":float_math",
+        "@com_google_googletest//:gtest",
+        "@com_google_googletest//:gtest_main",
+    ],
+)
+
 cc_library(
     name = "unary",
     hdrs = ["unary.h"],

@@ -27,6 +27,21 @@ cc_library(
     ],
 )
 
+cc_test(
+    name = "onednn_device_test",
+    size = "small",
+    srcs = ["onednn_device_test.cc"],
+    deps = [
+        ":onednn_device",
+        ":onednn_engine",
+        "//common_runtime:thread_pool",
+        "//testing:contraction_problem",
+        "//testing:expect",
+        "//testing:test_model",
+        "@com_google_googletest//:gtest_main",
+    ],
+)
+
 cc_library(
     name = "onednn_engine",
     srcs = ["onednn_engine.cc"],

@@ -122,8 +122,8 @@ KernelFactory Factory(Describe (*describe)(const Node&), const KernelRegistry& t
 
 }  // namespace
 
-void RegisterOneDnnPooling(std::initializer_list<std::string_view> ops,KernelRegistry& kernels, const KernelRegistry& twins,
-                           int64_t least_size) {
+void RegisterOneDnnPooling(std::initializer_list<std::string_view> ops, KernelRegistry& kernels,
+                           const KernelRegistry& twins, int64_t least_size) {
   for (const std::string_view op : ops)
     kernels.AddFactory(op, Factory(DescribePooling, twins, least_size));
 }

@@ -19,26 +19,35 @@ constexpr int64_t kLeastLayerSize = 1 << 16;
 bool OwnProductsAreTuned() { return BestIsa() == Isa::kAvx2; }
 
 bool IsLarge(const ConvolutionPlan& plan) {
-  const Shape terms = {plan.window.output_pixels(), plan.window.taps(), plan.group_inputs(), plan.out_channels};
+  const Shape terms = {plan.window.output_pixels(), plan.window.taps(), plan.group_inputs(),
+                       plan.out_channels};
   return static_cast<double>(terms.num_elements()) >= kLeastMultiplications;
 }
 
 class WhereFaster final : public ContractionEngine {
  public:
-  std::unique_ptr<Contraction> MatMul(const MatMulPlan& plan, const ContractionOptions& options) const override {
-    const bool is_large = static_cast<double>(Shape{plan.batch.size, plan.m, plan.n, plan.k}.num_elements()) >= kLeastMultiplications;
-    return is_large && !OwnProductsAreTuned() ? OneDnnContractions().MatMul(plan, options) : nullptr;
+  std::unique_ptr<Contraction> MatMul(const MatMulPlan& plan,
+                                      const ContractionOptions& options) const override {
+    const bool is_large =
+        static_cast<double>(Shape{plan.batch.size, plan.m, plan.n, plan.k}.num_elements()) >=
+        kLeastMultiplications;
+    return is_large && !OwnProductsAreTuned() ? OneDnnContractions().MatMul(plan, options)
+                                              : nullptr;
   }
 
-  std::unique_ptr<Contraction> Convolution(const ConvolutionPlan& plan, const ContractionOptions& options) const override {
+  std::unique_ptr<Contraction> Convolution(const ConvolutionPlan& plan,
+                                           const ContractionOptions& options) const override {
     if (auto depthwise = MakeDepthwiseConvolution(plan, options)) return depthwise;
     if (auto winograd = MakeWinogradConvolution(plan, options)) return winograd;
     // A product for each group wastes most of a vector when the groups are narrow.
     const bool has_narrow_groups = plan.groups > 1 && plan.group_outputs() < 16;
-    return has_narrow_groups || (IsLarge(plan) && !OwnProductsAreTuned()) ? OneDnnContractions().Convolution(plan, options) : nullptr;
+    return has_narrow_groups || (IsLarge(plan) && !OwnProductsAreTuned())
+               ? OneDnnContractions().Convolution(plan, options)
+               : nullptr;
   }
 
-  std::unique_ptr<Contraction> TransposedConvolution(const ConvolutionPlan& plan, const ContractionOptions& options) const override {
+  std::unique_ptr<Contraction> TransposedConvolution(
+      const ConvolutionPlan& plan, const ContractionOptions& options) const override {
     return IsLarge(plan) ? OneDnnContractions().TransposedConvolution(plan, options) : nullptr;
   }
 };
@@ -61,7 +70,8 @@ Device MakeOneDnnDevice(const Device& cpu) {
 Device MakeAllOneDnnDevice(const Device& cpu) {
   Device device = cpu;
   RegisterContractionKernels(device.kernels, OneDnnContractions());
-  RegisterOneDnnPooling({"AvgPool", "AvgPool3D", "MaxPool", "MaxPool3D"}, device.kernels, cpu.kernels, 0);
+  RegisterOneDnnPooling({"AvgPool", "AvgPool3D", "MaxPool", "MaxPool3D"}, device.kernels,
+                        cpu.kernels, 0);
   RegisterOneDnnActivations(device.kernels, cpu.kernels, 0);
   return device;
 }

@@ -64,6 +64,19 @@ cc_library(
     ],
 )
 
+cc_test(
+    name = "json_tensor_test",
+    size = "small",
+    srcs = ["json_tensor_test.cc"],
+    deps = [
+        ":json_tensor",
+        "//testing:expect",
+        "//testing:graph_text",
+        "//testing:test_model",
+        "@com_google_googletest//:gtest_main",
+    ],
+)
+
 cc_library(
     name = "main",
     srcs = ["main.cc"],
@@ -73,6 +86,22 @@ cc_library(
         ":commands",
         "//api/engine:guard",
         "@cli11",
+    ],
+)
+
+cc_test(
+    name = "main_test",
+    size = "small",
+    srcs = ["main_test.cc"],
+    data = ["//tools:runnel"],
+    deps = [
+        ":npy",
+        "//common_runtime/formats:file",
+        "//testing:expect",
+        "//testing:graph_text",
+        "//testing:model_files",
+        "//testing:shell",
+        "@com_google_googletest//:gtest_main",
     ],
 )
 
@@ -88,6 +117,21 @@ cc_library(
         "//kernels/cpu:block_copier",
         "@com_google_absl//absl/status:statusor",
         "@com_google_absl//absl/strings",
+        "@libzip",
+    ],
+)
+
+cc_test(
+    name = "npy_test",
+    size = "small",
+    srcs = ["npy_test.cc"],
+    deps = [
+        ":npy",
+        "//common_runtime/formats:file",
+        "//testing:expect",
+        "//testing:graph_text",
+        "//testing:model_files",
+        "@com_google_googletest//:gtest_main",
         "@libzip",
     ],
 )

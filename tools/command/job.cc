@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "common_runtime/formats/file.h"
 #include "framework/errors.h"
@@ -28,7 +29,10 @@ absl::StatusOr<Tensor> ReadValue(const std::string& key, const std::string& valu
     // Text needs no quotes, unless it looks like JSON's own string or list.
     if (dtype == DataType::kString && !value.starts_with('"') && !value.starts_with('['))
       return Tensor::Scalar(value);
-    return ParseJsonTensor(value, dtype);
+    absl::StatusOr<Tensor> literal = ParseJsonTensor(value, dtype);
+    if (!literal.ok() && Exists(value))
+      return InvalidArgument("'%s' must be a .npy, .npz or .json file", value);
+    return literal;
   }
   if (value.ends_with(".npz")) {
     ASSIGN_OR_RETURN(const Tensors arrays, ReadNpz(value));
@@ -47,7 +51,9 @@ absl::StatusOr<Tensors> ReadArgument(const std::string& argument, const Signatur
   if (is_bare_file && argument.ends_with(".npz")) return ReadNpz(argument);
   if (is_bare_file && argument.ends_with(".json")) {
     ASSIGN_OR_RETURN(const std::string text, ReadFile(argument));
-    return InFile(argument, ParseJsonInputs(text, signature));
+    // Like a .npy file, one that holds no object is the value of the only input.
+    if (absl::StrContains(text, '{') || signature.inputs.size() != 1)
+      return InFile(argument, ParseJsonInputs(text, signature));
   }
   const bool has_key = !is_bare_file && equals != std::string::npos;
   if (!has_key && signature.inputs.size() != 1) {

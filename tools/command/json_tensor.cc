@@ -3,9 +3,12 @@
 #include <charconv>
 #include <cmath>
 #include <limits>
+#include <optional>
+#include <set>
 #include <utility>
 
 #include "absl/strings/escaping.h"
+#include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "api/engine/model.h"
@@ -20,17 +23,26 @@ using Json = nlohmann::json;
 
 absl::StatusOr<Json> Parse(std::string_view text) {
   bool too_deep = false;
-  const auto limit_depth = [&](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
+  std::set<std::string> keys;
+  std::optional<std::string> repeated;
+  const auto watch = [&](int depth, Json::parse_event_t event, Json& value) {
+    if (depth == 1 && event == Json::parse_event_t::key &&
+        !keys.insert(value.get<std::string>()).second)
+      repeated = value.get<std::string>();
     too_deep = too_deep || depth > kMaxRank;
     return !too_deep;
   };
   try {
-    Json json = Json::parse(text, limit_depth);
+    Json json = Json::parse(text, watch);
+    if (repeated.has_value()) return InvalidArgument("'%s' is given twice", *repeated);
     if (too_deep) return InvalidArgument("the JSON is nested more than %d deep", kMaxRank);
     return json;
   } catch (const Json::exception& error) {
     const std::string_view reason = error.what();
-    return InvalidArgument("not JSON: %s", reason.substr(reason.find("] ") + 2));
+    // Python writes these bare, although JSON has no such values.
+    const bool is_special = absl::StrContains(text, "NaN") || absl::StrContains(text, "Infinity");
+    return InvalidArgument("not JSON: %s%s", reason.substr(reason.find("] ") + 2),
+                           is_special ? "; NaN and Infinity need quotes" : "");
   }
 }
 
@@ -104,12 +116,18 @@ absl::StatusOr<Tensor> ToTensor(const Json& json, DataType dtype) {
       misfit = Convert(*leaves[i], tensor.data<T>()[i]) ? nullptr : leaves[i];
   });
   if (!supported) return InvalidArgument("JSON cannot give %v; use a .npy file", dtype);
+  if (IsNarrowFloat(dtype) && misfit == nullptr) {
+    ASSIGN_OR_RETURN(Tensor narrow, Tensor::Allocate(dtype, shape));
+    NarrowFromFloat(dtype, tensor.data<float>(), narrow.data<uint16_t>(), tensor.size());
+    WidenToFloat(dtype, narrow.data<uint16_t>(), tensor.data<float>(), tensor.size());
+    for (size_t i = 0; i < leaves.size() && misfit == nullptr; ++i) {
+      if (leaves[i]->is_number() && std::isinf(tensor.data<float>()[i])) misfit = leaves[i];
+    }
+    tensor = narrow;
+  }
   if (misfit != nullptr)
     return InvalidArgument("%s is not a value of %v", Dump(*misfit).substr(0, 60), dtype);
-  if (!IsNarrowFloat(dtype)) return tensor;
-  ASSIGN_OR_RETURN(Tensor narrow, Tensor::Allocate(dtype, shape));
-  NarrowFromFloat(dtype, tensor.data<float>(), narrow.data<uint16_t>(), tensor.size());
-  return narrow;
+  return tensor;
 }
 
 template <typename T>
@@ -120,6 +138,7 @@ std::string FormatValue(const T& value) {
   } else if constexpr (std::is_floating_point_v<T>) {
     if (!std::isfinite(value))
       return std::isnan(value) ? "\"NaN\"" : value > 0 ? "\"Infinity\"" : "\"-Infinity\"";
+    if (value == 0 && std::signbit(value)) return "-0.0";  // Parsers take -0 for the integer 0.
     char digits[32];
     return {digits, std::to_chars(digits, std::end(digits), value).ptr};
   } else {

@@ -7,6 +7,7 @@
 #include <memory>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
@@ -64,7 +65,7 @@ absl::StatusOr<Header> ParseHeader(std::string_view text) {
   const auto* known =
       std::ranges::find(kTypeCodes, code, [](const auto& entry) { return entry.first; });
   int32_t length = 0;
-  if (text.find('[') != std::string_view::npos)
+  if (absl::StrContains(Field(text, "descr", ':', '\''), '['))
     return InvalidArgument("it holds records; save each field as an array of its own");
   if (known != kTypeCodes.end()) {
     header.dtype = known->second;
@@ -93,11 +94,16 @@ absl::StatusOr<Header> ParseHeader(std::string_view text) {
   return header;
 }
 
-std::string DecodeString(std::string_view item, int64_t word_bytes) {
+absl::StatusOr<std::string> DecodeString(std::string_view item, int64_t word_bytes) {
   std::string text(item);
   if (word_bytes == 4) {
     std::u32string points(item.size() / 4, 0);
     std::memcpy(points.data(), item.data(), item.size());
+    const auto is_character = [](char32_t point) {
+      return point < 0xd800 || (point > 0xdfff && point <= 0x10ffff);
+    };
+    if (!std::ranges::all_of(points, is_character))
+      return InvalidArgument("it has a string that is not valid Unicode; encode it as bytes first");
     text = std::filesystem::path(points).string();
   }
   text.erase(text.find_last_not_of('\0') + 1);
@@ -137,9 +143,10 @@ absl::StatusOr<Tensor> ParseNpy(std::string_view bytes) {
   ASSIGN_OR_RETURN(Tensor tensor, Tensor::Allocate(header.dtype, header.shape));
   if (header.dtype == DataType::kString) {
     for (int64_t i = 0; i < tensor.size(); ++i) {
-      tensor.data<std::string>()[i] =
+      ASSIGN_OR_RETURN(
+          tensor.data<std::string>()[i],
           DecodeString(std::string_view(data).substr(i * header.item_bytes, header.item_bytes),
-                       header.word_bytes);
+                       header.word_bytes));
     }
   } else {
     std::ranges::transform(data, tensor.data<char>(), [&](char byte) {

@@ -73,6 +73,23 @@ cc_library(
     ],
 )
 
+cc_test(
+    name = "native_engine_test",
+    size = "small",
+    srcs = ["native_engine_test.cc"],
+    deps = [
+        ":depthwise_convolution",
+        ":direct_convolution",
+        ":native_engine",
+        ":winograd_convolution",
+        "//common_runtime:thread_pool",
+        "//testing:contraction_problem",
+        "//testing:each_isa",
+        "//testing:expect",
+        "@com_google_googletest//:gtest_main",
+    ],
+)
+
 cc_library(
     name = "output_stage",
     srcs = ["output_stage.cc"],

@@ -67,7 +67,8 @@ RUNNEL_LOOP void PixelRun(const Problem& p, const float* const* lines, int64_t x
       const float* line = (lines[i] != nullptr ? lines[i] + x * p.channels : p.zeros) + channel;
       const int64_t step = lines[i] != nullptr ? p.channels : 0;
       V weights[3];
-      for (int64_t j = 0; j < 3; ++j) weights[j] = LoadVector<kBytes>(p.weights + (3 * i + j) * p.channels + channel);
+      for (int64_t j = 0; j < 3; ++j)
+        weights[j] = LoadVector<kBytes>(p.weights + (3 * i + j) * p.channels + channel);
 #pragma clang loop unroll(full)
       for (int column = 0; column < (kRun - 1) * kStride + 3; ++column, line += step) {
         const V pixel = LoadVector<kBytes>(line);
@@ -77,7 +78,8 @@ RUNNEL_LOOP void PixelRun(const Problem& p, const float* const* lines, int64_t x
         }
       }
     }
-    for (int64_t k = 0; k < kRun; ++k) StoreVector(p.output + at + k * p.channels + channel, p.stage.Clamp<float>(sums[k]));
+    for (int64_t k = 0; k < kRun; ++k)
+      StoreVector(p.output + at + k * p.channels + channel, p.stage.Clamp<float>(sums[k]));
   }
 }
 
@@ -99,11 +101,15 @@ struct Rows {
                                                               width.input * p.channels
                                               : nullptr;
       }
-      const bool has_runs = kSize == 3 && width.dilation == 1 && width.stride <= 2 && p.residual == nullptr && p.channels % (kVectorBytes / sizeof(float)) == 0;
+      const bool has_runs = kSize == 3 && width.dilation == 1 && width.stride <= 2 &&
+                            p.residual == nullptr &&
+                            p.channels % (kVectorBytes / sizeof(float)) == 0;
       for (int64_t column = 0; column < width.output; ++column) {
-        if (has_runs && width.Start(column) >= 0 && column + kRun <= width.output && width.Start(column + kRun - 1) + 3 <= width.input) {
+        if (has_runs && width.Start(column) >= 0 && column + kRun <= width.output &&
+            width.Start(column + kRun - 1) + 3 <= width.input) {
           const int64_t at = row * line + column * p.channels;
-          width.stride == 1 ? PixelRun<kVectorBytes, 1>(p, lines, width.Start(column), at) : PixelRun<kVectorBytes, 2>(p, lines, width.Start(column), at);
+          width.stride == 1 ? PixelRun<kVectorBytes, 1>(p, lines, width.Start(column), at)
+                            : PixelRun<kVectorBytes, 2>(p, lines, width.Start(column), at);
           column += kRun - 1;
           continue;
         }

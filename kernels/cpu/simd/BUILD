@@ -14,7 +14,26 @@ cc_library(
     name = "dispatch",
     srcs = ["dispatch.cc"],
     hdrs = ["dispatch.h"],
-    visibility = ["//kernels:__subpackages__"],
+    visibility = [
+        "//kernels:__subpackages__",
+        "//testing:__pkg__",
+    ],
+)
+
+cc_test(
+    name = "loops_test",
+    size = "small",
+    srcs = ["loops_test.cc"],
+    deps = [
+        ":binary_loops",
+        ":reduce_loops",
+        ":unary_loops",
+        "//testing:each_isa",
+        "//testing:expect",
+        "//testing:graph_text",
+        "//testing:test_model",
+        "@com_google_googletest//:gtest_main",
+    ],
 )
 
 cc_library(

@@ -58,3 +58,24 @@ cc_library(
         "@com_google_absl//absl/container:flat_hash_set",
     ],
 )
+
+cc_test(
+    name = "gpu_stream_test",
+    size = "small",
+    srcs = ["gpu_stream_test.cc"],
+    deps = [
+        ":gpu_stream",
+        "//kernels/gpu/simulator:simulated_platform",
+        "@com_google_googletest//:gtest_main",
+    ],
+)
+
+cc_test(
+    name = "replay_cache_test",
+    size = "small",
+    srcs = ["replay_cache_test.cc"],
+    deps = [
+        ":replay_cache",
+        "@com_google_googletest//:gtest_main",
+    ],
+)

@@ -37,7 +37,8 @@ TEST_F(GpuStreamTest, WorkWaitsAndSeesTheSourceAsItWas) {
 TEST_F(GpuStreamTest, IdleMemoryMakesRoomAndTooMuchIsRefused) {
   EXPECT_TRUE(stream_.Allocate(DataType::kUint8, {kCapacity / 2}).ok());
   EXPECT_EQ(platform_.memory().bytes_in_use(), kCapacity / 2);
-  EXPECT_TRUE(absl::IsResourceExhausted(stream_.Allocate(DataType::kUint8, {2 * kCapacity}).status()));
+  EXPECT_TRUE(
+      absl::IsResourceExhausted(stream_.Allocate(DataType::kUint8, {2 * kCapacity}).status()));
   EXPECT_EQ(platform_.memory().bytes_in_use(), 0);
 }
 
@@ -57,7 +58,11 @@ TEST_F(GpuStreamTest, FirstOfManyChecksIsReported) {
   for (int i = 0; i < 40'010; ++i) {
     const int64_t limit = i < 40'000 ? 6 : 5;
     stream_.set_node(i < 40'000 ? &good : i == 40'000 ? &bad : &later);
-    stream_.Launch(1, CheckTuples{{{index.data(), 8}, 1, {limit}, Tuples::kRejectsAll, stream_.AddCheck({.bounds = {limit}}).value()}});
+    stream_.Launch(1, CheckTuples{{{index.data(), 8},
+                                   1,
+                                   {limit},
+                                   Tuples::kRejectsAll,
+                                   stream_.AddCheck({.bounds = {limit}}).value()}});
   }
   EXPECT_EQ(stream_.EndRun(), absl::InvalidArgumentError("bad: indices[0] is not in [0, 5)"));
   EXPECT_TRUE(stream_.AddCheck({}).ok());

@@ -20,7 +20,11 @@ cc_library(
     name = "simulated_platform",
     srcs = ["simulated_platform.cc"],
     hdrs = ["simulated_platform.h"],
-    visibility = ["//api/engine:__pkg__"],
+    visibility = [
+        "//api/engine:__pkg__",
+        "//common_runtime/placement:__pkg__",
+        "//kernels/gpu/runtime:__pkg__",
+    ],
     deps = [
         ":guarded_memory",
         ":host_execution",

@@ -1,0 +1,222 @@
+#include "tensorflow/c/c_api.h"
+
+#include <cstring>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "testing/expect.h"
+#include "testing/model_files.h"
+
+namespace runnel {
+namespace {
+
+using TensorPointer = std::unique_ptr<TF_Tensor, decltype(&TF_DeleteTensor)>;
+
+TensorPointer Own(TF_Tensor* tensor) { return {tensor, TF_DeleteTensor}; }
+
+template <typename T>
+TensorPointer MakeTensor(TF_DataType dtype, const std::vector<int64_t>& dims,
+                         const std::vector<T>& values) {
+  TensorPointer tensor = Own(TF_AllocateTensor(dtype, dims.data(), static_cast<int>(dims.size()),
+                                               values.size() * sizeof(T)));
+  std::memcpy(TF_TensorData(tensor.get()), values.data(), values.size() * sizeof(T));
+  return tensor;
+}
+
+template <typename T>
+std::vector<T> ValuesOf(const TensorPointer& tensor) {
+  if (tensor == nullptr) return {};
+  const T* const first = static_cast<const T*>(TF_TensorData(tensor.get()));
+  return {first, first + TF_TensorElementCount(tensor.get())};
+}
+
+class CApiTest : public ::testing::Test {
+ protected:
+  ~CApiTest() override {
+    TF_DeleteSession(session_, status_);
+    TF_DeleteSessionOptions(options_);
+    TF_DeleteGraph(graph_);
+    TF_DeleteStatus(status_);
+  }
+
+  absl::Status Outcome() const {
+    return {static_cast<absl::StatusCode>(TF_GetCode(status_)), TF_Message(status_)};
+  }
+  TF_Output Output(const char* name, int index = 0) const {
+    return {TF_GraphOperationByName(graph_, name), index};
+  }
+
+  void ImportBytes(const std::string& bytes) {
+    TF_Buffer* buffer = TF_NewBufferFromString(bytes.data(), bytes.size());
+    TF_ImportGraphDefOptions* options = TF_NewImportGraphDefOptions();
+    TF_GraphImportGraphDef(graph_, buffer, options, status_);
+    TF_DeleteImportGraphDefOptions(options);
+    TF_DeleteBuffer(buffer);
+  }
+
+  void Open(std::string_view text) {
+    ImportBytes(GraphDefBytes(text));
+    ASSERT_OK(Outcome());
+    session_ = TF_NewSession(graph_, options_, status_);
+  }
+
+  void Load(const std::string& folder, const char* tag = "serve", TF_Buffer* meta_graph = nullptr) {
+    session_ = TF_LoadSessionFromSavedModel(options_, nullptr, folder.c_str(), &tag, 1, graph_,
+                                            meta_graph, status_);
+  }
+
+  TensorPointer Run(TF_Output feed, const TensorPointer& value, TF_Output fetch,
+                    const TF_Buffer* run_options = nullptr) {
+    TF_Tensor *input = value.get(), *output = input;
+    TF_SessionRun(session_, run_options, &feed, &input, 1, &fetch, &output, 1, nullptr, 0, nullptr,
+                  status_);
+    EXPECT_EQ(output != nullptr, Outcome().ok());
+    return Own(output);
+  }
+
+  TF_Status* const status_ = TF_NewStatus();
+  TF_Graph* graph_ = TF_NewGraph();
+  TF_SessionOptions* const options_ = TF_NewSessionOptions();
+  TF_Session* session_ = nullptr;
+};
+
+TEST_F(CApiTest, LoadsAndRunsASavedModelAfterItsGraphIsDeleted) {
+  TF_Buffer* meta_graph = TF_NewBuffer();
+  Load(WriteExampleModel(), "serve", meta_graph);
+  ASSERT_OK(Outcome());
+  EXPECT_NE(std::string_view(static_cast<const char*>(meta_graph->data), meta_graph->length)
+                .find("serving_default"),
+            std::string::npos);
+  TF_DeleteBuffer(meta_graph);
+  const TF_Output x = Output("x"), y = Output("y");
+  TF_DeleteGraph(std::exchange(graph_, nullptr));
+  const TensorPointer result = Run(x, MakeTensor<float>(TF_FLOAT, {1, 2}, {1, 1}), y);
+  ASSERT_EQ(ValuesOf<float>(result), (std::vector<float>{5, 7}));
+  EXPECT_EQ(TF_TensorType(result.get()), TF_FLOAT);
+  EXPECT_EQ(TF_NumDims(result.get()), 2);
+  EXPECT_EQ(TF_Dim(result.get(), 1), 2);
+  EXPECT_EQ(TF_TensorByteSize(result.get()), 8);
+  EXPECT_EQ(reinterpret_cast<uintptr_t>(TF_TensorData(result.get())) % 64, 0);
+}
+
+TEST_F(CApiTest, SaysWhyAModelDoesNotLoad) {
+  Load(WriteExampleModel(), "train");
+  EXPECT_EQ(session_, nullptr);
+  EXPECT_ERROR(Outcome(), NotFound, "the model has {serve}");
+  ImportBytes("\x0a\xff");
+  EXPECT_ERROR(Outcome(), InvalidArgument, "not a binary GraphDef");
+}
+
+TEST_F(CApiTest, DescribesOperationsAndTheirShapes) {
+  Open(
+      "x = Arg float32[?,3]\nany = Arg int64\nv = VariableV2 dtype=float32 shape=[1]\ny = AddV2(x, "
+      "v)\nreturn");
+  std::string names;
+  size_t position = 0;
+  while (TF_Operation* operation = TF_GraphNextOperation(graph_, &position))
+    names += std::string(TF_OperationName(operation)) + " ";
+  EXPECT_EQ(names, "x any v y ");
+  const TF_Output y = Output("y");
+  EXPECT_STREQ(TF_OperationOpType(y.oper), "AddV2");
+  EXPECT_EQ(TF_OperationNumInputs(y.oper), 2);
+  EXPECT_EQ(TF_OperationInputType({y.oper, 1}), TF_FLOAT);
+  EXPECT_EQ(TF_OperationOutputType(Output("v")), TF_FLOAT + 100);
+  EXPECT_EQ(TF_GraphGetTensorNumDims(graph_, Output("any"), status_), -1);
+  std::vector<int64_t> dims(TF_GraphGetTensorNumDims(graph_, y, status_));
+  TF_GraphGetTensorShape(graph_, y, dims.data(), 2, status_);
+  EXPECT_EQ(dims, (std::vector<int64_t>{-1, 3}));
+  TF_GraphGetTensorShape(graph_, y, dims.data(), 1, status_);
+  EXPECT_ERROR(Outcome(), InvalidArgument, "num_dims is 1, but the shape is [?,3]");
+}
+
+TEST_F(CApiTest, ReportsMistakesInARun) {
+  Open("x = Arg int32\ny = Neg(x)\nreturn");
+  const TensorPointer one = MakeTensor<int32_t>(TF_INT32, {}, {1});
+  Run(Output("misspelt"), one, Output("y"));
+  EXPECT_ERROR(Outcome(), InvalidArgument, "input 0 has a null operation");
+  Run(Output("x"), one, Output("y", 1));
+  EXPECT_ERROR(Outcome(), OutOfRange, "has no output 1");
+  Run(Output("x"), Own(nullptr), Output("y"));
+  EXPECT_ERROR(Outcome(), InvalidArgument, "the tensor for 'x' is null");
+  Run(Output("x"), MakeTensor<float>(TF_FLOAT, {}, {1}), Output("y"));
+  EXPECT_ERROR(Outcome(), InvalidArgument, "takes int32, but was fed float32");
+  EXPECT_EQ(ValuesOf<int32_t>(Run(Output("x"), one, Output("y"))), std::vector{-1});
+  TF_CloseSession(session_, status_);
+  Run(Output("x"), one, Output("y"));
+  EXPECT_ERROR(Outcome(), Cancelled, "closed");
+}
+
+TEST_F(CApiTest, HonoursTheTimeoutOfARunAndOfASession) {
+  // Each is one field of 5 ms: number 2 of RunOptions, and 11 of ConfigProto.
+  const TF_Buffer run_options = {"\x10\x05", 2, nullptr};
+  const TensorPointer one = MakeTensor<int32_t>(TF_INT32, {}, {1});
+  Load(WriteExampleModel());
+  Run(Output("n"), one, Output("spin"), &run_options);
+  EXPECT_ERROR(Outcome(), DeadlineExceeded, "timeout");
+  TF_DeleteSession(session_, status_);
+  TF_SetConfig(options_, "\x58\x05", 2, status_);
+  session_ = TF_NewSession(graph_, options_, status_);
+  Run(Output("n"), one, Output("spin"));
+  EXPECT_ERROR(Outcome(), DeadlineExceeded, "timeout");
+}
+
+TEST_F(CApiTest, AGraphMayGrowUnderItsSession) {
+  Open("x = Arg int32\nreturn");
+  ImportBytes(GraphDefBytes("later = Arg int32\ny = Square(later)\nreturn"));
+  EXPECT_EQ(
+      ValuesOf<int32_t>(Run(Output("later"), MakeTensor<int32_t>(TF_INT32, {}, {3}), Output("y"))),
+      std::vector{9});
+}
+
+TEST_F(CApiTest, WrapsMisalignedMemoryAndReleasesItOnce) {
+  Open("x = Arg float64\ny = Neg(x)\nreturn");
+  alignas(8) char memory[9];
+  const double value = 2;
+  std::memcpy(memory + 1, &value, sizeof(value));
+  int releases = 0;
+  const auto release = [](void* /*data*/, size_t /*length*/, void* count) {
+    ++*static_cast<int*>(count);
+  };
+  EXPECT_EQ(
+      ValuesOf<double>(Run(
+          Output("x"), Own(TF_NewTensor(TF_DOUBLE, nullptr, 0, memory + 1, 8, release, &releases)),
+          Output("y"))),
+      std::vector{-2.0});
+  EXPECT_EQ(releases, 1);
+  EXPECT_EQ(TF_NewTensor(TF_DOUBLE, nullptr, 0, memory, 7, release, &releases), nullptr);
+  EXPECT_EQ(releases, 2);
+}
+
+TEST_F(CApiTest, PassesStringsOfAnyLength) {
+  Open("x = Arg string\ny = Add(x, x)\nreturn");
+  const std::vector<std::string> texts = {"", std::string("a\0b", 3), std::string(11, 's'),
+                                          std::string(23, 'l')};
+  const int64_t count = std::ssize(texts);
+  const TensorPointer input =
+      Own(TF_AllocateTensor(TF_STRING, &count, 1, count * sizeof(TF_TString)));
+  for (int64_t i = 0; i < count; ++i)
+    TF_StringCopy(static_cast<TF_TString*>(TF_TensorData(input.get())) + i, texts[i].data(),
+                  texts[i].size());
+  const TensorPointer output = Run(Output("x"), input, Output("y"));
+  ASSERT_OK(Outcome());
+  for (int64_t i = 0; i < count; ++i) {
+    const TF_TString* string = static_cast<TF_TString*>(TF_TensorData(output.get())) + i;
+    EXPECT_EQ(std::string(TF_StringGetDataPointer(string), TF_StringGetSize(string)),
+              texts[i] + texts[i]);
+  }
+}
+
+TEST_F(CApiTest, AListOutlivesItsInputAndCanBeFedAgain) {
+  Open(
+      "x = Arg int32\nany = Const int32[]{-1}\nlist = TensorListFromTensor(x, any)\ny = "
+      "TensorListStack(list, any) element_dtype=int32\nreturn");
+  const TensorPointer rows = MakeTensor<int32_t>(TF_INT32, {2}, {4, 5}),
+                      list = Run(Output("x"), rows, Output("list"));
+  std::memset(TF_TensorData(rows.get()), 0, TF_TensorByteSize(rows.get()));
+  EXPECT_EQ(ValuesOf<int32_t>(Run(Output("list"), list, Output("y"))), (std::vector{4, 5}));
+}
+
+}  // namespace
+
+}  // namespace runnel

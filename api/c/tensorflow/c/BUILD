@@ -1,0 +1,4 @@
+cc_library(
+    name = "c_api",
+    hdrs = ["c_api.h"],
+)

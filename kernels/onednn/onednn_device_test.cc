@@ -1,0 +1,91 @@
+#include "kernels/onednn/onednn_device.h"
+
+#include <cmath>
+
+#include "common_runtime/thread_pool.h"
+#include "kernels/onednn/onednn_engine.h"
+#include "testing/contraction_problem.h"
+#include "testing/expect.h"
+#include "testing/test_model.h"
+
+namespace runnel {
+namespace {
+
+using Kind = ContractionProblem::Kind;
+
+TEST(OneDnnEngineTest, MatchesTheDefinition) {
+  ThreadPool one(1), three(3);
+  const ContractionEngine& engine = OneDnnContractions();
+  for (const std::optional<Kind> kind : std::initializer_list<std::optional<Kind>>{
+           std::nullopt, Kind::kDense, Kind::kGrouped, Kind::kDepthwise, Kind::kTransposed}) {
+    int taken = 0;
+    for (int seed = 0; seed < 60; ++seed) {
+      std::mt19937 random(seed);
+      ContractionProblem problem = kind.has_value()
+                                       ? ContractionProblem::RandomConvolution(*kind, random)
+                                       : ContractionProblem::RandomMatMul(random);
+      if (seed % 3 == 0) problem.Poison(random);
+      ThreadPool& pool = random() % 2 == 0 ? one : three;
+      WeightCache cache;
+      const ContractionOptions options = {DataType::kFloat32, problem.epilogue,
+                                          random() % 2 == 0 ? &cache : nullptr, pool.size()};
+      const std::unique_ptr<Contraction> contraction =
+          !kind.has_value()           ? engine.MatMul(problem.product, options)
+          : kind == Kind::kTransposed ? engine.TransposedConvolution(problem.convolution, options)
+                                      : engine.Convolution(problem.convolution, options);
+      if (contraction == nullptr) continue;
+      ++taken;
+      EXPECT_EQ(problem.Check(*contraction, pool), "") << "seed " << seed;
+    }
+    EXPECT_GT(taken, 5);
+  }
+}
+
+// Runs `node` on x with oneDNN wherever it applies, and where it is the faster, against its twin.
+void ExpectAgreesWithTwin(const std::string& node, const std::vector<Shape>& shapes) {
+  static const Device all = MakeAllOneDnnDevice(TestDevice()),
+                      faster = MakeOneDnnDevice(TestDevice());
+  const std::string graph = "x = Arg float32\nfresh = Neg(x)\ny = " + node + "\nreturn y";
+  std::mt19937 random(1);
+  for (const Device* device : {&all, &faster}) {
+    TestModel twin(graph), model(graph, {.device = device, .threads = 2});
+    for (const Shape& shape : shapes) {
+      Tensor x = RandomTensor(DataType::kFloat32, shape, random);
+      for (const float last : {30.0F, -30.0F, NAN, INFINITY, -INFINITY}) {
+        if (x.size() > 0) x.flat<float>().back() = last;
+        const auto want = twin.Run({x});
+        ASSERT_OK(want);
+        EXPECT_EQ(Difference(model.Run({x}), want), "") << node;
+      }
+    }
+  }
+}
+
+TEST(OneDnnDeviceTest, ActivationsAgreeWithTheirTwinsInPlaceOrNot) {
+  for (const char* node :
+       {"Relu(x)", "Relu(fresh)", "Relu6(fresh)", "LeakyRelu(fresh) alpha=-2", "Elu(fresh)",
+        "Tanh(fresh)", "Sigmoid(x)", "_Activation(fresh) activation=Swish",
+        "_Activation(fresh) activation=Gelu", "_Activation(x) activation=GeluTanh"})
+    ExpectAgreesWithTwin(node, {{}, {0, 3}, {37}, {260, 257}});
+}
+
+TEST(OneDnnDeviceTest, PoolingAgreesWithItsTwin) {
+  for (const std::string op : {"MaxPool", "AvgPool"}) {
+    for (const char* window : {"ksize=[1,2,2,1] strides=[1,2,2,1] padding=VALID",
+                               "ksize=[1,3,4,1] strides=[1,2,1,1] padding=SAME",
+                               "ksize=[1,1,1,1] strides=[1,3,3,1] padding=SAME"})
+      ExpectAgreesWithTwin(op + "(x) " + window,
+                           {{2, 7, 9, 5}, {0, 4, 4, 1}, {1, 2, 2, 3}, {1, 47, 45, 32}});
+    ExpectAgreesWithTwin(op + "3D(x) ksize=[1,2,3,2,1] strides=[1,1,2,2,1] padding=SAME",
+                         {{2, 3, 5, 4, 9}});
+  }
+}
+
+TEST(OneDnnDeviceTest, ProductsAgreeWithTheirTwinsAsShapesChange) {
+  ExpectAgreesWithTwin("BatchMatMulV2(x, fresh) adj_y=true",
+                       {{3, 4}, {2, 0}, {2, 3, 5, 7}, {210, 200}, {3, 4}});
+}
+
+}  // namespace
+
+}  // namespace runnel

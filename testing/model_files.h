@@ -1,0 +1,55 @@
+#ifndef RUNNEL_TESTING_MODEL_FILES_H_
+#define RUNNEL_TESTING_MODEL_FILES_H_
+
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "common_runtime/formats/checkpoint_slice.h"
+#include "framework/tensor.h"
+
+namespace runnel {
+
+// A new, empty folder under the test's temporary one.
+std::string NewFolder();
+
+// Makes any missing folders too, and returns `path`.
+std::string WriteTestFile(const std::string& path, std::string_view contents);
+
+// The binary GraphDef of a graph in the notation of graph_text.h. Its arguments become
+// placeholders.
+std::string GraphDefBytes(std::string_view text);
+
+// A table in LevelDB's format, with a few entries in each block.
+std::string SortedTableBytes(const std::map<std::string, std::string>& entries,
+                             bool compress = false);
+
+class CheckpointWriter {
+ public:
+  explicit CheckpointWriter(int shards = 1) : shards_(shards) {}
+
+  void Add(const std::string& name, const Tensor& tensor, int shard = 0);
+  // Adds one part of a tensor whose whole shape is `full`.
+  void AddSlice(const std::string& name, const Shape& full, const Extents& extents,
+                const Tensor& part, int shard = 0);
+  void Write(const std::string& prefix, bool compress = false) const;
+
+ private:
+  std::vector<std::string> shards_;
+  std::map<std::string, std::string> index_;
+};
+
+// Writes a SavedModel with one graph, tagged "serve". `more` is the rest of its MetaGraphDef, as
+// text.
+void WriteSavedModel(const std::string& folder, std::string_view graph, std::string_view more);
+
+// Returns the folder of a new SavedModel with a variable w = [[1, 2], [3, 4]], and the signatures
+//   serving_default  y: float32[?,2] = x w + 1, for x: float32[?,2], where `product` is x w
+//   add              w += delta, and gives the new w
+//   spin             a loop that ends only if n: int32[] is zero
+std::string WriteExampleModel();
+
+}  // namespace runnel
+
+#endif  // RUNNEL_TESTING_MODEL_FILES_H_

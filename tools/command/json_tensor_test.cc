@@ -1,0 +1,100 @@
+#include "tools/command/json_tensor.h"
+
+#include <cstring>
+#include <random>
+
+#include "testing/expect.h"
+#include "testing/graph_text.h"
+#include "testing/test_model.h"
+
+namespace runnel {
+namespace {
+
+using enum DataType;
+
+std::string Parsed(std::string_view text, DataType dtype) {
+  const absl::StatusOr<Tensor> tensor = ParseJsonTensor(text, dtype);
+  return tensor.ok() ? PrintTensor(*tensor) : OutcomeText(tensor);
+}
+
+std::string Formatted(const Tensor& tensor) {
+  const std::string object = FormatJsonTensors({{"", tensor}}).value();
+  return object.substr(5, object.size() - 7);
+}
+
+TEST(JsonTensorTest, TakesItsShapeFromTheLists) {
+  EXPECT_EQ(Parsed("2.5", kFloat32), "float32[]{2.5}");
+  EXPECT_EQ(Parsed("\xEF\xBB\xBF[[1, 2.0],\r\n [3e0, -4]]", kInt8), "int8[2,2]{1 2 3 -4}");
+  EXPECT_EQ(Parsed("[[], []]", kFloat64), "float64[2,0]{}");
+  EXPECT_EQ(Parsed("[true, 0, 1]", kBool), "bool[3]{true false true}");
+  EXPECT_EQ(Parsed("[9007199254740993]", kInt64), "int64[1]{9007199254740993}");
+  EXPECT_EQ(Parsed(R"(["a", {"b64": "Yg=="}])", kString), R"(string[2]{"a" "b"})");
+}
+
+TEST(JsonTensorTest, ReadsNanAndInfinityInQuotes) {
+  EXPECT_EQ(Parsed(R"(["NaN", "Infinity", "-Infinity"])", kFloat16), "float16[3]{nan inf -inf}");
+  EXPECT_ERROR(Parsed("[1, NaN]", kFloat32), InvalidArgument, "NaN and Infinity need quotes");
+}
+
+TEST(JsonTensorTest, RefusesAValueThatTheDtypeCannotHold) {
+  for (const auto& [text, dtype] :
+       std::initializer_list<std::pair<std::string, DataType>>{{"1.5", kInt32},
+                                                               {"256", kUint8},
+                                                               {"-1", kUint64},
+                                                               {"2", kBool},
+                                                               {"1e+39", kFloat32},
+                                                               {"70000", kFloat16},
+                                                               {"3.4e+38", kBfloat16},
+                                                               {"null", kFloat32},
+                                                               {"true", kFloat32},
+                                                               {"\"1\"", kFloat32},
+                                                               {"1", kString}})
+    EXPECT_ERROR(Parsed("[" + text + "]", dtype), InvalidArgument,
+                 text + " is not a value of " + DataTypeName(dtype));
+  EXPECT_ERROR(Parsed("1", kComplex64), InvalidArgument, "use a .npy file");
+}
+
+TEST(JsonTensorTest, RefusesWhatIsNoTensor) {
+  for (const char* ragged : {"[[1], [2, 3]]", "[1, [2]]", "[[1], 2]", "[[], [1]]"})
+    EXPECT_ERROR(Parsed(ragged, kInt32), InvalidArgument, "ragged");
+  EXPECT_ERROR(Parsed("[1,\n2", kInt32), InvalidArgument, "not JSON: parse error at line 2");
+  EXPECT_ERROR(Parsed(std::string(100000, '[') + std::string(100000, ']'), kInt32), InvalidArgument,
+               "nested more than 254 deep");
+}
+
+TEST(JsonTensorTest, ReadsEachInputWithItsOwnDtype) {
+  Signature signature;
+  signature.inputs = {{"n", {"", kInt64, {}}}, {"x", {"", kFloat32, {1}}}};
+  const auto inputs = ParseJsonInputs(R"({"x": [1], "n": 1})", signature).value();
+  EXPECT_EQ(PrintTensor(inputs.at("n")) + PrintTensor(inputs.at("x")), "int64[]{1}float32[1]{1}");
+  EXPECT_ERROR(ParseJsonInputs(R"({"n": 0.5})", signature), InvalidArgument,
+               "input 'n': 0.5 is not");
+  EXPECT_ERROR(ParseJsonInputs(R"({"y": 1})", signature), InvalidArgument,
+               "the model takes n: int64[], x: float32[1]");
+  EXPECT_ERROR(ParseJsonInputs(R"({"n": 1, "n": 2})", signature), InvalidArgument,
+               "'n' is given twice");
+  EXPECT_ERROR(ParseJsonInputs("[1]", signature), InvalidArgument, "must hold an object");
+}
+
+TEST(JsonTensorTest, WritesValidJsonForAnyValue) {
+  EXPECT_EQ(Formatted(ParseTensor("float32[2,2]{0.1,nan,-inf,2}")),
+            R"([[0.1, "NaN"], ["-Infinity", 2]])");
+  EXPECT_EQ(Formatted(ParseTensor("int8[1]{65}")), "[65]");
+  EXPECT_EQ(Formatted(Tensor::Of<std::string>({2}, {"é\n", "\xff"})), R"(["é\n", {"b64":"/w=="}])");
+  EXPECT_ERROR(FormatJsonTensors({{"z", ParseTensor("complex64[]{}")}}), InvalidArgument,
+               "use --output-dir");
+}
+
+TEST(JsonTensorTest, FloatsSurviveARoundTripExactly) {
+  std::mt19937 random(1);
+  for (const Tensor& tensor :
+       {RandomTensor(kFloat32, {500}, random), RandomTensor(kFloat64, {500}, random),
+        ParseTensor("float32[3]{-0,3.4028235e38,1e-45}")}) {
+    const Tensor again = ParseJsonTensor(Formatted(tensor), tensor.dtype()).value();
+    EXPECT_EQ(std::memcmp(again.data(), tensor.data(), tensor.byte_size()), 0) << tensor.Describe();
+  }
+}
+
+}  // namespace
+
+}  // namespace runnel
