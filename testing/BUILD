@@ -141,7 +141,10 @@ cc_library(
     srcs = ["shell.cc"],
     hdrs = ["shell.h"],
     copts = ["-O0"],
-    visibility = ["//tools:__subpackages__"],
+    visibility = [
+        "//examples:__pkg__",
+        "//tools:__subpackages__",
+    ],
     deps = [
         ":model_files",
         "//common_runtime/formats:file",

@@ -133,7 +133,6 @@ cc_library(
     deps = [
         ":file",
         "//framework:errors",
-        "//framework/proto:empty_cc_proto",
         "@com_google_absl//absl/status",
         "@com_google_absl//absl/strings",
         "@com_google_protobuf//:protobuf",

@@ -5,6 +5,7 @@ package(default_visibility = ["//visibility:public"])
 exports_files([
     "bin/llvm-nm",
     "cuda/g++",
+    "lint/clang-tidy",
     "packaging/patchelf",
 ])
 

@@ -1,4 +1,0 @@
-cc_library(
-    name = "c_api",
-    hdrs = ["c_api.h"],
-)
