@@ -80,10 +80,13 @@ class EnvironmentTest : public ::testing::Test {
     WriteTestFile(folder_ + "/client", kClient);
     WriteTestFile(folder_ + "/packages.txt", "# A comment.\nfirst=1\n\nsecond=2\n");
     // A PATH of just these hides any client that the machine has.
-    checksum_ = Shell(R"(
+    checksum_ = Shell(R"sh(
       mkdir bin
-      for tool in chmod curl cut dirname flock grep mkdir mv rm sha256sum touch; do ln -s "$(type -P $tool)" bin /
-                      ; done sha256sum < client) ").out.substr(0, 64);
+      for tool in chmod curl cut dirname flock grep mkdir mv rm sha256sum touch; do
+        ln -s "$(type -P $tool)" bin/
+      done
+      sha256sum <client)sh")
+                    .out.substr(0, 64);
   }
 
   ShellResult Shell(const std::string& script) const { return RunShell(script, folder_); }

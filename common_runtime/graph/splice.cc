@@ -43,7 +43,7 @@ std::vector<Edge> Splice(Region& region, Node& call, Region& body, std::span<con
 
   // Reads need wait only if an argument comes after a write, which spares the weights of most
   // models.
-  const bool reads_wait = FollowsWrite(region.graph, ready);
+  const bool follows_write = FollowsWrite(region.graph, ready);
   const std::vector<bool> conditional = ConditionalNodes(body.graph);
   for (Node* node : nodes) {
     if (is_argument(node)) continue;
@@ -53,7 +53,7 @@ std::vector<Edge> Splice(Region& region, Node& call, Region& body, std::span<con
     if (starts_alone && !start->control_inputs.empty()) node->control_inputs.push_back(start);
     // What lies behind a Switch waits through it.
     const bool waits = MayWrite(*node) || node->Is("Switch") ||
-                       (reads_wait && node != body.sink && !IsPure(*node));
+                       (follows_write && node != body.sink && !IsPure(*node));
     if (waits && !conditional[node->id]) node->control_inputs.push_back(ready);
     // Arguments come first in a pruned region.
     for (Edge& input : node->inputs)
@@ -66,11 +66,13 @@ std::vector<Edge> Splice(Region& region, Node& call, Region& body, std::span<con
   done->control_inputs = effects;
   std::erase_if(done->control_inputs, is_argument);
   done->control_inputs.push_back(start);
+  // A write that led to an argument must not go with that argument if the body ignores it.
+  if (follows_write) done->control_inputs.push_back(ready);
   builder.Rewrite(call, "NoOp", {});
   call.control_inputs = {done};
   for (Edge& result : results) {
     call.control_inputs.push_back(result.node);
-    if (effects.empty() && start->control_inputs.empty()) continue;
+    if (effects.empty() && start->control_inputs.empty() && !follows_write) continue;
     result = builder.Add("Identity", {result});
     result.node->control_inputs = {done};
   }

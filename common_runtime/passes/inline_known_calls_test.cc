@@ -44,6 +44,24 @@ TEST(InlineKnownCallsTest, LeavesAChoiceThatIsOpenOrFailsAndACallThatMayBeDead) 
     EXPECT_EQ(Inlined(rest), Unchanged(kFunctions + rest));
 }
 
+TEST(InlineKnownCallsTest, AWriteOutlastsTheArgumentThatTheBranchIgnores) {
+  EXPECT_EQ(CallGraph(R"(
+    function first
+      kept = Arg int32
+      ignored = Arg int32
+    return kept
+    x = Arg int32
+    v = VarHandleOp dtype=int32 shape=[]
+    write = AssignVariableOp(v, x)
+    late = Neg(x, ^write)
+    yes = Const bool[]{true}
+    branch = If(yes, x, late) then_branch=first else_branch=first
+    after = ReadVariableOp(v, ^branch) dtype=int32
+    return after)",
+                      {"int32[]{4}"}),
+            "int32[]{4}");
+}
+
 TEST(InlineKnownCallsTest, AnInlinedWriteKeepsItsPlaceAmongReads) {
   EXPECT_EQ(CallGraph(R"(
     function overwrite

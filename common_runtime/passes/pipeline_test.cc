@@ -85,7 +85,7 @@ TEST(PipelineTest, KeepsTheResultsOfRandomFunctionalGraphs) {
 }
 
 TEST(PipelineTest, KeepsTheResultsOfRandomGraphsWithSwitchesAndFrames) {
-  ExpectOptimizingKeepsResults({}, 500);
+  ExpectOptimizingKeepsResults({}, 1000);
 }
 
 }  // namespace

@@ -85,9 +85,11 @@ class Remover {
     }
     std::ranges::sort(controls, {}, &Node::id);
     controls.erase(std::ranges::unique(controls).begin(), controls.end());
-    if (!node.Is("Merge")) {
+    // A result does not stand for a control result, since a later pass may drop it.
+    if (!node.Is("Merge") && !node.Is(kReturnOp)) {
       std::erase_if(controls, [&](const Node* source) {
-        return std::ranges::count(node.inputs, source, &Edge::node) > 0;
+        // Once a call is inlined, one of its results no longer waits for all of it.
+        return source->regions.empty() && std::ranges::count(node.inputs, source, &Edge::node) > 0;
       });
     }
     if (controls.size() > kMaxCopiedControls && (Forwards(node) || node.Is("Const"))) {

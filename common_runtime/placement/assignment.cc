@@ -141,6 +141,14 @@ class Assigner {
       refused_.insert(&node);
       return;
     }
+    // A flag from the device comes back either way, so the host's need not go there to meet it.
+    const auto is_flag = [&](const Edge& edge) {
+      return edge.dtype() == DataType::kBool && shapes_[edge].shape.is_scalar();
+    };
+    if (!residence->is_required && node.op.starts_with("Logical") &&
+        std::ranges::all_of(node.inputs, is_flag) &&
+        !std::ranges::all_of(node.inputs, [&](const Edge& input) { return IsOnDevice(input); }))
+      return;
     bool moves = residence->is_required;
     for (int i = 0; i < node.num_inputs(); ++i) {
       moves |= residence->inputs[i] == Memory::kDevice &&

@@ -66,6 +66,7 @@ cc_test(
     srcs = ["list_kernels_test.cc"],
     deps = [
         ":elements",
+        "//framework:kernel",
         "//testing:expect",
         "//testing:graph_text",
         "//testing:test_model",

@@ -1,3 +1,4 @@
+#include "framework/kernel.h"
 #include "kernels/common/elements.h"
 #include "testing/expect.h"
 #include "testing/graph_text.h"
@@ -141,10 +142,14 @@ TEST(TensorListSplitTest, ChecksTheElementShapeAndTheLengths) {
 }
 
 TEST(TensorListSplitTest, SharesThePiecesThatAreAlignedAndCopiesTheRest) {
-  BufferPool buffers;
+  struct Context : KernelContext {
+    Context() { run_ = &own_run; }
+    BufferPool pool;
+    RunContext own_run = {.buffers = &pool};
+  } context;
   const Tensor rows = ParseTensor("float32[5,8]{1}");
   const std::vector<Tensor> pieces =
-      SplitRows(rows, ParseTensor("int64[3]{1,1,3}"), buffers).value();
+      SplitRows(rows, ParseTensor("int64[3]{1,1,3}"), context).value();
   std::vector<bool> shares;
   for (const Tensor& piece : pieces) {
     EXPECT_EQ(reinterpret_cast<uintptr_t>(piece.data()) % kBufferAlignment, 0);

@@ -149,7 +149,7 @@ TEST_F(CommandTest, CheckListsAllThatIsMissingAtOnce) {
 
 TEST_F(CommandTest, ExtractWritesAGraphOrASavedModelThatRuns) {
   EXPECT_EQ(Out("extract model --inputs x:0 --outputs product:0 -o head.pb"),
-            "input   x:0  float32[?,2]\noutput  product:0  float32[?,2]\n");
+            "input  x:0  float32[?,2]\noutput product:0  float32[?,2]\n");
   EXPECT_EQ(Out("run head.pb -i x=[[1,1]] --json"), "{\"product\": [[4, 6]]}\n");
   Out("extract model -o whole/");
   EXPECT_EQ(Out("run whole -i x=[[1,1]] --json"), "{\"y\": [[5, 7]]}\n");
