@@ -10,7 +10,9 @@ TEST(ExamplesTest, TheCommandSmoothsASeries) {
             "{\"averages\": [4, 2, 3]}\n");
 }
 
-TEST(ExamplesTest, TheProgramSmoothsASeries) { EXPECT_EQ(RunShell("examples/smooth", ".").out, "4\n2\n3\n"); }
+TEST(ExamplesTest, TheProgramSmoothsASeries) {
+  EXPECT_EQ(RunShell("examples/smooth", ".").out, "4\n2\n3\n");
+}
 
 }  // namespace
 

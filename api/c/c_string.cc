@@ -18,9 +18,7 @@ constexpr size_t kSmallCapacity = sizeof(TF_TString) - 2;
 
 Form FormOf(const TF_TString* string) { return static_cast<Form>(string->words[0] & 3); }
 
-char* PointerIn(uint64_t word) {
-  return reinterpret_cast<char*>(word);  // NOLINT(performance-no-int-to-ptr)
-}
+char* PointerIn(uint64_t word) { return reinterpret_cast<char*>(word); }
 
 }  // namespace
 

@@ -98,8 +98,7 @@ absl::Status Unique(KernelContext& c) {
       const T& value = input.data<T>()[i];
       int64_t id = std::ssize(firsts);
       // Each NaN differs from everything, so none may be a key.
-      if (value == value)
-        id = ids.try_emplace(value, id).first->second;  // NOLINT(misc-redundant-expression)
+      if (value == value) id = ids.try_emplace(value, id).first->second;
       if (id == std::ssize(firsts)) firsts.push_back(i);
       StorePosition(c.output(1), i, id);
     }

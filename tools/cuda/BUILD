@@ -12,3 +12,12 @@ config_setting(
     name = "simulated",
     define_values = {"runnel_gpu": "simulated"},
 )
+
+# No platform has this. @platforms//:incompatible would do, but its package needs a download.
+constraint_setting(name = "toolkit")
+
+constraint_value(
+    name = "missing",
+    constraint_setting = ":toolkit",
+    visibility = ["//visibility:public"],
+)

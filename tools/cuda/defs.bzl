@@ -61,7 +61,7 @@ def cuda_library(name, srcs = [], hdrs = [], deps = [], **kwargs):
     """
     needs_cuda = select({
         Label(":enabled"): [],
-        "//conditions:default": ["@platforms//:incompatible"],
+        "//conditions:default": [Label(":missing")],
     })
     objects = {src: src.replace(".", "_") for src in srcs if src.endswith(".cu")}
     for src, target in objects.items():

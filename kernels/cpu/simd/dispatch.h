@@ -24,7 +24,6 @@ void SetActiveIsa(Isa isa);
 
 template <typename T, int kBytes>
 struct VectorOf {
-  // NOLINTNEXTLINE(modernize-use-using): an alias cannot take the attribute.
   typedef T Type __attribute__((vector_size(kBytes)));
 };
 template <typename T, int kBytes>

@@ -17,7 +17,7 @@ struct Functions {
                                      int, const void*, const void*, cudaDataType, int, long long,
                                      const void*, cudaDataType, int, long long, const void*, void*,
                                      cudaDataType, int, long long, int, cublasComputeType_t,
-                                     cublasGemmAlgo_t);  // NOLINT(google-runtime-int)
+                                     cublasGemmAlgo_t);
 
   SharedLibrary library{"libcublas.so.13"};
   RUNNEL_IMPORT(cublasCreate_v2);

@@ -60,9 +60,8 @@ class SharedLibrary {
 };
 
 // Declares a member that points to the function of that name in the member `library`.
-#define RUNNEL_IMPORT(name) \
-  decltype(&::name) name =  \
-      library.Find<decltype(::name)>(#name)  // NOLINT(bugprone-macro-parentheses)
+// NOLINTNEXTLINE(bugprone-macro-parentheses)
+#define RUNNEL_IMPORT(name) decltype(&::name) name = library.Find<decltype(::name)>(#name)
 
 }  // namespace runnel::gpu
 

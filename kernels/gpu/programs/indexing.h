@@ -24,11 +24,7 @@ struct Indices {
 struct Tuples {
   static constexpr int kMaxDepth = 8;
   static constexpr int64_t kNoSlice = -1;
-  enum Policy : int64_t {
-    kRejectsAll,
-    kRejectsTooLarge,
-    kRejectsNone
-  };  // NOLINT(performance-enum-size)
+  enum Policy : int64_t { kRejectsAll, kRejectsTooLarge, kRejectsNone };
 
   RUNNEL_ELEMENTWISE int64_t Locate(int64_t tuple) const {
     int64_t slice = 0;
@@ -107,7 +103,7 @@ struct ReplaceSlices {
   Tuples tuples;
 };
 
-enum class Combiner : int64_t { kAdd, kSub, kMin, kMax };  // NOLINT(performance-enum-size)
+enum class Combiner : int64_t { kAdd, kSub, kMin, kMax };
 
 template <typename T>
 struct CombineSlices {

@@ -5,7 +5,6 @@
 #ifndef TENSORFLOW_C_C_API_H_
 #define TENSORFLOW_C_C_API_H_
 
-/* NOLINTBEGIN(modernize-*,performance-enum-size,readability-identifier-naming): this is C. */
 #include <stddef.h>
 #include <stdint.h>
 
@@ -210,6 +209,5 @@ TF_CAPI_EXPORT void TF_DeleteSession(TF_Session* session, TF_Status* status);
 #ifdef __cplusplus
 }
 #endif
-/* NOLINTEND(modernize-*,performance-enum-size,readability-identifier-naming) */
 
 #endif /* TENSORFLOW_C_C_API_H_ */
