@@ -1,7 +1,6 @@
 #include "kernels/gpu/convolve.h"
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "framework/errors.h"
 #include "kernels/gpu/copy_kernels.h"
@@ -83,8 +82,7 @@ absl::StatusOr<Tensor> LibraryFilter(const ConvolutionPlan& plan, const Tensor& 
 }
 
 bool SuitsLibrary(const ConvolutionPlan& plan) {
-  static const int64_t kLeastPatchElements =
-      std::getenv("TUNE_CONV") ? std::atoll(std::getenv("TUNE_CONV")) : int64_t{1} << 24;
+  constexpr int64_t kLeastPatchElements = int64_t{1} << 24;
   return !IsPointwise(plan.window) &&
          MultiplyDims(plan.window.output_pixels(), PatchSize(plan)) >= kLeastPatchElements;
 }

@@ -3,7 +3,6 @@
 #include <cuda_runtime_api.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <limits>
 #include <optional>
 #include <span>
@@ -50,9 +49,8 @@ class CudaQueue final : public Queue {
 
   absl::Status Submit(const CommandList& commands) override {
     constexpr int kLeastGraphSize = 3;
-    static const bool kNoGraphs = std::getenv("TUNE_NO_GRAPHS");
     const Context::Scope scope(context_);
-    ReplayCache::Recording* const graph = kNoGraphs || commands.size() < kLeastGraphSize
+    ReplayCache::Recording* const graph = commands.size() < kLeastGraphSize
                                               ? nullptr
                                               : kept_->graphs.Find(commands.words());
     if (graph == nullptr) return Issue(commands);
@@ -122,8 +120,6 @@ class CudaQueue final : public Queue {
   }
 
   absl::Status Launch(Command command) {
-    static const int kOverlap =
-        std::getenv("TUNE_OVERLAP") ? std::atoi(std::getenv("TUNE_OVERLAP")) : 1;
     const int block = std::max(kBlockSize, command.grid.team_size);
     const int64_t blocks = CeilDiv(command.grid.items, block / command.grid.team_size);
     if (blocks > std::numeric_limits<int32_t>::max())
@@ -132,8 +128,7 @@ class CudaQueue final : public Queue {
     cudaLaunchAttribute overlap = {.id = cudaLaunchAttributeProgrammaticStreamSerialization,
                                    .pad = {},
                                    .val = {.programmaticStreamSerializationAllowed = 1}};
-    const bool overlaps = (std::exchange(follows_program_, true) || kOverlap == 2) &&
-                          kOverlap > 0 && context_.generation() >= 9;
+    const bool overlaps = std::exchange(follows_program_, true) && context_.generation() >= 9;
     const cudaLaunchConfig_t config = {dim3(blocks), dim3(block), 0,
                                        stream_,      &overlap,    overlaps ? 1U : 0U};
     void* arguments[] = {const_cast<void*>(command.arguments), &command.grid};
@@ -143,8 +138,7 @@ class CudaQueue final : public Queue {
 
   absl::Status Copy(const Transfer& transfer) {
     // A kernel reaches pinned memory sooner than a copy engine starts.
-    static const int64_t kMostBytesForKernel =
-        std::getenv("TUNE_COPY") ? std::atoi(std::getenv("TUNE_COPY")) : 1 << 16;
+    constexpr int64_t kMostBytesForKernel = 1 << 16;
     if (transfer.bytes > kMostBytesForKernel) {
       follows_program_ = false;
       return CudaStatus(
