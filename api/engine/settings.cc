@@ -72,9 +72,9 @@ absl::StatusOr<const Device*> ChooseDevice(const Settings& settings) {
   const Device* host = onednn ? &OneDnnDevice() : &CpuDevice();
   const char* variable = Variable("RUNNEL_DEVICE");
   const std::string name = settings.device.value_or(variable == nullptr ? "auto" : variable);
-  // The GPU back end has not run on hardware, so nobody gets it unasked.
-if (name == "cpu" || name == "auto") return host;
+  if (name == "cpu") return host;
   if (name == "gpu") return WithGpu(*host, tf32);
+  if (name == "auto") return WithGpu(*host, tf32).value_or(host);
   return InvalidArgument("%s is '%s', but must be auto, cpu or gpu",
                          settings.device.has_value() ? "the device" : "RUNNEL_DEVICE", name);
 }
