@@ -125,7 +125,9 @@ EinsumPlan PlanEinsum(const std::vector<Term>& terms, const Term& output) {
     (i == 0 ? plan.product.m : plan.product.n) = term.ShapeOf(free).num_elements();
     plan.product.transpose_b = free_first;
     result = result + free;
+    plan.labels.push_back(term.labels);
   }
+  plan.labels.push_back(output.labels);
   plan.product.output = output.ShapeOf(result);
   if (binary) {
     plan.product.k = terms[0].ShapeOf(contracted).num_elements();

@@ -2,6 +2,7 @@
 #define RUNNEL_FRAMEWORK_OPS_EINSUM_OP_H_
 
 #include <cstdint>
+#include <vector>
 
 #include "absl/container/inlined_vector.h"
 #include "framework/op_def.h"
@@ -23,6 +24,8 @@ struct EinsumPlan {
   MatMulPlan product;
   BlockCopy scatter;
   bool clears_output = false;  // A repeated output label makes a diagonal.
+  // For each operand, and then the output: the label of each axis. Those under "..." are negative.
+  std::vector<std::vector<int>> labels;
 };
 
 void DefineEinsumOp(OpRegistry& ops);

@@ -1,14 +1,20 @@
 cc_library(
     name = "binary",
     hdrs = ["binary.h"],
-    visibility = ["//kernels:__subpackages__"],
+    visibility = [
+        "//compiler:__subpackages__",
+        "//kernels:__subpackages__",
+    ],
     deps = [":float_math"],
 )
 
 cc_library(
     name = "convert",
     hdrs = ["convert.h"],
-    visibility = ["//kernels:__subpackages__"],
+    visibility = [
+        "//compiler:__subpackages__",
+        "//kernels:__subpackages__",
+    ],
     deps = [":elementwise"],
 )
 
@@ -21,7 +27,10 @@ cc_library(
 cc_library(
     name = "float_math",
     hdrs = ["float_math.h"],
-    visibility = ["//kernels:__subpackages__"],
+    visibility = [
+        "//compiler:__subpackages__",
+        "//kernels:__subpackages__",
+    ],
     deps = [":elementwise"],
 )
 
@@ -49,6 +58,9 @@ cc_test(
 cc_library(
     name = "unary",
     hdrs = ["unary.h"],
-    visibility = ["//kernels:__subpackages__"],
+    visibility = [
+        "//compiler:__subpackages__",
+        "//kernels:__subpackages__",
+    ],
     deps = [":float_math"],
 )

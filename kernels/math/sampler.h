@@ -39,7 +39,7 @@ class Sampler {
     return (static_cast<float>(at) + shift_) * scale_;
   }
   RUNNEL_ELEMENTWISE int64_t Inside(float position) const {
-    return Clamp<int64_t>(static_cast<int64_t>(position), 0, last_);
+    return Clamp(static_cast<int64_t>(position), int64_t{0}, last_);
   }
 
   // There is no padding, since a GPU's commands are compared by their bytes.

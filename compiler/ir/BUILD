@@ -1,0 +1,123 @@
+cc_library(
+    name = "builder",
+    srcs = ["builder.cc"],
+    hdrs = ["builder.h"],
+    visibility = ["//compiler:__subpackages__"],
+    deps = [
+        ":elements",
+        ":ir",
+        "@com_google_absl//absl/functional:function_ref",
+    ],
+)
+
+cc_library(
+    name = "dim",
+    srcs = ["dim.cc"],
+    hdrs = ["dim.h"],
+    deps = ["@com_google_absl//absl/strings"],
+)
+
+cc_library(
+    name = "elements",
+    srcs = ["elements.cc"],
+    hdrs = ["elements.h"],
+    visibility = ["//compiler:__subpackages__"],
+    deps = [
+        ":opcode",
+        "//framework:tensor",
+        "//kernels/math:binary",
+        "//kernels/math:convert",
+        "//kernels/math:float_math",
+        "//kernels/math:unary",
+    ],
+)
+
+cc_library(
+    name = "evaluator",
+    srcs = ["evaluator.cc"],
+    hdrs = ["evaluator.h"],
+    visibility = ["//compiler:__subpackages__"],
+    deps = [
+        ":elements",
+        ":ir",
+        ":library",
+        "//framework:errors",
+        "@com_google_absl//absl/status:statusor",
+    ],
+)
+
+cc_library(
+    name = "ir",
+    srcs = ["ir.cc"],
+    hdrs = ["ir.h"],
+    visibility = ["//compiler:__subpackages__"],
+    deps = [
+        ":dim",
+        ":layout",
+        ":opcode",
+        "//framework:tensor",
+        "@com_google_absl//absl/functional:function_ref",
+        "@com_google_absl//absl/strings",
+    ],
+)
+
+cc_library(
+    name = "layout",
+    srcs = ["layout.cc"],
+    hdrs = ["layout.h"],
+    deps = [":dim"],
+)
+
+cc_library(
+    name = "library",
+    hdrs = ["library.h"],
+    deps = [
+        "//framework:tensor",
+        "@com_google_absl//absl/status",
+    ],
+)
+
+cc_library(
+    name = "opcode",
+    srcs = ["opcode.cc"],
+    hdrs = ["opcode.h"],
+    deps = ["//framework:data_type"],
+)
+
+cc_library(
+    name = "parser",
+    srcs = ["parser.cc"],
+    hdrs = ["parser.h"],
+    deps = [
+        ":builder",
+        ":elements",
+        ":ir",
+        ":verifier",
+        "//framework:errors",
+        "@com_google_absl//absl/status:statusor",
+        "@com_google_absl//absl/strings",
+    ],
+)
+
+cc_library(
+    name = "printer",
+    srcs = ["printer.cc"],
+    hdrs = ["printer.h"],
+    deps = [
+        ":elements",
+        ":ir",
+        "@com_google_absl//absl/strings",
+    ],
+)
+
+cc_library(
+    name = "verifier",
+    srcs = ["verifier.cc"],
+    hdrs = ["verifier.h"],
+    visibility = ["//compiler:__subpackages__"],
+    deps = [
+        ":ir",
+        "//framework:errors",
+        "@com_google_absl//absl/status",
+    ],
+)

@@ -1,0 +1,38 @@
+// What the elementwise opcodes mean, in terms of the arithmetic that the CPU kernels use.
+
+#ifndef RUNNEL_COMPILER_IR_ELEMENTS_H_
+#define RUNNEL_COMPILER_IR_ELEMENTS_H_
+
+#include <cstdint>
+#include <span>
+
+#include "compiler/ir/opcode.h"
+#include "framework/tensor.h"
+
+namespace runnel::ir {
+
+// Calls `visit.template operator()<T>()` with the type of one of kValueTypes.
+template <typename Visitor>
+void VisitValueType(DataType dtype, Visitor&& visit) {
+  if (!VisitType<float, double, bool>(dtype, visit)) VisitIntegerType(dtype, visit);
+}
+
+Tensor ScalarOf(DataType dtype, double value);
+Tensor ScalarOf(DataType dtype, int64_t value);
+// What reducing no elements gives.
+Tensor IdentityOf(Opcode combiner, DataType dtype);
+// An element of a tensor of any of kValueTypes.
+double RealAt(const Tensor& tensor, int64_t index);
+
+struct Element {
+  const Tensor* tensor;
+  int64_t index;
+};
+
+// Sets element `index` of `result`, which may also be an operand.
+void ApplyToElements(Opcode opcode, std::span<const Element> operands, Tensor& result,
+                     int64_t index);
+
+}  // namespace runnel::ir
+
+#endif  // RUNNEL_COMPILER_IR_ELEMENTS_H_

@@ -1,0 +1,27 @@
+// The reference for what a module means: slow, plain, and strict about every position it touches.
+
+#ifndef RUNNEL_COMPILER_IR_EVALUATOR_H_
+#define RUNNEL_COMPILER_IR_EVALUATOR_H_
+
+#include <span>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "compiler/ir/ir.h"
+#include "compiler/ir/library.h"
+
+namespace runnel::ir {
+
+// A failed check is INVALID_ARGUMENT, and an access out of bounds INTERNAL.
+absl::StatusOr<std::vector<Tensor>> Evaluate(const Module& module, std::span<const int64_t> symbols,
+                                             std::span<const Tensor> arguments,
+                                             Library* library = nullptr);
+
+// For an instruction with one result, no blocks and no effects.
+absl::StatusOr<Tensor> EvaluateInstruction(const Instruction& instruction,
+                                           std::span<const Tensor> operands,
+                                           std::span<const int64_t> symbols = {});
+
+}  // namespace runnel::ir
+
+#endif  // RUNNEL_COMPILER_IR_EVALUATOR_H_

@@ -1,0 +1,99 @@
+#ifndef RUNNEL_COMPILER_IR_OPCODE_H_
+#define RUNNEL_COMPILER_IR_OPCODE_H_
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "framework/data_type.h"
+
+namespace runnel::ir {
+
+// docs/compiler.md defines each.
+enum class Opcode : uint8_t {
+  kConstant,
+  kUndefined,
+  kIota,
+  kView,
+  kUpdate,
+  kReduce,
+  kDot,
+  kWhile,
+  kConditional,
+  kCheck,
+  kLibraryCall,
+  // The rest are elementwise, and never fail: an integer over zero is 0, and so is its remainder.
+  kConvert,
+  kSelect,
+  kNot,
+  kAnd,
+  kOr,
+  kEqual,
+  kNotEqual,
+  kLess,
+  kLessEqual,
+  kNeg,
+  kAbs,
+  kAdd,
+  kSub,
+  kMul,
+  kDiv,
+  kRem,
+  kMax,
+  kMin,
+  // These take only floats.
+  kFloor,
+  kCeil,
+  kRound,
+  kTrunc,
+  kSqrt,
+  kExp,
+  kExpm1,
+  kLog,
+  kLog1p,
+  kTanh,
+  kErf,
+  kErfc,
+  // These, and the seven before them in float64, are the C library's functions of the same name.
+  kSin,
+  kCos,
+  kTan,
+  kAsin,
+  kAcos,
+  kAtan,
+  kSinh,
+  kCosh,
+  kAsinh,
+  kAcosh,
+  kAtanh,
+  kAtan2,
+  kPow,
+};
+
+inline constexpr TypeSet kRealArithmeticTypes = {DataType::kFloat32, DataType::kFloat64};
+inline constexpr TypeSet kArithmeticTypes = kRealArithmeticTypes | kIndexTypes;
+// Those that are not arithmetic can be moved, compared for equality and converted.
+inline constexpr TypeSet kValueTypes =
+    kRealArithmeticTypes | kIntegerTypes | TypeSet{DataType::kBool};
+
+std::string_view NameOf(Opcode opcode);
+std::optional<Opcode> OpcodeNamed(std::string_view name);
+
+constexpr bool IsElementwise(Opcode opcode) { return opcode >= Opcode::kConvert; }
+constexpr bool IsComparison(Opcode opcode) {
+  return opcode >= Opcode::kEqual && opcode <= Opcode::kLessEqual;
+}
+constexpr bool IsTranscendental(Opcode opcode) { return opcode >= Opcode::kExp; }
+// Whether each element takes a call of the C library.
+constexpr bool CallsMathLibrary(Opcode opcode, DataType dtype) {
+  return opcode >= (dtype == DataType::kFloat32 ? Opcode::kSin : Opcode::kExp) ||
+         (opcode == Opcode::kRem && kRealArithmeticTypes.contains(dtype));
+}
+
+// Of an elementwise opcode: how many operands it takes, and the dtypes that the last may have.
+int ArityOf(Opcode opcode);
+TypeSet OperandTypesOf(Opcode opcode);
+
+}  // namespace runnel::ir
+
+#endif  // RUNNEL_COMPILER_IR_OPCODE_H_

@@ -1,0 +1,118 @@
+cc_library(
+    name = "expand_thin_products",
+    srcs = ["expand_thin_products.cc"],
+    hdrs = ["expand_thin_products.h"],
+    deps = [
+        ":rewrite",
+        "//compiler/ir",
+    ],
+)
+
+cc_library(
+    name = "fold_constants",
+    srcs = ["fold_constants.cc"],
+    hdrs = ["fold_constants.h"],
+    deps = [
+        ":rewrite",
+        "//compiler/ir",
+        "//compiler/ir:evaluator",
+    ],
+)
+
+cc_library(
+    name = "hoist_invariants",
+    srcs = ["hoist_invariants.cc"],
+    hdrs = ["hoist_invariants.h"],
+    deps = [
+        ":rewrite",
+        "//compiler/ir",
+    ],
+)
+
+cc_library(
+    name = "lift_products",
+    srcs = ["lift_products.cc"],
+    hdrs = ["lift_products.h"],
+    deps = [
+        ":rewrite",
+        ":trip_count",
+        "//compiler/ir",
+    ],
+)
+
+cc_library(
+    name = "merge_duplicates",
+    srcs = ["merge_duplicates.cc"],
+    hdrs = ["merge_duplicates.h"],
+    deps = ["//compiler/ir"],
+)
+
+cc_library(
+    name = "pipeline",
+    srcs = ["pipeline.cc"],
+    hdrs = ["pipeline.h"],
+    deps = [
+        ":expand_thin_products",
+        ":fold_constants",
+        ":hoist_invariants",
+        ":lift_products",
+        ":merge_duplicates",
+        ":remove_dead_code",
+        ":simplify",
+        ":simplify_state",
+        "//compiler/ir",
+        "//compiler/ir:verifier",
+        "//framework:errors",
+        "@com_google_absl//absl/status",
+    ],
+)
+
+cc_library(
+    name = "remove_dead_code",
+    srcs = ["remove_dead_code.cc"],
+    hdrs = ["remove_dead_code.h"],
+    deps = ["//compiler/ir"],
+)
+
+cc_library(
+    name = "rewrite",
+    srcs = ["rewrite.cc"],
+    hdrs = ["rewrite.h"],
+    deps = [
+        "//compiler/ir",
+        "//compiler/ir:builder",
+        "@com_google_absl//absl/functional:function_ref",
+    ],
+)
+
+cc_library(
+    name = "simplify",
+    srcs = ["simplify.cc"],
+    hdrs = ["simplify.h"],
+    deps = [
+        ":rewrite",
+        "//compiler/ir",
+        "//compiler/ir:elements",
+    ],
+)
+
+cc_library(
+    name = "simplify_state",
+    srcs = ["simplify_state.cc"],
+    hdrs = ["simplify_state.h"],
+    deps = [
+        ":rewrite",
+        ":trip_count",
+        "//compiler/ir",
+    ],
+)
+
+cc_library(
+    name = "trip_count",
+    srcs = ["trip_count.cc"],
+    hdrs = ["trip_count.h"],
+    deps = [
+        "//compiler/ir",
+        "//compiler/ir:evaluator",
+    ],
+)

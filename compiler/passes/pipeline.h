@@ -1,0 +1,15 @@
+#ifndef RUNNEL_COMPILER_PASSES_PIPELINE_H_
+#define RUNNEL_COMPILER_PASSES_PIPELINE_H_
+
+#include "absl/status/status.h"
+#include "compiler/ir/ir.h"
+
+namespace runnel::ir {
+
+// Runs the passes, none of which depends on the target. An error names a pass that broke the
+// module.
+absl::Status Optimize(Module& module);
+
+}  // namespace runnel::ir
+
+#endif  // RUNNEL_COMPILER_PASSES_PIPELINE_H_

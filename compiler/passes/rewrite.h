@@ -1,0 +1,25 @@
+#ifndef RUNNEL_COMPILER_PASSES_REWRITE_H_
+#define RUNNEL_COMPILER_PASSES_REWRITE_H_
+
+#include <optional>
+
+#include "absl/functional/function_ref.h"
+#include "compiler/ir/builder.h"
+#include "compiler/ir/ir.h"
+
+namespace runnel::ir {
+
+// Returns what stands for the instruction's results, or nothing to keep it. What a rule builds goes
+// before the instruction.
+using Rule = absl::FunctionRef<std::optional<Values>(Instruction&, Builder&)>;
+
+// Applies `rule` to every instruction in order, each after those that are nested in it. Returns
+// whether it replaced any.
+bool Rewrite(Block& block, Rule rule);
+
+// Makes everything in `block` use `to` in place of `from`.
+void ReplaceUses(Block& block, const Value* from, Value* to);
+
+}  // namespace runnel::ir
+
+#endif  // RUNNEL_COMPILER_PASSES_REWRITE_H_
