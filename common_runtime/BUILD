@@ -79,6 +79,7 @@ cc_library(
     hdrs = ["float_mode.h"],
     visibility = [
         "//api:__subpackages__",
+        "//compiler:__subpackages__",
         "//tools/command:__pkg__",
     ],
 )
@@ -144,6 +145,7 @@ cc_library(
         ":program",
         ":thread_pool",
         "//common_runtime/executor:frame",
+        "//common_runtime/executor:region_compiler",
         "//common_runtime/graph:cut",
         "//common_runtime/graph:model_graph",
         "//framework:accelerator",

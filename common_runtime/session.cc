@@ -37,11 +37,13 @@ absl::Status Detach(Tensor& output) {
 }  // namespace
 
 struct Session::Workspace {
-  explicit Workspace(const Plan& plan) : frame(plan), arguments(plan.arguments.size()) {}
+  Workspace(const Plan& plan, const ManagedPlan* managed)
+      : runner(managed != nullptr ? managed->NewRunner() : std::make_unique<Frame>(plan)),
+        arguments(plan.arguments.size()) {}
 
-  std::shared_ptr<Stream> stream;  // First, since the frame may hold its memory.
+  std::shared_ptr<Stream> stream;  // First, since the runner may hold its memory.
   BufferPool buffers;
-  Frame frame;
+  std::unique_ptr<FunctionRunner> runner;
   std::vector<Tensor> arguments;
 };
 
@@ -59,7 +61,8 @@ struct Session::Entry {
   std::vector<Shape> declared_shapes;
   bool trusts_shapes = false;
   uint64_t frozen_epoch = 0;
-  std::unique_ptr<Program> program;
+  std::shared_ptr<Program> program;  // A compile in the background shares it.
+  std::shared_ptr<const ManagedPlan> managed;
   std::vector<std::unique_ptr<Workspace>> idle;
 };
 
@@ -115,6 +118,9 @@ absl::StatusOr<Session::Lease> Session::Compile(const Request& request,
   ASSIGN_OR_RETURN(entry->program,
                    Program::Compile(std::move(region), std::move(library),
                                     {options_.device, options_.optimize && !once, &variables_}));
+  if (!once && options_.compiler != nullptr)
+    entry->managed =
+        options_.compiler->Manage({entry->program, &entry->program->plan()}, workers_->size());
   if (!once) {
     const std::lock_guard lock(mutex_);
     entries_.insert(entries_.begin(), entry);
@@ -126,7 +132,8 @@ absl::StatusOr<Session::Lease> Session::Compile(const Request& request,
 absl::Status Session::Execute(Lease& lease, std::span<const Tensor> inputs,
                               std::span<Tensor> outputs, const RunOptions& options) {
   if (lease.workspace == nullptr)
-    lease.workspace = std::make_unique<Workspace>(lease.entry->program->plan());
+    lease.workspace =
+        std::make_unique<Workspace>(lease.entry->program->plan(), lease.entry->managed.get());
   Workspace& workspace = *lease.workspace;
   const Accelerator* accelerator = options_.device->accelerator;
   if (accelerator != nullptr && workspace.stream == nullptr) {
@@ -138,14 +145,15 @@ absl::Status Session::Execute(Lease& lease, std::span<const Tensor> inputs,
                     .stream = workspace.stream.get(),
                     .weights = accelerator == nullptr ? nullptr : &weights_,
                     .limits = options.limits,
-                    .tracer = options.tracer};
+                    .tracer = options.tracer,
+                    .is_deterministic = options_.is_deterministic};
   if (!run.limits.deadline.has_value() && options_.timeout.count() > 0)
     run.limits.deadline = DeadlineAfter(options_.timeout);
   for (size_t i = 0; i < inputs.size(); ++i)
     workspace.arguments[i] = Tensor::Borrow(inputs[i].dtype(), inputs[i].shape(), inputs[i].data());
   const int64_t allocations_before = workspace.buffers.allocations();
-  absl::Status status =
-      workspace.frame.Call(run, workspace.arguments, FunctionRunner::Arguments::kConsume, outputs);
+  absl::Status status = workspace.runner->Call(run, workspace.arguments,
+                                               FunctionRunner::Arguments::kConsume, outputs);
   if (run.stream != nullptr) {
     // What the device has found wrong came before anything that the host has.
     if (absl::Status queued = run.stream->EndRun(); !queued.ok()) status = std::move(queued);
@@ -158,6 +166,16 @@ absl::Status Session::Execute(Lease& lease, std::span<const Tensor> inputs,
     *options.allocations = workspace.buffers.allocations() - allocations_before;
   workspace.buffers.Trim();
   return status;
+}
+
+absl::StatusOr<std::shared_ptr<const ManagedPlan>> Session::Prepare(
+    const Request& request, std::span<const Tensor> inputs) {
+  if (closed_) return absl::CancelledError("the session is closed");
+  const ScopedFloatMode float_mode;
+  ASSIGN_OR_RETURN(const Lease lease, Compile(request, inputs, /*once=*/false));
+  RunContext run = {.variables = &variables_};
+  if (lease.entry->managed != nullptr) RETURN_IF_ERROR(lease.entry->managed->Prepare(run, inputs));
+  return lease.entry->managed;
 }
 
 absl::Status Session::Run(const Request& request, std::span<const Tensor> inputs,

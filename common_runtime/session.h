@@ -6,9 +6,11 @@
 #include <memory>
 #include <mutex>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "absl/status/status.h"
+#include "common_runtime/executor/region_compiler.h"
 #include "common_runtime/graph/cut.h"
 #include "common_runtime/graph/model_graph.h"
 #include "framework/device.h"
@@ -23,6 +25,8 @@ struct SessionOptions {
   const Device* device = nullptr;
   int threads = 0;  // One for each usable CPU.
   bool optimize = true;
+  std::shared_ptr<const RegionCompiler> compiler = nullptr;
+  bool is_deterministic = false;
   std::chrono::milliseconds timeout{0};  // For a run that has no deadline of its own; 0 is none.
 };
 
@@ -48,6 +52,11 @@ class Session {
   // `outputs` go with its fetches; each is in host memory that nothing else shares.
   absl::Status Run(const Request& request, std::span<const Tensor> inputs,
                    std::span<Tensor> outputs, const RunOptions& options = {});
+
+  // Plans and compiles for a run with inputs like these, but runs nothing. Returns what looks after
+  // the plan, or null if no compiler does.
+  absl::StatusOr<std::shared_ptr<const ManagedPlan>> Prepare(const Request& request,
+                                                             std::span<const Tensor> inputs);
 
   // Later runs fail. Those that have begun go on.
   void Close();

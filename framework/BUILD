@@ -69,6 +69,7 @@ cc_library(
     hdrs = ["buffer_pool.h"],
     visibility = [
         "//common_runtime/executor:__pkg__",
+        "//compiler:__subpackages__",
         "//kernels/contraction:__pkg__",
     ],
     deps = [
@@ -98,6 +99,7 @@ cc_library(
     hdrs = ["data_type.h"],
     visibility = [
         "//common_runtime/formats:__pkg__",
+        "//compiler:__subpackages__",
         "//kernels:__subpackages__",
     ],
 )
@@ -120,6 +122,7 @@ cc_library(
     visibility = [
         "//api:__subpackages__",
         "//common_runtime:__subpackages__",
+        "//compiler:__subpackages__",
         "//framework/ops:__pkg__",
         "//kernels:__subpackages__",
         "//testing:__pkg__",
@@ -193,6 +196,7 @@ cc_library(
     hdrs = ["kernel.h"],
     visibility = [
         "//common_runtime/executor:__pkg__",
+        "//compiler:__subpackages__",
         "//kernels/common:__pkg__",
     ],
     deps = [
@@ -240,6 +244,7 @@ cc_library(
     hdrs = ["op_def.h"],
     visibility = [
         "//common_runtime:__subpackages__",
+        "//compiler:__subpackages__",
         "//framework/ops:__pkg__",
         "//kernels/gpu:__pkg__",
     ],
@@ -257,6 +262,7 @@ cc_library(
     hdrs = ["parallel.h"],
     visibility = [
         "//common_runtime:__pkg__",
+        "//compiler:__subpackages__",
         "//kernels:__subpackages__",
     ],
     deps = ["@com_google_absl//absl/functional:function_ref"],
@@ -315,7 +321,10 @@ cc_library(
     name = "run_context",
     srcs = ["run_context.cc"],
     hdrs = ["run_context.h"],
-    visibility = ["//common_runtime:__pkg__"],
+    visibility = [
+        "//common_runtime:__pkg__",
+        "//compiler:__subpackages__",
+    ],
     deps = [
         ":buffer_pool",
         ":parallel",
@@ -329,6 +338,7 @@ cc_library(
     hdrs = ["shape.h"],
     visibility = [
         "//common_runtime/formats:__pkg__",
+        "//compiler:__subpackages__",
         "//framework/ops:__pkg__",
         "//kernels:__subpackages__",
     ],
@@ -346,6 +356,7 @@ cc_library(
     hdrs = ["shape_context.h"],
     visibility = [
         "//common_runtime:__subpackages__",
+        "//compiler:__subpackages__",
         "//framework/ops:__pkg__",
         "//kernels/cpu:__pkg__",
     ],
@@ -395,6 +406,7 @@ cc_library(
     visibility = [
         "//api/c:__pkg__",
         "//common_runtime/formats:__pkg__",
+        "//compiler:__subpackages__",
         "//framework/ops:__pkg__",
         "//kernels:__subpackages__",
         "//testing:__pkg__",
@@ -449,6 +461,7 @@ cc_library(
     hdrs = ["variable.h"],
     visibility = [
         "//common_runtime:__subpackages__",
+        "//compiler:__subpackages__",
         "//kernels:__subpackages__",
     ],
     deps = [

@@ -40,6 +40,7 @@ struct RunContext {
   RunLimits limits = {};
   Tracer* tracer = nullptr;
   int call_depth = 0;
+  bool is_deterministic = false;  // No timing may decide how a result is computed.
 };
 
 }  // namespace runnel

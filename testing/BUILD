@@ -33,6 +33,7 @@ cc_library(
     visibility = [
         "//api:__subpackages__",
         "//common_runtime:__subpackages__",
+        "//compiler:__subpackages__",
         "//framework:__subpackages__",
         "//kernels:__subpackages__",
         "//tools:__subpackages__",
@@ -51,6 +52,7 @@ cc_library(
     copts = ["-O0"],
     visibility = [
         "//common_runtime:__subpackages__",
+        "//compiler:__subpackages__",
         "//framework:__subpackages__",
         "//kernels:__subpackages__",
         "//tools/command:__pkg__",
@@ -103,7 +105,10 @@ cc_library(
     srcs = ["random_graph.cc"],
     hdrs = ["random_graph.h"],
     copts = ["-O0"],
-    visibility = ["//common_runtime:__subpackages__"],
+    visibility = [
+        "//common_runtime:__subpackages__",
+        "//compiler:__subpackages__",
+    ],
     deps = [
         ":test_model",
         "//framework:tensor",
@@ -158,6 +163,7 @@ cc_library(
     hdrs = ["test_model.h"],
     visibility = [
         "//common_runtime:__subpackages__",
+        "//compiler:__subpackages__",
         "//framework/ops:__pkg__",
         "//kernels:__subpackages__",
         "//tools/command:__pkg__",
@@ -170,6 +176,20 @@ cc_library(
         "//framework/ops:standard_ops",
         "//kernels/cpu:cpu_device",
         "@com_google_absl//absl/status:statusor",
+        "@com_google_absl//absl/strings",
+    ],
+)
+
+cc_library(
+    name = "random_array_graph",
+    testonly = True,
+    srcs = ["random_array_graph.cc"],
+    hdrs = ["random_array_graph.h"],
+    copts = ["-O0"],
+    visibility = ["//compiler:__subpackages__"],
+    deps = [
+        ":test_model",
+        "//framework:tensor",
         "@com_google_absl//absl/strings",
     ],
 )

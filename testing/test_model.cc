@@ -62,6 +62,10 @@ std::string TestModel::Call(const std::vector<std::string>& inputs) {
   });
 }
 
+std::shared_ptr<const ManagedPlan> TestModel::Prepare(const std::vector<Tensor>& inputs) {
+  return session_->Prepare({feeds_, fetches_, targets_}, inputs).value();
+}
+
 absl::Status TestModel::RunTarget(std::string_view name) {
   Node* target = session_->graph().FindNode(name);
   return session_->Run({.targets = {&target, 1}}, {}, {});

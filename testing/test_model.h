@@ -28,6 +28,8 @@ class TestModel {
   // Feeds nothing, and runs one node for its effects.
   absl::Status RunTarget(std::string_view name);
 
+  // What the session's compiler has made of the graph, once it has compiled for these inputs.
+  std::shared_ptr<const ManagedPlan> Prepare(const std::vector<Tensor>& inputs);
   Session& session() { return *session_; }
 
  private:

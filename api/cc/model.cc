@@ -38,6 +38,14 @@ absl::StatusOr<Tensor> TensorOf(const std::string& key, const Array& array) {
   return Tensor::Borrow(dtype, shape, array.raw_data());
 }
 
+absl::StatusOr<LoadedModel::Tensors> TensorsOf(const Arrays& inputs) {
+  LoadedModel::Tensors tensors;
+  for (const auto& [key, array] : inputs) {
+    ASSIGN_OR_RETURN(tensors[key], TensorOf(key, array));
+  }
+  return tensors;
+}
+
 Array ArrayOf(const Tensor& tensor) {
   return {ElementTypeFor(tensor.dtype()), DimsOf(tensor.shape()), tensor.data(),
           static_cast<size_t>(tensor.size()), std::make_shared<Tensor>(tensor)};
@@ -60,8 +68,8 @@ Result<Model> Model::Load(const std::string& path, const LoadOptions& options) {
     ASSIGN_OR_RETURN(state->model, LoadedModel::Read(path, options.tags));
     for (const auto& [name, signature] : state->model.meta().signatures)
       state->signatures[name] = {SpecsOf(signature.inputs), SpecsOf(signature.outputs)};
-    return state->model.Open(
-        {options.threads, options.onednn, options.optimize, options.device, options.tf32});
+    return state->model.Open({options.threads, options.onednn, options.optimize, options.device,
+                              options.tf32, options.jit, options.deterministic});
   });
   if (!status.ok()) return PublicStatus(status);
   return Model(std::move(state));
@@ -73,10 +81,7 @@ Result<Arrays> Model::Run(const Arrays& inputs, const CallOptions& options) cons
   Arrays outputs;
   const absl::Status status = Guard([&]() -> absl::Status {
     ASSIGN_OR_RETURN(const Signature* signature, state_->model.FindSignature(options.signature));
-    LoadedModel::Tensors tensors;
-    for (const auto& [key, array] : inputs) {
-      ASSIGN_OR_RETURN(tensors[key], TensorOf(key, array));
-    }
+    ASSIGN_OR_RETURN(const LoadedModel::Tensors tensors, TensorsOf(inputs));
     RunLimits limits = {.cancelled = options.cancelled};
     if (options.timeout.has_value()) limits.deadline = DeadlineAfter(*options.timeout);
     ASSIGN_OR_RETURN(const LoadedModel::Tensors results,
@@ -86,6 +91,14 @@ Result<Arrays> Model::Run(const Arrays& inputs, const CallOptions& options) cons
   });
   if (!status.ok()) return PublicStatus(status);
   return outputs;
+}
+
+Status Model::Prepare(const Arrays& inputs, const CallOptions& options) const {
+  return PublicStatus(Guard([&]() -> absl::Status {
+    ASSIGN_OR_RETURN(const Signature* signature, state_->model.FindSignature(options.signature));
+    ASSIGN_OR_RETURN(const LoadedModel::Tensors tensors, TensorsOf(inputs));
+    return state_->model.Prepare(*signature, tensors).status();
+  }));
 }
 
 }  // namespace runnel

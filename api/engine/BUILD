@@ -86,6 +86,7 @@ cc_library(
         "//tools/command:__pkg__",
     ],
     deps = [
+        ":compiler",
         ":gpu",
         "//common_runtime:session",
         "//common_runtime:thread_pool",
@@ -98,5 +99,38 @@ cc_library(
         "//tools/cuda:enabled": [":gpu_cuda"],
         "//tools/cuda:simulated": [":gpu_simulated"],
         "//conditions:default": [":gpu_absent"],
+    }) + select({
+        ":without_jit": [":compiler_absent"],
+        "//conditions:default": [":compiler_llvm"],
     }),
+)
+
+cc_library(
+    name = "compiler",
+    hdrs = ["compiler.h"],
+    deps = [
+        "//common_runtime/executor:region_compiler",
+        "//compiler/jit:options",
+        "@com_google_absl//absl/status:statusor",
+    ],
+)
+
+cc_library(
+    name = "compiler_absent",
+    srcs = ["compiler_absent.cc"],
+    deps = [":compiler"],
+)
+
+cc_library(
+    name = "compiler_llvm",
+    srcs = ["compiler_llvm.cc"],
+    deps = [
+        ":compiler",
+        "//compiler/jit",
+    ],
+)
+
+config_setting(
+    name = "without_jit",
+    define_values = {"runnel_jit": "off"},
 )

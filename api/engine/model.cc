@@ -159,25 +159,36 @@ absl::StatusOr<std::map<std::string, TensorInfo>> LoadedModel::DescribeTensors(
   return tensors;
 }
 
-absl::StatusOr<LoadedModel::Tensors> LoadedModel::Run(const Signature& signature,
-                                                      const Tensors& inputs,
-                                                      const RunOptions& options) const {
+absl::StatusOr<LoadedModel::Call> LoadedModel::Bind(const Signature& signature,
+                                                    const Tensors& inputs) const {
   RETURN_IF_ERROR(CheckInputs(signature, inputs));
-  std::vector<Edge> feeds;
-  std::vector<Tensor> values;
+  Call call;
   for (const auto& [key, info] : signature.inputs) {
     ASSIGN_OR_RETURN(const Edge feed, graph_->FindTensor(info.tensor));
     if (const auto input = inputs.find(key); input != inputs.end()) {
-      feeds.push_back(feed);
-      values.push_back(input->second);
+      call.feeds.push_back(feed);
+      call.values.push_back(input->second);
     } else if (!MayBeOmitted(feed)) {
       return InvalidArgument("input '%s' is missing; the model takes %s", key,
                              DescribeInputs(signature));
     }
   }
-  ASSIGN_OR_RETURN(const std::vector<Edge> fetches, FindEdges(*graph_, signature.outputs));
-  std::vector<Tensor> results(fetches.size());
-  RETURN_IF_ERROR(session_->Run({feeds, fetches}, values, results, options));
+  ASSIGN_OR_RETURN(call.fetches, FindEdges(*graph_, signature.outputs));
+  return call;
+}
+
+absl::StatusOr<std::shared_ptr<const ManagedPlan>> LoadedModel::Prepare(
+    const Signature& signature, const Tensors& inputs) const {
+  ASSIGN_OR_RETURN(const Call call, Bind(signature, inputs));
+  return session_->Prepare({call.feeds, call.fetches}, call.values);
+}
+
+absl::StatusOr<LoadedModel::Tensors> LoadedModel::Run(const Signature& signature,
+                                                      const Tensors& inputs,
+                                                      const RunOptions& options) const {
+  ASSIGN_OR_RETURN(const Call call, Bind(signature, inputs));
+  std::vector<Tensor> results(call.fetches.size());
+  RETURN_IF_ERROR(session_->Run({call.feeds, call.fetches}, call.values, results, options));
   Tensors outputs;
   for (const auto& [key, info] : signature.outputs)
     outputs.emplace(key, std::move(results[outputs.size()]));

@@ -48,7 +48,17 @@ class LoadedModel {
   absl::StatusOr<Tensors> Run(const Signature& signature, const Tensors& inputs,
                               const RunOptions& options = {}) const;
 
+  // As Session::Prepare.
+  absl::StatusOr<std::shared_ptr<const ManagedPlan>> Prepare(const Signature& signature,
+                                                             const Tensors& inputs) const;
+
  private:
+  struct Call {
+    std::vector<Edge> feeds, fetches;
+    std::vector<Tensor> values;
+  };
+
+  absl::StatusOr<Call> Bind(const Signature& signature, const Tensors& inputs) const;
   absl::Status ReadFrozenGraph(const std::string& path);
   void CorrectSignatures();
 

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "absl/strings/numbers.h"
+#include "api/engine/compiler.h"
 #include "api/engine/gpu.h"
 #include "common_runtime/thread_pool.h"
 #include "framework/errors.h"
@@ -79,6 +80,18 @@ absl::StatusOr<const Device*> ChooseDevice(const Settings& settings) {
                          settings.device.has_value() ? "the device" : "RUNNEL_DEVICE", name);
 }
 
+absl::StatusOr<std::shared_ptr<const RegionCompiler>> ChooseCompiler(const Settings& settings,
+                                                                     bool is_deterministic) {
+  const char* variable = Variable("RUNNEL_JIT");
+  const std::string name = settings.jit.value_or(variable == nullptr ? "auto" : variable);
+  if (name == "off") return nullptr;
+  if (name == "auto") return OpenCompiler({jit::Options::Mode::kAuto, is_deterministic});
+  if (name == "always") return OpenCompiler({jit::Options::Mode::kAlways, is_deterministic});
+  if (name == "require") return OpenCompiler({jit::Options::Mode::kRequire, is_deterministic});
+  return InvalidArgument("%s is '%s', but must be auto, off, always or require",
+                         settings.jit.has_value() ? "the option jit" : "RUNNEL_JIT", name);
+}
+
 }  // namespace
 
 const Device& CpuDevice() {
@@ -92,6 +105,9 @@ absl::StatusOr<SessionOptions> MakeSessionOptions(const Settings& settings) {
   ASSIGN_OR_RETURN(options.threads, Threads(settings.threads));
   ASSIGN_OR_RETURN(options.optimize, Switch(settings.optimize, "RUNNEL_OPTIMIZE", true));
   ASSIGN_OR_RETURN(options.device, ChooseDevice(settings));
+  ASSIGN_OR_RETURN(options.is_deterministic,
+                   Switch(settings.deterministic, "RUNNEL_DETERMINISTIC", false));
+  ASSIGN_OR_RETURN(options.compiler, ChooseCompiler(settings, options.is_deterministic));
   return options;
 }
 

@@ -17,6 +17,8 @@ struct Settings {
   std::optional<bool> optimize = {};
   std::optional<std::string> device = {};  // "auto", "cpu" or "gpu".
   std::optional<bool> tf32 = {};
+  std::optional<std::string> jit = {};  // "auto", "off", "always" or "require".
+  std::optional<bool> deterministic = {};
 };
 
 // The CPU with Runnel's own kernels, which is enough to look at a model.

@@ -2,7 +2,10 @@ cc_library(
     name = "frame",
     srcs = ["frame.cc"],
     hdrs = ["frame.h"],
-    visibility = ["//common_runtime:__pkg__"],
+    visibility = [
+        "//common_runtime:__pkg__",
+        "//compiler:__subpackages__",
+    ],
     deps = [
         ":loop_group",
         ":plan",
@@ -33,6 +36,7 @@ cc_library(
     hdrs = ["plan.h"],
     visibility = [
         "//common_runtime:__pkg__",
+        "//compiler:__subpackages__",
         "//kernels/gpu:__pkg__",
     ],
     deps = [
@@ -49,6 +53,7 @@ cc_library(
     hdrs = ["plan_builder.h"],
     visibility = ["//common_runtime:__pkg__"],
     deps = [
+        ":last_uses",
         ":plan",
         ":schedule",
         "//common_runtime/graph:calls",
@@ -75,7 +80,10 @@ cc_library(
     name = "step_frame",
     srcs = ["step_frame.cc"],
     hdrs = ["step_frame.h"],
-    visibility = ["//common_runtime/passes:__pkg__"],
+    visibility = [
+        "//common_runtime/passes:__pkg__",
+        "//compiler:__subpackages__",
+    ],
     deps = [
         ":plan",
         "//framework:errors",
@@ -91,4 +99,23 @@ cc_library(
     hdrs = ["tracer.h"],
     visibility = ["//common_runtime:__pkg__"],
     deps = ["//framework:graph"],
+)
+
+cc_library(
+    name = "last_uses",
+    srcs = ["last_uses.cc"],
+    hdrs = ["last_uses.h"],
+    visibility = ["//compiler:__subpackages__"],
+    deps = [":plan"],
+)
+
+cc_library(
+    name = "region_compiler",
+    hdrs = ["region_compiler.h"],
+    visibility = [
+        "//api/engine:__pkg__",
+        "//common_runtime:__pkg__",
+        "//compiler:__subpackages__",
+    ],
+    deps = [":plan"],
 )

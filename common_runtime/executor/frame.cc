@@ -18,6 +18,7 @@ class DeferredFrame final : public FunctionRunner {
 
   absl::Status Call(RunContext& run, std::span<Tensor> arguments, Arguments use,
                     std::span<Tensor> results) override {
+    if (frame_ == nullptr) frame_ = source_.NewRunner();
     if (frame_ == nullptr) {
       ASSIGN_OR_RETURN(const Plan* plan, source_.Get());
       frame_ = std::make_unique<Frame>(*plan);
@@ -30,7 +31,7 @@ class DeferredFrame final : public FunctionRunner {
  private:
   const PlanSource& source_;
   const bool keeps_frame_;
-  std::unique_ptr<Frame> frame_;
+  std::unique_ptr<FunctionRunner> frame_;
 };
 
 // Names the step in an error. Deep recursion keeps only the innermost names.
@@ -91,7 +92,8 @@ absl::Status Frame::Call(RunContext& run, std::span<Tensor> arguments, Arguments
 
 absl::Status Frame::RunSteps(RunContext& run) {
   const bool watched = run.limits.any() || run.tracer != nullptr;
-  const bool may_group = run.tracer == nullptr && run.stream == nullptr && run.workers->size() > 1;
+  const bool may_group = !run.is_deterministic && run.tracer == nullptr && run.stream == nullptr &&
+                         run.workers->size() > 1;
   for (size_t index = 0; index < steps_.size(); ++index) {
     const Step* step = &plan_.steps[index];
     if (step->group_size > 1 && may_group) [[unlikely]] {

@@ -20,6 +20,11 @@ class PlanSource {
  public:
   virtual ~PlanSource() = default;
   virtual absl::StatusOr<const Plan*> Get() const = 0;
+  // The plan, if it is sound and was made along with its caller's. No such plan leads back to
+  // itself.
+  virtual const Plan* Peek() const { return nullptr; }
+  // What calls the function for one thread at a time, or null if that is a frame of its plan.
+  virtual std::unique_ptr<FunctionRunner> NewRunner() const { return nullptr; }
   // Whether a caller may keep the callee's frame. It may not where calls could branch without end.
   virtual bool keeps_frame() const { return true; }
 };
@@ -39,7 +44,7 @@ struct Step {
   };
 
   const Node* node = nullptr;
-  std::unique_ptr<Kernel> kernel;
+  std::shared_ptr<const Kernel> kernel;
   std::vector<SlotUse> inputs;
   std::vector<int> outputs;
   std::vector<int> releases;      // The slots that nothing needs after this step.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "common_runtime/executor/last_uses.h"
 #include "common_runtime/executor/schedule.h"
 #include "common_runtime/graph/order.h"
 #include "framework/accelerator.h"
@@ -17,6 +18,7 @@ class NestedPlan final : public PlanSource {
     RETURN_IF_ERROR(plan_.status());
     return plan_->get();
   }
+  const Plan* Peek() const override { return plan_.ok() ? plan_->get() : nullptr; }
 
  private:
   absl::StatusOr<std::unique_ptr<Plan>> plan_;
@@ -47,7 +49,10 @@ class Builder {
       if (group.size() > 1)
         plan_.steps[plan_.steps.size() - group.size()].group_size = static_cast<int>(group.size());
     }
-    FindLastUses();
+    for (const Node* argument : region_.arguments)
+      plan_.arguments.push_back(first_slot_[argument->id]);
+    for (const Edge& result : region_.results()) plan_.results.push_back({SlotOf(result), false});
+    FindLastUses(plan_);
     return absl::OkStatus();
   }
 
@@ -95,47 +100,6 @@ class Builder {
     step_of_[node.id] = static_cast<int>(plan_.steps.size());
     plan_.steps.push_back(std::move(step));
     return absl::OkStatus();
-  }
-
-  // Walks the steps of one group. An input is handed over only if the group uses it just once.
-  static void MarkGroup(std::span<Step> group, std::vector<bool>& needed_later,
-                        std::vector<int>& uses) {
-    for (const Step& step : group) {
-      for (const SlotUse& use : step.inputs) ++uses[use.slot];
-    }
-    for (Step& step : group) {
-      for (SlotUse& use : step.inputs) use.is_last = !needed_later[use.slot] && uses[use.slot] == 1;
-    }
-    const auto touch = [&](int slot) {
-      if (!needed_later[slot]) group.back().releases.push_back(slot);
-      needed_later[slot] = true;
-      uses[slot] = 0;
-    };
-    for (const Step& step : group) {
-      for (const SlotUse& use : step.inputs) touch(use.slot);
-      for (const int slot : step.outputs) touch(slot);
-    }
-  }
-
-  void FindLastUses() {
-    std::vector<bool> needed_later(plan_.num_slots);
-    for (const auto& [slot, value] : plan_.constants) needed_later[slot] = true;
-    plan_.results.resize(region_.results().size());
-    for (size_t i = plan_.results.size(); i-- > 0;) {
-      const int slot = SlotOf(region_.results()[i]);
-      plan_.results[i] = {slot, !needed_later[slot]};
-      needed_later[slot] = true;
-    }
-    std::vector<std::span<Step>> groups;
-    for (size_t i = 0; i < plan_.steps.size(); i += groups.back().size())
-      groups.emplace_back(&plan_.steps[i], plan_.steps[i].group_size);
-    std::vector<int> uses(plan_.num_slots);
-    std::for_each(groups.rbegin(), groups.rend(),
-                  [&](std::span<Step> group) { MarkGroup(group, needed_later, uses); });
-    for (const Node* argument : region_.arguments) {
-      const int slot = first_slot_[argument->id];
-      plan_.arguments.push_back(needed_later[slot] ? slot : Plan::kUnused);
-    }
   }
 
   const Region& region_;

@@ -99,6 +99,16 @@ absl::Status StepFrame::Run(RunContext& run) {
   return step_->kernel->Run(*this);
 }
 
+absl::Status StepFrame::RunInPlace(RunContext& run) {
+  run_ = &run;
+  if (!PlanIsCurrent()) RETURN_IF_ERROR(Replan());
+  for (int i = 0; i < num_outputs(); ++i) {
+    if (output(i).shape() != output_shapes_[i])
+      return Internal("output %d is %v, not %v", i, output_shapes_[i], output(i).shape());
+  }
+  return step_->kernel->Run(*this);
+}
+
 absl::StatusOr<std::vector<Tensor>> EvaluateNode(const Node& node, std::span<const Tensor> inputs,
                                                  const Device& device, RunContext& run) {
   Step step;

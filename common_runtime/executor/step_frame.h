@@ -20,6 +20,9 @@ class StepFrame final : public KernelContext {
             std::vector<std::unique_ptr<FunctionRunner>> functions);
 
   absl::Status Run(RunContext& run);
+  // For a kernel that does not set its outputs itself, when their slots already hold memory. That
+  // must have the shapes that the shape function gives.
+  absl::Status RunInPlace(RunContext& run);
   const Step& step() const { return *step_; }
 
  private:

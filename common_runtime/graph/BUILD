@@ -4,6 +4,7 @@ cc_library(
     hdrs = ["calls.h"],
     visibility = [
         "//common_runtime:__subpackages__",
+        "//compiler:__subpackages__",
         "//testing:__pkg__",
     ],
     deps = [

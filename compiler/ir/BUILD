@@ -14,7 +14,18 @@ cc_library(
     name = "dim",
     srcs = ["dim.cc"],
     hdrs = ["dim.h"],
+    visibility = ["//compiler:__subpackages__"],
     deps = ["@com_google_absl//absl/strings"],
+)
+
+cc_test(
+    name = "dim_test",
+    size = "small",
+    srcs = ["dim_test.cc"],
+    deps = [
+        ":dim",
+        "@com_google_googletest//:gtest_main",
+    ],
 )
 
 cc_library(
@@ -46,6 +57,19 @@ cc_library(
     ],
 )
 
+cc_test(
+    name = "evaluator_test",
+    size = "small",
+    srcs = ["evaluator_test.cc"],
+    deps = [
+        ":evaluator",
+        ":parser",
+        "//testing:expect",
+        "//testing:graph_text",
+        "@com_google_googletest//:gtest_main",
+    ],
+)
+
 cc_library(
     name = "ir",
     srcs = ["ir.cc"],
@@ -68,9 +92,20 @@ cc_library(
     deps = [":dim"],
 )
 
+cc_test(
+    name = "layout_test",
+    size = "small",
+    srcs = ["layout_test.cc"],
+    deps = [
+        ":layout",
+        "@com_google_googletest//:gtest_main",
+    ],
+)
+
 cc_library(
     name = "library",
     hdrs = ["library.h"],
+    visibility = ["//compiler:__subpackages__"],
     deps = [
         "//framework:tensor",
         "@com_google_absl//absl/status",
@@ -81,6 +116,7 @@ cc_library(
     name = "opcode",
     srcs = ["opcode.cc"],
     hdrs = ["opcode.h"],
+    visibility = ["//compiler:__subpackages__"],
     deps = ["//framework:data_type"],
 )
 
@@ -88,6 +124,7 @@ cc_library(
     name = "parser",
     srcs = ["parser.cc"],
     hdrs = ["parser.h"],
+    visibility = ["//compiler/passes:__pkg__"],
     deps = [
         ":builder",
         ":elements",
@@ -99,10 +136,24 @@ cc_library(
     ],
 )
 
+cc_test(
+    name = "parser_test",
+    size = "small",
+    srcs = ["parser_test.cc"],
+    deps = [
+        ":parser",
+        ":printer",
+        "//testing:expect",
+        "//testing:graph_text",
+        "@com_google_googletest//:gtest_main",
+    ],
+)
+
 cc_library(
     name = "printer",
     srcs = ["printer.cc"],
     hdrs = ["printer.h"],
+    visibility = ["//compiler:__subpackages__"],
     deps = [
         ":elements",
         ":ir",
@@ -119,5 +170,16 @@ cc_library(
         ":ir",
         "//framework:errors",
         "@com_google_absl//absl/status",
+    ],
+)
+
+cc_library(
+    name = "graphviz",
+    srcs = ["graphviz.cc"],
+    hdrs = ["graphviz.h"],
+    visibility = ["//compiler:__subpackages__"],
+    deps = [
+        ":ir",
+        "@com_google_absl//absl/strings",
     ],
 )

@@ -26,7 +26,7 @@ class Parser {
     if (Accept("symbols ")) List([&] { module_.symbols.push_back(Number<int64_t>()); });
     ParseBlock(module_.body, 0);
     if (!absl::StripAsciiWhitespace(rest_).empty()) Fail("the end");
-    RETURN_IF_ERROR(status_);
+    RETURN_IF_ERROR(error_);
     RETURN_IF_ERROR(Verify(module_));
     return std::move(module_);
   }
@@ -37,7 +37,7 @@ class Parser {
 
   void Fail(std::string_view wanted) {
     const std::string_view read = text_.substr(0, text_.size() - rest_.size());
-    status_.Update(
+    error_.Update(
         InvalidArgument("line %d: expected %s", std::ranges::count(read, '\n') + 1, wanted));
     rest_ = "";
   }
@@ -147,7 +147,7 @@ class Parser {
 
   Tensor ParseLiteral(const Type& type) {
     const Shape shape = type.ShapeAt(module_.symbols);
-    if (!status_.ok() || !shape.CheckConcrete().ok() || shape.num_elements() > kMaxLiteralSize) {
+    if (!error_.ok() || !shape.CheckConcrete().ok() || shape.num_elements() > kMaxLiteralSize) {
       Fail("a smaller constant");
       return {};
     }
@@ -182,7 +182,7 @@ class Parser {
 
   void ParseBlock(Block& block, int depth) {
     if (depth > kMaxDepth) Fail("less nesting");
-    while (status_.ok()) {
+    while (error_.ok()) {
       rest_ = absl::StripLeadingAsciiWhitespace(rest_);
       std::vector<std::string> names = {Word()};
       if (names[0] == "yield") {
@@ -210,7 +210,7 @@ class Parser {
 
   const std::string_view text_;
   std::string_view rest_;
-  absl::Status status_;
+  absl::Status error_;
   Module module_;
   std::map<std::string, Value*> values_;
 };

@@ -51,6 +51,7 @@ cc_library(
     name = "pipeline",
     srcs = ["pipeline.cc"],
     hdrs = ["pipeline.h"],
+    visibility = ["//compiler:__subpackages__"],
     deps = [
         ":expand_thin_products",
         ":fold_constants",
@@ -64,6 +65,20 @@ cc_library(
         "//compiler/ir:verifier",
         "//framework:errors",
         "@com_google_absl//absl/status",
+    ],
+)
+
+cc_test(
+    name = "pipeline_test",
+    size = "small",
+    srcs = ["pipeline_test.cc"],
+    deps = [
+        ":pipeline",
+        ":trip_count",
+        "//compiler/ir:parser",
+        "//compiler/ir:printer",
+        "//testing:graph_text",
+        "@com_google_googletest//:gtest_main",
     ],
 )
 

@@ -9,7 +9,10 @@ cc_library(
     name = "block_copy",
     srcs = ["block_copy.cc"],
     hdrs = ["block_copy.h"],
-    visibility = ["//kernels:__subpackages__"],
+    visibility = [
+        "//compiler:__subpackages__",
+        "//kernels:__subpackages__",
+    ],
     deps = [
         "//framework:shape",
         "@com_google_absl//absl/container:inlined_vector",
@@ -56,7 +59,10 @@ cc_library(
     name = "einsum_op",
     srcs = ["einsum_op.cc"],
     hdrs = ["einsum_op.h"],
-    visibility = ["//kernels:__subpackages__"],
+    visibility = [
+        "//compiler:__subpackages__",
+        "//kernels:__subpackages__",
+    ],
     deps = [
         ":block_copy",
         ":matmul_ops",
@@ -85,7 +91,10 @@ cc_library(
     name = "epilogue_ops",
     srcs = ["epilogue_ops.cc"],
     hdrs = ["epilogue_ops.h"],
-    visibility = ["//kernels:__subpackages__"],
+    visibility = [
+        "//compiler:__subpackages__",
+        "//kernels:__subpackages__",
+    ],
     deps = [
         "//framework:attr",
         "//framework:errors",
@@ -99,7 +108,10 @@ cc_library(
     name = "gather_ops",
     srcs = ["gather_ops.cc"],
     hdrs = ["gather_ops.h"],
-    visibility = ["//kernels:__subpackages__"],
+    visibility = [
+        "//compiler:__subpackages__",
+        "//kernels:__subpackages__",
+    ],
     deps = [
         "//framework:errors",
         "//framework:op_def",
@@ -125,7 +137,10 @@ cc_library(
     name = "indexing_ops",
     srcs = ["indexing_ops.cc"],
     hdrs = ["indexing_ops.h"],
-    visibility = ["//kernels:__subpackages__"],
+    visibility = [
+        "//compiler:__subpackages__",
+        "//kernels:__subpackages__",
+    ],
     deps = [
         ":axis_plan",
         "//framework:errors",
@@ -163,6 +178,7 @@ cc_library(
     srcs = ["matmul_ops.cc"],
     hdrs = ["matmul_ops.h"],
     visibility = [
+        "//compiler:__subpackages__",
         "//kernels:__subpackages__",
         "//testing:__pkg__",
     ],
@@ -230,7 +246,10 @@ cc_library(
     name = "slice_ops",
     srcs = ["slice_ops.cc"],
     hdrs = ["slice_ops.h"],
-    visibility = ["//kernels/cpu:__pkg__"],
+    visibility = [
+        "//compiler:__subpackages__",
+        "//kernels/cpu:__pkg__",
+    ],
     deps = [
         ":block_copy",
         ":broadcast_plan",
@@ -317,6 +336,7 @@ cc_library(
     hdrs = ["variable_ops.h"],
     visibility = [
         "//common_runtime/legalize:__pkg__",
+        "//compiler:__subpackages__",
         "//kernels:__subpackages__",
     ],
     deps = [

@@ -26,6 +26,7 @@ cc_library(
     name = "elements",
     srcs = ["elements.cc"],
     hdrs = ["elements.h"],
+    visibility = ["//compiler:__subpackages__"],
     deps = [
         "//framework:errors",
         "//framework:kernel",

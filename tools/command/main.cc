@@ -53,8 +53,12 @@ class CommandLine {
     profile.add_option("--trace", options_.trace, "Write a trace for Perfetto or Chrome")
         ->type_name("FILE");
 
-    Opens(Chooses(
-        Add("explain", "List a call's steps, where each runs, and each copy", ExplainCommand)));
+    Runs(Add("explain",
+             "List a call's steps, where each runs, and what is compiled; inputs not given are "
+             "zeros",
+             ExplainCommand))
+        .add_option("--show", options_.listing, "Print the compiled code in this form instead")
+        ->check(CLI::IsMember({"ir", "schedule", "assembly", "graphviz"}));
 
     CLI::App& extract = Chooses(
         Add("extract", "Write a part of a model, with its variables frozen", ExtractCommand));
@@ -134,6 +138,10 @@ class CommandLine {
   CLI::App& Opens(CLI::App& sub) {
     sub.add_option("--device", options_.settings.device, "As RUNNEL_DEVICE")
         ->check(CLI::IsMember({"auto", "cpu", "gpu"}));
+    sub.add_option("--jit", options_.settings.jit, "As RUNNEL_JIT")
+        ->check(CLI::IsMember({"auto", "off", "always", "require"}));
+    sub.add_option("--deterministic", options_.settings.deterministic, "As RUNNEL_DETERMINISTIC")
+        ->type_name("0|1");
     sub.add_option("--tf32", options_.settings.tf32, "As RUNNEL_TF32")->type_name("0|1");
     sub.add_option("--threads", options_.settings.threads,
                    "As RUNNEL_THREADS; by default one for each CPU")

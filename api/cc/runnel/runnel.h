@@ -192,6 +192,8 @@ struct LoadOptions {
   std::optional<bool> optimize = {};
   std::optional<std::string> device = {};  // "auto", "cpu" or "gpu".
   std::optional<bool> tf32 = {};
+  std::optional<std::string> jit = {};  // "auto", "off", "always" or "require".
+  std::optional<bool> deterministic = {};
 };
 
 struct CallOptions {
@@ -209,6 +211,9 @@ class RUNNEL_EXPORT Model {
 
   const std::map<std::string, SignatureSpec>& signatures() const;
   Result<Arrays> Run(const Arrays& inputs, const CallOptions& options = {}) const;
+  // Compiles now for inputs of these shapes, so that no call need wait or run slowly. It runs
+  // nothing.
+  Status Prepare(const Arrays& inputs, const CallOptions& options = {}) const;
 
  private:
   struct State;

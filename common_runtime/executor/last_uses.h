@@ -1,0 +1,14 @@
+#ifndef RUNNEL_COMMON_RUNTIME_EXECUTOR_LAST_USES_H_
+#define RUNNEL_COMMON_RUNTIME_EXECUTOR_LAST_USES_H_
+
+#include "common_runtime/executor/plan.h"
+
+namespace runnel {
+
+// Works out when each slot's tensor may be handed over or released, for a plan that is complete in
+// all else. An argument that nothing uses loses its slot.
+void FindLastUses(Plan& plan);
+
+}  // namespace runnel
+
+#endif  // RUNNEL_COMMON_RUNTIME_EXECUTOR_LAST_USES_H_

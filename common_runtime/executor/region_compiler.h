@@ -1,0 +1,39 @@
+#ifndef RUNNEL_COMMON_RUNTIME_EXECUTOR_REGION_COMPILER_H_
+#define RUNNEL_COMMON_RUNTIME_EXECUTOR_REGION_COMPILER_H_
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+
+#include "common_runtime/executor/plan.h"
+
+namespace runnel {
+
+// A plan whose runners turn to native code when they can.
+class ManagedPlan : public PlanSource {
+ public:
+  enum class Detail : uint8_t { kSummary, kIr, kSchedule, kAssembly, kGraphviz };
+
+  // Compiles for arguments like these, and runs nothing. Any part whose shapes only a run can tell
+  // is compiled when it is first reached.
+  virtual absl::Status Prepare(RunContext& run, std::span<const Tensor> arguments) const = 0;
+  // What has been compiled so far, and why the rest has not.
+  virtual std::string Explain(Detail detail) const = 0;
+  // How often this plan, or a part of it, has been compiled.
+  virtual int compiles() const = 0;
+};
+
+// The hook through which a session reaches a compiler. Thread-safe.
+class RegionCompiler {
+ public:
+  virtual ~RegionCompiler() = default;
+
+  // Null for a plan that has nothing to gain. At most `threads` work on one run.
+  virtual std::shared_ptr<const ManagedPlan> Manage(std::shared_ptr<const Plan> plan,
+                                                    int threads) const = 0;
+};
+
+}  // namespace runnel
+
+#endif  // RUNNEL_COMMON_RUNTIME_EXECUTOR_REGION_COMPILER_H_

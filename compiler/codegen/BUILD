@@ -1,0 +1,124 @@
+cc_library(
+    name = "code",
+    srcs = ["code.cc"],
+    hdrs = ["code.h"],
+    deps = [
+        "//framework:data_type",
+        "@com_google_absl//absl/functional:function_ref",
+        "@llvm-project//llvm:Core",  # keep
+        "@llvm-project//llvm:headers",
+    ],
+)
+
+cc_library(
+    name = "element_emitter",
+    srcs = ["element_emitter.cc"],
+    hdrs = ["element_emitter.h"],
+    deps = [
+        ":code",
+        ":elementwise",
+        ":memory",
+        "//compiler/ir:elements",
+        "//compiler/schedule:nest",
+        "//compiler/schedule:program",
+        "//compiler/schedule:target",
+        "@com_google_absl//absl/functional:function_ref",
+    ],
+)
+
+cc_library(
+    name = "elementwise",
+    srcs = ["elementwise.cc"],
+    hdrs = ["elementwise.h"],
+    deps = [
+        ":code",
+        "//compiler/ir:elements",
+        "//compiler/ir:opcode",
+        "//framework:tensor",
+        "//kernels/math:float_math",
+    ],
+)
+
+cc_library(
+    name = "llvm_handles",
+    hdrs = ["llvm_handles.h"],
+    deps = [
+        "@com_google_absl//absl/status",
+        "@llvm-project//llvm:headers",
+    ],
+)
+
+cc_library(
+    name = "loader",
+    srcs = ["loader.cc"],
+    hdrs = ["loader.h"],
+    visibility = ["//compiler:__subpackages__"],
+    deps = [
+        ":llvm_handles",
+        ":program_emitter",
+        "//compiler/runtime:call",
+        "//framework:errors",
+        "@com_google_absl//absl/status:statusor",
+        "@llvm-project//llvm:OrcJIT",  # keep
+        "@llvm-project//llvm:headers",
+    ],
+)
+
+cc_library(
+    name = "machine_code",
+    srcs = ["machine_code.cc"],
+    hdrs = ["machine_code.h"],
+    visibility = ["//compiler:__subpackages__"],
+    deps = [
+        ":llvm_handles",
+        ":program_emitter",
+        "//compiler/schedule:program",
+        "//compiler/schedule:target",
+        "//framework:errors",
+        "@com_google_absl//absl/status:statusor",
+        "@com_google_absl//absl/strings",
+        "@llvm-project//llvm:Passes",  # keep
+        "@llvm-project//llvm:X86CodeGen",  # keep
+        "@llvm-project//llvm:headers",
+    ],
+)
+
+cc_library(
+    name = "memory",
+    srcs = ["memory.cc"],
+    hdrs = ["memory.h"],
+    deps = [
+        ":code",
+        ":elementwise",
+        "//compiler/runtime:call",
+        "//compiler/schedule:program",
+    ],
+)
+
+cc_library(
+    name = "product_emitter",
+    srcs = ["product_emitter.cc"],
+    hdrs = ["product_emitter.h"],
+    deps = [
+        ":element_emitter",
+        ":memory",
+        "//compiler/schedule:nest",
+        "//compiler/schedule:program",
+        "//compiler/schedule:target",
+    ],
+)
+
+cc_library(
+    name = "program_emitter",
+    srcs = ["program_emitter.cc"],
+    hdrs = ["program_emitter.h"],
+    deps = [
+        ":element_emitter",
+        ":product_emitter",
+        "//compiler/runtime:call",
+        "//compiler/schedule:nest",
+        "//compiler/schedule:program",
+        "//compiler/schedule:target",
+        "@llvm-project//llvm:headers",
+    ],
+)

@@ -1,0 +1,22 @@
+#ifndef RUNNEL_COMPILER_CODEGEN_ELEMENTWISE_H_
+#define RUNNEL_COMPILER_CODEGEN_ELEMENTWISE_H_
+
+#include <vector>
+
+#include "compiler/codegen/code.h"
+#include "compiler/ir/opcode.h"
+#include "framework/tensor.h"
+
+namespace runnel::codegen {
+
+// The first element of `tensor`.
+Code EmitScalar(Function& f, const Tensor& tensor);
+
+Code EmitConvert(Code x, DataType from, DataType to);
+
+// For any other elementwise opcode. `dtype` is that of the last operand.
+Code EmitElementwise(ir::Opcode opcode, DataType dtype, const std::vector<Code>& operands);
+
+}  // namespace runnel::codegen
+
+#endif  // RUNNEL_COMPILER_CODEGEN_ELEMENTWISE_H_

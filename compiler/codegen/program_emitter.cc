@@ -1,0 +1,199 @@
+#include "compiler/codegen/program_emitter.h"
+
+#include <algorithm>
+#include <cstddef>
+#include <optional>
+#include <vector>
+
+#include "compiler/codegen/element_emitter.h"
+#include "compiler/codegen/product_emitter.h"
+#include "compiler/runtime/call.h"
+#include "compiler/schedule/nest.h"
+
+namespace runnel::codegen {
+namespace {
+
+using schedule::Nest;
+using schedule::Statement;
+using Kind = Statement::Kind;
+
+class NestEmitter {
+ public:
+  NestEmitter(const Nest& nest, Memory& memory, const schedule::Target& target)
+      : nest_(nest), memory_(memory), target_(target) {
+    for (const ir::Dim& dim : nest.dims)
+      ranges_.push_back({memory.function().Index(0), memory.Emit(dim)});
+  }
+
+  void Narrow(size_t axis, Range range) { ranges_[axis] = range; }
+
+  void Emit() {
+    ElementEmitter origin(memory_, target_);
+    has_product_ = schedule::HasProduct(nest_);
+    lanes_ = has_product_ || origin.ChooseReduction(nest_) ? 1 : origin.LanesFor(nest_);
+    EmitAxis(0, origin);
+  }
+
+ private:
+  void EmitAxis(size_t axis, ElementEmitter point) {
+    if (axis == ranges_.size()) return point.EmitStores(nest_.stores);
+    for (const schedule::Store& store : nest_.stores) {
+      point.Hoist(*store.value);
+      for (const schedule::ExprRef& index : store.place->operands) point.Hoist(*index);
+    }
+    if (has_product_ && axis + 2 == ranges_.size())
+      return EmitProduct(nest_, point, ranges_[axis], ranges_[axis + 1], memory_, target_);
+    ForVectors(ranges_[axis], axis + 1 == ranges_.size() ? lanes_ : 1,
+               [&](Code at, int lanes) { EmitAxis(axis + 1, point.At(at, lanes)); });
+  }
+
+  const Nest& nest_;
+  Memory& memory_;
+  const schedule::Target& target_;
+  std::vector<Range> ranges_;
+  bool has_product_ = false;
+  int lanes_ = 1;
+};
+
+LLVMValueRef EmitTask(const Statement& tasks, const schedule::Program& program,
+                      const schedule::Target& target, LLVMModuleRef module) {
+  LLVMContextRef context = LLVMGetModuleContext(module);
+  LLVMTypeRef parameters[] = {LLVMPointerTypeInContext(context, 0), LLVMInt64TypeInContext(context),
+                              LLVMInt64TypeInContext(context)};
+  Function f(module, "task", LLVMFunctionType(LLVMVoidTypeInContext(context), parameters, 3, 0));
+  LLVMSetLinkage(f.value(), LLVMInternalLinkage);
+  Memory memory(f, program);
+  const Code first = f.Parameter(1) * tasks.chunk, left = memory.Emit(tasks.rows) - first;
+  const Code count = tasks.rows.IsMultipleOf(tasks.chunk)
+                         ? f.Index(tasks.chunk)
+                         : Select(left < tasks.chunk, left, tasks.chunk);
+  memory.EnterTask(f.Parameter(2), first);
+  for (const Statement& statement : tasks.blocks[0]) {
+    const Code factor =
+        memory.Emit(*ir::ExactQuotient(statement.nest.dims[tasks.axis], tasks.rows));
+    NestEmitter emitter(statement.nest, memory, target);
+    emitter.Narrow(tasks.axis, {first * factor, count * factor});
+    emitter.Emit();
+  }
+  LLVMBuildRetVoid(f.builder());
+  return f.value();
+}
+
+class EntryEmitter {
+ public:
+  EntryEmitter(Function& f, const schedule::Program& program, const schedule::Target& target)
+      : f_(f),
+        program_(program),
+        target_(target),
+        memory_(f, program),
+        status_type_(f.TypeOf(DataType::kInt32)),
+        stop_(f.NewBlock()),
+        until_poll_(f.Index(kPollNanoseconds)) {}
+
+  void Emit() {
+    EmitBlock(program_.body);
+    LLVMBuildRet(f_.builder(), LLVMConstInt(status_type_, 0, 0));
+    f_.Enter(stop_);
+    LLVMBuildRet(f_.builder(), LLVMConstInt(status_type_, 1, 0));
+  }
+
+ private:
+  static constexpr int64_t kPollNanoseconds = 100'000;
+
+  Code Expect(Code condition, bool expected) {
+    return f_.CallIntrinsic("llvm.expect", {condition.type()},
+                            {condition, f_(LLVMConstInt(condition.type(), expected, 0))});
+  }
+
+  void StopUnless(Code condition) {
+    LLVMBasicBlockRef next = f_.NewBlock();
+    LLVMBuildCondBr(f_.builder(), Expect(condition, true).value(), next, stop_);
+    f_.Enter(next);
+  }
+
+  Code LoadScalar(int buffer) {
+    return Load(memory_.Base(buffer), program_.buffers[buffer].dtype, 1);
+  }
+
+  void EmitLoop(const Statement& loop) {
+    double nanoseconds = 1;
+    for (const schedule::Statements& block : loop.blocks) {
+      schedule::ForEachStatement(block, [&](const Statement& statement) {
+        nanoseconds += statement.kind == Kind::kCall
+                           ? kPollNanoseconds
+                           : schedule::Nanoseconds(statement.nest, program_, target_);
+      });
+    }
+    const auto test = [&] {
+      EmitBlock(loop.blocks[0]);
+      return LoadScalar(loop.reads[0]);
+    };
+    f_.While(test, [&] {
+      EmitBlock(loop.blocks[1]);
+      until_poll_.Set(until_poll_.Get() -
+                      static_cast<int64_t>(std::min<double>(nanoseconds, kPollNanoseconds)));
+      f_.If(Expect(until_poll_.Get() <= 0, false), [&] {
+        StopUnless(f_.Call(memory_.Member(offsetof(RunnelCall, poll)), status_type_,
+                           {f_.Parameter(0)}) == 0);
+        until_poll_.Set(f_.Index(kPollNanoseconds));
+      });
+    });
+  }
+
+  void EmitConditional(const Statement& choice) {
+    LLVMBasicBlockRef last = f_.NewBlock(), after = f_.NewBlock();
+    LLVMValueRef branches = LLVMBuildSwitch(f_.builder(), LoadScalar(choice.reads[0]).value(), last,
+                                            choice.blocks.size());
+    for (size_t i = 0; i < choice.blocks.size(); ++i) {
+      LLVMBasicBlockRef block = i + 1 == choice.blocks.size() ? last : f_.NewBlock();
+      if (block != last) LLVMAddCase(branches, LLVMConstInt(status_type_, i, 0), block);
+      f_.Enter(block);
+      EmitBlock(choice.blocks[i]);
+      LLVMBuildBr(f_.builder(), after);
+    }
+    f_.Enter(after);
+  }
+
+  void EmitBlock(const schedule::Statements& block) {
+    for (const Statement& statement : block) {
+      if (statement.kind == Kind::kCheck) {
+        StopUnless(LoadScalar(statement.reads[0]));
+      } else if (statement.kind == Kind::kCall) {
+        const Code site = f_(LLVMConstInt(status_type_, statement.site, 0));
+        StopUnless(f_.Call(memory_.Member(offsetof(RunnelCall, call_library)), status_type_,
+                           {f_.Parameter(0), site}) == 0);
+      } else if (statement.kind == Kind::kWhile) {
+        EmitLoop(statement);
+      } else if (statement.kind == Kind::kConditional) {
+        EmitConditional(statement);
+      } else if (statement.kind == Kind::kParallel) {
+        const Code task = f_(EmitTask(statement, program_, target_, f_.module())),
+                   count = (memory_.Emit(statement.rows) + (statement.chunk - 1)) / statement.chunk;
+        f_.Call(memory_.Member(offsetof(RunnelCall, parallel_for)),
+                LLVMVoidTypeInContext(f_.context()), {f_.Parameter(0), task, count});
+      } else {
+        NestEmitter(statement.nest, memory_, target_).Emit();
+      }
+    }
+  }
+
+  Function& f_;
+  const schedule::Program& program_;
+  const schedule::Target& target_;
+  Memory memory_;
+  LLVMTypeRef status_type_;
+  LLVMBasicBlockRef stop_;
+  Variable until_poll_;
+};
+
+}  // namespace
+
+void EmitProgram(const schedule::Program& program, const schedule::Target& target,
+                 LLVMModuleRef module) {
+  LLVMContextRef context = LLVMGetModuleContext(module);
+  LLVMTypeRef call = LLVMPointerTypeInContext(context, 0);
+  Function f(module, kEntryName, LLVMFunctionType(LLVMInt32TypeInContext(context), &call, 1, 0));
+  EntryEmitter(f, program, target).Emit();
+}
+
+}  // namespace runnel::codegen

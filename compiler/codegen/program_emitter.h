@@ -1,0 +1,18 @@
+#ifndef RUNNEL_COMPILER_CODEGEN_PROGRAM_EMITTER_H_
+#define RUNNEL_COMPILER_CODEGEN_PROGRAM_EMITTER_H_
+
+#include "compiler/schedule/program.h"
+#include "compiler/schedule/target.h"
+#include "llvm-c/Core.h"
+
+namespace runnel::codegen {
+
+inline constexpr char kEntryName[] = "runnel_entry";
+
+// Adds a RunnelEntry of that name to `module`, with its tasks.
+void EmitProgram(const schedule::Program& program, const schedule::Target& target,
+                 LLVMModuleRef module);
+
+}  // namespace runnel::codegen
+
+#endif  // RUNNEL_COMPILER_CODEGEN_PROGRAM_EMITTER_H_

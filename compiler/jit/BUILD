@@ -1,0 +1,176 @@
+cc_library(
+    name = "background",
+    srcs = ["background.cc"],
+    hdrs = ["background.h"],
+    linkopts = ["-Wl,--wrap=__cxa_atexit"],
+)
+
+cc_library(
+    name = "jit",
+    srcs = ["jit.cc"],
+    hdrs = ["jit.h"],
+    visibility = ["//api/engine:__pkg__"],
+    deps = [
+        ":options",
+        ":report",
+        ":runner",
+        ":site",
+        ":split_plan",
+        ":variable_snapshot",
+        "//common_runtime/executor:region_compiler",
+        "//framework:errors",
+        "@com_google_absl//absl/strings",
+    ],
+)
+
+cc_test(
+    name = "jit_test",
+    size = "small",
+    srcs = ["jit_test.cc"],
+    deps = [
+        ":jit",
+        "//testing:expect",
+        "//testing:graph_text",
+        "//testing:test_model",
+        "@com_google_googletest//:gtest_main",
+    ],
+)
+
+cc_library(
+    name = "kernel_library",
+    srcs = ["kernel_library.cc"],
+    hdrs = ["kernel_library.h"],
+    deps = [
+        "//common_runtime/executor:plan",
+        "//common_runtime/executor:step_frame",
+        "//compiler/ir:library",
+    ],
+)
+
+cc_library(
+    name = "native_module",
+    srcs = ["native_module.cc"],
+    hdrs = ["native_module.h"],
+    deps = [
+        "//compiler/codegen:loader",
+        "//compiler/codegen:machine_code",
+        "//compiler/ir",
+        "//compiler/ir:library",
+        "//compiler/runtime:call",
+        "//compiler/schedule:pipeline",
+        "//compiler/schedule:program",
+        "//framework:buffer_pool",
+        "//framework:errors",
+        "//framework:parallel",
+        "//framework:run_context",
+        "@com_google_absl//absl/status:statusor",
+    ],
+)
+
+cc_library(
+    name = "options",
+    hdrs = ["options.h"],
+    visibility = ["//api/engine:__pkg__"],
+)
+
+cc_library(
+    name = "report",
+    srcs = ["report.cc"],
+    hdrs = ["report.h"],
+    deps = [
+        ":site",
+        "//common_runtime/executor:region_compiler",
+        "//compiler/ir:graphviz",
+        "//compiler/ir:printer",
+        "//compiler/passes:pipeline",
+        "//compiler/schedule:pipeline",
+        "//compiler/schedule:printer",
+        "//framework:errors",
+        "@com_google_absl//absl/strings",
+        "@com_google_absl//absl/strings:str_format",
+    ],
+)
+
+cc_library(
+    name = "runner",
+    srcs = ["runner.cc"],
+    hdrs = ["runner.h"],
+    deps = [
+        ":site",
+        ":variable_snapshot",
+        "//common_runtime/executor:frame",
+        "//framework:errors",
+        "//framework:kernel",
+    ],
+)
+
+cc_library(
+    name = "site",
+    srcs = ["site.cc"],
+    hdrs = ["site.h"],
+    deps = [
+        ":background",
+        ":options",
+        ":specialization",
+    ],
+)
+
+cc_library(
+    name = "specialization",
+    srcs = ["specialization.cc"],
+    hdrs = ["specialization.h"],
+    deps = [
+        ":kernel_library",
+        ":native_module",
+        "//common_runtime:float_mode",
+        "//compiler/lowering:lower",
+        "//compiler/passes:pipeline",
+        "//framework:errors",
+        "@com_google_absl//absl/status:statusor",
+    ],
+)
+
+cc_library(
+    name = "split_plan",
+    srcs = ["split_plan.cc"],
+    hdrs = ["split_plan.h"],
+    deps = [
+        "//common_runtime/executor:last_uses",
+        "//common_runtime/executor:plan",
+        "//common_runtime/graph:calls",
+        "//compiler/lowering:lower",
+        "//framework:op_def",
+    ],
+)
+
+cc_library(
+    name = "variable_snapshot",
+    srcs = ["variable_snapshot.cc"],
+    hdrs = ["variable_snapshot.h"],
+    deps = [
+        "//compiler/lowering:variables",
+        "//framework:run_context",
+        "//framework:variable",
+    ],
+)
+
+cc_test(
+    name = "paths_test",
+    size = "small",
+    srcs = ["paths_test.cc"],
+    deps = [
+        ":jit",
+        ":kernel_library",
+        ":native_module",
+        ":variable_snapshot",
+        "//common_runtime/executor:region_compiler",
+        "//compiler/ir:evaluator",
+        "//compiler/lowering:lower",
+        "//compiler/passes:pipeline",
+        "//framework:errors",
+        "//testing:random_array_graph",
+        "//testing:random_graph",
+        "//testing:test_model",
+        "@com_google_googletest//:gtest_main",
+    ],
+)

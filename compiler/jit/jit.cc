@@ -1,0 +1,115 @@
+#include "compiler/jit/jit.h"
+
+#include <algorithm>
+#include <atomic>
+#include <mutex>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/str_replace.h"
+#include "compiler/jit/report.h"
+#include "compiler/jit/runner.h"
+#include "compiler/jit/site.h"
+#include "compiler/jit/split_plan.h"
+#include "compiler/jit/variable_snapshot.h"
+#include "framework/errors.h"
+
+namespace runnel::jit {
+namespace {
+
+// One op alone is as fast on the executor.
+bool IsWorthCompiling(const Plan& plan, const Options& options) {
+  const auto computing = std::ranges::count_if(plan.steps, lowering::Computes);
+  const bool calls =
+      std::ranges::any_of(plan.steps, [](const Step& step) { return !step.callees.empty(); });
+  return computing > (calls || options.mode != Options::Mode::kAuto ? 0 : 1);
+}
+
+// A site, and the parts that its plan falls into if it refuses.
+class SiteTree final : public ManagedPlan {
+ public:
+  SiteTree(std::shared_ptr<const Plan> plan, const Options& options, int threads,
+           bool compiles_at_once)
+      : site_(std::make_shared<Site>(std::move(plan), options, threads)),
+        parts_compile_at_once_(compiles_at_once),
+        compiles_at_once_(compiles_at_once) {}
+
+  absl::StatusOr<const Plan*> Get() const override { return site_->plan().get(); }
+
+  std::unique_ptr<FunctionRunner> NewRunner() const override {
+    return NewSiteRunner(*site_, compiles_at_once_, [this]() -> const Plan& { return Split(); });
+  }
+
+  absl::Status Prepare(RunContext& run, std::span<const Tensor> arguments) const override {
+    parts_compile_at_once_ = true;
+    VariableSnapshot snapshot(site_->variables());
+    const std::optional<std::span<const Tensor>> tensors = snapshot.Take(run, arguments);
+    if (tensors.has_value()) RETURN_IF_ERROR(site_->CompileNow(*tensors));
+    if (!site_->state().refusal.ok()) Split();
+    return absl::OkStatus();
+  }
+
+  std::string Explain(Detail detail) const override {
+    std::string out = Report(*site_, detail);
+    const std::lock_guard lock(mutex_);
+    for (const auto& part : parts_) {
+      const std::string text = "\n" + part->Explain(detail);
+      out +=
+          detail == Detail::kSummary
+              ? absl::StrReplaceAll(text.substr(0, text.size() - 1), {{"\n", "\n  "}}).substr(1) +
+                    "\n"
+              : text;
+    }
+    return out;
+  }
+
+  int compiles() const override {
+    int count = site_->state().compiles;
+    const std::lock_guard lock(mutex_);
+    for (const auto& part : parts_) count += part->compiles();
+    return count;
+  }
+
+ private:
+  const Plan& Split() const {
+    const std::lock_guard lock(mutex_);
+    const auto manage = [&](std::shared_ptr<const Plan> part) -> std::shared_ptr<const PlanSource> {
+      if (!IsWorthCompiling(*part, site_->options())) return nullptr;
+      return parts_.emplace_back(std::make_shared<SiteTree>(
+          std::move(part), site_->options(), site_->threads(), parts_compile_at_once_));
+    };
+    if (split_ == nullptr) split_ = SplitPlan(site_->plan(), site_->state().culprit, manage);
+    return *split_;
+  }
+
+  const std::shared_ptr<Site> site_;
+  mutable std::atomic<bool> parts_compile_at_once_;
+  const bool compiles_at_once_;
+  mutable std::mutex mutex_;  // Guards the next two.
+  mutable std::shared_ptr<const Plan> split_;
+  mutable std::vector<std::shared_ptr<const SiteTree>> parts_;
+};
+
+class Jit final : public RegionCompiler {
+ public:
+  explicit Jit(const Options& options) : options_(options) {}
+
+  std::shared_ptr<const ManagedPlan> Manage(std::shared_ptr<const Plan> plan,
+                                            int threads) const override {
+    if (!IsWorthCompiling(*plan, options_)) return nullptr;
+    return std::make_shared<SiteTree>(
+        std::move(plan), options_, threads,
+        options_.mode != Options::Mode::kAuto || options_.is_deterministic);
+  }
+
+ private:
+  const Options options_;
+};
+
+}  // namespace
+
+std::shared_ptr<const RegionCompiler> MakeJit(const Options& options) {
+  return std::make_shared<Jit>(options);
+}
+
+}  // namespace runnel::jit

@@ -1,0 +1,15 @@
+#ifndef RUNNEL_COMPILER_JIT_JIT_H_
+#define RUNNEL_COMPILER_JIT_JIT_H_
+
+#include <memory>
+
+#include "common_runtime/executor/region_compiler.h"
+#include "compiler/jit/options.h"
+
+namespace runnel::jit {
+
+std::shared_ptr<const RegionCompiler> MakeJit(const Options& options);
+
+}  // namespace runnel::jit
+
+#endif  // RUNNEL_COMPILER_JIT_JIT_H_

@@ -1,0 +1,248 @@
+#include "compiler/jit/jit.h"
+
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cstring>
+#include <thread>
+
+#include "gtest/gtest.h"
+#include "testing/expect.h"
+#include "testing/graph_text.h"
+#include "testing/test_model.h"
+
+namespace runnel::jit {
+namespace {
+
+using enum Options::Mode;
+using enum ManagedPlan::Detail;
+
+SessionOptions With(Options::Mode mode, int threads = 2) {
+  return {.threads = threads, .compiler = MakeJit({.mode = mode})};
+}
+
+// A recurrent layer over x[steps, batch, 8].
+constexpr char kRecurrent[] = R"(
+  function more
+    t = Arg int32
+    h = Arg float32
+    x = Arg float32
+    zero = Const int32[]{0}
+    shape = Shape(x)
+    steps = Gather(shape, zero)
+    less = Less(t, steps)
+    return less
+  function step
+    t = Arg int32
+    h = Arg float32
+    x = Arg float32
+    one = Const int32[]{1}
+    next = AddV2(t, one)
+    w = Const float32[8,8]{0.5,-0.25,0.125,0.75,-0.5,0.25,0.0625,-0.125,0.3,-0.03}
+    row = Gather(x, t)
+    a = MatMul(row, w)
+    b = MatMul(h, w) transpose_b=true
+    sum = AddV2(a, b)
+    y = Tanh(sum)
+    return next, y, x
+  x = Arg float32[?,?,8]
+  zero = Const int32[]{0}
+  h = Sum(x, zero)
+  loop = While(zero, h, x) cond=more body=step
+  return loop:1
+)";
+
+// Adds 1 to a variable n times, and before each divides by d - i.
+constexpr char kCounter[] = R"(
+  function more
+    i = Arg int32
+    n = Arg int32
+    d = Arg int32
+    v = Arg resource
+    differs = NotEqual(i, n)
+    return differs
+  function step
+    i = Arg int32
+    n = Arg int32
+    d = Arg int32
+    v = Arg resource
+    one = Const int32[]{1}
+    divisor = Sub(d, i)
+    unit = FloorDiv(divisor, divisor)
+    add = AssignAddVariableOp(v, unit)
+    next = AddV2(i, one, ^add)
+    return next, n, d, v
+  n = Arg int32[]
+  d = Arg int32[]
+  zero = Const int32[]{0}
+  v = VarHandleOp dtype=int32 shape=[] shared_name=v
+  start = AssignVariableOp(v, zero)
+  loop = While(zero, n, d, v) cond=more body=step
+  count = ReadVariableOp(v, ^loop) dtype=int32
+  return count
+)";
+
+// A loop that takes 2^63 trips for n = -1.
+constexpr char kEndless[] = R"(
+  function more
+    i = Arg int64
+    n = Arg int64
+    differs = NotEqual(i, n)
+    return differs
+  function step
+    i = Arg int64
+    n = Arg int64
+    one = Const int64[]{1}
+    next = AddV2(i, one)
+    return next, n
+  n = Arg int64[]
+  zero = Const int64[]{0}
+  loop = While(zero, n) cond=more body=step
+  return loop
+)";
+
+Tensor Sequence(int64_t steps, int64_t batch) {
+  std::mt19937 random(steps * batch);
+  return RandomTensor(DataType::kFloat32, {steps, batch, 8}, random);
+}
+
+int CompilesOf(TestModel& model) { return model.Prepare({Sequence(1, 1)})->compiles(); }
+
+TEST(JitTest, SizesThatVaryTakeFewCompiles) {
+  TestModel executor(kRecurrent), compiled(kRecurrent, With(kRequire));
+  for (int i = 0; i < 200; ++i) {
+    const Tensor x = Sequence(1 + i * 7 % 53, 1 + i * 5 % 19);
+    ASSERT_EQ(Difference(compiled.Run({x}), executor.Run({x}), 1e-3), "") << i;
+  }
+  EXPECT_LE(CompilesOf(compiled), 4);
+}
+
+TEST(JitTest, AHotRegionIsCompiledByItself) {
+  for (const int threads : {1, 2}) {
+    TestModel executor(kRecurrent), model(kRecurrent, With(kAuto, threads));
+    const std::shared_ptr<const ManagedPlan> managed = model.Prepare({Sequence(2, 2)});
+    const Tensor x = Sequence(500, 3);
+    const absl::StatusOr<std::vector<Tensor>> want = executor.Run({x});
+    while (managed->compiles() < 2) ASSERT_EQ(Difference(model.Run({x}), want, 1e-3), "");
+    EXPECT_EQ(Difference(model.Run({x}), want, 1e-3), "");
+  }
+}
+
+TEST(JitTest, DeterministicCallsGiveTheSameBits) {
+  TestModel model(
+      kRecurrent,
+      {.threads = 2, .compiler = MakeJit({.is_deterministic = true}), .is_deterministic = true});
+  const Tensor x = Sequence(20, 9), first = model.Run({x}).value()[0];
+  for (int i = 0; i < 1000; ++i) {
+    if (i % 100 == 0) ASSERT_OK(model.Run({Sequence(i + 1, i / 100 + 1)}));
+    ASSERT_EQ(std::memcmp(model.Run({x}).value()[0].data(), first.data(), first.byte_size()), 0);
+  }
+}
+
+TEST(JitTest, AFailureLeavesVariablesAsTheExecutorWould) {
+  TestModel executor(kCounter), compiled(kCounter, With(kRequire));
+  for (TestModel* model : {&executor, &compiled}) {
+    ASSERT_OK(model->RunTarget("start"));
+    EXPECT_EQ(model->Call({"int32[]{5}", "int32[]{9}"}), "int32[]{5}");
+    EXPECT_ERROR(model->Call({"int32[]{5}", "int32[]{3}"}), InvalidArgument, "zero");
+    EXPECT_EQ(model->Call({"int32[]{0}", "int32[]{9}"}), "int32[]{8}");
+  }
+}
+
+TEST(JitTest, ThreadsLoseNoUpdate) {
+  TestModel model(kCounter, With(kAlways));
+  ASSERT_OK(model.RunTarget("start"));
+  std::vector<std::thread> threads;
+  for (int i = 0; i < 4; ++i) {
+    threads.emplace_back([&] {
+      for (int call = 0; call < 200; ++call) model.Call({"int32[]{10}", "int32[]{99}"});
+    });
+  }
+  for (std::thread& thread : threads) thread.join();
+  EXPECT_EQ(model.Call({"int32[]{0}", "int32[]{9}"}), "int32[]{8000}");
+}
+
+TEST(JitTest, LimitsStopACompiledLoop) {
+  TestModel model(kEndless, With(kRequire));
+  ASSERT_EQ(model.Call({"int64[]{1000}"}), "int64[]{1000}");
+  const Tensor never = ParseTensor("int64[]{-1}");
+  EXPECT_ERROR(
+      model.Run({never}, {.limits = {.deadline = DeadlineAfter(std::chrono::milliseconds(20))}}),
+      DeadlineExceeded, "");
+  std::atomic<bool> cancelled = false;
+  std::thread canceller([&] {
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    cancelled = true;
+  });
+  EXPECT_ERROR(model.Run({never}, {.limits = {.cancelled = &cancelled}}), Cancelled, "");
+  canceller.join();
+}
+
+TEST(JitTest, WhatCannotBeCompiledStaysInTheSameGraph) {
+  const std::string text = R"(
+    x = Arg float32[?]
+    zero = Const float32[]{0}
+    square = Mul(x, x)
+    less = Sub(square, x)
+    positive = Greater(less, zero)
+    places = Where(positive)
+    picked = GatherNd(x, places)
+    y = Neg(picked)
+    return y
+  )";
+  TestModel model(text, With(kAlways));
+  EXPECT_EQ(model.Call({"float32[3]{2,1,3}"}), "float32[2]{-2 -3}");
+  EXPECT_EQ(model.Call({"float32[3]{0,1,0}"}), "float32[0]{}");
+  const std::string summary = model.Prepare({ParseTensor("float32[3]{2,1,3}")})->Explain(kSummary);
+  EXPECT_CONTAINS(summary, "Where");
+  EXPECT_CONTAINS(summary, "compiled for (float32[3])");
+  EXPECT_ERROR(TestModel(text, With(kRequire)).Call({"float32[3]{2,1,3}"}), Unimplemented, "Where");
+}
+
+TEST(JitTest, ExplainsEachStage) {
+  TestModel model(kRecurrent, With(kAuto));
+  const std::shared_ptr<const ManagedPlan> managed = model.Prepare({Sequence(30, 4)});
+  EXPECT_EQ(managed->compiles(), 1);
+  EXPECT_CONTAINS(managed->Explain(kIr), "f32[120,8] dot(");
+  EXPECT_CONTAINS(managed->Explain(kSchedule), "while {");
+  EXPECT_CONTAINS(managed->Explain(kAssembly), "runnel_entry:");
+  EXPECT_CONTAINS(managed->Explain(kGraphviz), "subgraph cluster");
+}
+
+// Calls until a compile has surely been asked for, and mostly not until it has ended.
+void WarmUp(TestModel& model) {
+  const Tensor x = Sequence(2000, 3);
+  for (int i = 0; i < 12; ++i) model.Run({x}).value();
+}
+
+TEST(JitTest, ASessionMayCloseDuringACompile) {
+  for (int i = 0; i < 10; ++i) {
+    TestModel model(kRecurrent, With(kAuto));
+    WarmUp(model);
+    model.session().Close();
+    EXPECT_FALSE(model.Run({Sequence(1, 1)}).ok());
+  }
+}
+
+TEST(JitDeathTest, TheProcessMayLeaveDuringACompile) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  const auto leave = [] {
+    TestModel model(kRecurrent, With(kAuto));
+    WarmUp(model);
+    std::exit(7);
+  };
+  for (int i = 0; i < 3; ++i) EXPECT_EXIT(leave(), ::testing::ExitedWithCode(7), "^$");
+}
+
+TEST(JitTest, AChildOfForkCompiles) {
+  TestModel model(kRecurrent, With(kAuto));
+  WarmUp(model);
+  const pid_t child = fork();
+  if (child == 0) _exit(CompilesOf(model) > 0 && model.Run({Sequence(1, 1)}).ok() ? 0 : 1);
+  int status = -1;
+  waitpid(child, &status, 0);
+  EXPECT_EQ(status, 0);
+}
+
+}  // namespace
+}  // namespace runnel::jit

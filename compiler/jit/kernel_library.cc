@@ -1,0 +1,49 @@
+#include "compiler/jit/kernel_library.h"
+
+#include <algorithm>
+
+#include "common_runtime/executor/step_frame.h"
+
+namespace runnel::jit {
+namespace {
+
+// The step with its inputs in the first slots, and its outputs in the next.
+Step Renumbered(Step step) {
+  int slot = 0;
+  for (SlotUse& input : step.inputs) input = {slot++, false};
+  for (int& output : step.outputs) output = slot++;
+  step.releases.clear();
+  return step;
+}
+
+}  // namespace
+
+struct KernelLibrary::Callee {
+  explicit Callee(const Step& original)
+      : step(Renumbered(original)),
+        slots(step.inputs.size() + step.outputs.size()),
+        frame(step, slots.data(), std::vector<bool>(slots.size()), {}) {}
+
+  const Step step;
+  std::vector<Tensor> slots;
+  StepFrame frame;
+};
+
+KernelLibrary::KernelLibrary(std::span<const Step* const> steps) {
+  for (const Step* step : steps) callees_.push_back(std::make_unique<Callee>(*step));
+}
+
+KernelLibrary::~KernelLibrary() = default;
+
+absl::Status KernelLibrary::Call(int callee, std::span<Tensor> operands,
+                                 std::span<Tensor> results) {
+  std::vector<Tensor>& slots = callees_[callee]->slots;
+  std::ranges::swap_ranges(operands, slots);
+  std::ranges::swap_ranges(results, std::span(slots).subspan(operands.size()));
+  absl::Status status = callees_[callee]->frame.RunInPlace(*run_);
+  std::ranges::swap_ranges(operands, slots);
+  std::ranges::swap_ranges(results, std::span(slots).subspan(operands.size()));
+  return status;
+}
+
+}  // namespace runnel::jit

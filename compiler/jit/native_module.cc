@@ -1,0 +1,108 @@
+#include "compiler/jit/native_module.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "compiler/schedule/pipeline.h"
+#include "framework/buffer_pool.h"
+#include "framework/errors.h"
+#include "framework/parallel.h"
+
+namespace runnel::jit {
+
+using schedule::Buffer;
+
+absl::StatusOr<NativeModule> NativeModule::Compile(const ir::Module& module, int workers,
+                                                   const codegen::Machine& machine) {
+  const schedule::Target target = machine.TargetFor(workers);
+  ASSIGN_OR_RETURN(schedule::Program program, schedule::Schedule(module, target));
+  ASSIGN_OR_RETURN(const std::string object,
+                   codegen::GenerateCode(program, machine, target, codegen::Form::kObjectFile));
+  ASSIGN_OR_RETURN(codegen::LoadedCode code, codegen::LoadObjectFile(object));
+  program.body.clear();
+  return NativeModule{std::move(program), std::move(code), workers};
+}
+
+NativeCaller::NativeCaller(const NativeModule& module, ir::Library* library)
+    : RunnelCall(), module_(module), library_(library) {
+  for (const Buffer& buffer : module.program.buffers)
+    table_.push_back(const_cast<void*>(buffer.literal.data()));
+  buffers = table_.data();
+  parallel_for = [](RunnelCall* call, RunnelTask task, int64_t count) {
+    static_cast<NativeCaller*>(call)->run_->workers->Run(
+        count, [=](int64_t index, int worker) { task(call, index, worker); });
+  };
+  call_library = [](RunnelCall* call, int32_t site) -> int32_t {
+    auto& self = *static_cast<NativeCaller*>(call);
+    // No exception can unwind through generated code.
+    try {
+      self.stop_ = self.CallLibrary(self.module_.program.sites[site]);
+    } catch (...) {
+      self.stop_ = absl::Status(absl::StatusCode::kAborted, "");
+    }
+    return self.stop_.ok() ? 0 : 1;
+  };
+  poll = [](RunnelCall* call) -> int32_t {
+    auto& self = *static_cast<NativeCaller*>(call);
+    self.stop_ = self.run_->limits.Check();
+    return self.stop_.ok() ? 0 : 1;
+  };
+}
+
+void NativeCaller::LayOut(std::span<const int64_t> values) {
+  const schedule::Program& program = module_.program;
+  laid_out_for_.assign(values.begin(), values.end());
+  slot_offsets_.assign(program.slots + 1, 0);
+  for (const Buffer& buffer : program.buffers) {
+    if (buffer.slot < 0) continue;
+    const int64_t copies = buffer.kind == Buffer::Kind::kScratch ? module_.workers : 1;
+    const int64_t bytes = MultiplyDims(buffer.size.Evaluate(values),
+                                       copies * static_cast<int64_t>(ElementSize(buffer.dtype)));
+    slot_offsets_[buffer.slot + 1] = std::max(slot_offsets_[buffer.slot + 1], bytes);
+  }
+  for (int slot = 0; slot < program.slots; ++slot)
+    slot_offsets_[slot + 1] =
+        AddDims(slot_offsets_[slot],
+                MultiplyDims(CeilDiv(slot_offsets_[slot + 1], kBufferAlignment), kBufferAlignment));
+  result_shapes_.clear();
+  for (const ir::Type& type : program.result_types) result_shapes_.push_back(type.ShapeAt(values));
+  arena_ = nullptr;
+}
+
+absl::Status NativeCaller::CallLibrary(const schedule::CallSite& site) {
+  if (run_->limits.any()) RETURN_IF_ERROR(run_->limits.Check());
+  library_tensors_.clear();
+  for (size_t i = 0; i < site.buffers.size(); ++i)
+    library_tensors_.push_back(Tensor::Borrow(
+        site.types[i].dtype, site.types[i].ShapeAt(laid_out_for_), table_[site.buffers[i]]));
+  return library_->Call(site.callee, std::span(library_tensors_).first(site.operands),
+                        std::span(library_tensors_).subspan(site.operands));
+}
+
+absl::Status NativeCaller::Call(RunContext& run, std::span<const int64_t> values,
+                                std::span<const void* const> arguments, std::span<Tensor> results) {
+  const schedule::Program& program = module_.program;
+  if (slot_offsets_.empty() || !std::ranges::equal(values, laid_out_for_)) LayOut(values);
+  Scratch arena(*run.buffers);
+  if (program.slots > 0) RETURN_IF_ERROR(arena.Allocate(DataType::kUint8, {slot_offsets_.back()}));
+  if (std::exchange(arena_, arena->data()) != arena->data()) {
+    for (size_t i = 0; i < table_.size(); ++i) {
+      if (program.buffers[i].slot >= 0)
+        table_[i] = arena->data<char>() + slot_offsets_[program.buffers[i].slot];
+    }
+  }
+  for (size_t i = 0; i < arguments.size(); ++i)
+    table_[program.arguments[i]] = const_cast<void*>(arguments[i]);
+  for (size_t i = 0; i < results.size(); ++i) {
+    ASSIGN_OR_RETURN(results[i],
+                     run.buffers->Allocate(program.result_types[i].dtype, result_shapes_[i]));
+    table_[program.results[i]] = results[i].data();
+  }
+  run_ = &run;
+  symbols = laid_out_for_.data();
+  if (module_.code.entry(this) == 0) return absl::OkStatus();
+  return stop_.ok() ? absl::AbortedError("a check has failed")
+                    : std::exchange(stop_, absl::OkStatus());
+}
+
+}  // namespace runnel::jit

@@ -1,0 +1,60 @@
+#ifndef RUNNEL_COMPILER_JIT_NATIVE_MODULE_H_
+#define RUNNEL_COMPILER_JIT_NATIVE_MODULE_H_
+
+#include <span>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "compiler/codegen/loader.h"
+#include "compiler/codegen/machine_code.h"
+#include "compiler/ir/ir.h"
+#include "compiler/ir/library.h"
+#include "compiler/runtime/call.h"
+#include "compiler/schedule/program.h"
+#include "framework/run_context.h"
+
+namespace runnel::jit {
+
+// An optimized module as code in this process. It is immutable.
+struct NativeModule {
+  // At most `workers` threads may work on one call.
+  static absl::StatusOr<NativeModule> Compile(
+      const ir::Module& module, int workers,
+      const codegen::Machine& machine = codegen::Machine::Host());
+
+  schedule::Program program;  // Without its statements.
+  codegen::LoadedCode code;
+  int workers;
+};
+
+// Calls a native module, for one thread at a time.
+class NativeCaller : private RunnelCall {
+ public:
+  NativeCaller(const NativeModule& module, ir::Library* library);
+  NativeCaller(const NativeCaller&) = delete;
+  NativeCaller& operator=(const NativeCaller&) = delete;
+
+  // `arguments` are the elements of each, and are not written. A check that fails is ABORTED.
+  absl::Status Call(RunContext& run, std::span<const int64_t> symbols,
+                    std::span<const void* const> arguments, std::span<Tensor> results);
+
+ private:
+  void LayOut(std::span<const int64_t> symbols);
+  absl::Status CallLibrary(const schedule::CallSite& site);
+
+  const NativeModule& module_;
+  ir::Library* library_;
+  RunContext* run_ = nullptr;
+  absl::Status stop_;
+  std::vector<void*> table_;
+  std::vector<Tensor> library_tensors_;
+  // These follow from the symbols.
+  std::vector<int64_t> laid_out_for_;
+  std::vector<int64_t> slot_offsets_;  // And the arena's size last.
+  std::vector<Shape> result_shapes_;
+  const void* arena_ = nullptr;  // The one that the table points into.
+};
+
+}  // namespace runnel::jit
+
+#endif  // RUNNEL_COMPILER_JIT_NATIVE_MODULE_H_

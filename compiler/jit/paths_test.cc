@@ -1,0 +1,204 @@
+#include <memory>
+
+#include "common_runtime/executor/region_compiler.h"
+#include "compiler/ir/evaluator.h"
+#include "compiler/jit/jit.h"
+#include "compiler/jit/kernel_library.h"
+#include "compiler/jit/native_module.h"
+#include "compiler/jit/variable_snapshot.h"
+#include "compiler/lowering/lower.h"
+#include "compiler/passes/pipeline.h"
+#include "framework/errors.h"
+#include "gtest/gtest.h"
+#include "testing/random_array_graph.h"
+#include "testing/random_graph.h"
+#include "testing/test_model.h"
+
+namespace runnel::jit {
+namespace {
+
+// Sets each stage of the compiler against the executor, on random graphs.
+
+enum class Stage : uint8_t { kLowered, kOptimized, kNative };
+
+struct Path {
+  std::string name;
+  Stage stage;
+  codegen::Machine machine = {};
+};
+
+std::vector<Path> Paths() {
+  std::vector<Path> paths = {{"lowered", Stage::kLowered},
+                             {"optimized", Stage::kOptimized},
+                             {"host", Stage::kNative, codegen::Machine::Host()},
+                             {"sse2", Stage::kNative, {"x86-64", ""}}};
+  if (__builtin_cpu_supports("avx512f"))
+    paths.push_back({"avx2", Stage::kNative, {"haswell", "+avx2,+fma"}});
+  return paths;
+}
+
+// Lowers each call afresh, and has no executor to fall back on. It drops what a call writes to
+// variables.
+class PathRunner final : public FunctionRunner {
+ public:
+  PathRunner(const Plan& plan, const Path& path)
+      : plan_(plan), path_(path), variables_(lowering::FindVariables(plan)) {}
+
+  absl::Status Call(RunContext& run, std::span<Tensor> arguments, Arguments /*use*/,
+                    std::span<Tensor> results) override {
+    VariableSnapshot snapshot(variables_);
+    const std::span<const Tensor> tensors = snapshot.Take(run, arguments).value();
+    calls_.push_back(lowering::CallShape::Of(tensors));
+    const Step* culprit = nullptr;
+    ASSIGN_OR_RETURN(lowering::Lowered lowered,
+                     lowering::Lower(plan_, variables_,
+                                     lowering::Signature::Generalize(tensors, calls_), &culprit));
+    std::vector<int64_t> symbols;
+    if (!lowered.signature.Bind(tensors, symbols))
+      return Internal("the signature does not cover its example");
+    std::vector<Tensor> operands;
+    for (const int index : lowered.parameters) operands.push_back(tensors[index]);
+    ASSIGN_OR_RETURN(const std::vector<Tensor> outputs, Run(run, lowered, symbols, operands));
+    auto next = outputs.begin();
+    for (size_t i = 0; i < results.size(); ++i) {
+      const std::optional<lowering::Opaque>& source = lowered.results[i];
+      results[i] = source.has_value() ? tensors[source->argument] : *next++;
+    }
+    return absl::OkStatus();
+  }
+
+ private:
+  absl::StatusOr<std::vector<Tensor>> Run(RunContext& run, lowering::Lowered& lowered,
+                                          const std::vector<int64_t>& symbols,
+                                          const std::vector<Tensor>& operands) const {
+    KernelLibrary library(lowered.callees);
+    library.set_run(run);
+    if (path_.stage != Stage::kLowered) RETURN_IF_ERROR(ir::Optimize(lowered.module));
+    if (path_.stage != Stage::kNative)
+      return ir::Evaluate(lowered.module, symbols, operands, &library);
+    ASSIGN_OR_RETURN(const NativeModule native,
+                     NativeModule::Compile(lowered.module, run.workers->size(), path_.machine));
+    std::vector<const void*> pointers;
+    for (const Tensor& operand : operands) pointers.push_back(operand.data());
+    std::vector<Tensor> outputs(lowered.module.body.yields.size());
+    const absl::Status status =
+        NativeCaller(native, &library).Call(run, symbols, pointers, outputs);
+    RETURN_IF_ERROR(absl::IsAborted(status) ? absl::InvalidArgumentError("a check has failed")
+                                            : status);
+    return outputs;
+  }
+
+  const Plan& plan_;
+  const Path& path_;
+  const std::vector<lowering::VariableSource> variables_;
+  std::vector<lowering::CallShape> calls_;
+};
+
+class PathCompiler final : public RegionCompiler {
+ public:
+  explicit PathCompiler(Path path) : path_(std::move(path)) {}
+
+  std::shared_ptr<const ManagedPlan> Manage(std::shared_ptr<const Plan> plan,
+                                            int /*threads*/) const override {
+    return std::make_shared<Managed>(std::move(plan), path_);
+  }
+
+ private:
+  struct Managed final : ManagedPlan {
+    Managed(std::shared_ptr<const Plan> whole, const Path& way)
+        : plan(std::move(whole)), path(way) {}
+    absl::StatusOr<const Plan*> Get() const override { return plan.get(); }
+    std::unique_ptr<FunctionRunner> NewRunner() const override {
+      return std::make_unique<PathRunner>(*plan, path);
+    }
+    absl::Status Prepare(RunContext& /*run*/,
+                         std::span<const Tensor> /*arguments*/) const override {
+      return absl::OkStatus();
+    }
+    std::string Explain(Detail /*detail*/) const override { return path.name; }
+    int compiles() const override { return 0; }
+
+    std::shared_ptr<const Plan> plan;
+    const Path& path;
+  };
+
+  const Path path_;
+};
+
+// `--gtest_repeat=N --gtest_shuffle` tries other graphs.
+uint32_t Seed(int index) {
+  return (GTEST_FLAG_GET(shuffle) ? ::testing::UnitTest::GetInstance()->random_seed() * 1000 : 0) +
+         index;
+}
+
+class PathsTest : public ::testing::TestWithParam<Path> {
+ protected:
+  // Returns how many of the calls the compiler took on.
+  static int Compare(const std::string& text, int index,
+                     const std::vector<std::vector<Tensor>>& calls) {
+    TestModel executor(text, {.optimize = false});
+    TestModel compiled(text, {.threads = 1 + index % 3,
+                              .optimize = index % 2 == 0,
+                              .compiler = std::make_shared<PathCompiler>(GetParam())});
+    int taken = 0;
+    for (const std::vector<Tensor>& inputs : calls) {
+      const absl::StatusOr<std::vector<Tensor>> got = compiled.Run(inputs);
+      if (absl::IsUnimplemented(got.status())) continue;
+      ++taken;
+      EXPECT_EQ(Difference(got, executor.Run(inputs), 1e-3), "")
+          << "seed " << Seed(index) << ", call " << taken << "\n"
+          << text;
+    }
+    return taken;
+  }
+};
+
+TEST_P(PathsTest, AgreesOnArrays) {
+  constexpr int kGraphs = 40;
+  int taken = 0;
+  for (int i = 0; i < kGraphs; ++i) {
+    std::mt19937 random(Seed(i));
+    const RandomArrayGraph graph(random);
+    // The first call has a fixed shape, and the second makes the batch a symbol.
+    taken +=
+        Compare(graph.text(), i,
+                {graph.Inputs(1 + random() % 33, random), graph.Inputs(1 + random() % 20, random)});
+  }
+  EXPECT_GE(taken, 2 * kGraphs * 9 / 10);
+}
+
+TEST_P(PathsTest, AgreesOnControlFlow) {
+  constexpr int kGraphs = 40;
+  int taken = 0;
+  for (int i = 0; i < kGraphs; ++i) {
+    std::mt19937 random(Seed(i));
+    const std::string text = RandomGraph(random, {.dataflow_control = false});
+    taken += Compare(text, i, {RandomGraphInputs(random), RandomGraphInputs(random)});
+  }
+  EXPECT_GE(taken, kGraphs);
+}
+
+INSTANTIATE_TEST_SUITE_P(, PathsTest, ::testing::ValuesIn(Paths()),
+                         [](const auto& path) { return path.param.name; });
+
+// Here code is reused for other sizes, and what is declined is split.
+TEST(JitPathTest, AgreesOverManyCalls) {
+  for (int i = 0; i < 40; ++i) {
+    std::mt19937 random(Seed(i));
+    const RandomArrayGraph arrays(random);
+    const std::string text = i % 2 == 0 ? arrays.text() : RandomGraph(random);
+    TestModel executor(text, {.optimize = false});
+    TestModel compiled(
+        text, {.optimize = i % 4 < 2, .compiler = MakeJit({.mode = Options::Mode::kAlways})});
+    for (int call = 0; call < 8; ++call) {
+      const std::vector<Tensor> inputs =
+          i % 2 == 0 ? arrays.Inputs(1 + random() % 40, random) : RandomGraphInputs(random);
+      ASSERT_EQ(Difference(compiled.Run(inputs), executor.Run(inputs), 1e-3), "")
+          << "seed " << Seed(i) << ", call " << call << "\n"
+          << text;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace runnel::jit

@@ -1,0 +1,71 @@
+#include "compiler/jit/report.h"
+
+#include "absl/strings/escaping.h"
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_replace.h"
+#include "compiler/ir/graphviz.h"
+#include "compiler/ir/printer.h"
+#include "compiler/passes/pipeline.h"
+#include "compiler/schedule/pipeline.h"
+#include "compiler/schedule/printer.h"
+#include "framework/errors.h"
+
+namespace runnel::jit {
+namespace {
+
+using Detail = ManagedPlan::Detail;
+
+// A specialization keeps only its code, so the rest is made again.
+absl::StatusOr<std::string> Listing(const Site& site, const lowering::Signature& signature,
+                                    Detail detail) {
+  const Step* culprit = nullptr;
+  ASSIGN_OR_RETURN(lowering::Lowered lowered,
+                   lowering::Lower(*site.plan(), site.variables(), signature, &culprit));
+  RETURN_IF_ERROR(ir::Optimize(lowered.module));
+  if (detail == Detail::kIr) return ir::Print(lowered.module);
+  if (detail == Detail::kGraphviz) return ir::Draw(lowered.module);
+  const schedule::Target target = codegen::Machine::Host().TargetFor(site.threads());
+  ASSIGN_OR_RETURN(const schedule::Program program, schedule::Schedule(lowered.module, target));
+  return detail == Detail::kSchedule ? schedule::Print(program)
+                                     : codegen::GenerateCode(program, codegen::Machine::Host(),
+                                                             target, codegen::Form::kAssembly);
+}
+
+std::string Summary(const Specialization& compiled) {
+  const auto append = [](std::string* out, const lowering::Signature::Argument& argument) {
+    absl::StrAppendFormat(out, "%v%s", argument.dtype, ir::ToString(argument.dims));
+    if (argument.elements_matter) *out += "=" + ir::ToString(argument.elements);
+  };
+  return absl::StrFormat("  compiled for (%s), with %d library calls\n",
+                         absl::StrJoin(compiled.lowered.signature.arguments, ", ", append),
+                         compiled.native.program.sites.size());
+}
+
+}  // namespace
+
+std::string Report(const Site& site, Detail detail) {
+  const Site::State state = site.state();
+  const Plan& plan = *site.plan();
+  std::string out;
+  if (detail != Detail::kGraphviz) {
+    out = absl::Utf8SafeCEscape(absl::StrFormat("%d steps, from %s to %s", plan.steps.size(),
+                                                plan.steps.front().node->name,
+                                                plan.steps.back().node->name)) +
+          "\n";
+    if (!state.refusal.ok())
+      out += "  not compiled whole: " +
+             absl::StrReplaceAll(absl::Utf8SafeCEscape(state.refusal.message()), {{"\\'", "'"}}) +
+             "\n";
+    if (state.refusal.ok() && state.specializations.empty()) out += "  not compiled yet\n";
+  }
+  for (const auto& compiled : state.specializations) {
+    if (detail != Detail::kGraphviz) out += Summary(*compiled);
+    if (detail == Detail::kSummary) continue;
+    const absl::StatusOr<std::string> listing = Listing(site, compiled->lowered.signature, detail);
+    out += listing.ok() ? *listing : listing.status().ToString() + "\n";
+  }
+  return out;
+}
+
+}  // namespace runnel::jit

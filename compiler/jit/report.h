@@ -1,0 +1,16 @@
+#ifndef RUNNEL_COMPILER_JIT_REPORT_H_
+#define RUNNEL_COMPILER_JIT_REPORT_H_
+
+#include <string>
+
+#include "common_runtime/executor/region_compiler.h"
+#include "compiler/jit/site.h"
+
+namespace runnel::jit {
+
+// What has become of one site's plan. A Graphviz report is a graph for each specialization.
+std::string Report(const Site& site, ManagedPlan::Detail detail);
+
+}  // namespace runnel::jit
+
+#endif  // RUNNEL_COMPILER_JIT_REPORT_H_

@@ -1,0 +1,181 @@
+#include "compiler/jit/runner.h"
+
+#include <algorithm>
+#include <array>
+#include <chrono>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "common_runtime/executor/frame.h"
+#include "compiler/jit/variable_snapshot.h"
+#include "framework/errors.h"
+
+namespace runnel::jit {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+// Times native code against the executor, in turns, where the work is the same in every call.
+// Without a loop there may be little to gain, and a tuned kernel may beat what is generated.
+class Race {
+ public:
+  bool is_over() const { return calls_ == kCalls; }
+  bool prefers_native() const {
+    return is_over() ? best_[0] * 32 <= best_[1] * 33 : calls_ / kStreak % 2 == 0;
+  }
+  void Record(Clock::duration time) {
+    Clock::duration& best = best_[calls_++ / kStreak % 2];
+    best = std::min(best, time);
+  }
+
+ private:
+  static constexpr int kStreak = 4, kCalls = 6 * kStreak;
+
+  int calls_ = 0;
+  std::array<Clock::duration, 2> best_ = {std::chrono::hours(1), std::chrono::hours(1)};
+};
+
+class Runner final : public FunctionRunner {
+ public:
+  Runner(Site& site, bool compiles_at_once, std::function<const Plan&()> split)
+      : site_(site),
+        compiles_at_once_(compiles_at_once),
+        split_(std::move(split)),
+        snapshot_(site.variables()) {}
+
+  absl::Status Call(RunContext& run, std::span<Tensor> arguments, Arguments use,
+                    std::span<Tensor> results) override {
+    call_ = {&run, arguments, use, results};
+    Refresh();
+    // A trace is of the graph's ops.
+    if (run.tracer != nullptr) return Interpret();
+    if (run.limits.any()) RETURN_IF_ERROR(run.limits.Check());
+    const std::optional<std::span<const Tensor>> tensors = snapshot_.Take(run, arguments);
+    if (!tensors.has_value())
+      return is_required()
+                 ? Unimplemented("RUNNEL_JIT=require, but two handles lead to one variable")
+                 : Interpret();
+    if (Entry* entry = Find(*tensors)) return Run(*entry, *tensors);
+    return compiles_at_once_ ? CompileAndRun(*tensors)
+           : refusal_.ok()   ? InterpretAndCount(*tensors)
+                             : Interpret();
+  }
+
+ private:
+  struct Entry {
+    SpecializedCaller caller;
+    std::optional<Race> race = {};
+    int false_alarms = 0;
+  };
+
+  bool is_required() const { return site_.options().mode == Options::Mode::kRequire; }
+
+  void Refresh() {
+    if (std::exchange(version_, site_.version()) == version_) return;
+    const Site::State state = site_.state();
+    if (refusal_.ok() && !state.refusal.ok()) frame_.reset();
+    refusal_ = state.refusal;
+    std::erase_if(entries_, [&](const auto& entry) {
+      return std::ranges::count(state.specializations, entry->caller.specialization()) == 0;
+    });
+    for (const auto& compiled : std::span(state.specializations).subspan(entries_.size())) {
+      Entry& entry = *entries_.emplace_back(new Entry{SpecializedCaller(compiled)});
+      if (!compiles_at_once_ && !compiled->has_loop && compiled->lowered.signature.is_fixed())
+        entry.race.emplace();
+    }
+  }
+
+  Entry* Find(std::span<const Tensor> tensors) {
+    const auto found = std::ranges::find_if(
+        entries_, [&](const auto& entry) { return entry->caller.Covers(tensors); });
+    return found == entries_.end() ? nullptr : found->get();
+  }
+
+  absl::Status Interpret() {
+    snapshot_.Drop();
+    if (frame_ == nullptr)
+      frame_ = std::make_unique<Frame>(refusal_.ok() ? *site_.plan() : split_());
+    return frame_->Call(*call_.run, call_.arguments, call_.use, call_.results);
+  }
+
+  absl::Status InterpretAndCount(std::span<const Tensor> tensors) {
+    constexpr std::chrono::microseconds kWorthTelling{50};
+    if (untold_ >= kWorthTelling) site_.AddTime(tensors, std::exchange(untold_, {}));
+    // A frame's first call mostly packs weights.
+    const bool is_first = frame_ == nullptr;
+    const Clock::time_point start = Clock::now();
+    absl::Status status = Interpret();
+    if (status.ok() && !is_first) untold_ += Clock::now() - start;
+    return status;
+  }
+
+  absl::Status CompileAndRun(std::span<const Tensor> tensors) {
+    const absl::Status foreseen = site_.CompileNow(tensors);
+    Refresh();
+    if (Entry* entry = Find(tensors)) return Run(*entry, tensors);
+    if (!is_required()) return Interpret();
+    if (!foreseen.ok()) RETURN_IF_ERROR(Interpret());
+    snapshot_.Drop();
+    return Unimplemented("RUNNEL_JIT=require, but the executor would do arithmetic: %s",
+                         (foreseen.ok() ? refusal_ : foreseen).message());
+  }
+
+  absl::Status Run(Entry& entry, std::span<const Tensor> tensors) {
+    constexpr int kMostFalseAlarms = 8;
+    if (entry.false_alarms >= kMostFalseAlarms && !compiles_at_once_) return Interpret();
+    if (!entry.race.has_value()) return RunNative(entry, tensors);
+    if (entry.race->is_over())
+      return entry.race->prefers_native() ? RunNative(entry, tensors) : Interpret();
+    const Clock::time_point start = Clock::now();
+    absl::Status status = entry.race->prefers_native() ? RunNative(entry, tensors) : Interpret();
+    if (status.ok()) entry.race->Record(Clock::now() - start);
+    return status;
+  }
+
+  // Native code changes nothing until it has finished. If it fails, the executor repeats the call,
+  // and so gives its own status and leaves the variables its own way.
+  absl::Status RunNative(Entry& entry, std::span<const Tensor> tensors) {
+    const absl::Status native = entry.caller.Call(*call_.run, tensors, outputs_);
+    const std::vector<size_t>& written = entry.caller.specialization()->lowered.written;
+    if (!native.ok() || !snapshot_.Commit(written, std::span(outputs_).last(written.size()))) {
+      outputs_.clear();
+      absl::Status status = Interpret();
+      entry.false_alarms += status.ok() ? 1 : 0;
+      return status;
+    }
+    entry.false_alarms = 0;
+    snapshot_.Drop();
+    if (call_.use == Arguments::kConsume) {
+      for (Tensor& argument : call_.arguments) call_.run->buffers->Release(argument);
+    }
+    for (size_t i = 0; i < call_.results.size(); ++i) call_.results[i] = std::move(outputs_[i]);
+    return absl::OkStatus();
+  }
+
+  Site& site_;
+  const bool compiles_at_once_;
+  const std::function<const Plan&()> split_;
+  VariableSnapshot snapshot_;
+  struct {
+    RunContext* run;
+    std::span<Tensor> arguments;
+    Arguments use;
+    std::span<Tensor> results;
+  } call_ = {};
+  int version_ = 0;
+  absl::Status refusal_;
+  std::vector<std::unique_ptr<Entry>> entries_;
+  std::unique_ptr<Frame> frame_;
+  std::vector<Tensor> outputs_;
+  Clock::duration untold_{};
+};
+
+}  // namespace
+
+std::unique_ptr<FunctionRunner> NewSiteRunner(Site& site, bool compiles_at_once,
+                                              std::function<const Plan&()> split) {
+  return std::make_unique<Runner>(site, compiles_at_once, std::move(split));
+}
+
+}  // namespace runnel::jit

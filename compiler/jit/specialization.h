@@ -1,0 +1,53 @@
+#ifndef RUNNEL_COMPILER_JIT_SPECIALIZATION_H_
+#define RUNNEL_COMPILER_JIT_SPECIALIZATION_H_
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "compiler/jit/kernel_library.h"
+#include "compiler/jit/native_module.h"
+#include "compiler/lowering/lower.h"
+
+namespace runnel::jit {
+
+// A plan compiled for the calls that one signature covers. It is immutable.
+struct Specialization {
+  // Fails as lowering::Lower does.
+  static absl::StatusOr<std::shared_ptr<const Specialization>> Compile(
+      const Plan& plan, std::span<const lowering::VariableSource> variables,
+      lowering::Signature signature, int workers, const Step** culprit);
+
+  lowering::Lowered lowered;  // Without its module's instructions.
+  NativeModule native;
+  bool has_loop;
+};
+
+// Calls a specialization, for one thread at a time.
+class SpecializedCaller {
+ public:
+  explicit SpecializedCaller(std::shared_ptr<const Specialization> specialization);
+
+  const std::shared_ptr<const Specialization>& specialization() const { return specialization_; }
+
+  // `tensors` are the plan's arguments and then its variables' values. Call only those that it
+  // covers.
+  bool Covers(std::span<const Tensor> tensors) {
+    return specialization_->lowered.signature.Bind(tensors, symbols_);
+  }
+  // Sets `outputs` to the plan's results, and then the new values of the variables that are
+  // written.
+  absl::Status Call(RunContext& run, std::span<const Tensor> tensors, std::vector<Tensor>& outputs);
+
+ private:
+  std::shared_ptr<const Specialization> specialization_;
+  KernelLibrary library_;
+  NativeCaller caller_;
+  std::vector<int64_t> symbols_;
+  std::vector<const void*> arguments_;
+};
+
+}  // namespace runnel::jit
+
+#endif  // RUNNEL_COMPILER_JIT_SPECIALIZATION_H_

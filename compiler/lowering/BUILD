@@ -1,0 +1,293 @@
+cc_library(
+    name = "all_rules",
+    srcs = ["all_rules.cc"],
+    hdrs = ["all_rules.h"],
+    deps = [
+        ":control_flow_rules",
+        ":elementwise_rules",
+        ":gather_rules",
+        ":join_rules",
+        ":kernel_rules",
+        ":list_rules",
+        ":pattern_rules",
+        ":product_rules",
+        ":rearrange_rules",
+        ":reduction_rules",
+        ":rules",
+        ":slice_rules",
+        ":value_rules",
+        ":variable_rules",
+    ],
+)
+
+cc_library(
+    name = "assumptions",
+    srcs = ["assumptions.cc"],
+    hdrs = ["assumptions.h"],
+    deps = [
+        "//compiler/ir:dim",
+        "//framework:shape",
+    ],
+)
+
+cc_library(
+    name = "carried",
+    srcs = ["carried.cc"],
+    hdrs = ["carried.h"],
+    deps = [
+        ":op",
+        "//compiler/lowering/lib:rearrange",
+        "@com_google_absl//absl/status:statusor",
+    ],
+)
+
+cc_library(
+    name = "control_flow_rules",
+    srcs = ["control_flow_rules.cc"],
+    hdrs = ["control_flow_rules.h"],
+    deps = [
+        ":carried",
+        ":rules",
+        "//compiler/lowering/lib:loops",
+    ],
+)
+
+cc_library(
+    name = "elementwise_rules",
+    srcs = ["elementwise_rules.cc"],
+    hdrs = ["elementwise_rules.h"],
+    deps = [
+        ":rules",
+        "//compiler/lowering/lib:math",
+        "//compiler/lowering/lib:rearrange",
+    ],
+)
+
+cc_library(
+    name = "gather_rules",
+    srcs = ["gather_rules.cc"],
+    hdrs = ["gather_rules.h"],
+    deps = [
+        ":rules",
+        "//compiler/lowering/lib:indexing",
+        "//compiler/lowering/lib:rearrange",
+        "//framework/ops:gather_ops",
+    ],
+)
+
+cc_library(
+    name = "item",
+    hdrs = ["item.h"],
+    deps = [
+        "//compiler/lowering/lib:array",
+        "//framework:tensor",
+    ],
+)
+
+cc_library(
+    name = "join_rules",
+    srcs = ["join_rules.cc"],
+    hdrs = ["join_rules.h"],
+    deps = [
+        ":rules",
+        "//compiler/lowering/lib:indexing",
+        "//compiler/lowering/lib:rearrange",
+    ],
+)
+
+cc_library(
+    name = "kernel_rules",
+    srcs = ["kernel_rules.cc"],
+    hdrs = ["kernel_rules.h"],
+    deps = [
+        ":rules",
+        "//framework/ops:epilogue_ops",
+    ],
+)
+
+cc_library(
+    name = "known_values",
+    srcs = ["known_values.cc"],
+    hdrs = ["known_values.h"],
+    deps = [
+        ":assumptions",
+        ":signature",
+        "//compiler/ir",
+        "//compiler/ir:elements",
+        "//compiler/ir:evaluator",
+    ],
+)
+
+cc_library(
+    name = "list_access",
+    srcs = ["list_access.cc"],
+    hdrs = ["list_access.h"],
+    deps = [
+        ":op",
+        "//compiler/lowering/lib:rearrange",
+        "//kernels/common:elements",
+        "@com_google_absl//absl/status:statusor",
+    ],
+)
+
+cc_library(
+    name = "list_rules",
+    srcs = ["list_rules.cc"],
+    hdrs = ["list_rules.h"],
+    deps = [
+        ":list_access",
+        ":rules",
+        "//compiler/lowering/lib:indexing",
+        "//compiler/lowering/lib:rearrange",
+    ],
+)
+
+cc_library(
+    name = "lower",
+    srcs = ["lower.cc"],
+    hdrs = ["lower.h"],
+    visibility = ["//compiler:__subpackages__"],
+    deps = [
+        ":all_rules",
+        ":item",
+        ":op",
+        ":rules",
+        ":signature",
+        ":variables",
+        "//common_runtime/executor:plan",
+        "//compiler/ir",
+        "//compiler/ir:verifier",
+        "@com_google_absl//absl/status:statusor",
+    ],
+)
+
+cc_library(
+    name = "op",
+    srcs = ["op.cc"],
+    hdrs = ["op.h"],
+    deps = [
+        ":assumptions",
+        ":item",
+        ":known_values",
+        ":variables",
+        "//common_runtime/executor:plan",
+        "//framework:errors",
+        "//framework:op_def",
+        "//framework:shape_context",
+        "@com_google_absl//absl/status:statusor",
+    ],
+)
+
+cc_library(
+    name = "pattern_rules",
+    srcs = ["pattern_rules.cc"],
+    hdrs = ["pattern_rules.h"],
+    deps = [
+        ":rules",
+        "//compiler/lowering/lib:indexing",
+        "//compiler/lowering/lib:rearrange",
+        "//framework/ops:indexing_ops",
+    ],
+)
+
+cc_library(
+    name = "product_rules",
+    srcs = ["product_rules.cc"],
+    hdrs = ["product_rules.h"],
+    deps = [
+        ":kernel_rules",
+        ":rules",
+        "//compiler/lowering/lib:math",
+        "//compiler/lowering/lib:rearrange",
+        "//framework/ops:einsum_op",
+        "//framework/ops:matmul_ops",
+    ],
+)
+
+cc_library(
+    name = "rearrange_rules",
+    srcs = ["rearrange_rules.cc"],
+    hdrs = ["rearrange_rules.h"],
+    deps = [
+        ":rules",
+        "//compiler/lowering/lib:rearrange",
+        "//framework/ops:block_copy",
+    ],
+)
+
+cc_library(
+    name = "reduction_rules",
+    srcs = ["reduction_rules.cc"],
+    hdrs = ["reduction_rules.h"],
+    deps = [
+        ":rules",
+        "//compiler/lowering/lib:indexing",
+        "//compiler/lowering/lib:loops",
+        "//compiler/lowering/lib:rearrange",
+    ],
+)
+
+cc_library(
+    name = "rules",
+    hdrs = ["rules.h"],
+    deps = [
+        ":op",
+        "@com_google_absl//absl/status",
+    ],
+)
+
+cc_library(
+    name = "signature",
+    srcs = ["signature.cc"],
+    hdrs = ["signature.h"],
+    deps = [
+        "//compiler/ir:dim",
+        "//compiler/ir:opcode",
+        "//framework:tensor",
+    ],
+)
+
+cc_library(
+    name = "slice_rules",
+    srcs = ["slice_rules.cc"],
+    hdrs = ["slice_rules.h"],
+    deps = [
+        ":rules",
+        "//compiler/lowering/lib:indexing",
+        "//compiler/lowering/lib:rearrange",
+        "//framework:shape_context",
+        "//framework/ops:slice_ops",
+    ],
+)
+
+cc_library(
+    name = "value_rules",
+    srcs = ["value_rules.cc"],
+    hdrs = ["value_rules.h"],
+    deps = [
+        ":rules",
+        "//compiler/lowering/lib:math",
+        "//compiler/lowering/lib:rearrange",
+    ],
+)
+
+cc_library(
+    name = "variable_rules",
+    srcs = ["variable_rules.cc"],
+    hdrs = ["variable_rules.h"],
+    deps = [
+        ":rules",
+        ":slice_rules",
+        "//compiler/lowering/lib:indexing",
+        "//compiler/lowering/lib:rearrange",
+        "//framework/ops:variable_ops",
+    ],
+)
+
+cc_library(
+    name = "variables",
+    srcs = ["variables.cc"],
+    hdrs = ["variables.h"],
+    visibility = ["//compiler:__subpackages__"],
+    deps = ["//common_runtime/executor:plan"],
+)

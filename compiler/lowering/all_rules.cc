@@ -1,0 +1,32 @@
+#include "compiler/lowering/all_rules.h"
+
+#include "compiler/lowering/control_flow_rules.h"
+#include "compiler/lowering/elementwise_rules.h"
+#include "compiler/lowering/gather_rules.h"
+#include "compiler/lowering/join_rules.h"
+#include "compiler/lowering/kernel_rules.h"
+#include "compiler/lowering/list_rules.h"
+#include "compiler/lowering/pattern_rules.h"
+#include "compiler/lowering/product_rules.h"
+#include "compiler/lowering/rearrange_rules.h"
+#include "compiler/lowering/reduction_rules.h"
+#include "compiler/lowering/slice_rules.h"
+#include "compiler/lowering/value_rules.h"
+#include "compiler/lowering/variable_rules.h"
+
+namespace runnel::lowering {
+
+const Rules& AllRules() {
+  static const Rules* const all = [] {
+    auto* rules = new Rules;
+    for (const auto add :
+         {AddControlFlowRules, AddElementwiseRules, AddGatherRules, AddJoinRules, AddKernelRules,
+          AddListRules, AddPatternRules, AddProductRules, AddRearrangeRules, AddReductionRules,
+          AddSliceRules, AddValueRules, AddVariableRules})
+      add(*rules);
+    return rules;
+  }();
+  return *all;
+}
+
+}  // namespace runnel::lowering

@@ -1,0 +1,53 @@
+#ifndef RUNNEL_COMPILER_LOWERING_ITEM_H_
+#define RUNNEL_COMPILER_LOWERING_ITEM_H_
+
+#include <optional>
+#include <variant>
+#include <vector>
+
+#include "compiler/lowering/lib/array.h"
+#include "framework/tensor.h"
+
+namespace runnel {
+
+struct Node;
+
+namespace lowering {
+
+// Nothing for an unknown rank; a size that is unknown is -1.
+using PartialDims = std::optional<Dims>;
+
+// A TensorList of a fixed length, whose elements all have one shape.
+struct List {
+  const Dim& length() const { return is_set.dims()[0]; }
+
+  const Node* origin = nullptr;  // The node that made it.
+  DataType dtype = DataType::kInvalid;
+  PartialDims declared = {};
+  int64_t max_length = -1;
+  // The elements, stacked, with zeros for those not set. It has no value until their shape shows.
+  Array elements = {};
+  Array is_set = {};
+};
+
+// A handle to the variable at `index` among those of the region.
+struct Handle {
+  friend bool operator==(const Handle&, const Handle&) = default;
+
+  size_t index;
+};
+
+// A tensor that compiled code can only pass along, such as a string.
+struct Opaque {
+  int argument = -1;
+  Tensor constant = {};  // If it is no argument.
+};
+
+// What an edge of the graph becomes.
+using Item = std::variant<Opaque, Array, List, Handle>;
+using Items = std::vector<Item>;
+
+}  // namespace lowering
+}  // namespace runnel
+
+#endif  // RUNNEL_COMPILER_LOWERING_ITEM_H_

@@ -1,0 +1,69 @@
+#include "compiler/lowering/kernel_rules.h"
+
+#include <string>
+
+#include "framework/ops/epilogue_ops.h"
+
+namespace runnel::lowering {
+namespace {
+
+// The first axis of `data`, and of the first `batched_outputs` outputs, may vary.
+Rule OverBatch(int data, int batched_outputs = 1) {
+  return {[=](Op& op) {
+    const Array x = op.input(data);
+    const bool has_batch = x.rank() > 1;
+    for (int i = 0; i < op.num_inputs(); ++i) {
+      for (const Dim& dim : op.input(i).dims()) {
+        if (!has_batch || dim != x.dims()[0]) op.assume().Pin(dim);
+      }
+    }
+    for (const Dim& dim : ir::Part(x.dims(), has_batch ? 1 : 0)) op.assume().Pin(dim);
+    for (const int input : op.step().shape_values) {
+      for (const Dim& number : op.Integers(input)) {
+        if (!has_batch || data == 0 || number != x.dims()[0]) op.assume().Pin(number);
+      }
+    }
+    std::vector<Dims> outputs;
+    for (int i = 0; i < op.num_outputs(); ++i) {
+      if (!op.example_output(i).IsFullyKnown())
+        return Unimplemented("the shape of output %d is not known", i);
+      Dims& dims = outputs.emplace_back(op.example_output(i).dims().begin(),
+                                        op.example_output(i).dims().end());
+      if (has_batch && i < batched_outputs && op.assume().Example(x.dims()[0]) == dims[0]) {
+        dims[0] = x.dims()[0];
+      } else if (has_batch && i < batched_outputs) {
+        op.assume().Pin(x.dims()[0]);
+      }
+    }
+    return CallKernel(op, outputs);
+  }};
+}
+
+}  // namespace
+
+absl::Status CallKernel(Op& op, const std::vector<Dims>& outputs) {
+  ir::Values operands;
+  for (int i = 0; i < op.num_inputs(); ++i) operands.push_back(op.input(i).value());
+  std::vector<ir::Type> types;
+  for (int i = 0; i < op.num_outputs(); ++i) types.push_back({op.output_dtype(i), outputs[i]});
+  std::vector<const Step*>& callees = op.context().callees;
+  const ir::Instruction& call =
+      op.builder().Add(Opcode::kLibraryCall, operands, types,
+                       {.callee = static_cast<int>(callees.size()), .text = op.node().op});
+  callees.push_back(&op.step());
+  Items results;
+  for (const auto& result : call.results) results.push_back(Array(op.builder(), result.get()));
+  return op.ReturnAll(results);
+}
+
+void AddKernelRules(Rules& rules) {
+  for (const std::string_view op : {"Conv2D", "Conv3D", "DepthwiseConv2dNative"})
+    rules.Add({op, WithEpilogue(op)}, OverBatch(0));
+  rules.Add({"Conv2DBackpropInput", "Conv3DBackpropInputV2"}, OverBatch(2));
+  rules.Add({"MaxPool", "AvgPool", "MaxPool3D", "AvgPool3D", "FusedBatchNorm", "FusedBatchNormV2",
+             "FusedBatchNormV3", "ResizeBilinear", "ResizeNearestNeighbor"},
+            OverBatch(0));
+  rules.Add({"TopKV2"}, OverBatch(0, 2));
+}
+
+}  // namespace runnel::lowering

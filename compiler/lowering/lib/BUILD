@@ -1,0 +1,66 @@
+cc_library(
+    name = "array",
+    srcs = ["array.cc"],
+    hdrs = ["array.h"],
+    visibility = ["//compiler:__subpackages__"],
+    deps = [
+        "//compiler/ir",
+        "//compiler/ir:builder",
+    ],
+)
+
+cc_library(
+    name = "indexing",
+    srcs = ["indexing.cc"],
+    hdrs = ["indexing.h"],
+    visibility = ["//compiler:__subpackages__"],
+    deps = [
+        ":array",
+        ":rearrange",
+    ],
+)
+
+cc_library(
+    name = "loops",
+    srcs = ["loops.cc"],
+    hdrs = ["loops.h"],
+    visibility = ["//compiler:__subpackages__"],
+    deps = [
+        ":array",
+        "@com_google_absl//absl/functional:function_ref",
+    ],
+)
+
+cc_test(
+    name = "loops_test",
+    size = "small",
+    srcs = ["loops_test.cc"],
+    deps = [
+        ":loops",
+        "//compiler/ir:evaluator",
+        "//compiler/ir:verifier",
+        "//testing:expect",
+        "@com_google_googletest//:gtest_main",
+    ],
+)
+
+cc_library(
+    name = "math",
+    srcs = ["math.cc"],
+    hdrs = ["math.h"],
+    visibility = ["//compiler:__subpackages__"],
+    deps = [
+        ":array",
+        ":loops",
+        ":rearrange",
+        "//framework/ops:epilogue_ops",
+    ],
+)
+
+cc_library(
+    name = "rearrange",
+    srcs = ["rearrange.cc"],
+    hdrs = ["rearrange.h"],
+    visibility = ["//compiler:__subpackages__"],
+    deps = [":array"],
+)

@@ -1,0 +1,33 @@
+#ifndef RUNNEL_COMPILER_LOWERING_LIST_ACCESS_H_
+#define RUNNEL_COMPILER_LOWERING_LIST_ACCESS_H_
+
+#include "absl/status/statusor.h"
+#include "compiler/lowering/op.h"
+
+namespace runnel::lowering {
+
+// Where the executor would raise an error these mostly decline, since a list's checks are many and
+// only its kernels need know them all.
+
+absl::StatusOr<List> InputList(Op& op, DataType dtype);
+absl::StatusOr<PartialDims> ElementShapeInput(Op& op, int index);
+// An int32 scalar that is known when the code is compiled.
+absl::StatusOr<Dim> CountInput(Op& op, int index);
+
+// A list with nothing set, whose origin is the op.
+absl::StatusOr<List> NewList(Op& op, DataType dtype, const PartialDims& declared,
+                             const Dim& length);
+absl::StatusOr<List> Resized(Op& op, List list, const Dim& length);
+
+bool Fits(Op& op, const PartialDims& allowed, const Dims& dims);
+// Fails unless the list's elements have the dimensions `dims`, or asks for another attempt in which
+// they have.
+absl::Status RequireElements(Op& op, const List& list, const Dims& dims);
+
+// Checks that the elements can be read as those of the shape in input `index`. Returns whether that
+// and the list's own say what the shape is, so that one that is not set is sure to read as zeros.
+absl::StatusOr<bool> PrepareToRead(Op& op, const List& list, int index);
+
+}  // namespace runnel::lowering
+
+#endif  // RUNNEL_COMPILER_LOWERING_LIST_ACCESS_H_

@@ -1,0 +1,45 @@
+#ifndef RUNNEL_COMPILER_LOWERING_RULES_H_
+#define RUNNEL_COMPILER_LOWERING_RULES_H_
+
+#include <functional>
+#include <initializer_list>
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "absl/status/status.h"
+#include "compiler/lowering/op.h"
+
+namespace runnel::lowering {
+
+// How one op becomes IR.
+struct Rule {
+  enum class Inputs : uint8_t {
+    kChecked,  // Arrays that the op's shape function accepts.
+    kArrays,
+    kAny,
+  };
+
+  std::function<absl::Status(Op&)> lower;
+  TypeSet types = ir::kValueTypes;  // Those that the attribute T may be.
+  Inputs inputs = Inputs::kChecked;
+  bool computes = true;  // It does more than hand tensors on.
+};
+
+class Rules {
+ public:
+  void Add(std::initializer_list<std::string_view> ops, const Rule& rule) {
+    for (const std::string_view op : ops) rules_.emplace(op, rule);
+  }
+  const Rule* Find(std::string_view op) const {
+    const auto found = rules_.find(op);
+    return found == rules_.end() ? nullptr : &found->second;
+  }
+
+ private:
+  std::map<std::string, Rule, std::less<>> rules_;
+};
+
+}  // namespace runnel::lowering
+
+#endif  // RUNNEL_COMPILER_LOWERING_RULES_H_

@@ -1,0 +1,225 @@
+#include "compiler/lowering/slice_rules.h"
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+#include "compiler/lowering/lib/indexing.h"
+#include "compiler/lowering/lib/rearrange.h"
+#include "framework/ops/slice_ops.h"
+#include "framework/shape_context.h"
+
+namespace runnel::lowering {
+namespace {
+
+// Builds the selection of a slice, one axis of the input after another.
+class Slicer {
+ public:
+  Slicer(Op& op, const Dims& input)
+      : op_(op), input_(input), strides_(Layout::Dense(input).strides) {}
+
+  void AddAxis() { Append(1, 0); }
+
+  void TakeWhole(size_t count) {
+    for (; count > 0; --count) Take(0, size(), 1);
+  }
+
+  void Take(const Dim& first, const Dim& count, int64_t step) {
+    layout_.offset += first * strides_[axis_];
+    Append(count, step * strides_[axis_++]);
+  }
+
+  // A range that Python would clamp fails the check, and so is left to the executor.
+  void TakeFrom(Array first, const Dim& count) {
+    coordinates_.push_back({CheckedIndex(first, size() - count + 1), strides_[axis_]});
+    Take(0, count, 1);
+  }
+
+  void Pick(Array index) {
+    index = AsIndex(index);
+    coordinates_.push_back(
+        {CheckedIndex(Select(index < 0, index + index.Integer(size()), index), size()),
+         strides_[axis_]});
+    ++axis_;
+  }
+
+  absl::Status Pick(Dim index) {
+    if (!op_.assume().AtMost(0, index)) index += size();
+    if (!op_.assume().AtMost(0, index) || op_.assume().AtMost(size(), index))
+      return InvalidArgument("an index is out of range");
+    layout_.offset += index * strides_[axis_++];
+    return absl::OkStatus();
+  }
+
+  void TakeRange(const std::optional<Dim>& begin, const std::optional<Dim>& end, int64_t step) {
+    Assumptions& assume = op_.assume();
+    const bool forward = step > 0;
+    const Dim low = forward ? 0 : -1, high = forward ? size() : size() - 1;
+    const auto clamp = [&](const Dim& index) {
+      return assume.Clamp(assume.AtMost(0, index) ? index : index + size(), low, high);
+    };
+    const Dim first = begin.has_value() ? clamp(*begin) : forward ? low : high;
+    const Dim last = end.has_value() ? clamp(*end) : forward ? high : low;
+    const Dim distance = forward ? last - first : first - last;
+    step = std::clamp<int64_t>(step, -INT32_MAX, INT32_MAX);
+    Take(first,
+         assume.AtMost(1, distance) ? assume.Quotient(distance + std::abs(step) - 1, std::abs(step))
+                                    : 0,
+         step);
+  }
+
+  const Dim& size() const { return input_[axis_]; }
+  size_t axes_left() const { return input_.size() - axis_; }
+  const Dims& dims() const { return dims_; }
+  Array Read(Array x) const { return ViewAt(x, dims_, layout_, coordinates_); }
+  Array Write(Array x, Array slice) const { return UpdateAt(x, slice, layout_, coordinates_); }
+
+ private:
+  void Append(const Dim& count, const Dim& stride) {
+    dims_.push_back(count);
+    layout_.strides.push_back(stride);
+  }
+
+  Op& op_;
+  const Dims input_, strides_;
+  size_t axis_ = 0;
+  Dims dims_;
+  Layout layout_;
+  std::vector<Coordinate> coordinates_;
+};
+
+Array ElementOf(Array vector, int64_t index) { return View(vector, {}, Layout::Splat(0, index)); }
+
+// Checks all that does not depend on where the slice starts and ends.
+absl::Status CheckForm(Op& op, const ShapeFunction& function, int inputs_that_vary) {
+  std::map<int, Tensor> values;
+  for (int i = 1; i <= inputs_that_vary + 1; ++i) {
+    const Array x = op.input(i);
+    if (!kIndexTypes.contains(x.dtype()) || x.rank() != 1)
+      return Unimplemented("input %d is no vector of int32 or int64", i);
+    const int64_t size = op.assume().Pin(x.size());
+    if (size > kMaxRank) return InvalidArgument("input %d is too long", i);
+    ASSIGN_OR_RETURN(const Dims numbers,
+                     i <= inputs_that_vary ? Dims(size, kUnknownValue) : op.Known(i));
+    values[i] = IntegerTensor(x.dtype(), {size}, op.assume().Example(numbers).dims());
+  }
+  if (!op.assume().pinned().empty()) return absl::AbortedError("");
+  return op.RunShapeFunction(function, values, false);
+}
+
+// An element of an input, which the signature is specialized for only if that is the one way.
+absl::StatusOr<Dim> KnownElement(Op& op, int input, int index) {
+  const Term term = op.context().known.Peek(op.input(input).value())[index];
+  if (term.source == nullptr) return term.offset;
+  const std::optional<Dims> element =
+      op.context().known.Integers(ElementOf(op.input(input), index).value());
+  if (!element.has_value()) return Unimplemented("the size of the slice depends on the data");
+  return element->front();
+}
+
+absl::StatusOr<Slicer> SelectStrided(Op& op, const Dims& input) {
+  const Ints steps = op.Constants(3);
+  const Terms begins = op.context().known.Peek(op.input(1).value()),
+              ends = op.context().known.Peek(op.input(2).value());
+  const auto mask = [&](std::string_view name) {
+    return static_cast<uint32_t>(op.attr(name).integer()) & ((1U << steps.size()) - 1);
+  };
+  const size_t indexed =
+      steps.size() - std::popcount(mask("ellipsis_mask") | mask("new_axis_mask"));
+  Slicer slicer(op, input);
+  for (int i = 0; i < std::ssize(steps); ++i) {
+    const auto in = [&](std::string_view name) { return (mask(name) >> i & 1U) != 0; };
+    const Term &begin = begins[i], &end = ends[i];
+    if (in("ellipsis_mask")) {
+      slicer.TakeWhole(input.size() - indexed);
+    } else if (in("new_axis_mask")) {
+      slicer.AddAxis();
+    } else if (in("shrink_axis_mask")) {
+      if (steps[i] < 0) return InvalidArgument("a single index has a negative stride");
+      if (begin.source == nullptr) RETURN_IF_ERROR(slicer.Pick(begin.offset));
+      if (begin.source != nullptr) slicer.Pick(ElementOf(op.input(1), i));
+    } else if (begin.source != nullptr && begin.source == end.source &&
+               begin.element == end.element && steps[i] == 1 && !in("begin_mask") &&
+               !in("end_mask") && op.assume().AtMost(begin.offset + 1, end.offset)) {
+      slicer.TakeFrom(ElementOf(op.input(1), i), end.offset - begin.offset);
+    } else {
+      std::optional<Dim> first, last;
+      if (!in("begin_mask")) {
+        ASSIGN_OR_RETURN(first, KnownElement(op, 1, i));
+      }
+      if (!in("end_mask")) {
+        ASSIGN_OR_RETURN(last, KnownElement(op, 2, i));
+      }
+      const auto bounded = [](const std::optional<Dim>& x) -> std::optional<Dim> {
+        return x.has_value() && x->is_constant()
+                   ? std::clamp<int64_t>(x->constant(), -(int64_t{1} << 32), int64_t{1} << 32)
+                   : x;
+      };
+      slicer.TakeRange(bounded(first), bounded(last), steps[i]);
+    }
+  }
+  slicer.TakeWhole(slicer.axes_left());
+  return slicer;
+}
+
+absl::Status StridedSlice(Op& op) {
+  RETURN_IF_ERROR(CheckForm(op, op.node().def->shape_function, 2));
+  ASSIGN_OR_RETURN(const Slicer slicer, SelectStrided(op, op.input(0).dims()));
+  return op.Return(slicer.Read(op.input(0)));
+}
+
+absl::Status LowerSlice(Op& op) {
+  RETURN_IF_ERROR(CheckForm(op, op.node().def->shape_function, 1));
+  const Dims sizes = op.Integers(2);
+  const Terms begins = op.context().known.Peek(op.input(1).value());
+  Assumptions& assume = op.assume();
+  Slicer slicer(op, op.input(0).dims());
+  for (int i = 0; i < std::ssize(sizes); ++i) {
+    if (!assume.AtMost(-1, sizes[i]) || !assume.AtMost(sizes[i], slicer.size()))
+      return InvalidArgument("a size is out of range");
+    const bool takes_rest = !assume.AtMost(0, sizes[i]);
+    if (begins[i].source != nullptr && !takes_rest) {
+      slicer.TakeFrom(ElementOf(op.input(1), i), sizes[i]);
+      continue;
+    }
+    ASSIGN_OR_RETURN(const Dim begin, KnownElement(op, 1, i));
+    if (!assume.AtMost(0, begin) ||
+        !assume.AtMost(begin, slicer.size() - (takes_rest ? 0 : sizes[i])))
+      return InvalidArgument("a slice is out of range");
+    slicer.Take(begin, takes_rest ? slicer.size() - begin : sizes[i], 1);
+  }
+  return op.Return(slicer.Read(op.input(0)));
+}
+
+absl::Status StridedSliceUpdate(Op& op) {
+  ASSIGN_OR_RETURN(const Array result, UpdateStridedSlice(op, op.input(0)));
+  return op.Return(result);
+}
+
+}  // namespace
+
+absl::StatusOr<Array> UpdateStridedSlice(Op& op, Array x) {
+  op.items()[0] = x;
+  RETURN_IF_ERROR(CheckForm(op, StridedSliceUpdateShape, 2));
+  ASSIGN_OR_RETURN(const Slicer slicer, SelectStrided(op, x.dims()));
+  const Dims& dims = slicer.dims();
+  if (ir::Product(dims) == 0) return x;
+  Array value = op.input(4);
+  while (value.rank() > dims.size() && op.assume().Equal(value.dims()[0], 1))
+    value = Reshape(value, ir::Part(value.dims(), 1));
+  for (size_t i = 1; i <= value.rank(); ++i) {
+    const Dim& size = value.dims().end()[-i];
+    if (i > dims.size() || !(op.assume().Equal(size, dims.end()[-i]) || op.assume().Equal(size, 1)))
+      return InvalidArgument("the value does not broadcast to the slice");
+  }
+  return slicer.Write(x, BroadcastTo(value, dims));
+}
+
+void AddSliceRules(Rules& rules) {
+  rules.Add({"Slice"}, {.lower = LowerSlice, .inputs = Rule::Inputs::kArrays});
+  rules.Add({"StridedSlice"}, {.lower = StridedSlice, .inputs = Rule::Inputs::kArrays});
+  rules.Add({"TensorStridedSliceUpdate"},
+            {.lower = StridedSliceUpdate, .inputs = Rule::Inputs::kArrays});
+}
+
+}  // namespace runnel::lowering

@@ -1,0 +1,118 @@
+#include "compiler/lowering/variable_rules.h"
+
+#include <algorithm>
+
+#include "compiler/lowering/lib/indexing.h"
+#include "compiler/lowering/lib/rearrange.h"
+#include "compiler/lowering/slice_rules.h"
+#include "framework/ops/variable_ops.h"
+
+namespace runnel::lowering {
+namespace {
+
+using enum Opcode;
+
+absl::StatusOr<size_t> VariableIndex(Op& op) {
+  const Handle* handle = std::get_if<Handle>(op.items().data());
+  if (handle == nullptr) return Unimplemented("its handle is not that of a known variable");
+  return handle->index;
+}
+
+absl::StatusOr<Array> ValueOf(Op& op, DataType dtype) {
+  ASSIGN_OR_RETURN(const size_t index, VariableIndex(op));
+  const Array value = op.context().variables[index];
+  if (!ir::kValueTypes.contains(dtype)) return Unimplemented("it works on %v", dtype);
+  if (!value.has_value() || value.dtype() != dtype)
+    return InvalidArgument("the variable holds no %v", dtype);
+  return value;
+}
+
+absl::Status Store(Op& op, size_t index, Array value) {
+  op.context().variables[index] = value;
+  op.context().writes_variable[index] = true;
+  return op.ReturnAll(Items(op.num_outputs(), Handle{index}));
+}
+
+absl::Status LowerHandle(Op& op) {
+  if (op.attr(kStartsEmptyAttr).boolean())
+    return Unimplemented("the variable starts with no elements");
+  const std::span<const VariableSource> sources = op.context().variable_sources;
+  return op.Return(Handle{static_cast<size_t>(
+      std::ranges::find(sources, VariableSource::Named(op.node())) - sources.begin())});
+}
+
+absl::Status Read(Op& op) {
+  ASSIGN_OR_RETURN(const Array value, ValueOf(op, op.output_dtype()));
+  return op.Return(value);
+}
+
+absl::Status Assign(Op& op) {
+  ASSIGN_OR_RETURN(const size_t index, VariableIndex(op));
+  if (!std::holds_alternative<Array>(op.items()[1]))
+    return Unimplemented("it works on %v", op.node().input_types[1]);
+  const Array old = op.context().variables[index], next = op.input(1);
+  if (old.has_value() &&
+      (old.dtype() != next.dtype() ||
+       (op.attr("validate_shape").boolean() && !op.assume().Equal(old.dims(), next.dims()))))
+    return InvalidArgument("the value does not fit the variable");
+  return Store(op, index, next);
+}
+
+// `update` gives the next value from the present one, which has the dtype of the last input.
+Rule Modification(std::optional<Opcode> combiner,
+                  absl::StatusOr<Array> (*update)(Op&, Array, std::optional<Opcode>)) {
+  const auto lower = [=](Op& op) -> absl::Status {
+    const DataType dtype = op.node().input_types.back();
+    if (combiner.has_value() && !ir::kArithmeticTypes.contains(dtype))
+      return Unimplemented("it works on %v", dtype);
+    ASSIGN_OR_RETURN(const size_t index, VariableIndex(op));
+    ASSIGN_OR_RETURN(const Array value, ValueOf(op, dtype));
+    ASSIGN_OR_RETURN(const Array next, update(op, value, combiner));
+    return Store(op, index, next);
+  };
+  return {.lower = lower, .inputs = Rule::Inputs::kAny};
+}
+
+absl::StatusOr<Array> Accumulate(Op& op, Array value, std::optional<Opcode> combiner) {
+  if (!op.assume().Equal(value.dims(), op.input(1).dims()))
+    return InvalidArgument("the update does not fit the variable");
+  return Apply(*combiner, {value, Reshape(op.input(1), value.dims())});
+}
+
+absl::StatusOr<Array> Scatter(Op& op, Array value, std::optional<Opcode> combiner) {
+  const Array indices = op.input(1), updates = op.input(2);
+  if (value.rank() == 0 ||
+      (updates.rank() > 0 &&
+       !op.assume().Equal(updates.dims(), ir::Join(indices.dims(), ir::Part(value.dims(), 1)))))
+    return InvalidArgument("the updates do not fit the variable");
+  if (combiner == kDiv && updates.is_integral()) Check(updates != 0, "integer division by zero");
+  return ScatterSlices(value, indices.dims(), {CheckedIndex(indices, value.dims()[0])}, updates,
+                       combiner);
+}
+
+}  // namespace
+
+void AddVariableRules(Rules& rules) {
+  const auto plumbing = [&](std::initializer_list<std::string_view> ops,
+                            absl::Status (*lower)(Op&)) {
+    rules.Add(ops, {.lower = lower, .inputs = Rule::Inputs::kAny, .computes = false});
+  };
+  plumbing({"VarHandleOp"}, LowerHandle);
+  plumbing({"ReadVariableOp"}, Read);
+  plumbing({"AssignVariableOp", kAssignRefOp}, Assign);
+  rules.Add({"AssignAddVariableOp", kAssignAddRefOp}, Modification(kAdd, Accumulate));
+  rules.Add({"AssignSubVariableOp", kAssignSubRefOp}, Modification(kSub, Accumulate));
+  rules.Add({"ResourceScatterUpdate"}, Modification({}, Scatter));
+  rules.Add({"ResourceScatterAdd"}, Modification(kAdd, Scatter));
+  rules.Add({"ResourceScatterSub"}, Modification(kSub, Scatter));
+  rules.Add({"ResourceScatterMul"}, Modification(kMul, Scatter));
+  rules.Add({"ResourceScatterDiv"}, Modification(kDiv, Scatter));
+  rules.Add({"ResourceScatterMin"}, Modification(kMin, Scatter));
+  rules.Add({"ResourceScatterMax"}, Modification(kMax, Scatter));
+  rules.Add({"ResourceStridedSliceAssign"},
+            Modification({}, [](Op& op, Array value, std::optional<Opcode> /*combiner*/) {
+              return UpdateStridedSlice(op, value);
+            }));
+}
+
+}  // namespace runnel::lowering

@@ -1,0 +1,5 @@
+cc_library(
+    name = "call",
+    hdrs = ["call.h"],
+    visibility = ["//compiler:__subpackages__"],
+)

@@ -1,0 +1,24 @@
+// All that generated code knows of its host. This header is also C.
+#ifndef RUNNEL_COMPILER_RUNTIME_CALL_H_
+#define RUNNEL_COMPILER_RUNTIME_CALL_H_
+
+#include <stdint.h>
+
+typedef struct RunnelCall RunnelCall;
+
+// Does the part `index` of some work. Calls that overlap in time have different `worker`s.
+typedef void (*RunnelTask)(RunnelCall* call, int64_t index, int64_t worker);
+
+struct RunnelCall {
+  void* const* buffers;
+  const int64_t* symbols;
+  void (*parallel_for)(RunnelCall* call, RunnelTask task, int64_t count);
+  // These two return 0 for the code to go on. Loops poll about every 100 microseconds.
+  int32_t (*call_library)(RunnelCall* call, int32_t site);
+  int32_t (*poll)(RunnelCall* call);
+};
+
+// Returns 0, or 1 if a check has failed or the host has stopped it.
+typedef int32_t (*RunnelEntry)(RunnelCall* call);
+
+#endif  // RUNNEL_COMPILER_RUNTIME_CALL_H_

@@ -1,0 +1,151 @@
+cc_library(
+    name = "assign_buffers",
+    srcs = ["assign_buffers.cc"],
+    hdrs = ["assign_buffers.h"],
+    deps = [
+        ":liveness",
+        ":nest",
+        ":program",
+    ],
+)
+
+cc_library(
+    name = "coalesce",
+    srcs = ["coalesce.cc"],
+    hdrs = ["coalesce.h"],
+    deps = [
+        ":liveness",
+        ":nest",
+        ":program",
+    ],
+)
+
+cc_library(
+    name = "collapse_axes",
+    srcs = ["collapse_axes.cc"],
+    hdrs = ["collapse_axes.h"],
+    deps = [
+        ":nest",
+        ":program",
+    ],
+)
+
+cc_library(
+    name = "form_nests",
+    srcs = ["form_nests.cc"],
+    hdrs = ["form_nests.h"],
+    deps = [
+        ":nest",
+        ":program",
+        "//compiler/ir",
+    ],
+)
+
+cc_library(
+    name = "group_tasks",
+    srcs = ["group_tasks.cc"],
+    hdrs = ["group_tasks.h"],
+    deps = [
+        ":nest",
+        ":program",
+        ":target",
+    ],
+)
+
+cc_library(
+    name = "liveness",
+    srcs = ["liveness.cc"],
+    hdrs = ["liveness.h"],
+    deps = [
+        ":nest",
+        ":program",
+        "@com_google_absl//absl/functional:function_ref",
+    ],
+)
+
+cc_library(
+    name = "merge_nests",
+    srcs = ["merge_nests.cc"],
+    hdrs = ["merge_nests.h"],
+    deps = [
+        ":nest",
+        ":program",
+    ],
+)
+
+cc_library(
+    name = "nest",
+    srcs = ["nest.cc"],
+    hdrs = ["nest.h"],
+    visibility = ["//compiler:__subpackages__"],
+    deps = [
+        ":program",
+        ":target",
+        "@com_google_absl//absl/functional:function_ref",
+    ],
+)
+
+cc_library(
+    name = "pipeline",
+    srcs = ["pipeline.cc"],
+    hdrs = ["pipeline.h"],
+    visibility = ["//compiler:__subpackages__"],
+    deps = [
+        ":assign_buffers",
+        ":coalesce",
+        ":collapse_axes",
+        ":form_nests",
+        ":group_tasks",
+        ":liveness",
+        ":merge_nests",
+        ":program",
+        ":target",
+        ":tile_products",
+        "//compiler/ir",
+        "//framework:errors",
+        "@com_google_absl//absl/status:statusor",
+    ],
+)
+
+cc_library(
+    name = "printer",
+    srcs = ["printer.cc"],
+    hdrs = ["printer.h"],
+    visibility = ["//compiler:__subpackages__"],
+    deps = [
+        ":nest",
+        ":program",
+        "@com_google_absl//absl/strings",
+    ],
+)
+
+cc_library(
+    name = "program",
+    srcs = ["program.cc"],
+    hdrs = ["program.h"],
+    visibility = ["//compiler:__subpackages__"],
+    deps = [
+        "//compiler/ir",
+        "@com_google_absl//absl/functional:function_ref",
+    ],
+)
+
+cc_library(
+    name = "target",
+    hdrs = ["target.h"],
+    visibility = ["//compiler:__subpackages__"],
+    deps = ["//framework:data_type"],
+)
+
+cc_library(
+    name = "tile_products",
+    srcs = ["tile_products.cc"],
+    hdrs = ["tile_products.h"],
+    deps = [
+        ":nest",
+        ":program",
+        ":target",
+        "//framework:errors",
+        "@com_google_absl//absl/status",
+    ],
+)

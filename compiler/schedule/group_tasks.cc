@@ -1,0 +1,246 @@
+#include "compiler/schedule/group_tasks.h"
+
+#include <algorithm>
+#include <map>
+#include <optional>
+#include <utility>
+
+#include "compiler/schedule/nest.h"
+
+namespace runnel::schedule {
+namespace {
+
+using Kind = Statement::Kind;
+
+constexpr double kLeastParallelNanoseconds = 4000;
+constexpr double kTaskNanoseconds = 5000;
+// Fewer rows would each reread the weights of a product too often.
+constexpr int64_t kLeastProductRows = 4;
+
+bool WritesApart(const Nest& nest, size_t axis) {
+  return std::ranges::all_of(nest.stores, [&](const Store& store) {
+    return store.place->layout.strides[axis] != 0 &&
+           std::ranges::all_of(store.place->operands,
+                               [](const ExprRef& index) { return AxesOf(*index) == 0; });
+  });
+}
+
+// How far apart the rows of an access lie, if each touches only its own stretch of the buffer.
+std::optional<Dim> PitchOf(const Access& access, const Dim& rows) {
+  Dims dims = access.dims;
+  dims[0] = *ir::ExactQuotient(dims[0], rows);
+  const Dim pitch = access.view->layout.strides[0] * dims[0];
+  const std::optional<ir::Extent> extent = ir::ExtentOf(dims, access.view->layout);
+  if (!access.view->scales.empty() || !extent.has_value() || !extent->LiesBelow(pitch))
+    return std::nullopt;
+  return pitch;
+}
+
+// The pitch of each buffer that is written by one of the nests and touched by another.
+std::optional<std::map<int, Dim>> SharedPitches(const Statements& nests, const Dim& rows) {
+  struct Use {
+    bool is_written = false, is_shared = false;
+    const Statement* user = nullptr;
+    std::vector<Access> accesses;
+  };
+  std::map<int, Use> uses;
+  for (const Statement& statement : nests) {
+    for (const Access& access : AccessesOf(statement.nest)) {
+      Use& use = uses[access.view->buffer];
+      use.is_written |= access.writes;
+      use.is_shared |= use.user != nullptr && use.user != &statement;
+      use.user = &statement;
+      use.accesses.push_back(access);
+    }
+  }
+  std::map<int, Dim> pitches;
+  for (const auto& [buffer, use] : uses) {
+    if (!use.is_written || !use.is_shared) continue;
+    for (const Access& access : use.accesses) {
+      const std::optional<Dim> pitch = PitchOf(access, rows);
+      if (!pitch.has_value() || pitches.try_emplace(buffer, *pitch).first->second != *pitch)
+        return std::nullopt;
+    }
+  }
+  return pitches;
+}
+
+class Grouper {
+ public:
+  Grouper(Program& program, const Target& target)
+      : program_(program), target_(target), users_(program.buffers.size()) {
+    ForEachStatement(program.body, [&](const Statement& statement) {
+      for (const int buffer : Touched(statement)) ++users_[buffer];
+    });
+    for (const Buffer& buffer : program.buffers)
+      weight_bytes_ += static_cast<int64_t>(buffer.literal.byte_size());
+  }
+
+  void Run(Statements& block) {
+    for (Statement& statement : block) {
+      if (TryToJoin(statement)) continue;
+      if (!MayGoBeforeGroup(statement)) Flush();
+      if (!group_.empty() || !TryToJoin(statement))
+        done_.push_back(SplitColumns(std::move(statement)));
+    }
+    Flush();
+    block = std::exchange(done_, {});
+  }
+
+ private:
+  static std::set<int> Touched(const Statement& statement) {
+    std::set<int> buffers(statement.reads.begin(), statement.reads.end());
+    buffers.insert(statement.writes.begin(), statement.writes.end());
+    for (const Access& access : AccessesOf(statement.nest)) buffers.insert(access.view->buffer);
+    return buffers;
+  }
+
+  static bool IsMatrixProduct(const Nest& nest) {
+    return nest.dims.size() == 2 && HasProduct(nest);
+  }
+
+  bool MayGoBeforeGroup(const Statement& statement) const {
+    if (!statement.blocks.empty() || statement.kind == Kind::kCall ||
+        Nanoseconds(statement.nest, program_, target_) > kLeastParallelNanoseconds / 8)
+      return false;
+    const Footprint footprint(statement);
+    return std::ranges::none_of(group_, [&](const Statement& member) {
+      return footprint.ConflictsWith(Footprint(member));
+    });
+  }
+
+  bool TryToJoin(const Statement& statement) {
+    constexpr size_t kMostNests = 64;
+    const Nest& nest = statement.nest;
+    if (statement.kind != Kind::kNest || nest.dims.empty() || !WritesApart(nest, 0) ||
+        group_.size() == kMostNests)
+      return false;
+    if (IsMatrixProduct(nest) && program_.Typical(nest.dims[0]) < 2 * kLeastProductRows)
+      return false;
+    Dim rows = nest.dims[0];
+    if (!group_.empty()) {
+      if (ir::ExactQuotient(nest.dims[0], rows_)) rows = rows_;
+      if (!ir::ExactQuotient(rows_, rows)) return false;
+      // Few rows would balance badly what is better off as it is.
+      const int64_t count = program_.Typical(rows);
+      if (rows_ != nest.dims[0] && count < 4 * target_.workers && count % target_.workers != 0)
+        return false;
+    }
+    group_.push_back(statement);
+    if (!SharedPitches(group_, rows).has_value()) {
+      group_.pop_back();
+      return false;
+    }
+    rows_ = rows;
+    return true;
+  }
+
+  int64_t ChooseChunk(double nanoseconds) const {
+    constexpr int64_t kTileRows = 8, kCacheLine = 16, kMostTasksEach = 16;
+    const int64_t rows = program_.Typical(rows_), share = CeilDiv(rows, target_.workers);
+    int64_t grain = 1, least = 1;
+    for (const Statement& statement : group_) {
+      const int64_t factor = program_.Typical(statement.nest.dims[0]) / rows;
+      if (statement.nest.dims.size() == 1 && AnchorOf(statement.nest) == nullptr)
+        grain = std::max(grain, std::min(CeilDiv(4 * kCacheLine, factor), share));
+      if (IsMatrixProduct(statement.nest)) {
+        grain = std::max(grain,
+                         CeilDiv(std::clamp(share * factor, kLeastProductRows, kTileRows), factor));
+        least = std::min(share, CeilDiv(4 * kTileRows, factor));
+      }
+    }
+    const int64_t tasks_each = std::clamp<int64_t>(
+        std::llround(nanoseconds / kTaskNanoseconds / target_.workers), 1, kMostTasksEach);
+    const int64_t chunk = RoundUp(std::max(CeilDiv(share, tasks_each), least), grain);
+    // Tasks of one size need no code for a remainder.
+    for (int64_t even = chunk; rows_.is_constant() && 2 * even > chunk; even -= grain) {
+      if (rows % even == 0) return even;
+    }
+    return chunk;
+  }
+
+  // A buffer that only the group uses need not hold more rows than the tasks have in hand.
+  void MakeScratch(int64_t chunk) {
+    std::map<int, int> users;
+    for (const Statement& statement : group_) {
+      for (const int buffer : Touched(statement)) ++users[buffer];
+    }
+    const std::map<int, Dim> pitches = *SharedPitches(group_, rows_);
+    for (const auto& [index, pitch] : pitches) {
+      Buffer& buffer = program_.buffers[index];
+      if (buffer.kind != Buffer::Kind::kTemporary || users[index] != users_[index] ||
+          !Begins(index))
+        continue;
+      constexpr int64_t kPadding = 64;  // Keeps workers off each other's cache lines.
+      buffer.kind = Buffer::Kind::kScratch;
+      buffer.pitch = pitch;
+      buffer.size = pitch.is_constant() ? RoundUp(pitch.constant() * chunk, kPadding)
+                                        : pitch * chunk + kPadding;
+    }
+  }
+
+  // Whether the group reads nothing that the buffer held before, as it might on an earlier trip.
+  bool Begins(int buffer) const {
+    const Statement& first = *std::ranges::find_if(
+        group_, [&](const Statement& member) { return Touched(member).contains(buffer); });
+    return !Footprint(first).reads.contains(buffer) &&
+           std::ranges::any_of(first.nest.stores, [&](const Store& store) {
+             return store.place->buffer == buffer && store.begins;
+           });
+  }
+
+  void Flush() {
+    double nanoseconds = 0;
+    for (const Statement& statement : group_)
+      nanoseconds += Nanoseconds(statement.nest, program_, target_);
+    const int64_t chunk = nanoseconds < kLeastParallelNanoseconds ? 0 : ChooseChunk(nanoseconds);
+    if (chunk == 0 || (rows_.is_constant() && chunk >= rows_.constant())) {
+      for (Statement& statement : group_) done_.push_back(std::move(statement));
+    } else {
+      MakeScratch(chunk);
+      done_.push_back(
+          {.kind = Kind::kParallel, .blocks = {std::move(group_)}, .rows = rows_, .chunk = chunk});
+    }
+    group_.clear();
+  }
+
+  Statement SplitColumns(Statement statement) const {
+    const Nest& nest = statement.nest;
+    if (target_.workers == 1 || !IsMatrixProduct(nest) || !WritesApart(nest, 1)) return statement;
+    // Such a product takes as long as its weights take to arrive, and longer once they outgrow a
+    // core's cache.
+    constexpr int64_t kCacheBytes = 1 << 20;
+    const Expr& product = *AnchorOf(nest);
+    const int64_t columns = program_.Typical(nest.dims[1]);
+    const int64_t bytes = columns * program_.Typical(product.axes[0]) *
+                          static_cast<int64_t>(ElementSize(product.dtype));
+    const double nanoseconds = static_cast<double>(bytes) / (weight_bytes_ > kCacheBytes ? 15 : 60);
+    const int64_t chunk =
+        RoundUp(CeilDiv(columns, target_.workers), 4 * int64_t{target_.lanes(product.dtype)});
+    if (std::max(nanoseconds, Nanoseconds(nest, program_, target_)) < kLeastParallelNanoseconds ||
+        chunk >= columns)
+      return statement;
+    const Dim rows = nest.dims[1];
+    return {.kind = Kind::kParallel,
+            .blocks = {{std::move(statement)}},
+            .axis = 1,
+            .rows = rows,
+            .chunk = chunk};
+  }
+
+  Program& program_;
+  const Target& target_;
+  std::vector<int> users_;  // How many statements touch each buffer.
+  int64_t weight_bytes_ = 0;
+  Statements done_, group_;
+  Dim rows_;
+};
+
+}  // namespace
+
+void GroupTasks(Program& program, const Target& target) {
+  Grouper grouper(program, target);
+  ForEachBlock(program.body, [&](Statements& block) { grouper.Run(block); });
+}
+
+}  // namespace runnel::schedule

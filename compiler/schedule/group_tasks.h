@@ -1,0 +1,17 @@
+#ifndef RUNNEL_COMPILER_SCHEDULE_GROUP_TASKS_H_
+#define RUNNEL_COMPILER_SCHEDULE_GROUP_TASKS_H_
+
+#include "compiler/schedule/program.h"
+#include "compiler/schedule/target.h"
+
+namespace runnel::schedule {
+
+// Splits heavy nests into tasks. Neighbours that work row by row, as the stages of a softmax or of
+// a recurrent cell do, share their tasks: the threads meet once, and a row stays in one core's
+// cache. A product with too few rows for that is split by columns, so that each core keeps its own
+// weights.
+void GroupTasks(Program& program, const Target& target);
+
+}  // namespace runnel::schedule
+
+#endif  // RUNNEL_COMPILER_SCHEDULE_GROUP_TASKS_H_

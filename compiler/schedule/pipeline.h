@@ -1,0 +1,16 @@
+#ifndef RUNNEL_COMPILER_SCHEDULE_PIPELINE_H_
+#define RUNNEL_COMPILER_SCHEDULE_PIPELINE_H_
+
+#include "absl/status/statusor.h"
+#include "compiler/ir/ir.h"
+#include "compiler/schedule/program.h"
+#include "compiler/schedule/target.h"
+
+namespace runnel::schedule {
+
+// For a module that has been optimized.
+absl::StatusOr<Program> Schedule(const ir::Module& module, const Target& target);
+
+}  // namespace runnel::schedule
+
+#endif  // RUNNEL_COMPILER_SCHEDULE_PIPELINE_H_

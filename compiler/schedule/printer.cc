@@ -1,0 +1,71 @@
+#include "compiler/schedule/printer.h"
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "compiler/schedule/nest.h"
+
+namespace runnel::schedule {
+namespace {
+
+std::string Names(const Program& program, const std::set<int>& buffers) {
+  return absl::StrJoin(buffers, " ", [&](std::string* out, int buffer) {
+    constexpr const char* kPrefixes[] = {"unused", "argument", "result", "constant",
+                                         "arena",  "stack",    "scratch"};
+    absl::StrAppend(out, kPrefixes[static_cast<int>(program.buffers[buffer].kind)], buffer);
+  });
+}
+
+std::string Title(const Statement& statement) {
+  const Nest& nest = statement.nest;
+  const Expr* anchor = AnchorOf(nest);
+  switch (statement.kind) {
+    case Statement::Kind::kCopy:
+      return "copy";
+    case Statement::Kind::kCheck:
+      return "check";
+    case Statement::Kind::kCall:
+      return absl::StrCat("call ", statement.site);
+    case Statement::Kind::kWhile:
+      return "while";
+    case Statement::Kind::kConditional:
+      return "conditional";
+    case Statement::Kind::kParallel:
+      return absl::StrCat("parallel ", statement.rows.ToString(),
+                          statement.axis == 0 ? " rows by " : " columns by ", statement.chunk);
+    case Statement::Kind::kNest:
+      break;
+  }
+  std::string title = "nest " + ir::ToString(nest.dims);
+  if (anchor != nullptr)
+    absl::StrAppend(&title, " ", ir::NameOf(anchor->opcode), " ", ir::ToString(anchor->axes));
+  if (HasProduct(nest)) absl::StrAppend(&title, " tile ", nest.tile.rows, "x", nest.tile.columns);
+  return title;
+}
+
+void PrintBlock(const Program& program, const Statements& block, const std::string& indent,
+                std::string& out) {
+  for (const Statement& statement : block) {
+    absl::StrAppend(&out, indent, Title(statement));
+    if (statement.blocks.empty()) {
+      const Footprint footprint(statement);
+      absl::StrAppend(&out, ": ", Names(program, footprint.writes),
+                      footprint.writes.empty() ? "" : " <- ", Names(program, footprint.reads));
+    }
+    for (const Statements& inner : statement.blocks) {
+      out += " {\n";
+      PrintBlock(program, inner, indent + "  ", out);
+      out += indent + "}";
+    }
+    out += "\n";
+  }
+}
+
+}  // namespace
+
+std::string Print(const Program& program) {
+  std::string out;
+  PrintBlock(program, program.body, "", out);
+  return out;
+}
+
+}  // namespace runnel::schedule

@@ -1,0 +1,15 @@
+#ifndef RUNNEL_COMPILER_SCHEDULE_PRINTER_H_
+#define RUNNEL_COMPILER_SCHEDULE_PRINTER_H_
+
+#include <string>
+
+#include "compiler/schedule/program.h"
+
+namespace runnel::schedule {
+
+// An outline for people: the statements, and what each reads and writes.
+std::string Print(const Program& program);
+
+}  // namespace runnel::schedule
+
+#endif  // RUNNEL_COMPILER_SCHEDULE_PRINTER_H_

@@ -1,0 +1,139 @@
+#ifndef RUNNEL_COMPILER_SCHEDULE_PROGRAM_H_
+#define RUNNEL_COMPILER_SCHEDULE_PROGRAM_H_
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "absl/functional/function_ref.h"
+#include "compiler/ir/ir.h"
+
+namespace runnel::schedule {
+
+using ir::Dim;
+using ir::Dims;
+using ir::Layout;
+using ir::Opcode;
+
+struct Buffer {
+  enum class Kind : uint8_t {
+    kUnused,
+    kArgument,
+    kResult,
+    kConstant,
+    kTemporary,  // In the call's arena.
+    kStack,
+    kScratch,  // In the arena too, but each worker has only the rows of its present task.
+  };
+
+  bool is_fixed() const { return kind == Kind::kArgument || kind == Kind::kConstant; }
+
+  Kind kind;
+  DataType dtype;
+  Dim size;             // In elements. For scratch, those of one worker.
+  Tensor literal = {};  // Of a constant.
+  Dim pitch = 0;        // Of scratch: the elements of one row.
+  int slot = -1;        // In the arena. Buffers that are never live together share one.
+};
+
+struct Expr;
+using ExprRef = std::shared_ptr<const Expr>;
+
+// One element, at each point of a nest. The opcode is elementwise, or:
+//   kConstant  the scalar `literal`
+//   kIota      the position that `layout` gives
+//   kView      what `buffer` holds there, or further on by each operand times its scale
+//   kReduce    the operand, combined over `axes`
+//   kDot       the product of the two operands, summed over one axis
+// Below the last two, layouts have a stride for each of those axes as well.
+struct Expr {
+  Opcode opcode;
+  DataType dtype;
+  std::vector<ExprRef> operands = {};
+  Tensor literal = {};
+  int buffer = -1;
+  Layout layout = {};
+  Dims scales = {};
+  Dims axes = {};
+  Opcode combiner = Opcode::kAdd;
+};
+
+inline ExprRef Share(Expr expr) { return std::make_shared<const Expr>(std::move(expr)); }
+
+struct Store {
+  ExprRef place;  // A view.
+  ExprRef value;
+  std::optional<Opcode> combiner = {};
+  bool begins = false;  // What the buffer held before no longer matters.
+};
+
+// The block of a product that is summed in registers.
+struct Tile {
+  int rows = 1;
+  int columns = 1;
+};
+
+// At each point of `dims`, computes the values of all the stores, and then makes them. It has at
+// most one reduction or product. The last two axes of one with a product are its rows and columns.
+struct Nest {
+  Dims dims;
+  std::vector<Store> stores;
+  Tile tile = {};
+};
+
+struct Statement;
+using Statements = std::vector<Statement>;
+
+struct Statement {
+  enum class Kind : uint8_t {
+    kNest,
+    kCopy,         // From `reads` to `writes`.
+    kCheck,        // That the flag in `reads` is set.
+    kCall,         // To `site`.
+    kWhile,        // Runs the first block, and while that sets the flag in `reads`, the second.
+    kConditional,  // Runs the block that `reads` names, or else the last.
+    kParallel,     // Runs a block of nests in tasks.
+  };
+
+  Kind kind;
+  Nest nest = {};
+  std::vector<int> reads = {};
+  std::vector<int> writes = {};
+  std::vector<Statements> blocks = {};
+  int site = 0;
+  // Each nest's `axis` is a multiple of `rows` long. A task takes that of `chunk` rows.
+  size_t axis = 0;
+  Dim rows = 0;
+  int64_t chunk = 0;
+};
+
+struct CallSite {
+  int callee;
+  std::vector<ir::Type> types;  // Of the operands, and then the results.
+  std::vector<int> buffers;     // Likewise.
+  size_t operands;
+};
+
+// A module as loops over memory.
+struct Program {
+  int64_t Typical(const Dim& dim) const { return dim.Evaluate(symbols); }
+  int AddBuffer(Buffer buffer);
+
+  std::vector<int64_t> symbols;  // A typical value of each.
+  std::vector<Buffer> buffers;
+  std::vector<int> arguments, results;
+  std::vector<ir::Type> result_types;
+  std::vector<CallSite> sites;
+  int slots = 0;
+  Statements body;
+};
+
+// Visits each block after those that are nested in it.
+void ForEachBlock(Statements& block, absl::FunctionRef<void(Statements&)> visit);
+// Visits each statement before those that are nested in it.
+void ForEachStatement(const Statements& block, absl::FunctionRef<void(const Statement&)> visit);
+
+}  // namespace runnel::schedule
+
+#endif  // RUNNEL_COMPILER_SCHEDULE_PROGRAM_H_

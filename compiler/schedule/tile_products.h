@@ -1,0 +1,16 @@
+#ifndef RUNNEL_COMPILER_SCHEDULE_TILE_PRODUCTS_H_
+#define RUNNEL_COMPILER_SCHEDULE_TILE_PRODUCTS_H_
+
+#include "absl/status/status.h"
+#include "compiler/schedule/program.h"
+#include "compiler/schedule/target.h"
+
+namespace runnel::schedule {
+
+// Chooses each product's tile, and packs a constant right factor into panels as wide as that. The
+// factor's layout then holds only at a panel's first column, which the others follow.
+absl::Status TileProducts(Program& program, const Target& target);
+
+}  // namespace runnel::schedule
+
+#endif  // RUNNEL_COMPILER_SCHEDULE_TILE_PRODUCTS_H_
