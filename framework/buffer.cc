@@ -1,6 +1,8 @@
 #include "framework/buffer.h"
 
 #include <algorithm>
+#include <cstdlib>
+#include <new>
 
 namespace runnel {
 namespace {
@@ -15,24 +17,40 @@ void VisitObjects(DataType dtype, void* data, size_t bytes, Visitor visit) {
   }
 }
 
+// A small buffer's elements follow it in one allocation, since an aligned one costs several times
+// as much.
+bool HoldsElements(const Allocator& allocator, size_t bytes) {
+  return bytes <= 512 && &allocator == &HostAllocator();
+}
+
 }  // namespace
 
 Buffer* Buffer::Create(Allocator& allocator, size_t bytes, DataType dtype) {
   // An empty tensor still gets an address, which spares its users a special case.
   bytes = std::max<size_t>(bytes, 1);
-  void* data = allocator.Allocate(bytes);
-  if (data == nullptr) return nullptr;
+  const bool is_inline = HoldsElements(allocator, bytes);
+  size_t room = is_inline ? kBufferAlignment + bytes : 0;
+  void* const header = std::malloc(sizeof(Buffer) + room);
+  if (header == nullptr) return nullptr;
+  void* rest = static_cast<char*>(header) + sizeof(Buffer);
+  void* const data =
+      is_inline ? std::align(kBufferAlignment, bytes, rest, room) : allocator.Allocate(bytes);
+  if (data == nullptr) {
+    std::free(header);
+    return nullptr;
+  }
   VisitObjects(dtype, data, bytes, [](auto* first, size_t count) {
     std::uninitialized_value_construct_n(first, count);
   });
-  return new Buffer(allocator, data, bytes, dtype);
+  return new (header) Buffer(allocator, data, bytes, dtype);
 }
 
 void Buffer::Destroy() {
   VisitObjects(dtype_, data_, size_,
                [](auto* first, size_t count) { std::destroy_n(first, count); });
-  allocator_->Deallocate(data_, size_);
-  delete this;
+  if (!HoldsElements(*allocator_, size_)) allocator_->Deallocate(data_, size_);
+  this->~Buffer();
+  std::free(this);
 }
 
 }  // namespace runnel

@@ -136,7 +136,9 @@ class PathsTest : public ::testing::TestWithParam<Path> {
   // Returns how many of the calls the compiler took on.
   static int Compare(const std::string& text, int index,
                      const std::vector<std::vector<Tensor>>& calls) {
-    TestModel executor(text, {.optimize = false});
+    // The graph passes drop an unused value, and with it its error, so both sides run them or
+    // neither.
+    TestModel executor(text, {.optimize = index % 2 == 0});
     TestModel compiled(text, {.threads = 1 + index % 3,
                               .optimize = index % 2 == 0,
                               .compiler = std::make_shared<PathCompiler>(GetParam())});
@@ -187,7 +189,7 @@ TEST(JitPathTest, AgreesOverManyCalls) {
     std::mt19937 random(Seed(i));
     const RandomArrayGraph arrays(random);
     const std::string text = i % 2 == 0 ? arrays.text() : RandomGraph(random);
-    TestModel executor(text, {.optimize = false});
+    TestModel executor(text, {.optimize = i % 4 < 2});
     TestModel compiled(
         text, {.optimize = i % 4 < 2, .compiler = MakeJit({.mode = Options::Mode::kAlways})});
     for (int call = 0; call < 8; ++call) {

@@ -4,6 +4,7 @@ cc_library(
     hdrs = ["all_rules.h"],
     deps = [
         ":control_flow_rules",
+        ":convolution_rules",
         ":elementwise_rules",
         ":gather_rules",
         ":join_rules",
@@ -171,6 +172,7 @@ cc_library(
         ":known_values",
         ":variables",
         "//common_runtime/executor:plan",
+        "//compiler/lowering/lib:rearrange",
         "//framework:errors",
         "//framework:op_def",
         "//framework:shape_context",
@@ -198,6 +200,7 @@ cc_library(
         ":kernel_rules",
         ":rules",
         "//compiler/lowering/lib:math",
+        "//compiler/lowering/lib:products",
         "//compiler/lowering/lib:rearrange",
         "//framework/ops:einsum_op",
         "//framework/ops:matmul_ops",
@@ -267,7 +270,6 @@ cc_library(
     deps = [
         ":rules",
         "//compiler/lowering/lib:math",
-        "//compiler/lowering/lib:rearrange",
     ],
 )
 
@@ -290,4 +292,21 @@ cc_library(
     hdrs = ["variables.h"],
     visibility = ["//compiler:__subpackages__"],
     deps = ["//common_runtime/executor:plan"],
+)
+
+cc_library(
+    name = "convolution_rules",
+    srcs = ["convolution_rules.cc"],
+    hdrs = ["convolution_rules.h"],
+    deps = [
+        ":kernel_rules",
+        ":op",
+        ":rules",
+        "//compiler/lowering/lib:indexing",
+        "//compiler/lowering/lib:math",
+        "//compiler/lowering/lib:products",
+        "//compiler/lowering/lib:rearrange",
+        "//framework/ops:convolution_ops",
+        "//framework/ops:epilogue_ops",
+    ],
 )

@@ -1,6 +1,7 @@
 #include "compiler/lowering/all_rules.h"
 
 #include "compiler/lowering/control_flow_rules.h"
+#include "compiler/lowering/convolution_rules.h"
 #include "compiler/lowering/elementwise_rules.h"
 #include "compiler/lowering/gather_rules.h"
 #include "compiler/lowering/join_rules.h"
@@ -20,9 +21,9 @@ const Rules& AllRules() {
   static const Rules* const all = [] {
     auto* rules = new Rules;
     for (const auto add :
-         {AddControlFlowRules, AddElementwiseRules, AddGatherRules, AddJoinRules, AddKernelRules,
-          AddListRules, AddPatternRules, AddProductRules, AddRearrangeRules, AddReductionRules,
-          AddSliceRules, AddValueRules, AddVariableRules})
+         {AddControlFlowRules, AddConvolutionRules, AddElementwiseRules, AddGatherRules,
+          AddJoinRules, AddKernelRules, AddListRules, AddPatternRules, AddProductRules,
+          AddRearrangeRules, AddReductionRules, AddSliceRules, AddValueRules, AddVariableRules})
       add(*rules);
     return rules;
   }();

@@ -7,36 +7,8 @@
 namespace runnel::lowering {
 namespace {
 
-// The first axis of `data`, and of the first `batched_outputs` outputs, may vary.
 Rule OverBatch(int data, int batched_outputs = 1) {
-  return {[=](Op& op) {
-    const Array x = op.input(data);
-    const bool has_batch = x.rank() > 1;
-    for (int i = 0; i < op.num_inputs(); ++i) {
-      for (const Dim& dim : op.input(i).dims()) {
-        if (!has_batch || dim != x.dims()[0]) op.assume().Pin(dim);
-      }
-    }
-    for (const Dim& dim : ir::Part(x.dims(), has_batch ? 1 : 0)) op.assume().Pin(dim);
-    for (const int input : op.step().shape_values) {
-      for (const Dim& number : op.Integers(input)) {
-        if (!has_batch || data == 0 || number != x.dims()[0]) op.assume().Pin(number);
-      }
-    }
-    std::vector<Dims> outputs;
-    for (int i = 0; i < op.num_outputs(); ++i) {
-      if (!op.example_output(i).IsFullyKnown())
-        return Unimplemented("the shape of output %d is not known", i);
-      Dims& dims = outputs.emplace_back(op.example_output(i).dims().begin(),
-                                        op.example_output(i).dims().end());
-      if (has_batch && i < batched_outputs && op.assume().Example(x.dims()[0]) == dims[0]) {
-        dims[0] = x.dims()[0];
-      } else if (has_batch && i < batched_outputs) {
-        op.assume().Pin(x.dims()[0]);
-      }
-    }
-    return CallKernel(op, outputs);
-  }};
+  return {[=](Op& op) { return CallKernelOverBatch(op, data, batched_outputs); }};
 }
 
 }  // namespace
@@ -56,8 +28,37 @@ absl::Status CallKernel(Op& op, const std::vector<Dims>& outputs) {
   return op.ReturnAll(results);
 }
 
+absl::Status CallKernelOverBatch(Op& op, int data, int batched_outputs) {
+  const Array x = op.input(data);
+  const bool has_batch = x.rank() > 1;
+  for (int i = 0; i < op.num_inputs(); ++i) {
+    for (const Dim& dim : op.input(i).dims()) {
+      if (!has_batch || dim != x.dims()[0]) op.assume().Pin(dim);
+    }
+  }
+  for (const Dim& dim : ir::Part(x.dims(), has_batch ? 1 : 0)) op.assume().Pin(dim);
+  for (const int input : op.step().shape_values) {
+    for (const Dim& number : op.Integers(input)) {
+      if (!has_batch || data == 0 || number != x.dims()[0]) op.assume().Pin(number);
+    }
+  }
+  std::vector<Dims> outputs;
+  for (int i = 0; i < op.num_outputs(); ++i) {
+    if (!op.example_output(i).IsFullyKnown())
+      return Unimplemented("the shape of output %d is not known", i);
+    Dims& dims = outputs.emplace_back(op.example_output(i).dims().begin(),
+                                      op.example_output(i).dims().end());
+    if (has_batch && i < batched_outputs && op.assume().Example(x.dims()[0]) == dims[0]) {
+      dims[0] = x.dims()[0];
+    } else if (has_batch && i < batched_outputs) {
+      op.assume().Pin(x.dims()[0]);
+    }
+  }
+  return CallKernel(op, outputs);
+}
+
 void AddKernelRules(Rules& rules) {
-  for (const std::string_view op : {"Conv2D", "Conv3D", "DepthwiseConv2dNative"})
+  for (const std::string_view op : {"Conv3D", "DepthwiseConv2dNative"})
     rules.Add({op, WithEpilogue(op)}, OverBatch(0));
   rules.Add({"Conv2DBackpropInput", "Conv3DBackpropInputV2"}, OverBatch(2));
   rules.Add({"MaxPool", "AvgPool", "MaxPool3D", "AvgPool3D", "FusedBatchNorm", "FusedBatchNormV2",

@@ -10,6 +10,9 @@ void AddKernelRules(Rules& rules);
 
 // Calls the step's kernel, which must give outputs of these dimensions.
 absl::Status CallKernel(Op& op, const std::vector<Dims>& outputs);
+// The same for the outputs that the shape function gives. The first axis of input `data`, and of
+// the first `batched_outputs` outputs, may vary.
+absl::Status CallKernelOverBatch(Op& op, int data, int batched_outputs = 1);
 
 }  // namespace runnel::lowering
 

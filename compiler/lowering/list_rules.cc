@@ -128,6 +128,13 @@ absl::Status Length(Op& op) {
   return op.Return(Array(op.builder(), op.builder().Integer(DataType::kInt32, list.length())));
 }
 
+absl::Status ElementShape(Op& op) {
+  ASSIGN_OR_RETURN(const List list, InputList(op, DataType::kInvalid));
+  if (!list.declared.has_value())
+    return op.Return(Array(op.builder(), op.builder().Integer(op.output_dtype(), -1)));
+  return op.Return(IntegerVector(op, *list.declared));
+}
+
 void CheckSomeAreSet(Array is_set) {
   Check(Reduce(Opcode::kOr, is_set, AxisRange(0, is_set.rank())),
         "elements are not set, and their shape is not known");
@@ -183,6 +190,7 @@ void AddListRules(Rules& rules) {
   add({"TensorListPopBack"}, PopBack);
   add({"TensorListResize"}, Resize);
   add({"TensorListLength"}, Length);
+  add({"TensorListElementShape"}, ElementShape);
   add({"TensorListGetItem", "TensorListGather"}, GetItems);
   add({"TensorListStack"}, Stack);
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "compiler/lowering/lib/rearrange.h"
 #include "framework/shape_context.h"
 
 namespace runnel::lowering {
@@ -11,6 +12,17 @@ Tensor IntegerTensor(DataType dtype, const Shape& shape, std::span<const int64_t
   Tensor tensor = Tensor::Allocate(dtype, shape).value();
   VisitIntegerType(dtype, [&]<typename T>() { std::ranges::copy(values, tensor.data<T>()); });
   return tensor;
+}
+
+Array IntegerVector(Op& op, const Dims& numbers) {
+  ir::Builder& b = op.builder();
+  if (ir::AreConstant(numbers))
+    return {b, b.Constant(IntegerTensor(op.output_dtype(), {std::ssize(numbers)},
+                                        op.assume().Example(numbers).dims()))};
+  Arrays parts;
+  for (const Dim& number : numbers)
+    parts.push_back(Reshape({b, b.Integer(op.output_dtype(), number)}, {1}));
+  return Concatenate(parts, 0);
 }
 
 Op::Op(Context& context, const Step& step, Items inputs)

@@ -96,6 +96,8 @@ class Op {
 };
 
 Tensor IntegerTensor(DataType dtype, const Shape& shape, std::span<const int64_t> values);
+// In the dtype of the op's output.
+Array IntegerVector(Op& op, const Dims& numbers);
 
 }  // namespace runnel::lowering
 

@@ -5,6 +5,7 @@
 
 #include "compiler/lowering/kernel_rules.h"
 #include "compiler/lowering/lib/math.h"
+#include "compiler/lowering/lib/products.h"
 #include "compiler/lowering/lib/rearrange.h"
 #include "framework/ops/einsum_op.h"
 #include "framework/ops/matmul_ops.h"
@@ -12,21 +13,7 @@
 namespace runnel::lowering {
 namespace {
 
-// Generated code keeps no block of the weights in the cache, so it suits those that fit there, or
-// that few rows are multiplied by.
-bool IsLarge(const MatMulPlan& plan) {
-  constexpr int64_t kMostWeights = 200'000, kFewRows = 16;
-  return plan.m > kFewRows && plan.k * plan.n > kMostWeights;
-}
-
-// `a` is [batch..., m, k] and `b` is [batch..., k, n], or lacks the batch.
-Array Multiply(Array a, Array b) {
-  Dims dims = a.dims();
-  dims.back() = b.dims().back();
-  if (a.size() == 0 || b.size() == 0) return Splat(a.Number(0), dims);
-  if (b.rank() == 2) a = Reshape(a, {ir::Product(ir::Part(dims, 0, dims.size() - 1)), b.dims()[0]});
-  return Reshape({a.builder(), a.builder().Dot(a.value(), b.value())}, dims);
-}
+bool IsLarge(const MatMulPlan& plan) { return IsLargeProduct(plan.m, plan.k, plan.n); }
 
 Array Matrices(Array x, bool transposed) {
   Axes order = AxisRange(0, x.rank());

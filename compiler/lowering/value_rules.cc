@@ -1,7 +1,6 @@
 #include "compiler/lowering/value_rules.h"
 
 #include "compiler/lowering/lib/math.h"
-#include "compiler/lowering/lib/rearrange.h"
 
 namespace runnel::lowering {
 namespace {
@@ -16,20 +15,9 @@ absl::Status EnsureShape(Op& op) {
   return Forward(op);
 }
 
-Array Vector(Op& op, const Dims& numbers) {
-  ir::Builder& b = op.builder();
-  if (ir::AreConstant(numbers))
-    return {b, b.Constant(IntegerTensor(op.output_dtype(), {std::ssize(numbers)},
-                                        op.assume().Example(numbers).dims()))};
-  Arrays parts;
-  for (const Dim& number : numbers)
-    parts.push_back(Reshape({b, b.Integer(op.output_dtype(), number)}, {1}));
-  return Concatenate(parts, 0);
-}
-
 absl::Status Shapes(Op& op) {
   Items shapes;
-  for (int i = 0; i < op.num_inputs(); ++i) shapes.push_back(Vector(op, op.input(i).dims()));
+  for (int i = 0; i < op.num_inputs(); ++i) shapes.push_back(IntegerVector(op, op.input(i).dims()));
   return op.ReturnAll(shapes);
 }
 
@@ -37,7 +25,7 @@ absl::Status VariableShape(Op& op) {
   const Handle* handle = std::get_if<Handle>(op.items().data());
   if (handle == nullptr || !op.context().variables[handle->index].has_value())
     return Unimplemented("the variable has no value to compile for");
-  return op.Return(Vector(op, op.context().variables[handle->index].dims()));
+  return op.Return(IntegerVector(op, op.context().variables[handle->index].dims()));
 }
 
 absl::Status ReturnInteger(Op& op, const Dim& number) {
@@ -47,7 +35,7 @@ absl::Status ReturnInteger(Op& op, const Dim& number) {
 absl::Status BroadcastArgs(Op& op) {
   const Dims a = op.Integers(0), b = op.Integers(1);
   for (const Dim& size : ir::Join(a, b)) op.assume().AtMost(0, size);
-  return op.Return(Vector(op, op.BroadcastDims({a, b})));
+  return op.Return(IntegerVector(op, op.BroadcastDims({a, b})));
 }
 
 // The message comes from the executor, which repeats a call that fails.

@@ -151,7 +151,11 @@ class Grouper {
     }
     const int64_t tasks_each = std::clamp<int64_t>(
         std::llround(nanoseconds / kTaskNanoseconds / target_.workers), 1, kMostTasksEach);
-    const int64_t chunk = RoundUp(std::max(CeilDiv(share, tasks_each), least), grain);
+    // To the nearest grain, since a short last task unbalances the threads less than long first
+    // ones.
+    const int64_t chunk =
+        std::max((std::max(CeilDiv(share, tasks_each), least) + grain / 2) / grain, int64_t{1}) *
+        grain;
     // Tasks of one size need no code for a remainder.
     for (int64_t even = chunk; rows_.is_constant() && 2 * even > chunk; even -= grain) {
       if (rows % even == 0) return even;

@@ -43,6 +43,7 @@ cc_library(
     srcs = ["convolution_ops.cc"],
     hdrs = ["convolution_ops.h"],
     visibility = [
+        "//compiler/lowering:__pkg__",
         "//kernels:__subpackages__",
         "//testing:__pkg__",
     ],

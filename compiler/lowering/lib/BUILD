@@ -64,3 +64,14 @@ cc_library(
     visibility = ["//compiler:__subpackages__"],
     deps = [":array"],
 )
+
+cc_library(
+    name = "products",
+    srcs = ["products.cc"],
+    hdrs = ["products.h"],
+    visibility = ["//compiler/lowering:__pkg__"],
+    deps = [
+        ":array",
+        ":rearrange",
+    ],
+)

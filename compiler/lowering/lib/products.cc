@@ -1,0 +1,20 @@
+#include "compiler/lowering/lib/products.h"
+
+#include "compiler/lowering/lib/rearrange.h"
+
+namespace runnel::lowering {
+
+bool IsLargeProduct(int64_t m, int64_t k, int64_t n) {
+  constexpr int64_t kMostWeights = 500'000, kFewRows = 16;
+  return m > kFewRows && k * n > kMostWeights;
+}
+
+Array Multiply(Array a, Array b) {
+  Dims dims = a.dims();
+  dims.back() = b.dims().back();
+  if (a.size() == 0 || b.size() == 0) return Splat(a.Number(0), dims);
+  if (b.rank() == 2) a = Reshape(a, {ir::Product(ir::Part(dims, 0, dims.size() - 1)), b.dims()[0]});
+  return Reshape({a.builder(), a.builder().Dot(a.value(), b.value())}, dims);
+}
+
+}  // namespace runnel::lowering
