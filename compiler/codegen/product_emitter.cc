@@ -11,6 +11,23 @@ namespace {
 
 using schedule::Expr;
 
+// Runs `body` for the position of each element that is not zero, in order.
+void ForEachNonzero(Code elements, DataType dtype, Code count, absl::FunctionRef<void(Code)> body) {
+  Function& f = elements.function();
+  ForVectors({f.Index(0), count}, 64, [&](Code first, int lanes) {
+    const Code flags = Load(Advance(elements, dtype, first), dtype, lanes) != 0;
+    const Variable left(f(LLVMBuildBitCast(f.builder(), flags.value(),
+                                           LLVMIntTypeInContext(f.context(), lanes), ""))
+                            .Cast(LLVMZExt, first.type()));
+    f.While([&] { return left.Get() != 0; },
+            [&] {
+              const Code bits = left.Get(), is_never_zero = f.Index(0) == 0;
+              body(first + f.CallIntrinsic("llvm.cttz", {bits.type()}, {bits, is_never_zero}));
+              left.Set(bits & (bits - 1));
+            });
+  });
+}
+
 class ProductEmitter {
  public:
   ProductEmitter(const schedule::Nest& nest, const ElementEmitter& point, Memory& memory,
@@ -55,8 +72,12 @@ class ProductEmitter {
     const int vectors = static_cast<int>(CeilDiv(width, lanes_)), count = height * vectors;
     const Code depth = memory_.Emit(product_.axes[0]);
     // Each sum waits for its last step, so too few leave the multipliers idle.
-    const int turns = static_cast<int>(std::bit_floor(std::clamp<uint64_t>(
-        8 / count, 1, std::max<int64_t>(memory_.program().Typical(product_.axes[0]) / 2, 1))));
+    const int turns =
+        nest_.tile.skips_zeros
+            ? 1
+            : static_cast<int>(std::bit_floor(std::clamp<uint64_t>(
+                  8 / count, 1,
+                  std::max<int64_t>(memory_.program().Typical(product_.axes[0]) / 2, 1))));
     const auto lanes_of = [&](int vector) { return std::min(lanes_, width - vector * lanes_); };
     std::vector<Variable> sums;
     for (int i = 0; i < turns * count; ++i)
@@ -86,10 +107,14 @@ class ProductEmitter {
     };
     constexpr int kMostUnrolledSteps = 32;
     const Code rounds = depth / turns;
-    f_.For(f_.Index(0), rounds, turns, std::max(kMostUnrolledSteps / (turns * count), 1),
-           [&](Code k) {
-             for (int turn = 0; turn < turns; ++turn) step(k + turn, turn);
-           });
+    if (nest_.tile.skips_zeros) {
+      ForEachNonzero(left, dtype, depth, [&](Code k) { step(k, 0); });
+    } else {
+      f_.For(f_.Index(0), rounds, turns, std::max(kMostUnrolledSteps / (turns * count), 1),
+             [&](Code k) {
+               for (int turn = 0; turn < turns; ++turn) step(k + turn, turn);
+             });
+    }
     if (turns > 1)
       f_.For(rounds * turns, depth - rounds * turns, 1, 1, [&](Code k) { step(k, 0); });
 

@@ -199,6 +199,15 @@ TEST(JitTest, WhatCannotBeCompiledStaysInTheSameGraph) {
   EXPECT_ERROR(TestModel(text, With(kRequire)).Call({"float32[3]{2,1,3}"}), Unimplemented, "Where");
 }
 
+TEST(JitTest, AZeroAfterReluStillMeetsAWeightThatIsNotFinite) {
+  for (const std::string weight : {"0.5", "inf"}) {
+    const std::string text = "x = Arg float32[1,70]\nw = Const float32[70,128]{1,-2," + weight +
+                             ",0.25}\nh = Relu(x)\ny = MatMul(h, w)\nreturn y";
+    for (const std::string x : {"float32[1,70]{-1,2,-3,4,0,1}", "float32[1,70]{-1,nan,-3}"})
+      EXPECT_EQ(TestModel(text, With(kRequire)).Call({x}), TestModel(text).Call({x}));
+  }
+}
+
 TEST(JitTest, ExplainsEachStage) {
   TestModel model(kRecurrent, With(kAuto));
   const std::shared_ptr<const ManagedPlan> managed = model.Prepare({Sequence(30, 4)});

@@ -145,6 +145,7 @@ cc_library(
         ":nest",
         ":program",
         ":target",
+        "//compiler/ir:elements",
         "//framework:errors",
         "@com_google_absl//absl/status",
     ],

@@ -72,6 +72,8 @@ struct Store {
 struct Tile {
   int rows = 1;
   int columns = 1;
+  // About half of the left factor's one row is zeros, and their weights need not be read.
+  bool skips_zeros = false;
 };
 
 // At each point of `dims`, computes the values of all the stores, and then makes them. It has at

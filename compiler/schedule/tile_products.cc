@@ -1,10 +1,13 @@
 #include "compiler/schedule/tile_products.h"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
+#include <set>
 #include <tuple>
 #include <utility>
 
+#include "compiler/ir/elements.h"
 #include "compiler/schedule/nest.h"
 #include "framework/errors.h"
 
@@ -30,6 +33,21 @@ Tile ChooseTile(int64_t rows, int64_t columns, bool must_divide, DataType dtype,
   return {static_cast<int>(height), static_cast<int>(width * lanes)};
 }
 
+bool IsRectified(const Expr& value) {
+  if (value.opcode != Opcode::kMax && value.opcode != Opcode::kMin) return false;
+  const Expr& bound = *value.operands[1];
+  return value.opcode == Opcode::kMin
+             ? IsRectified(*value.operands[0])
+             : bound.opcode == Opcode::kConstant && ir::RealAt(bound.literal, 0) == 0;
+}
+
+// Zero times any other weight would be NaN.
+bool AreFinite(const Tensor& weights) {
+  return weights.dtype() == DataType::kFloat32 &&
+         std::ranges::all_of(weights.flat<float>(),
+                             [](float weight) { return std::isfinite(weight); });
+}
+
 class Tiler {
  public:
   Tiler(Program& program, const Target& target) : program_(program), target_(target) {}
@@ -41,6 +59,9 @@ class Tiler {
         RETURN_IF_ERROR(TileNest(
             statement.nest,
             parent != nullptr && parent->kind == Statement::Kind::kParallel ? parent : nullptr));
+      for (const Store& store : statement.nest.stores) {
+        if (IsRectified(*store.value)) rectified_.insert(store.place->buffer);
+      }
     }
     return absl::OkStatus();
   }
@@ -69,6 +90,11 @@ class Tiler {
     packed.layout = {
         0, ir::Join(Dims(strides.size() - 2, 0),
                     Dims{depth, std::min<int64_t>(nest.tile.columns, columns.constant())})};
+    const Expr& left = *product.operands[0];
+    nest.tile.skips_zeros = nest.dims.end()[-2] == 1 &&
+                            nest.tile.columns >= 4 * target_.lanes(product.dtype) &&
+                            left.layout.strides.back() == 1 && rectified_.contains(left.buffer) &&
+                            AreFinite(program_.buffers[packed.buffer].literal);
     RewriteExprs(nest, [&](Expr expr, bool /*is_place*/) {
       if (expr.opcode == Opcode::kDot) expr.operands[1] = Share(packed);
       return Share(std::move(expr));
@@ -102,6 +128,7 @@ class Tiler {
   Program& program_;
   const Target& target_;
   std::map<std::array<int64_t, 7>, int> packed_;
+  std::set<int> rectified_;  // Buffers that a ReLU has written.
 };
 
 }  // namespace

@@ -149,8 +149,10 @@ class DepthwiseConvolution final : public Contraction {
         .zeros = zeros_.data(),
         .output = operands.output->data<float>(),
         .stage = stage_};
+    // Twice the arithmetic: the rows mostly lie in the caches of the cores that made them, and one
+    // core would have to fetch them.
     const double row_cost =
-        0.05 * static_cast<double>(window_.width().output * window_.taps() * problem.channels);
+        0.1 * static_cast<double>(window_.width().output * window_.taps() * problem.channels);
     ParallelFor(workers, window_.batch * window_.height().output, row_cost,
                 [&](int64_t begin, int64_t end) { rows_(problem, begin, end); });
     return absl::OkStatus();
