@@ -117,6 +117,37 @@ TEST(JitTest, SizesThatVaryTakeFewCompiles) {
   EXPECT_LE(CompilesOf(compiled), 4);
 }
 
+// Keras applies a dense layer to a sequence by gathering from its shape, and a 1-D convolution as
+// one of height 1.
+TEST(JitTest, SizesVaryThroughConvolutionsAndGatheredShapes) {
+  const std::string text = R"(
+    x = Arg float32[?,?,8]
+    one = Const int32[]{1}
+    image = ExpandDims(x, one)
+    narrow = Const float32[1,3,8,20]{0.5,-0.25,0.125,0.75,-0.05}
+    first = Conv2D(image, narrow) strides=[1,1,1,1] padding=SAME
+    wide = Const float32[1,3,20,4]{0.25,-0.5,0.125}
+    second = Conv2D(first, wide) strides=[1,1,1,1] dilations=[1,1,2,1] padding=VALID
+    shape = Shape(second)
+    free = Const int32[2]{0,2}
+    sizes = Gather(shape, free)
+    zero = Const int32[]{0}
+    rows = Prod(sizes, zero)
+    four = Const int32[]{4}
+    flat = Pack(rows, four)
+    y = Reshape(second, flat)
+    return y
+  )";
+  TestModel executor(text), compiled(text, With(kRequire));
+  for (int i = 0; i < 50; ++i) {
+    const Tensor x = Sequence(1 + i * 7 % 5, 5 + i * 5 % 19);
+    ASSERT_EQ(Difference(compiled.Run({x}), executor.Run({x})), "") << i;
+  }
+  EXPECT_LE(compiled.Prepare({Sequence(3, 9)})->compiles(), 4);
+  EXPECT_EQ(Difference(compiled.Run({Sequence(2, 4)}), executor.Run({Sequence(2, 4)})), "");
+  EXPECT_EQ(Difference(compiled.Run({Sequence(2, 1)}), executor.Run({Sequence(2, 1)})), "");
+}
+
 TEST(JitTest, AHotRegionIsCompiledByItself) {
   for (const int threads : {1, 2}) {
     TestModel executor(kRecurrent), model(kRecurrent, With(kAuto, threads));

@@ -5,7 +5,7 @@
 
 namespace runnel::lowering {
 
-// Convolutions that are faster as a generated product than in the executor's kernels.
+// 2-D convolutions, as generated products where that is faster than a library call.
 void AddConvolutionRules(Rules& rules);
 
 }  // namespace runnel::lowering

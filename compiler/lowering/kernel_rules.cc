@@ -58,8 +58,7 @@ absl::Status CallKernelOverBatch(Op& op, int data, int batched_outputs) {
 }
 
 void AddKernelRules(Rules& rules) {
-  for (const std::string_view op : {"Conv3D", "DepthwiseConv2dNative"})
-    rules.Add({op, WithEpilogue(op)}, OverBatch(0));
+  rules.Add({"Conv3D", WithEpilogue("Conv3D")}, OverBatch(0));
   rules.Add({"Conv2DBackpropInput", "Conv3DBackpropInputV2"}, OverBatch(2));
   rules.Add({"MaxPool", "AvgPool", "MaxPool3D", "AvgPool3D", "FusedBatchNorm", "FusedBatchNormV2",
              "FusedBatchNormV3", "ResizeBilinear", "ResizeNearestNeighbor"},

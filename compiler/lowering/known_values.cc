@@ -57,17 +57,34 @@ Terms KnownValues::Derive(const ir::Value* value, bool specializes, int depth) {
     for (const Dim& element : found->second->elements) terms.push_back({.offset = element});
     found->second->elements_matter = !terms.empty();
   }
-  if (!IsPlain(it) || !it->scales.empty() || it->opcode == kDot) return terms;
+  if (!IsPlain(it) || it->opcode == kDot) return terms;
 
   std::vector<Terms> operands;
   for (const ir::Value* operand : it->operands) {
     if (operands.emplace_back(Analyze(operand, specializes, depth)).empty()) return terms;
   }
+  // Where a view or update puts an element. A position that is out of bounds lies behind a check
+  // that fails.
+  const auto place_of = [&](int64_t element, const Dims& dims) -> std::optional<size_t> {
+    Dim position = PositionOf(element, dims, it->layout);
+    for (size_t j = 0; j < it->scales.size(); ++j) {
+      const Terms& indices = std::span(operands).last(it->scales.size())[j];
+      const Term& index = indices[indices.size() == 1 ? 0 : element];
+      if (index.source != nullptr || !index.offset.is_constant() ||
+          std::abs(index.offset.constant() / 2) > kMostElements)
+        return std::nullopt;
+      position += index.offset * it->scales[j];
+    }
+    const auto place = static_cast<size_t>(assume_.Pin(position));
+    return place < operands[0].size() ? std::optional(place) : std::nullopt;
+  };
   if (it->opcode == kUpdate) {
-    if (it->combiner.has_value()) return terms;
     terms = operands[0];
-    for (int64_t i = 0; i < std::ssize(operands[1]); ++i)
-      terms[assume_.Pin(PositionOf(i, it->operands[1]->type.dims, it->layout))] = operands[1][i];
+    for (int64_t i = 0; i < std::ssize(operands[1]); ++i) {
+      const std::optional<size_t> place = place_of(i, it->operands[1]->type.dims);
+      if (!place.has_value() || it->combiner.has_value()) return {};
+      terms[*place] = operands[1][i];
+    }
     return terms;
   }
   for (int64_t i = 0; i < size && it->opcode != kUndefined; ++i) {
@@ -78,7 +95,8 @@ Terms KnownValues::Derive(const ir::Value* value, bool specializes, int depth) {
     } else if (it->opcode == kIota) {
       term = {.offset = PositionOf(i, value->type.dims, it->layout)};
     } else if (it->opcode == kView) {
-      term = operands[0][assume_.Pin(PositionOf(i, value->type.dims, it->layout))];
+      if (const std::optional<size_t> place = place_of(i, value->type.dims))
+        term = operands[0][*place];
     } else if (it->opcode == kReduce) {
       const int64_t length = std::ssize(operands[0]) / size;
       term = operands[0][i * length];

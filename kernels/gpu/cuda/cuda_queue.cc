@@ -50,9 +50,8 @@ class CudaQueue final : public Queue {
   absl::Status Submit(const CommandList& commands) override {
     constexpr int kLeastGraphSize = 3;
     const Context::Scope scope(context_);
-    ReplayCache::Recording* const graph = commands.size() < kLeastGraphSize
-                                              ? nullptr
-                                              : kept_->graphs.Find(commands.words());
+    ReplayCache::Recording* const graph =
+        commands.size() < kLeastGraphSize ? nullptr : kept_->graphs.Find(commands.words());
     if (graph == nullptr) return Issue(commands);
     if (*graph == nullptr) {
       ASSIGN_OR_RETURN(*graph, Capture(commands));
