@@ -140,7 +140,20 @@ class Writer {
     return {Emit("Tanh", {Emit("BatchMatMulV2", {x.name, Floats({depth, dims.back()})})}), dims};
   }
 
+  // Keras 2's layer normalization, over all but the first axis.
+  Value Normalize(const Value& x) {
+    const std::string rows = SizeOf(x, 0), one = Int(1),
+                      ones =
+                          Emit("Fill", {Emit("Pack", {rows}), Emit("Const", {}, "float32[]{1}")}),
+                      none = Floats({0});
+    const std::string folded = Emit("Reshape", {x.name, Emit("Pack", {one, rows, Int(-1), one})});
+    const std::string normal =
+        Emit("FusedBatchNormV3", {folded, ones, ones, none, none}, "data_format=NCHW epsilon=0.5");
+    return {Emit("Reshape", {normal, Emit("Shape", {x.name})}), x.dims};
+  }
+
   Value Reduce(const Value& x) {
+    if (Below(6) == 0) return Normalize(x);
     const int axis = Below(x.rank());
     if (Below(5) == 0)
       return {Emit("Cumsum", {Emit("Softmax", {x.name}), Int(axis)},

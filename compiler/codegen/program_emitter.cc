@@ -55,6 +55,15 @@ class NestEmitter {
   int lanes_ = 1;
 };
 
+// The rows of each task but the last.
+Code EmitChunk(const Statement& tasks, Memory& memory, const schedule::Target& target) {
+  if (tasks.least_chunk == 0 || tasks.least_chunk >= tasks.chunk)
+    return memory.function().Index(tasks.chunk);
+  const Code share = (memory.Emit(tasks.rows) + (target.workers - 1)) / target.workers;
+  return Select(share < tasks.least_chunk, tasks.least_chunk,
+                Select(share < tasks.chunk, share, tasks.chunk));
+}
+
 LLVMValueRef EmitTask(const Statement& tasks, const schedule::Program& program,
                       const schedule::Target& target, LLVMModuleRef module) {
   LLVMContextRef context = LLVMGetModuleContext(module);
@@ -63,10 +72,11 @@ LLVMValueRef EmitTask(const Statement& tasks, const schedule::Program& program,
   Function f(module, "task", LLVMFunctionType(LLVMVoidTypeInContext(context), parameters, 3, 0));
   LLVMSetLinkage(f.value(), LLVMInternalLinkage);
   Memory memory(f, program);
-  const Code first = f.Parameter(1) * tasks.chunk, left = memory.Emit(tasks.rows) - first;
-  const Code count = tasks.rows.IsMultipleOf(tasks.chunk)
-                         ? f.Index(tasks.chunk)
-                         : Select(left < tasks.chunk, left, tasks.chunk);
+  const Code chunk = EmitChunk(tasks, memory, target), first = f.Parameter(1) * chunk,
+             left = memory.Emit(tasks.rows) - first;
+  const Code count = chunk.constant().has_value() && tasks.rows.IsMultipleOf(tasks.chunk)
+                         ? chunk
+                         : Select(left < chunk, left, chunk);
   memory.EnterTask(f.Parameter(2), first);
   for (const Statement& statement : tasks.blocks[0]) {
     const Code factor =
@@ -168,7 +178,8 @@ class EntryEmitter {
         EmitConditional(statement);
       } else if (statement.kind == Kind::kParallel) {
         const Code task = f_(EmitTask(statement, program_, target_, f_.module())),
-                   count = (memory_.Emit(statement.rows) + (statement.chunk - 1)) / statement.chunk;
+                   chunk = EmitChunk(statement, memory_, target_),
+                   count = (memory_.Emit(statement.rows) + chunk - 1) / chunk;
         f_.Call(memory_.Member(offsetof(RunnelCall, parallel_for)),
                 LLVMVoidTypeInContext(f_.context()), {f_.Parameter(0), task, count});
       } else {

@@ -3,6 +3,7 @@ cc_library(
     srcs = ["all_rules.cc"],
     hdrs = ["all_rules.h"],
     deps = [
+        ":batch_norm_rules",
         ":control_flow_rules",
         ":convolution_rules",
         ":elementwise_rules",
@@ -308,5 +309,17 @@ cc_library(
         "//compiler/lowering/lib:rearrange",
         "//framework/ops:convolution_ops",
         "//framework/ops:epilogue_ops",
+    ],
+)
+
+cc_library(
+    name = "batch_norm_rules",
+    srcs = ["batch_norm_rules.cc"],
+    hdrs = ["batch_norm_rules.h"],
+    deps = [
+        ":op",
+        ":reduction_rules",
+        ":rules",
+        "//compiler/lowering/lib:rearrange",
     ],
 )

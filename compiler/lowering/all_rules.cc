@@ -1,5 +1,6 @@
 #include "compiler/lowering/all_rules.h"
 
+#include "compiler/lowering/batch_norm_rules.h"
 #include "compiler/lowering/control_flow_rules.h"
 #include "compiler/lowering/convolution_rules.h"
 #include "compiler/lowering/elementwise_rules.h"
@@ -20,10 +21,10 @@ namespace runnel::lowering {
 const Rules& AllRules() {
   static const Rules* const all = [] {
     auto* rules = new Rules;
-    for (const auto add :
-         {AddControlFlowRules, AddConvolutionRules, AddElementwiseRules, AddGatherRules,
-          AddJoinRules, AddKernelRules, AddListRules, AddPatternRules, AddProductRules,
-          AddRearrangeRules, AddReductionRules, AddSliceRules, AddValueRules, AddVariableRules})
+    for (const auto add : {AddBatchNormRules, AddControlFlowRules, AddConvolutionRules,
+                           AddElementwiseRules, AddGatherRules, AddJoinRules, AddKernelRules,
+                           AddListRules, AddPatternRules, AddProductRules, AddRearrangeRules,
+                           AddReductionRules, AddSliceRules, AddValueRules, AddVariableRules})
       add(*rules);
     return rules;
   }();

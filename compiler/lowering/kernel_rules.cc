@@ -60,9 +60,9 @@ absl::Status CallKernelOverBatch(Op& op, int data, int batched_outputs) {
 void AddKernelRules(Rules& rules) {
   rules.Add({"Conv3D", WithEpilogue("Conv3D")}, OverBatch(0));
   rules.Add({"Conv2DBackpropInput", "Conv3DBackpropInputV2"}, OverBatch(2));
-  rules.Add({"MaxPool", "AvgPool", "MaxPool3D", "AvgPool3D", "FusedBatchNorm", "FusedBatchNormV2",
-             "FusedBatchNormV3", "ResizeBilinear", "ResizeNearestNeighbor"},
-            OverBatch(0));
+  rules.Add(
+      {"MaxPool", "AvgPool", "MaxPool3D", "AvgPool3D", "ResizeBilinear", "ResizeNearestNeighbor"},
+      OverBatch(0));
   rules.Add({"TopKV2"}, OverBatch(0, 2));
 }
 

@@ -12,23 +12,12 @@ namespace {
 
 using enum Opcode;
 
-Dim CountOf(Array x, const Axes& axes) {
-  Dim count = 1;
-  for (const size_t axis : axes) count *= x.dims()[axis];
-  return count;
-}
-
 // A long sum of float32 would lose digits that the executor's, which works in blocks, keeps.
 Array Sum(Op& op, Array x, const Axes& axes) {
   constexpr int64_t kLongSum = 8192;
   if (x.dtype() != DataType::kFloat32 || op.assume().AtMost(CountOf(x, axes), kLongSum))
     return Reduce(kAdd, x, axes);
   return Cast(Reduce(kAdd, Cast(x, DataType::kFloat64), axes), x.dtype());
-}
-
-Array Mean(Op& op, Array x, const Axes& axes) {
-  const Array sum = Sum(op, x.is_integral() ? Cast(x, DataType::kInt64) : x, axes);
-  return Cast(sum / sum.Integer(CountOf(x, axes)), x.dtype());
 }
 
 Rule Reduction(std::function<Array(Op&, Array, const Axes&)> reduce) {
@@ -107,6 +96,17 @@ absl::Status Scan(Op& op) {
 }
 
 }  // namespace
+
+Dim CountOf(Array x, const Axes& axes) {
+  Dim count = 1;
+  for (const size_t axis : axes) count *= x.dims()[axis];
+  return count;
+}
+
+Array Mean(Op& op, Array x, const Axes& axes) {
+  const Array sum = Sum(op, x.is_integral() ? Cast(x, DataType::kInt64) : x, axes);
+  return Cast(sum / sum.Integer(CountOf(x, axes)), x.dtype());
+}
 
 void AddReductionRules(Rules& rules) {
   rules.Add({"Sum"}, Reduction(Sum));

@@ -163,6 +163,11 @@ class Grouper {
     return chunk;
   }
 
+  int64_t LeastChunk(double nanoseconds) const {
+    return static_cast<int64_t>(std::ceil(kLeastParallelNanoseconds / 2 / nanoseconds *
+                                          static_cast<double>(program_.Typical(rows_))));
+  }
+
   // A buffer that only the group uses need not hold more rows than the tasks have in hand.
   void MakeScratch(int64_t chunk) {
     std::map<int, int> users;
@@ -202,8 +207,11 @@ class Grouper {
       for (Statement& statement : group_) done_.push_back(std::move(statement));
     } else {
       MakeScratch(chunk);
-      done_.push_back(
-          {.kind = Kind::kParallel, .blocks = {std::move(group_)}, .rows = rows_, .chunk = chunk});
+      done_.push_back({.kind = Kind::kParallel,
+                       .blocks = {std::move(group_)},
+                       .rows = rows_,
+                       .chunk = chunk,
+                       .least_chunk = rows_.is_constant() ? 0 : LeastChunk(nanoseconds)});
     }
     group_.clear();
   }

@@ -108,6 +108,8 @@ struct Statement {
   size_t axis = 0;
   Dim rows = 0;
   int64_t chunk = 0;
+  // If the rows vary, and are too few to give each worker a chunk, a task takes as few as this.
+  int64_t least_chunk = 0;
 };
 
 struct CallSite {
