@@ -7,9 +7,13 @@
 namespace runnel {
 namespace {
 
+absl::Status Outcome(const Status& status) {
+  return {static_cast<absl::StatusCode>(status.code()), status.message()};
+}
+
 template <typename T>
 absl::Status Outcome(const Result<T>& result) {
-  return {static_cast<absl::StatusCode>(result.status().code()), result.status().message()};
+  return Outcome(result.status());
 }
 
 std::vector<float> Floats(const Result<Arrays>& outputs, const std::string& key) {
@@ -33,13 +37,25 @@ TEST_F(ModelTest, ListsItsSignatures) {
 }
 
 TEST_F(ModelTest, GivesOneAnswerUnderAllSettingsAndItOutlivesTheModel) {
-  for (const LoadOptions& options :
-       {LoadOptions(), {.threads = 1, .onednn = false}, {.threads = 3, .optimize = false}}) {
+  for (const LoadOptions& options : {LoadOptions(),
+                                     {.threads = 1, .onednn = false},
+                                     {.threads = 3, .optimize = false},
+                                     {.jit = "off"},
+                                     {.jit = "require"},
+                                     {.deterministic = true}}) {
     const Result<Arrays> outputs = Model::Load(folder_ + "/saved_model.pb", options)->Run(ones_);
     EXPECT_EQ(Floats(outputs, "y"), (std::vector<float>{5, 7}));
     EXPECT_EQ(outputs->at("y").shape(), (std::vector<int64_t>{1, 2}));
     EXPECT_EQ(outputs->at("y").data<double>(), nullptr);
   }
+}
+
+TEST_F(ModelTest, PrepareRunsNothing) {
+  EXPECT_OK(Outcome(
+      model_.Prepare({{"delta", Array::Of<float>({2, 2}, {9, 9, 9, 9})}}, {.signature = "add"})));
+  EXPECT_OK(Outcome(model_.Prepare(ones_)));
+  EXPECT_EQ(Floats(model_.Run(ones_), "y"), (std::vector<float>{5, 7}));
+  EXPECT_ERROR(Outcome(model_.Prepare({})), InvalidArgument, "input 'x' is missing");
 }
 
 TEST_F(ModelTest, CopiesShareTheVariables) {

@@ -16,13 +16,14 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-// Times native code against the executor, in turns, where the work is the same in every call.
-// Without a loop there may be little to gain, and a tuned kernel may beat what is generated.
+// Times native code against the executor, in turns. Native code stays unless it is over `allowance`
+// times as slow.
 class Race {
  public:
+  explicit Race(double allowance) : allowance_(allowance) {}
   bool is_over() const { return calls_ == kCalls; }
   bool prefers_native() const {
-    return is_over() ? best_[0] * 32 <= best_[1] * 33 : calls_ / kStreak % 2 == 0;
+    return is_over() ? best_[0] <= best_[1] * allowance_ : calls_ / kStreak % 2 == 0;
   }
   void Record(Clock::duration time) {
     Clock::duration& best = best_[calls_++ / kStreak % 2];
@@ -32,9 +33,19 @@ class Race {
  private:
   static constexpr int kStreak = 4, kCalls = 6 * kStreak;
 
+  double allowance_;
   int calls_ = 0;
   std::array<Clock::duration, 2> best_ = {std::chrono::hours(1), std::chrono::hours(1)};
 };
+
+std::optional<Race> RaceFor(const Specialization& compiled) {
+  // Without a loop there may be little to gain, and a tuned kernel may beat what is generated.
+  if (!compiled.has_loop && compiled.lowered.signature.is_fixed()) return Race(1.03);
+  // Native code copies a whole variable where the executor may update a few rows. The calls differ
+  // in their work, so only a wide gap counts.
+  if (!compiled.lowered.written.empty()) return Race(4);
+  return std::nullopt;
+}
 
 class Runner final : public FunctionRunner {
  public:
@@ -80,9 +91,8 @@ class Runner final : public FunctionRunner {
       return std::ranges::count(state.specializations, entry->caller.specialization()) == 0;
     });
     for (const auto& compiled : std::span(state.specializations).subspan(entries_.size())) {
-      Entry& entry = *entries_.emplace_back(new Entry{SpecializedCaller(compiled)});
-      if (!compiles_at_once_ && !compiled->has_loop && compiled->lowered.signature.is_fixed())
-        entry.race.emplace();
+      entries_.emplace_back(new Entry{SpecializedCaller(compiled),
+                                      compiles_at_once_ ? std::nullopt : RaceFor(*compiled)});
     }
   }
 

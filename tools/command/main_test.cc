@@ -178,6 +178,14 @@ TEST_F(CommandTest, ExtractOverwritesOnlyAModelAndOnlyWhenForced) {
             ".:\nmodel\nnotes\nout\nout.pb\n\nnotes:\nkeep.txt\n");
 }
 
+TEST_F(CommandTest, ExplainShowsWhatIsCompiled) {
+  EXPECT_CONTAINS(Out("explain model --device cpu --jit always -i x=[[1,2]]"),
+                  "compiled for (float32[1,2])");
+  EXPECT_CONTAINS(Out("explain model --device cpu --jit always --show ir"), "dot(");
+  EXPECT_CONTAINS(Out("explain model --jit off"), "Nothing is compiled.");
+  EXPECT_CONTAINS(Err("explain model --jit sometimes", 2), "sometimes");
+}
+
 TEST_F(CommandTest, BenchAndProfileInventInputs) {
   EXPECT_CONTAINS(Out("bench model --seconds 0 --json"), R"("runs": 3, "min_ms": )");
   EXPECT_CONTAINS(Out("profile model --runs 1 --optimize 0 --trace trace.json"),
