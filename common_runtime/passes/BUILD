@@ -8,6 +8,7 @@ cc_library(
         "//common_runtime/graph:order",
         "//framework:graph",
         "//framework:graph_builder",
+        "//framework/ops:value_ops",
     ],
 )
 

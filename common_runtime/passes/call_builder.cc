@@ -5,6 +5,7 @@
 #include "common_runtime/graph/calls.h"
 #include "common_runtime/graph/cut.h"
 #include "common_runtime/graph/order.h"
+#include "framework/ops/value_ops.h"
 
 namespace runnel {
 namespace {
@@ -43,6 +44,7 @@ std::unique_ptr<Region> PlaceholderRegion(const Region& model, const OpRegistry&
   for (const DataType dtype : is_declared ? model.sink->input_types : TypesOf(model.results())) {
     results.push_back(
         builder.Add("FakeParam", {}, {{"dtype", dtype}, {"shape", Shape::UnknownRank()}}));
+    results.back().node->attrs.Set(kUnreadAttr, true);
   }
   SetResults(*region, std::move(results), {});
   return region;

@@ -23,7 +23,7 @@ class Memory {
   // The pointer at `offset` in the call.
   Code Member(size_t offset);
   Code Emit(const ir::Dim& dim);
-  Code Base(int buffer);
+  Code Base(int index);
 
  private:
   Code LoadFixed(LLVMTypeRef type, Code array, int64_t index);

@@ -148,6 +148,45 @@ TEST(JitTest, SizesVaryThroughConvolutionsAndGatheredShapes) {
   EXPECT_EQ(Difference(compiled.Run({Sequence(2, 1)}), executor.Run({Sequence(2, 1)})), "");
 }
 
+TEST(JitTest, WhatThePassesHoistIsCompiledAndStillWaitsForATrip) {
+  TestModel model(R"(
+    function more
+      n = Arg int32
+      h = Arg float32
+      x = Arg float32
+      i = Arg int32
+      zero = Const int32[]{0}
+      positive = Greater(n, zero)
+      return positive
+    function step
+      n = Arg int32
+      h = Arg float32
+      x = Arg float32
+      i = Arg int32
+      one = Const int32[]{1}
+      next = Sub(n, one)
+      row = Gather(x, i)
+      shape = Shape(row)
+      same = Reshape(h, shape)
+      sum = AddV2(same, row)
+      return next, sum, x, i
+    n = Arg int32[]
+    h = Arg float32
+    x = Arg float32
+    i = Arg int32[]
+    loop = While(n, h, x, i) cond=more body=step
+    return loop:1
+  )",
+                  With(kRequire));
+  const auto call = [&](const std::string& trips, const std::string& row) {
+    return model.Call({"int32[]{" + trips + "}", "float32[2]{1,1}", "float32[2,2]{1,2,3,4}",
+                       "int32[]{" + row + "}"});
+  };
+  EXPECT_EQ(call("2", "1"), "float32[2]{7 9}");
+  EXPECT_EQ(call("0", "5"), "float32[2]{1 1}");
+  EXPECT_ERROR(call("1", "5"), InvalidArgument, "5");
+}
+
 TEST(JitTest, AHotRegionIsCompiledByItself) {
   for (const int threads : {1, 2}) {
     TestModel executor(kRecurrent), model(kRecurrent, With(kAuto, threads));

@@ -49,14 +49,14 @@ NativeCaller::NativeCaller(const NativeModule& module, ir::Library* library)
   };
 }
 
-void NativeCaller::LayOut(std::span<const int64_t> values) {
+void NativeCaller::LayOut(std::span<const int64_t> symbol_values) {
   const schedule::Program& program = module_.program;
-  laid_out_for_.assign(values.begin(), values.end());
+  laid_out_for_.assign(symbol_values.begin(), symbol_values.end());
   slot_offsets_.assign(program.slots + 1, 0);
   for (const Buffer& buffer : program.buffers) {
     if (buffer.slot < 0) continue;
     const int64_t copies = buffer.kind == Buffer::Kind::kScratch ? module_.workers : 1;
-    const int64_t bytes = MultiplyDims(buffer.size.Evaluate(values),
+    const int64_t bytes = MultiplyDims(buffer.size.Evaluate(symbol_values),
                                        copies * static_cast<int64_t>(ElementSize(buffer.dtype)));
     slot_offsets_[buffer.slot + 1] = std::max(slot_offsets_[buffer.slot + 1], bytes);
   }
@@ -65,7 +65,8 @@ void NativeCaller::LayOut(std::span<const int64_t> values) {
         AddDims(slot_offsets_[slot],
                 MultiplyDims(CeilDiv(slot_offsets_[slot + 1], kBufferAlignment), kBufferAlignment));
   result_shapes_.clear();
-  for (const ir::Type& type : program.result_types) result_shapes_.push_back(type.ShapeAt(values));
+  for (const ir::Type& type : program.result_types)
+    result_shapes_.push_back(type.ShapeAt(symbol_values));
   arena_ = nullptr;
 }
 
@@ -79,10 +80,11 @@ absl::Status NativeCaller::CallLibrary(const schedule::CallSite& site) {
                         std::span(library_tensors_).subspan(site.operands));
 }
 
-absl::Status NativeCaller::Call(RunContext& run, std::span<const int64_t> values,
+absl::Status NativeCaller::Call(RunContext& run, std::span<const int64_t> symbol_values,
                                 std::span<const void* const> arguments, std::span<Tensor> results) {
   const schedule::Program& program = module_.program;
-  if (slot_offsets_.empty() || !std::ranges::equal(values, laid_out_for_)) LayOut(values);
+  if (slot_offsets_.empty() || !std::ranges::equal(symbol_values, laid_out_for_))
+    LayOut(symbol_values);
   Scratch arena(*run.buffers);
   if (program.slots > 0) RETURN_IF_ERROR(arena.Allocate(DataType::kUint8, {slot_offsets_.back()}));
   if (std::exchange(arena_, arena->data()) != arena->data()) {

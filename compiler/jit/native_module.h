@@ -35,11 +35,11 @@ class NativeCaller : private RunnelCall {
   NativeCaller& operator=(const NativeCaller&) = delete;
 
   // `arguments` are the elements of each, and are not written. A check that fails is ABORTED.
-  absl::Status Call(RunContext& run, std::span<const int64_t> symbols,
+  absl::Status Call(RunContext& run, std::span<const int64_t> symbol_values,
                     std::span<const void* const> arguments, std::span<Tensor> results);
 
  private:
-  void LayOut(std::span<const int64_t> symbols);
+  void LayOut(std::span<const int64_t> symbol_values);
   absl::Status CallLibrary(const schedule::CallSite& site);
 
   const NativeModule& module_;

@@ -51,6 +51,7 @@ cc_library(
         ":carried",
         ":rules",
         "//compiler/lowering/lib:loops",
+        "//framework/ops:value_ops",
     ],
 )
 

@@ -6,6 +6,7 @@
 
 #include "compiler/lowering/carried.h"
 #include "compiler/lowering/lib/loops.h"
+#include "framework/ops/value_ops.h"
 
 namespace runnel::lowering {
 namespace {
@@ -74,9 +75,52 @@ absl::Status Branch(Op& op, Array index) {
   return op.ReturnAll(first->Restore(results));
 }
 
+// The graph's passes put what they hoist from a loop under an If, whose other branch stands for a
+// loop of no trips.
+bool IsUnread(const Plan* branch) {
+  const auto is_unread = [&](const SlotUse& result) {
+    return std::ranges::any_of(branch->steps, [&](const Step& step) {
+      return step.node->attrs[kUnreadAttr].boolean() && step.node->Is("FakeParam") &&
+             step.outputs[0] == result.slot;
+    });
+  };
+  return branch != nullptr && !branch->results.empty() &&
+         branch->steps.size() <= branch->results.size() &&
+         std::ranges::all_of(branch->steps,
+                             [](const Step& step) { return step.node->Is("FakeParam"); }) &&
+         std::ranges::all_of(branch->results, is_unread);
+}
+
+// Only the first branch's results are read, so what is known of them holds after the If too.
+absl::Status GuardInvariants(Op& op, Array index) {
+  ir::Builder& b = op.builder();
+  const Arrays variables = op.context().variables;
+  ir::Instruction& choice = b.Add(Opcode::kConditional, {index.value()}, {});
+  ir::Block &taken = *choice.blocks.emplace_back(new ir::Block),
+            &skipped = *choice.blocks.emplace_back(new ir::Block);
+  absl::StatusOr<Items> results;
+  b.Within(taken, [&] { results = op.context().Lower(*op.step().callees[0], From(op, 1)); });
+  if (absl::IsInvalidArgument(results.status()))
+    return Unimplemented("what a loop's trips share fails");
+  RETURN_IF_ERROR(results.status());
+  if (!std::ranges::equal(variables, op.context().variables, {}, &Array::value, &Array::value))
+    return Unimplemented("what a loop's trips share writes a variable");
+  for (Item& item : *results) {
+    if (std::holds_alternative<List>(item)) return Unimplemented("a loop's trips share a list");
+    Array* array = std::get_if<Array>(&item);
+    if (array == nullptr) continue;
+    taken.yields.push_back(array->value());
+    skipped.yields.push_back(ir::Builder(skipped).Undefined(array->value()->type));
+    *array = {b, choice.AddResult(array->value()->type)};
+    op.context().known.AddAlias(array->value(), taken.yields.back());
+  }
+  return op.ReturnAll(*std::move(results));
+}
+
 absl::Status If(Op& op) {
   ASSIGN_OR_RETURN(const Array condition, ToBool(op.items()[0]));
-  return Branch(op, Cast(!condition, DataType::kInt32));
+  const Array index = Cast(!condition, DataType::kInt32);
+  return IsUnread(op.step().callees[1]->Peek()) ? GuardInvariants(op, index) : Branch(op, index);
 }
 
 absl::Status Case(Op& op) {
@@ -218,6 +262,7 @@ void AddControlFlowRules(Rules& rules) {
   add({"While", "StatelessWhile"}, While);
   add({"For"}, For);
   add({"DeviceIndex"}, DeviceIndex);
+  add({"FakeParam"}, [](Op& /*op*/) { return Unimplemented("its value may be read"); });
   rules.Add({"ToBool"}, {LowerToBool});
 }
 

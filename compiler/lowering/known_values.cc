@@ -36,6 +36,7 @@ Dim PositionOf(int64_t element, const Dims& dims, const ir::Layout& layout) {
 
 Terms KnownValues::Analyze(const ir::Value* value, bool specializes, int depth) {
   if (!IsSmall(value)) return {};
+  if (aliases_.contains(value)) return Analyze(aliases_[value], specializes, depth);
   if (const auto found = terms_.find({value, specializes}); found != terms_.end())
     return found->second;
   const bool is_integral =
@@ -193,6 +194,7 @@ std::optional<Tensor> KnownValues::ComputeArgument(const ir::Value* parameter) {
 
 std::optional<Tensor> KnownValues::Compute(const ir::Value* value, int depth) {
   if (value->literal() != nullptr) return *value->literal();
+  if (aliases_.contains(value)) return Compute(aliases_[value], depth);
   if (const auto found = constants_.find(value); found != constants_.end()) return found->second;
   const ir::Instruction* it = value->source;
   if (!IsSmall(value) || depth > kMaxDepth) return std::nullopt;

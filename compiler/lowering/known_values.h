@@ -32,6 +32,9 @@ class KnownValues {
     arguments_[parameter] = &argument;
   }
 
+  // Wherever `value` is read, it equals `same`.
+  void AddAlias(const ir::Value* value, const ir::Value* same) { aliases_[value] = same; }
+
   // What holds whatever the arguments' elements are. Empty unless `value` is small.
   Terms Peek(const ir::Value* value) { return Analyze(value, false, 0); }
   // These two specialize the signature for the arguments' elements, as far as they must. The
@@ -48,6 +51,7 @@ class KnownValues {
 
   Assumptions& assume_;
   std::unordered_map<const ir::Value*, Signature::Argument*> arguments_;
+  std::unordered_map<const ir::Value*, const ir::Value*> aliases_;
   std::map<std::pair<const ir::Value*, bool>, Terms> terms_;
   std::unordered_map<const ir::Value*, std::optional<Tensor>> constants_;
 };

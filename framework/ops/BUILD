@@ -324,6 +324,10 @@ cc_library(
     name = "value_ops",
     srcs = ["value_ops.cc"],
     hdrs = ["value_ops.h"],
+    visibility = [
+        "//common_runtime/passes:__pkg__",
+        "//compiler/lowering:__pkg__",
+    ],
     deps = [
         "//framework:errors",
         "//framework:op_def",

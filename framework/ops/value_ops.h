@@ -5,6 +5,9 @@
 
 namespace runnel {
 
+// On a FakeParam whose value nothing will read.
+inline constexpr std::string_view kUnreadAttr = "_unread";
+
 // Ops that supply, pass on, check or describe a tensor.
 void DefineValueOps(OpRegistry& ops);
 
