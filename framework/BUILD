@@ -4,6 +4,7 @@ cc_library(
     visibility = [
         "//api/engine:__pkg__",
         "//common_runtime:__subpackages__",
+        "//compiler/jit:__pkg__",
         "//kernels/gpu:__pkg__",
     ],
     deps = [
@@ -274,6 +275,7 @@ cc_library(
     hdrs = ["resident_weights.h"],
     visibility = [
         "//common_runtime:__pkg__",
+        "//compiler/jit:__pkg__",
         "//kernels/common:__pkg__",
     ],
     deps = [
@@ -391,6 +393,7 @@ cc_library(
     hdrs = ["stream.h"],
     visibility = [
         "//common_runtime:__subpackages__",
+        "//compiler/jit:__pkg__",
         "//kernels:__subpackages__",
     ],
     deps = [

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -12,6 +13,7 @@
 namespace runnel {
 
 class Stream;
+struct DeviceCode;
 
 // A variant in device memory has its handle on the host and its plain elements on the device.
 // Strings and resources are always on the host.
@@ -33,6 +35,11 @@ class Accelerator {
   virtual std::optional<Residence> Accept(const Node& node) const = 0;
   virtual const KernelRegistry& kernels() const = 0;
   virtual absl::StatusOr<std::shared_ptr<Stream>> OpenStream() const = 0;
+
+  // How many blocks of generated code can surely run at once; 0 if none can be loaded.
+  virtual int processors() const = 0;
+  virtual absl::StatusOr<std::shared_ptr<const DeviceCode>> Load(const std::string& ptx,
+                                                                 const std::string& name) const = 0;
 };
 
 }  // namespace runnel

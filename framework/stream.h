@@ -2,6 +2,7 @@
 #define RUNNEL_FRAMEWORK_STREAM_H_
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <span>
 
@@ -11,6 +12,14 @@
 namespace runnel {
 
 class Tensor;
+
+// A kernel that has been generated, and loaded by an accelerator.
+struct DeviceCode {
+  static constexpr size_t kMaxParameters = 24;
+
+  const void* handle;
+  int64_t serial;  // No other code has had it, whatever its handle.
+};
 
 // An accelerator's queue, with the memory that its work uses. Work runs in the order in which it
 // was queued, at any time up to the next wait. A failure shows in that wait, and nothing queued
@@ -38,6 +47,10 @@ class Stream : public std::enable_shared_from_this<Stream> {
   // Waits.
   virtual absl::Status CopyToHost(const void* from, void* to, size_t bytes) = 0;
   virtual void CopyOnDevice(std::span<const Piece> pieces) = 0;
+
+  // Runs all the blocks at once, so that they may wait for each other. Each parameter is a word.
+  virtual void LaunchTogether(const DeviceCode& code, int blocks, int threads,
+                              std::span<const int64_t> parameters) = 0;
 
   virtual absl::Status Wait() = 0;
   // Waits only if queued work may yet reject its input, such as an index.

@@ -105,10 +105,10 @@ class Writer {
   }
 
   Value Unary(const Value& x) {
-    return {
-        Emit(OneOf({"Tanh", "Relu", "Sigmoid", "Erf", "Neg", "Softmax", "Softplus", "Sin", "Elu"}),
-             {x.name}),
-        x.dims};
+    return {Emit(OneOf({"Tanh", "Relu", "Sigmoid", "Erf", "Neg", "Softmax", "Softplus", "Softsign",
+                        "Elu"}),
+                 {x.name}),
+            x.dims};
   }
 
   Value Binary(const Value& x) {
@@ -212,8 +212,8 @@ class Writer {
   }
 
   Value Scatter(const Value& x) {
-    const std::string rows =
-        Emit("Sin", {Emit("Gather", {Like(x.dims), Bounded(Emit("AddV2", {"ids", "t"}), x, 0)})});
+    const std::string rows = Emit(
+        "Softsign", {Emit("Gather", {Like(x.dims), Bounded(Emit("AddV2", {"ids", "t"}), x, 0)})});
     const std::string places = Emit("ExpandDims", {Bounded("ids", x, 0), Int(1)});
     return {Emit(OneOf({"TensorScatterAdd", "TensorScatterUpdate", "TensorScatterMax"}),
                  {x.name, places, rows}),

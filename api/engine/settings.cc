@@ -67,12 +67,16 @@ absl::StatusOr<const Device*> WithGpu(const Device& host, bool allows_tf32) {
   return &*device;
 }
 
+std::string DeviceName(const Settings& settings) {
+  const char* variable = Variable("RUNNEL_DEVICE");
+  return settings.device.value_or(variable == nullptr ? "auto" : variable);
+}
+
 absl::StatusOr<const Device*> ChooseDevice(const Settings& settings) {
   ASSIGN_OR_RETURN(const bool onednn, Switch(settings.onednn, "RUNNEL_ONEDNN", true));
   ASSIGN_OR_RETURN(const bool tf32, Switch(settings.tf32, "RUNNEL_TF32", false));
   const Device* host = onednn ? &OneDnnDevice() : &CpuDevice();
-  const char* variable = Variable("RUNNEL_DEVICE");
-  const std::string name = settings.device.value_or(variable == nullptr ? "auto" : variable);
+  const std::string name = DeviceName(settings);
   if (name == "cpu") return host;
   if (name == "gpu") return WithGpu(*host, tf32);
   if (name == "auto") return WithGpu(*host, tf32).value_or(host);
@@ -80,14 +84,18 @@ absl::StatusOr<const Device*> ChooseDevice(const Settings& settings) {
                          settings.device.has_value() ? "the device" : "RUNNEL_DEVICE", name);
 }
 
-absl::StatusOr<std::shared_ptr<const RegionCompiler>> ChooseCompiler(const Settings& settings,
-                                                                     bool is_deterministic) {
+absl::StatusOr<std::shared_ptr<const RegionCompiler>> ChooseCompiler(
+    const Settings& settings, const SessionOptions& session) {
+  const auto open = [&](jit::Options::Mode mode) {
+    return OpenCompiler({mode, session.is_deterministic, session.device->accelerator,
+                         DeviceName(settings) == "auto"});
+  };
   const char* variable = Variable("RUNNEL_JIT");
   const std::string name = settings.jit.value_or(variable == nullptr ? "auto" : variable);
   if (name == "off") return nullptr;
-  if (name == "auto") return OpenCompiler({jit::Options::Mode::kAuto, is_deterministic});
-  if (name == "always") return OpenCompiler({jit::Options::Mode::kAlways, is_deterministic});
-  if (name == "require") return OpenCompiler({jit::Options::Mode::kRequire, is_deterministic});
+  if (name == "auto") return open(jit::Options::Mode::kAuto);
+  if (name == "always") return open(jit::Options::Mode::kAlways);
+  if (name == "require") return open(jit::Options::Mode::kRequire);
   return InvalidArgument("%s is '%s', but must be auto, off, always or require",
                          settings.jit.has_value() ? "the option jit" : "RUNNEL_JIT", name);
 }
@@ -107,7 +115,7 @@ absl::StatusOr<SessionOptions> MakeSessionOptions(const Settings& settings) {
   ASSIGN_OR_RETURN(options.device, ChooseDevice(settings));
   ASSIGN_OR_RETURN(options.is_deterministic,
                    Switch(settings.deterministic, "RUNNEL_DETERMINISTIC", false));
-  ASSIGN_OR_RETURN(options.compiler, ChooseCompiler(settings, options.is_deterministic));
+  ASSIGN_OR_RETURN(options.compiler, ChooseCompiler(settings, options));
   return options;
 }
 

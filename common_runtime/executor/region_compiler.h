@@ -13,7 +13,15 @@ namespace runnel {
 // A plan whose runners turn to native code when they can.
 class ManagedPlan : public PlanSource {
  public:
-  enum class Detail : uint8_t { kSummary, kIr, kSchedule, kAssembly, kGraphviz };
+  enum class Detail : uint8_t {
+    kSummary,
+    kIr,
+    kSchedule,
+    kAssembly,
+    kGraphviz,
+    kGpuSchedule,
+    kPtx
+  };
 
   // Compiles for arguments like these, and runs nothing. Any part whose shapes only a run can tell
   // is compiled when it is first reached.

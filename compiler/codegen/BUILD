@@ -72,14 +72,11 @@ cc_library(
     deps = [
         ":llvm_handles",
         ":program_emitter",
+        ":translate",
         "//compiler/schedule:program",
         "//compiler/schedule:target",
-        "//framework:errors",
         "@com_google_absl//absl/status:statusor",
         "@com_google_absl//absl/strings",
-        "@llvm-project//llvm:Passes",  # keep
-        "@llvm-project//llvm:X86CodeGen",  # keep
-        "@llvm-project//llvm:headers",
     ],
 )
 
@@ -89,8 +86,6 @@ cc_library(
     hdrs = ["memory.h"],
     deps = [
         ":code",
-        ":elementwise",
-        "//compiler/runtime:call",
         "//compiler/schedule:program",
     ],
 )
@@ -112,7 +107,9 @@ cc_library(
     name = "program_emitter",
     srcs = ["program_emitter.cc"],
     hdrs = ["program_emitter.h"],
+    visibility = ["//compiler/testing:__pkg__"],
     deps = [
+        ":call_memory",
         ":element_emitter",
         ":product_emitter",
         "//compiler/runtime:call",
@@ -120,5 +117,82 @@ cc_library(
         "//compiler/schedule:program",
         "//compiler/schedule:target",
         "@llvm-project//llvm:headers",
+    ],
+)
+
+cc_library(
+    name = "translate",
+    srcs = ["translate.cc"],
+    hdrs = ["translate.h"],
+    visibility = ["//compiler/testing:__pkg__"],
+    deps = [
+        ":llvm_handles",
+        "//framework:errors",
+        "@com_google_absl//absl/functional:function_ref",
+        "@com_google_absl//absl/status:statusor",
+        "@llvm-project//llvm:Passes",  # keep
+        "@llvm-project//llvm:X86CodeGen",  # keep
+        "@llvm-project//llvm:headers",
+    ],
+)
+
+cc_library(
+    name = "ptx",
+    srcs = ["ptx.cc"],
+    hdrs = ["ptx.h"],
+    visibility = ["//compiler/jit:__pkg__"],
+    deps = [
+        ":grid_emitter",
+        ":translate",
+        "//compiler/schedule:grid_program",
+        "@com_google_absl//absl/status:statusor",
+        "@llvm-project//llvm:NVPTXCodeGen",  # keep
+        "@llvm-project//llvm:headers",
+    ],
+)
+
+cc_library(
+    name = "call_memory",
+    srcs = ["call_memory.cc"],
+    hdrs = ["call_memory.h"],
+    visibility = ["//compiler/testing:__pkg__"],
+    deps = [
+        ":memory",
+        "//compiler/runtime:call",
+    ],
+)
+
+cc_library(
+    name = "grid_dialect",
+    hdrs = ["grid_dialect.h"],
+    deps = [
+        ":code",
+        "//compiler/schedule:grid_program",
+    ],
+)
+
+cc_library(
+    name = "grid_emitter",
+    srcs = ["grid_emitter.cc"],
+    hdrs = ["grid_emitter.h"],
+    visibility = ["//compiler/testing:__pkg__"],
+    deps = [
+        ":grid_dialect",
+        ":grid_nest_emitter",
+        ":memory",
+    ],
+)
+
+cc_library(
+    name = "grid_nest_emitter",
+    srcs = ["grid_nest_emitter.cc"],
+    hdrs = ["grid_nest_emitter.h"],
+    deps = [
+        ":element_emitter",
+        ":elementwise",
+        ":grid_dialect",
+        ":memory",
+        "//compiler/ir:elements",
+        "//compiler/schedule:nest",
     ],
 )

@@ -63,11 +63,14 @@ Function::Function(LLVMModuleRef module, const std::string& name, LLVMTypeRef ty
   LLVMBasicBlockRef start = NewBlock();
   LLVMPositionBuilderBefore(allocator_, LLVMBuildBr(allocator_, start));
   Enter(start);
-  const std::string_view no_unwind = "nounwind";
+  AddAttribute(LLVMAttributeFunctionIndex, "nounwind");
+}
+
+void Function::AddAttribute(LLVMAttributeIndex place, std::string_view name) {
   LLVMAddAttributeAtIndex(
-      function_, LLVMAttributeFunctionIndex,
-      LLVMCreateEnumAttribute(
-          context(), LLVMGetEnumAttributeKindForName(no_unwind.data(), no_unwind.size()), 0));
+      function_, place,
+      LLVMCreateEnumAttribute(context(), LLVMGetEnumAttributeKindForName(name.data(), name.size()),
+                              0));
 }
 
 Function::~Function() {
@@ -113,6 +116,19 @@ void Function::If(Code condition, absl::FunctionRef<void()> then) {
   Enter(inside);
   then();
   LLVMBuildBr(builder_, after);
+  Enter(after);
+}
+
+void Function::Switch(Code index, size_t branches, absl::FunctionRef<void(size_t)> branch) {
+  LLVMBasicBlockRef last = NewBlock(), after = NewBlock();
+  LLVMValueRef choice = LLVMBuildSwitch(builder_, index.value(), last, branches);
+  for (size_t i = 0; i < branches; ++i) {
+    LLVMBasicBlockRef block = i + 1 == branches ? last : NewBlock();
+    if (block != last) LLVMAddCase(choice, index.Number(i).value(), block);
+    Enter(block);
+    branch(i);
+    LLVMBuildBr(builder_, after);
+  }
   Enter(after);
 }
 

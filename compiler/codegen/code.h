@@ -71,6 +71,7 @@ class Function {
   Code Index(int64_t number) { return {*this, LLVMConstInt(TypeOf(DataType::kInt64), number, 1)}; }
   Code Parameter(unsigned index) { return {*this, LLVMGetParam(function_, index)}; }
 
+  void AddAttribute(LLVMAttributeIndex place, std::string_view name);
   // Memory for as long as the function runs.
   Code Allocate(LLVMTypeRef type, unsigned alignment = 0);
   Code Call(Code callee, LLVMTypeRef result, const std::vector<Code>& arguments);
@@ -82,6 +83,8 @@ class Function {
   LLVMBasicBlockRef NewBlock() { return LLVMAppendBasicBlockInContext(context(), function_, ""); }
   void Enter(LLVMBasicBlockRef block) { LLVMPositionBuilderAtEnd(builder_, block); }
   void If(Code condition, absl::FunctionRef<void()> then);
+  // Runs the branch that `index` names, or else the last.
+  void Switch(Code index, size_t branches, absl::FunctionRef<void(size_t)> branch);
   void While(absl::FunctionRef<Code()> condition, absl::FunctionRef<void()> body);
   // Runs `body(begin + i * step)` for each i in [0, trips). Up to `unroll` constant trips need no
   // loop.

@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "compiler/codegen/call_memory.h"
 #include "compiler/codegen/element_emitter.h"
 #include "compiler/codegen/product_emitter.h"
 #include "compiler/runtime/call.h"
@@ -71,7 +72,7 @@ LLVMValueRef EmitTask(const Statement& tasks, const schedule::Program& program,
                               LLVMInt64TypeInContext(context)};
   Function f(module, "task", LLVMFunctionType(LLVMVoidTypeInContext(context), parameters, 3, 0));
   LLVMSetLinkage(f.value(), LLVMInternalLinkage);
-  Memory memory(f, program);
+  CallMemory memory(f, program);
   const Code chunk = EmitChunk(tasks, memory, target), first = f.Parameter(1) * chunk,
              left = memory.Emit(tasks.rows) - first;
   const Code count = chunk.constant().has_value() && tasks.rows.IsMultipleOf(tasks.chunk)
@@ -150,20 +151,6 @@ class EntryEmitter {
     });
   }
 
-  void EmitConditional(const Statement& choice) {
-    LLVMBasicBlockRef last = f_.NewBlock(), after = f_.NewBlock();
-    LLVMValueRef branches = LLVMBuildSwitch(f_.builder(), LoadScalar(choice.reads[0]).value(), last,
-                                            choice.blocks.size());
-    for (size_t i = 0; i < choice.blocks.size(); ++i) {
-      LLVMBasicBlockRef block = i + 1 == choice.blocks.size() ? last : f_.NewBlock();
-      if (block != last) LLVMAddCase(branches, LLVMConstInt(status_type_, i, 0), block);
-      f_.Enter(block);
-      EmitBlock(choice.blocks[i]);
-      LLVMBuildBr(f_.builder(), after);
-    }
-    f_.Enter(after);
-  }
-
   void EmitBlock(const schedule::Statements& block) {
     for (const Statement& statement : block) {
       if (statement.kind == Kind::kCheck) {
@@ -175,7 +162,8 @@ class EntryEmitter {
       } else if (statement.kind == Kind::kWhile) {
         EmitLoop(statement);
       } else if (statement.kind == Kind::kConditional) {
-        EmitConditional(statement);
+        f_.Switch(LoadScalar(statement.reads[0]), statement.blocks.size(),
+                  [&](size_t branch) { EmitBlock(statement.blocks[branch]); });
       } else if (statement.kind == Kind::kParallel) {
         const Code task = f_(EmitTask(statement, program_, target_, f_.module())),
                    chunk = EmitChunk(statement, memory_, target_),
@@ -191,7 +179,7 @@ class EntryEmitter {
   Function& f_;
   const schedule::Program& program_;
   const schedule::Target& target_;
-  Memory memory_;
+  CallMemory memory_;
   LLVMTypeRef status_type_;
   LLVMBasicBlockRef stop_;
   Variable until_poll_;

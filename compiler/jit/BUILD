@@ -18,6 +18,7 @@ cc_library(
         ":split_plan",
         ":variable_snapshot",
         "//common_runtime/executor:region_compiler",
+        "//framework:accelerator",
         "//framework:errors",
         "@com_google_absl//absl/strings",
     ],
@@ -80,9 +81,11 @@ cc_library(
     deps = [
         ":site",
         "//common_runtime/executor:region_compiler",
+        "//compiler/codegen:ptx",
         "//compiler/ir:graphviz",
         "//compiler/ir:printer",
         "//compiler/passes:pipeline",
+        "//compiler/schedule:grid_pipeline",
         "//compiler/schedule:pipeline",
         "//compiler/schedule:printer",
         "//framework:errors",
@@ -96,6 +99,7 @@ cc_library(
     srcs = ["runner.cc"],
     hdrs = ["runner.h"],
     deps = [
+        ":race",
         ":site",
         ":variable_snapshot",
         "//common_runtime/executor:frame",
@@ -120,8 +124,11 @@ cc_library(
     srcs = ["specialization.cc"],
     hdrs = ["specialization.h"],
     deps = [
+        ":device_module",
         ":kernel_library",
         ":native_module",
+        ":options",
+        ":race",
         "//common_runtime:float_mode",
         "//compiler/lowering:lower",
         "//compiler/passes:pipeline",
@@ -167,10 +174,47 @@ cc_test(
         "//compiler/ir:evaluator",
         "//compiler/lowering:lower",
         "//compiler/passes:pipeline",
+        "//compiler/schedule:grid_pipeline",
+        "//compiler/testing:simulated_grid",
         "//framework:errors",
         "//testing:random_array_graph",
         "//testing:random_graph",
         "//testing:test_model",
+        "@com_google_googletest//:gtest_main",
+    ],
+)
+
+cc_library(
+    name = "device_module",
+    srcs = ["device_module.cc"],
+    hdrs = ["device_module.h"],
+    deps = [
+        "//compiler/codegen:ptx",
+        "//compiler/ir",
+        "//compiler/schedule:grid_pipeline",
+        "//compiler/schedule:grid_program",
+        "//framework:accelerator",
+        "//framework:buffer_pool",
+        "//framework:errors",
+        "//framework:resident_weights",
+        "//framework:run_context",
+        "//framework:stream",
+        "@com_google_absl//absl/status:statusor",
+    ],
+)
+
+cc_library(
+    name = "race",
+    srcs = ["race.cc"],
+    hdrs = ["race.h"],
+)
+
+cc_test(
+    name = "race_test",
+    size = "small",
+    srcs = ["race_test.cc"],
+    deps = [
+        ":race",
         "@com_google_googletest//:gtest_main",
     ],
 )

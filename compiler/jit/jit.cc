@@ -12,6 +12,7 @@
 #include "compiler/jit/site.h"
 #include "compiler/jit/split_plan.h"
 #include "compiler/jit/variable_snapshot.h"
+#include "framework/accelerator.h"
 #include "framework/errors.h"
 
 namespace runnel::jit {
@@ -23,6 +24,20 @@ bool IsWorthCompiling(const Plan& plan, const Options& options) {
   const bool calls =
       std::ranges::any_of(plan.steps, [](const Step& step) { return !step.callees.empty(); });
   return computing > (calls || options.mode != Options::Mode::kAuto ? 0 : 1);
+}
+
+bool UsesAccelerator(const Plan& plan) {
+  const auto uses = [](const auto& callee) {
+    return callee->Peek() != nullptr && UsesAccelerator(*callee->Peek());
+  };
+  return std::ranges::any_of(plan.steps, [&](const Step& step) {
+    return step.node->on_device || std::ranges::any_of(step.callees, uses);
+  });
+}
+
+Options OnHost(Options options) {
+  options.accelerator = nullptr;
+  return options;
 }
 
 // A site, and the parts that its plan falls into if it refuses.
@@ -76,7 +91,7 @@ class SiteTree final : public ManagedPlan {
     const auto manage = [&](std::shared_ptr<const Plan> part) -> std::shared_ptr<const PlanSource> {
       if (!IsWorthCompiling(*part, site_->options())) return nullptr;
       return parts_.emplace_back(std::make_shared<SiteTree>(
-          std::move(part), site_->options(), site_->threads(), parts_compile_at_once_));
+          std::move(part), OnHost(site_->options()), site_->threads(), parts_compile_at_once_));
     };
     if (split_ == nullptr) split_ = SplitPlan(site_->plan(), site_->state().culprit, manage);
     return *split_;
@@ -97,8 +112,11 @@ class Jit final : public RegionCompiler {
   std::shared_ptr<const ManagedPlan> Manage(std::shared_ptr<const Plan> plan,
                                             int threads) const override {
     if (!IsWorthCompiling(*plan, options_)) return nullptr;
+    const bool is_for_accelerator = options_.accelerator != nullptr &&
+                                    options_.accelerator->processors() > 0 &&
+                                    UsesAccelerator(*plan);
     return std::make_shared<SiteTree>(
-        std::move(plan), options_, threads,
+        std::move(plan), is_for_accelerator ? options_ : OnHost(options_), threads,
         options_.mode != Options::Mode::kAuto || options_.is_deterministic);
   }
 

@@ -3,6 +3,10 @@
 
 #include <cstdint>
 
+namespace runnel {
+class Accelerator;
+}  // namespace runnel
+
 namespace runnel::jit {
 
 struct Options {
@@ -15,6 +19,11 @@ struct Options {
   Mode mode = Mode::kAuto;
   // Each input then always takes the path that it took first. A call waits for its code.
   bool is_deterministic = false;
+  // If not null, a whole plan with steps on it may become one kernel there. It must last as long as
+  // the process.
+  const Accelerator* accelerator = nullptr;
+  // Such a plan is compiled for the CPU as well, and runs where it proves faster.
+  bool may_leave_accelerator = false;
 };
 
 }  // namespace runnel::jit

@@ -8,6 +8,8 @@
 #include "compiler/jit/variable_snapshot.h"
 #include "compiler/lowering/lower.h"
 #include "compiler/passes/pipeline.h"
+#include "compiler/schedule/grid_pipeline.h"
+#include "compiler/testing/simulated_grid.h"
 #include "framework/errors.h"
 #include "gtest/gtest.h"
 #include "testing/random_array_graph.h"
@@ -19,19 +21,26 @@ namespace {
 
 // Sets each stage of the compiler against the executor, on random graphs.
 
-enum class Stage : uint8_t { kLowered, kOptimized, kNative };
+enum class Stage : uint8_t { kLowered, kOptimized, kNative, kGrid };
 
 struct Path {
   std::string name;
   Stage stage;
   codegen::Machine machine = {};
+  schedule::GridTarget grid = {};
 };
 
 std::vector<Path> Paths() {
-  std::vector<Path> paths = {{"lowered", Stage::kLowered},
-                             {"optimized", Stage::kOptimized},
-                             {"host", Stage::kNative, codegen::Machine::Host()},
-                             {"sse2", Stage::kNative, {"x86-64", ""}}};
+  std::vector<Path> paths = {
+      {"lowered", Stage::kLowered},
+      {"optimized", Stage::kOptimized},
+      {"host", Stage::kNative, codegen::Machine::Host()},
+      {"sse2", Stage::kNative, {"x86-64", ""}},
+      {"gpu_block", Stage::kGrid, {}, {.threads = 64}},
+      {"gpu_grid",
+       Stage::kGrid,
+       {},
+       {.blocks = 3, .threads = 64, .shared_bytes = 2000, .block_work = 400}}};
   if (__builtin_cpu_supports("avx512f"))
     paths.push_back({"avx2", Stage::kNative, {"haswell", "+avx2,+fma"}});
   return paths;
@@ -74,6 +83,11 @@ class PathRunner final : public FunctionRunner {
     KernelLibrary library(lowered.callees);
     library.set_run(run);
     if (path_.stage != Stage::kLowered) RETURN_IF_ERROR(ir::Optimize(lowered.module));
+    if (path_.stage == Stage::kGrid) {
+      ASSIGN_OR_RETURN(const schedule::GridProgram grid,
+                       schedule::ScheduleForGrid(lowered.module, path_.grid));
+      return codegen::SimulateGrid(grid, symbols, operands);
+    }
     if (path_.stage != Stage::kNative)
       return ir::Evaluate(lowered.module, symbols, operands, &library);
     ASSIGN_OR_RETURN(const NativeModule native,

@@ -4,9 +4,11 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
+#include "compiler/codegen/ptx.h"
 #include "compiler/ir/graphviz.h"
 #include "compiler/ir/printer.h"
 #include "compiler/passes/pipeline.h"
+#include "compiler/schedule/grid_pipeline.h"
 #include "compiler/schedule/pipeline.h"
 #include "compiler/schedule/printer.h"
 #include "framework/errors.h"
@@ -21,10 +23,22 @@ absl::StatusOr<std::string> Listing(const Site& site, const lowering::Signature&
                                     Detail detail) {
   const Step* culprit = nullptr;
   ASSIGN_OR_RETURN(lowering::Lowered lowered,
-                   lowering::Lower(*site.plan(), site.variables(), signature, &culprit));
+                   lowering::Lower(*site.plan(), site.variables(), signature, &culprit,
+                                   site.options().accelerator != nullptr));
   RETURN_IF_ERROR(ir::Optimize(lowered.module));
   if (detail == Detail::kIr) return ir::Print(lowered.module);
   if (detail == Detail::kGraphviz) return ir::Draw(lowered.module);
+  if (detail == Detail::kPtx || detail == Detail::kGpuSchedule) {
+    constexpr int kTypicalProcessors = 108;
+    const Accelerator* accelerator = site.options().accelerator;
+    ASSIGN_OR_RETURN(
+        const schedule::GridProgram grid,
+        schedule::ScheduleForGrid(
+            lowered.module,
+            {.blocks = accelerator != nullptr ? accelerator->processors() : kTypicalProcessors}));
+    return detail == Detail::kPtx ? codegen::GeneratePtx(grid, "runnel_region")
+                                  : schedule::Print(grid.program);
+  }
   const schedule::Target target = codegen::Machine::Host().TargetFor(site.threads());
   ASSIGN_OR_RETURN(const schedule::Program program, schedule::Schedule(lowered.module, target));
   return detail == Detail::kSchedule ? schedule::Print(program)
@@ -37,9 +51,12 @@ std::string Summary(const Specialization& compiled) {
     absl::StrAppendFormat(out, "%v%s", argument.dtype, ir::ToString(argument.dims));
     if (argument.elements_matter) *out += "=" + ir::ToString(argument.elements);
   };
-  return absl::StrFormat("  compiled for (%s), with %d library calls\n",
-                         absl::StrJoin(compiled.lowered.signature.arguments, ", ", append),
-                         compiled.native.program.sites.size());
+  return absl::StrFormat(
+      "  compiled for (%s), %s\n",
+      absl::StrJoin(compiled.lowered.signature.arguments, ", ", append),
+      compiled.device.has_value()
+          ? compiled.native.has_value() ? "as one GPU kernel and for the CPU" : "as one GPU kernel"
+          : absl::StrFormat("with %d library calls", compiled.lowered.callees.size()));
 }
 
 }  // namespace

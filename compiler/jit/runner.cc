@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "common_runtime/executor/frame.h"
+#include "compiler/jit/race.h"
 #include "compiler/jit/variable_snapshot.h"
 #include "framework/errors.h"
 
@@ -16,35 +17,20 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-// Times native code against the executor, in turns. Native code stays unless it is over `allowance`
-// times as slow.
-class Race {
- public:
-  explicit Race(double allowance) : allowance_(allowance) {}
-  bool is_over() const { return calls_ == kCalls; }
-  bool prefers_native() const {
-    return is_over() ? best_[0] <= best_[1] * allowance_ : calls_ / kStreak % 2 == 0;
-  }
-  void Record(Clock::duration time) {
-    Clock::duration& best = best_[calls_++ / kStreak % 2];
-    best = std::min(best, time);
-  }
-
- private:
-  static constexpr int kStreak = 4, kCalls = 6 * kStreak;
-
-  double allowance_;
-  int calls_ = 0;
-  std::array<Clock::duration, 2> best_ = {std::chrono::hours(1), std::chrono::hours(1)};
-};
-
-std::optional<Race> RaceFor(const Specialization& compiled) {
-  // Without a loop there may be little to gain, and a tuned kernel may beat what is generated.
-  if (!compiled.has_loop && compiled.lowered.signature.is_fixed()) return Race(1.03);
-  // Native code copies a whole variable where the executor may update a few rows. The calls differ
-  // in their work, so only a wide gap counts.
-  if (!compiled.lowered.written.empty()) return Race(4);
-  return std::nullopt;
+// `executor_time` is that of a recent call.
+Race RaceFor(const Specialization& compiled, bool compiles_at_once, Clock::duration executor_time) {
+  std::vector<Way> ways;
+  if (compiled.device.has_value()) ways.push_back(Way::kDevice);
+  if (compiled.native.has_value()) ways.push_back(Way::kNative);
+  // Without a loop there may be little to gain, and a tuned kernel may beat what is generated. Code
+  // copies a whole variable where the executor may update a few rows.
+  const bool is_steady = !compiled.has_loop && compiled.lowered.signature.is_fixed();
+  if (is_steady || !compiled.lowered.written.empty() || !compiled.native.has_value() ||
+      ways.size() > 1)
+    ways.push_back(Way::kExecutor);
+  if (compiles_at_once) ways.resize(1);
+  // Where calls may differ in their work, only a wide gap counts.
+  return {ways, is_steady ? 1.03 : compiled.lowered.signature.is_fixed() ? 1.25 : 3, executor_time};
 }
 
 class Runner final : public FunctionRunner {
@@ -76,7 +62,7 @@ class Runner final : public FunctionRunner {
  private:
   struct Entry {
     SpecializedCaller caller;
-    std::optional<Race> race = {};
+    Race race;
     int false_alarms = 0;
   };
 
@@ -92,7 +78,7 @@ class Runner final : public FunctionRunner {
     });
     for (const auto& compiled : std::span(state.specializations).subspan(entries_.size())) {
       entries_.emplace_back(new Entry{SpecializedCaller(compiled),
-                                      compiles_at_once_ ? std::nullopt : RaceFor(*compiled)});
+                                      RaceFor(*compiled, compiles_at_once_, executor_time_)});
     }
   }
 
@@ -116,7 +102,7 @@ class Runner final : public FunctionRunner {
     const bool is_first = frame_ == nullptr;
     const Clock::time_point start = Clock::now();
     absl::Status status = Interpret();
-    if (status.ok() && !is_first) untold_ += Clock::now() - start;
+    if (status.ok() && !is_first) untold_ += executor_time_ = Clock::now() - start;
     return status;
   }
 
@@ -134,19 +120,22 @@ class Runner final : public FunctionRunner {
   absl::Status Run(Entry& entry, std::span<const Tensor> tensors) {
     constexpr int kMostFalseAlarms = 8;
     if (entry.false_alarms >= kMostFalseAlarms && !compiles_at_once_) return Interpret();
-    if (!entry.race.has_value()) return RunNative(entry, tensors);
-    if (entry.race->is_over())
-      return entry.race->prefers_native() ? RunNative(entry, tensors) : Interpret();
+    // Nothing can stop a kernel on a GPU.
+    if (entry.race.next() == Way::kDevice && call_.run->limits.any())
+      return entry.caller.specialization()->native.has_value() ? Run(Way::kNative, entry, tensors)
+                                                               : Interpret();
+    if (entry.race.is_over()) return Run(entry.race.next(), entry, tensors);
     const Clock::time_point start = Clock::now();
-    absl::Status status = entry.race->prefers_native() ? RunNative(entry, tensors) : Interpret();
-    if (status.ok()) entry.race->Record(Clock::now() - start);
+    absl::Status status = Run(entry.race.next(), entry, tensors);
+    if (status.ok()) entry.race.Record(Clock::now() - start);
     return status;
   }
 
   // Native code changes nothing until it has finished. If it fails, the executor repeats the call,
   // and so gives its own status and leaves the variables its own way.
-  absl::Status RunNative(Entry& entry, std::span<const Tensor> tensors) {
-    const absl::Status native = entry.caller.Call(*call_.run, tensors, outputs_);
+  absl::Status Run(Way way, Entry& entry, std::span<const Tensor> tensors) {
+    if (way == Way::kExecutor) return Interpret();
+    const absl::Status native = entry.caller.Call(way, *call_.run, tensors, outputs_);
     const std::vector<size_t>& written = entry.caller.specialization()->lowered.written;
     if (!native.ok() || !snapshot_.Commit(written, std::span(outputs_).last(written.size()))) {
       outputs_.clear();
@@ -178,7 +167,7 @@ class Runner final : public FunctionRunner {
   std::vector<std::unique_ptr<Entry>> entries_;
   std::unique_ptr<Frame> frame_;
   std::vector<Tensor> outputs_;
-  Clock::duration untold_{};
+  Clock::duration untold_{}, executor_time_{};
 };
 
 }  // namespace

@@ -50,8 +50,8 @@ void Site::Observe(std::span<const Tensor> tensors) {
 
 absl::Status Site::Compile(lowering::Signature signature) {
   const Step* culprit = nullptr;
-  const auto compiled =
-      Specialization::Compile(*plan_, variables_, std::move(signature), threads_, &culprit);
+  const auto compiled = Specialization::Compile(*plan_, variables_, std::move(signature), options_,
+                                                threads_, &culprit);
   if (absl::IsInvalidArgument(compiled.status())) return compiled.status();
   const std::lock_guard lock(mutex_);
   if (compiled.ok()) {

@@ -2,12 +2,16 @@
 #define RUNNEL_COMPILER_JIT_SPECIALIZATION_H_
 
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "compiler/jit/device_module.h"
 #include "compiler/jit/kernel_library.h"
 #include "compiler/jit/native_module.h"
+#include "compiler/jit/options.h"
+#include "compiler/jit/race.h"
 #include "compiler/lowering/lower.h"
 
 namespace runnel::jit {
@@ -17,10 +21,12 @@ struct Specialization {
   // Fails as lowering::Lower does.
   static absl::StatusOr<std::shared_ptr<const Specialization>> Compile(
       const Plan& plan, std::span<const lowering::VariableSource> variables,
-      lowering::Signature signature, int workers, const Step** culprit);
+      lowering::Signature signature, const Options& options, int workers, const Step** culprit);
 
   lowering::Lowered lowered;  // Without its module's instructions.
-  NativeModule native;
+  // It has at least one of these.
+  std::optional<DeviceModule> device;
+  std::optional<NativeModule> native;
   bool has_loop;
 };
 
@@ -38,12 +44,13 @@ class SpecializedCaller {
   }
   // Sets `outputs` to the plan's results, and then the new values of the variables that are
   // written.
-  absl::Status Call(RunContext& run, std::span<const Tensor> tensors, std::vector<Tensor>& outputs);
+  absl::Status Call(Way way, RunContext& run, std::span<const Tensor> tensors,
+                    std::vector<Tensor>& outputs);
 
  private:
   std::shared_ptr<const Specialization> specialization_;
   KernelLibrary library_;
-  NativeCaller caller_;
+  std::optional<NativeCaller> caller_;
   std::vector<int64_t> symbols_;
   std::vector<const void*> arguments_;
 };

@@ -272,6 +272,7 @@ cc_library(
     deps = [
         ":rules",
         "//compiler/lowering/lib:math",
+        "//framework/ops:transfer_ops",
     ],
 )
 

@@ -14,6 +14,7 @@ Rule OverBatch(int data, int batched_outputs = 1) {
 }  // namespace
 
 absl::Status CallKernel(Op& op, const std::vector<Dims>& outputs) {
+  if (op.node().on_device) return Unimplemented("it is a kernel's work on the GPU");
   ir::Values operands;
   for (int i = 0; i < op.num_inputs(); ++i) operands.push_back(op.input(i).value());
   std::vector<ir::Type> types;

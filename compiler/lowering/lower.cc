@@ -17,10 +17,10 @@ constexpr size_t kMostVariables = 256;
 constexpr size_t kHighestRank = 12;
 constexpr int64_t kMostElements = INT32_MAX;
 
-absl::Status CanLowerAlone(const Step& step) {
+absl::Status CanLowerAlone(const Step& step, bool ignores_placement = false) {
   const Node& node = *step.node;
   if (step.liveness != Step::Liveness::kAlways) return Unimplemented("it depends on a Switch");
-  if (node.on_device) return Unimplemented("it runs on the GPU");
+  if (node.on_device && !ignores_placement) return Unimplemented("it runs on the GPU");
   const Rule* rule = AllRules().Find(node.op);
   if (rule == nullptr) return Unimplemented("the op has no lowering");
   if (rule->inputs == Rule::Inputs::kAny) return absl::OkStatus();
@@ -37,8 +37,10 @@ absl::Status CanLowerAlone(const Step& step) {
 
 class Attempt final : public Context {
  public:
-  explicit Attempt(Lowered& lowered)
-      : Context(lowered.module.body, lowered.signature.examples), lowered_(lowered) {}
+  Attempt(Lowered& lowered, bool ignores_placement)
+      : Context(lowered.module.body, lowered.signature.examples),
+        lowered_(lowered),
+        ignores_placement_(ignores_placement) {}
 
   absl::Status Run(const Plan& plan, std::span<const VariableSource> sources) {
     variable_sources = sources;
@@ -167,7 +169,7 @@ class Attempt final : public Context {
   }
 
   absl::Status LowerStep(Op& op) {
-    RETURN_IF_ERROR(CanLowerAlone(op.step()));
+    RETURN_IF_ERROR(CanLowerAlone(op.step(), ignores_placement_));
     const Rule& rule = *AllRules().Find(op.node().op);
     for (int i = 0; i < op.num_inputs(); ++i) {
       const bool needs_array =
@@ -192,6 +194,7 @@ class Attempt final : public Context {
   }
 
   Lowered& lowered_;
+  const bool ignores_placement_;
   const Step* culprit_ = nullptr;
   int depth_ = 0, steps_ = 0;
 };
@@ -199,7 +202,7 @@ class Attempt final : public Context {
 }  // namespace
 
 absl::StatusOr<Lowered> Lower(const Plan& plan, std::span<const VariableSource> variables,
-                              Signature signature, const Step** culprit) {
+                              Signature signature, const Step** culprit, bool ignores_placement) {
   if (variables.size() > kMostVariables)
     return Unimplemented("the region has more than %d variables", kMostVariables);
   constexpr int kMostAttempts = 256;
@@ -207,7 +210,7 @@ absl::StatusOr<Lowered> Lower(const Plan& plan, std::span<const VariableSource> 
   for (int i = 0; i < kMostAttempts; ++i) {
     Lowered lowered;
     lowered.signature = signature;
-    Attempt attempt(lowered);
+    Attempt attempt(lowered, ignores_placement);
     attempt.list_elements = std::move(list_elements);
     const absl::Status status = attempt.Run(plan, variables);
     list_elements = std::move(attempt.list_elements);

@@ -1,6 +1,7 @@
 #include "compiler/lowering/value_rules.h"
 
 #include "compiler/lowering/lib/math.h"
+#include "framework/ops/transfer_ops.h"
 
 namespace runnel::lowering {
 namespace {
@@ -53,7 +54,8 @@ absl::Status CheckNumerics(Op& op) {
 }  // namespace
 
 void AddValueRules(Rules& rules) {
-  rules.Add({"Identity", "IdentityN", "StopGradient", "Snapshot", "PreventGradient"},
+  rules.Add({"Identity", "IdentityN", "StopGradient", "Snapshot", "PreventGradient",
+             kCopyToDeviceOp, kCopyToHostOp, kWaitForChecksOp},
             {.lower = Forward, .inputs = Rule::Inputs::kAny, .computes = false});
   rules.Add({"EnsureShape", "PlaceholderWithDefault"}, {.lower = EnsureShape, .computes = false});
   rules.Add({"Shape", "ShapeN"}, {.lower = Shapes, .computes = false});

@@ -143,9 +143,75 @@ cc_library(
     hdrs = ["tile_products.h"],
     deps = [
         ":nest",
+        ":pack_weights",
         ":program",
         ":target",
         "//compiler/ir:elements",
+        "//framework:errors",
+        "@com_google_absl//absl/status",
+    ],
+)
+
+cc_library(
+    name = "grid_pipeline",
+    srcs = ["grid_pipeline.cc"],
+    hdrs = ["grid_pipeline.h"],
+    visibility = ["//compiler/jit:__pkg__"],
+    deps = [
+        ":coalesce",
+        ":collapse_axes",
+        ":grid_program",
+        ":nest",
+        ":pipeline",
+        ":place_barriers",
+        ":spread_nests",
+        "//compiler/ir",
+        "//framework:errors",
+        "@com_google_absl//absl/status:statusor",
+    ],
+)
+
+cc_library(
+    name = "grid_program",
+    hdrs = ["grid_program.h"],
+    visibility = [
+        "//compiler/codegen:__pkg__",
+        "//compiler/jit:__pkg__",
+        "//compiler/testing:__pkg__",
+    ],
+    deps = [":program"],
+)
+
+cc_library(
+    name = "pack_weights",
+    srcs = ["pack_weights.cc"],
+    hdrs = ["pack_weights.h"],
+    deps = [
+        ":nest",
+        ":program",
+        "//framework:errors",
+        "@com_google_absl//absl/status:statusor",
+    ],
+)
+
+cc_library(
+    name = "place_barriers",
+    srcs = ["place_barriers.cc"],
+    hdrs = ["place_barriers.h"],
+    deps = [
+        ":grid_program",
+        ":nest",
+    ],
+)
+
+cc_library(
+    name = "spread_nests",
+    srcs = ["spread_nests.cc"],
+    hdrs = ["spread_nests.h"],
+    deps = [
+        ":grid_program",
+        ":nest",
+        ":pack_weights",
         "//framework:errors",
         "@com_google_absl//absl/status",
     ],

@@ -12,7 +12,7 @@
 
 namespace runnel::schedule {
 
-absl::StatusOr<Program> Schedule(const ir::Module& module, const Target& target) {
+Program Fuse(const ir::Module& module) {
   Program program = FormNests(module);
   // Copies stand between nests that could merge, and merged nests can work in place.
   for (int round = 0; round < 2; ++round) {
@@ -23,6 +23,11 @@ absl::StatusOr<Program> Schedule(const ir::Module& module, const Target& target)
   ExpandCopies(program);
   MergeNests(program);
   RemoveDeadStores(program);
+  return program;
+}
+
+absl::StatusOr<Program> Schedule(const ir::Module& module, const Target& target) {
+  Program program = Fuse(module);
   CollapseAxes(program);
   GroupTasks(program, target);
   RETURN_IF_ERROR(TileProducts(program, target));

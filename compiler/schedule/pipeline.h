@@ -8,7 +8,8 @@
 
 namespace runnel::schedule {
 
-// For a module that has been optimized.
+// The stages that every processor shares. These two take a module that has been optimized.
+Program Fuse(const ir::Module& module);
 absl::StatusOr<Program> Schedule(const ir::Module& module, const Target& target);
 
 }  // namespace runnel::schedule

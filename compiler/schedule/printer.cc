@@ -32,6 +32,8 @@ std::string Title(const Statement& statement) {
     case Statement::Kind::kParallel:
       return absl::StrCat("parallel ", statement.rows.ToString(),
                           statement.axis == 0 ? " rows by " : " columns by ", statement.chunk);
+    case Statement::Kind::kBarrier:
+      return statement.reach == Reach::kGrid ? "barrier of the grid" : "barrier of the block";
     case Statement::Kind::kNest:
       break;
   }
@@ -39,6 +41,9 @@ std::string Title(const Statement& statement) {
   if (anchor != nullptr)
     absl::StrAppend(&title, " ", ir::NameOf(anchor->opcode), " ", ir::ToString(anchor->axes));
   if (HasProduct(nest)) absl::StrAppend(&title, " tile ", nest.tile.rows, "x", nest.tile.columns);
+  if (statement.reach != Reach::kThread)
+    absl::StrAppend(&title, statement.reach == Reach::kGrid ? " on the grid" : " on each block",
+                    " in teams of ", statement.team);
   return title;
 }
 

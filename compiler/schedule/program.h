@@ -84,6 +84,10 @@ struct Nest {
   Tile tile = {};
 };
 
+// The threads of a GPU that do something together. With the first two, each thread or block does
+// all of it.
+enum class Reach : uint8_t { kThread, kBlock, kGrid };
+
 struct Statement;
 using Statements = std::vector<Statement>;
 
@@ -96,6 +100,7 @@ struct Statement {
     kWhile,        // Runs the first block, and while that sets the flag in `reads`, the second.
     kConditional,  // Runs the block that `reads` names, or else the last.
     kParallel,     // Runs a block of nests in tasks.
+    kBarrier,      // For the threads in `reach`.
   };
 
   Kind kind;
@@ -110,6 +115,9 @@ struct Statement {
   int64_t chunk = 0;
   // If the rows vary, and are too few to give each worker a chunk, a task takes as few as this.
   int64_t least_chunk = 0;
+  // On a GPU: who shares out a nest's points, and how many threads work on each.
+  Reach reach = Reach::kThread;
+  int team = 1;
 };
 
 struct CallSite {

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 #include <set>
 #include <tuple>
 #include <utility>
 
 #include "compiler/ir/elements.h"
 #include "compiler/schedule/nest.h"
+#include "compiler/schedule/pack_weights.h"
 #include "framework/errors.h"
 
 namespace runnel::schedule {
@@ -75,59 +75,23 @@ class Tiler {
     nest.tile = ChooseTile(program_.Typical(dims.end()[-2]), program_.Typical(dims.back()),
                            tasks != nullptr && tasks->axis == 1, product.dtype, target_);
 
-    const ExprRef right = product.operands[1];
-    const Dim columns = nest.dims.back(), depth = product.axes[0];
-    const Dims& strides = right->layout.strides;
-    const bool is_one_matrix = std::all_of(strides.begin(), strides.end() - 2,
-                                           [](const Dim& stride) { return stride == 0; });
-    if (program_.buffers[right->buffer].kind != Buffer::Kind::kConstant || !right->scales.empty() ||
-        !is_one_matrix ||
-        !ir::AreConstant(ir::Join({columns, depth, right->layout.offset}, strides)))
-      return absl::OkStatus();
-    Expr packed = *right;
-    ASSIGN_OR_RETURN(packed.buffer,
-                     Pack(*right, depth.constant(), columns.constant(), nest.tile.columns));
-    packed.layout = {
-        0, ir::Join(Dims(strides.size() - 2, 0),
-                    Dims{depth, std::min<int64_t>(nest.tile.columns, columns.constant())})};
+    if (!packer_.CanPack(nest)) return absl::OkStatus();
+    ASSIGN_OR_RETURN(const ExprRef packed, packer_.Pack(nest, nest.tile.columns));
     const Expr& left = *product.operands[0];
     nest.tile.skips_zeros = nest.dims.end()[-2] == 1 &&
                             nest.tile.columns >= 4 * target_.lanes(product.dtype) &&
                             left.layout.strides.back() == 1 && rectified_.contains(left.buffer) &&
-                            AreFinite(program_.buffers[packed.buffer].literal);
+                            AreFinite(program_.buffers[packed->buffer].literal);
     RewriteExprs(nest, [&](Expr expr, bool /*is_place*/) {
-      if (expr.opcode == Opcode::kDot) expr.operands[1] = Share(packed);
+      if (expr.opcode == Opcode::kDot) expr.operands[1] = packed;
       return Share(std::move(expr));
     });
     return absl::OkStatus();
   }
 
-  absl::StatusOr<int> Pack(const Expr& view, int64_t depth, int64_t columns, int64_t panel) {
-    panel = std::min(panel, columns);
-    const int64_t offset = view.layout.offset.constant(),
-                  across = view.layout.strides.end()[-2].constant(),
-                  down = view.layout.strides.back().constant();
-    const auto [entry, is_new] =
-        packed_.try_emplace({view.buffer, offset, across, down, depth, columns, panel});
-    if (!is_new) return entry->second;
-    const Tensor& from = program_.buffers[view.buffer].literal;
-    ASSIGN_OR_RETURN(Tensor to, Tensor::Allocate(from.dtype(), {RoundUp(columns, panel) * depth}));
-    Clear(to);
-    VisitType<float, double, int32_t, int64_t>(from.dtype(), [&]<typename T>() {
-      for (int64_t first = 0; first < columns; first += panel) {
-        for (int64_t k = 0; k < depth; ++k) {
-          for (int64_t j = 0; j < std::min(panel, columns - first); ++j)
-            to.data<T>()[first * depth + k * panel + j] =
-                from.data<T>()[offset + k * down + (first + j) * across];
-        }
-      }
-    });
-    return entry->second = program_.AddBuffer({Buffer::Kind::kConstant, to.dtype(), to.size(), to});
-  }
-
   Program& program_;
   const Target& target_;
-  std::map<std::array<int64_t, 7>, int> packed_;
+  WeightPacker packer_{program_};
   std::set<int> rectified_;  // Buffers that a ReLU has written.
 };
 

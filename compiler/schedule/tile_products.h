@@ -7,8 +7,7 @@
 
 namespace runnel::schedule {
 
-// Chooses each product's tile, and packs a constant right factor into panels as wide as that. The
-// factor's layout then holds only at a panel's first column, which the others follow.
+// Chooses each product's tile, and packs a constant right factor into panels as wide as that.
 absl::Status TileProducts(Program& program, const Target& target);
 
 }  // namespace runnel::schedule

@@ -315,6 +315,7 @@ cc_library(
     hdrs = ["transfer_ops.h"],
     visibility = [
         "//common_runtime:__subpackages__",
+        "//compiler/lowering:__pkg__",
         "//kernels:__subpackages__",
     ],
     deps = ["//framework:op_def"],

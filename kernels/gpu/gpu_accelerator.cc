@@ -83,6 +83,12 @@ class GpuAccelerator final : public Accelerator {
     return std::make_shared<GpuStream>(std::move(queue), platform_->lasting_memory());
   }
 
+  int processors() const override { return platform_->processors(); }
+  absl::StatusOr<std::shared_ptr<const DeviceCode>> Load(const std::string& ptx,
+                                                         const std::string& name) const override {
+    return platform_->Load(ptx, name);
+  }
+
  private:
   const std::shared_ptr<Platform> platform_;
   KernelRegistry kernels_;

@@ -34,7 +34,9 @@ absl::Status ExplainCommand(const CommandOptions& options, std::string& out) {
     const std::map<std::string, Detail> details = {{"ir", Detail::kIr},
                                                    {"schedule", Detail::kSchedule},
                                                    {"assembly", Detail::kAssembly},
-                                                   {"graphviz", Detail::kGraphviz}};
+                                                   {"graphviz", Detail::kGraphviz},
+                                                   {"gpu-schedule", Detail::kGpuSchedule},
+                                                   {"ptx", Detail::kPtx}};
     ASSIGN_OR_RETURN(out, ExplainCompiler(options, job, details.at(options.listing)));
     return absl::OkStatus();
   }

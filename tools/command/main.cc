@@ -58,7 +58,7 @@ class CommandLine {
              "zeros",
              ExplainCommand))
         .add_option("--show", options_.listing, "Print the compiled code in this form instead")
-        ->check(CLI::IsMember({"ir", "schedule", "assembly", "graphviz"}));
+        ->check(CLI::IsMember({"ir", "schedule", "assembly", "graphviz", "gpu-schedule", "ptx"}));
 
     CLI::App& extract = Chooses(
         Add("extract", "Write a part of a model, with its variables frozen", ExtractCommand));

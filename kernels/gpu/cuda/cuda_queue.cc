@@ -111,6 +111,7 @@ class CudaQueue final : public Queue {
     if (command.Is<Transfer>()) return Copy(command.As<Transfer>());
     if (command.type < Programs::kSize) return Launch(command);
     follows_program_ = false;
+    if (command.Is<GeneratedKernel>()) return LaunchTogether(command.As<GeneratedKernel>());
     if (command.Is<LibraryConvolution>())
       return kept_->dnn.Convolve(command.As<LibraryConvolution>());
     RETURN_IF_ERROR(AllocateWorkspace());
@@ -133,6 +134,17 @@ class CudaQueue final : public Queue {
     void* arguments[] = {const_cast<void*>(command.arguments), &command.grid};
     return CudaStatus(cudaLaunchKernelExC(&config, EntryPoint(command.type), arguments),
                       "launch a kernel");
+  }
+
+  absl::Status LaunchTogether(GeneratedKernel kernel) {
+    cudaLaunchAttribute together = {
+        .id = cudaLaunchAttributeCooperative, .pad = {}, .val = {.cooperative = 1}};
+    const cudaLaunchConfig_t config = {dim3(kernel.blocks), dim3(kernel.threads),       0, stream_,
+                                       &together,           kernel.blocks > 1 ? 1U : 0U};
+    void* arguments[DeviceCode::kMaxParameters];
+    for (size_t i = 0; i < std::size(arguments); ++i) arguments[i] = &kernel.parameters[i];
+    return CudaStatus(cudaLaunchKernelExC(&config, kernel.code.handle, arguments),
+                      "launch generated code");
   }
 
   absl::Status Copy(const Transfer& transfer) {

@@ -4,6 +4,7 @@ cc_library(
     hdrs = ["commands.h"],
     visibility = ["//kernels:__subpackages__"],
     deps = [
+        "//framework:stream",
         "//kernels/gpu/programs",
         "//kernels/gpu/programs:team",
     ],

@@ -7,6 +7,7 @@
 #include <type_traits>
 #include <vector>
 
+#include "framework/stream.h"
 #include "kernels/gpu/programs/programs.h"
 #include "kernels/gpu/programs/team.h"
 
@@ -27,8 +28,15 @@ struct LibraryConvolution {
   ConvolutionShape shape;
 };
 
+struct GeneratedKernel {
+  DeviceCode code;
+  int64_t blocks, threads;
+  int64_t parameters[DeviceCode::kMaxParameters];
+};
+
 // A program has the same index here as in Programs.
-using CommandTypes = Joined<Programs, TypeList<Transfer, Gemm, LibraryConvolution>>;
+using CommandTypes =
+    Joined<Programs, TypeList<Transfer, Gemm, LibraryConvolution, GeneratedKernel>>;
 
 struct Command {
   template <typename T>

@@ -114,6 +114,13 @@ void GpuStream::CopySlabs(std::span<const Slab> slabs) {
   }
 }
 
+void GpuStream::LaunchTogether(const DeviceCode& code, int blocks, int threads,
+                               std::span<const int64_t> parameters) {
+  GeneratedKernel kernel = {code, blocks, threads, {}};
+  std::ranges::copy(parameters, kernel.parameters);
+  Record(kernel);
+}
+
 absl::StatusOr<Fault> GpuStream::AddCheck(const Check& check) {
   if (sites_.size() == kMaxSites) RETURN_IF_ERROR(Wait());
   if (!fault_record_.has_value()) {

@@ -36,6 +36,8 @@ class GpuStream final : public Stream {
   absl::Status CopyToDevice(const void* from, void* to, size_t bytes) override;
   absl::Status CopyToHost(const void* from, void* to, size_t bytes) override;
   void CopyOnDevice(std::span<const Piece> pieces) override;
+  void LaunchTogether(const DeviceCode& code, int blocks, int threads,
+                      std::span<const int64_t> parameters) override;
   absl::Status Wait() override;
   absl::Status WaitForChecks() override;
   absl::Status EndRun() override;

@@ -3,9 +3,14 @@
 
 #include <cstddef>
 #include <memory>
+#include <string>
 
 #include "absl/status/statusor.h"
 #include "framework/allocator.h"
+
+namespace runnel {
+struct DeviceCode;
+}  // namespace runnel
 
 namespace runnel::gpu {
 
@@ -40,6 +45,13 @@ class Platform {
   virtual absl::StatusOr<std::unique_ptr<Queue>> OpenQueue() = 0;
   // Giving memory back waits for all queues.
   virtual Allocator& lasting_memory() = 0;
+
+  // As Accelerator's.
+  virtual int processors() const { return 0; }
+  virtual absl::StatusOr<std::shared_ptr<const DeviceCode>> Load(const std::string& /*ptx*/,
+                                                                 const std::string& /*name*/) {
+    return absl::UnimplementedError("this GPU runs no PTX");
+  }
 };
 
 }  // namespace runnel::gpu

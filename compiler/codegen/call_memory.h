@@ -1,0 +1,32 @@
+#ifndef RUNNEL_COMPILER_CODEGEN_CALL_MEMORY_H_
+#define RUNNEL_COMPILER_CODEGEN_CALL_MEMORY_H_
+
+#include <map>
+
+#include "compiler/codegen/memory.h"
+
+namespace runnel::codegen {
+
+// The memory of a function whose first parameter is a RunnelCall.
+class CallMemory final : public Memory {
+ public:
+  using Memory::Memory;
+
+  // Scratch buffers then hold the rows from `first_row` on.
+  void EnterTask(Code worker, Code first_row) { worker_ = worker, first_row_ = first_row; }
+  // The pointer at `offset` in the call.
+  Code Member(size_t offset);
+  Code Base(int index) override;
+  Code Symbol(int index) override;
+
+ private:
+  Code LoadFixed(LLVMTypeRef type, Code array, int64_t index);
+  Code Embed(int buffer);
+
+  Code worker_, first_row_;
+  std::map<int, Code> on_stack_;
+};
+
+}  // namespace runnel::codegen
+
+#endif  // RUNNEL_COMPILER_CODEGEN_CALL_MEMORY_H_

@@ -1,0 +1,31 @@
+#ifndef RUNNEL_COMPILER_CODEGEN_GRID_DIALECT_H_
+#define RUNNEL_COMPILER_CODEGEN_GRID_DIALECT_H_
+
+#include "compiler/codegen/code.h"
+#include "compiler/schedule/grid_program.h"
+
+namespace runnel::codegen {
+
+// What a kernel's thread asks of the machine that it runs on.
+class GridDialect {
+ public:
+  virtual ~GridDialect() = default;
+
+  // The start of a global space, or of the block's shared memory.
+  virtual Code Start(schedule::Space space) = 0;
+  virtual Code Symbol(int index) = 0;
+  // These two are int32.
+  virtual Code Thread() = 0;
+  virtual Code Block() = 0;
+  // Waits for the block or the grid, and then sees what they have written.
+  virtual void Barrier(schedule::Reach reach) = 0;
+  // The int32 that the thread passes whose number differs by the bits of `distance`. The whole warp
+  // must call it.
+  virtual Code Exchange(Code bits, int distance) = 0;
+  // Room for an int64 from each warp of the block.
+  virtual Code WarpTotals() = 0;
+};
+
+}  // namespace runnel::codegen
+
+#endif  // RUNNEL_COMPILER_CODEGEN_GRID_DIALECT_H_

@@ -1,0 +1,26 @@
+#ifndef RUNNEL_COMPILER_CODEGEN_TRANSLATE_H_
+#define RUNNEL_COMPILER_CODEGEN_TRANSLATE_H_
+
+#include <string>
+
+#include "absl/functional/function_ref.h"
+#include "absl/status/statusor.h"
+#include "llvm-c/TargetMachine.h"
+
+namespace runnel::codegen {
+
+struct Backend {
+  LLVMTargetRef target;
+  const char *triple, *cpu, *features;
+};
+
+// Optimizes the module that `emit` fills, and returns its object file or assembly.
+absl::StatusOr<std::string> Translate(const Backend& backend, LLVMCodeGenFileType form,
+                                      absl::FunctionRef<void(LLVMModuleRef)> emit);
+// The target of the host. It is set up on first use.
+LLVMTargetRef X86();
+inline constexpr char kX86Triple[] = "x86_64-unknown-linux-gnu";
+
+}  // namespace runnel::codegen
+
+#endif  // RUNNEL_COMPILER_CODEGEN_TRANSLATE_H_
