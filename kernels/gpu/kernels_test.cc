@@ -33,6 +33,11 @@ class GreedyAccelerator final : public Accelerator {
     if (!residence.has_value()) refused.push_back(node.op);
     return residence;
   }
+  int processors() const override { return 0; }
+  absl::StatusOr<std::shared_ptr<const DeviceCode>> Load(
+      const std::string& /*ptx*/, const std::string& /*name*/) const override {
+    return absl::UnimplementedError("only its kernels are tested");
+  }
   const KernelRegistry& kernels() const override { return gpu_->kernels(); }
   absl::StatusOr<std::shared_ptr<Stream>> OpenStream() const override { return gpu_->OpenStream(); }
 

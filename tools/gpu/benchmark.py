@@ -20,8 +20,11 @@ import numpy as np
 Call = Callable[[], object]
 
 
-def median_ms(call: Call, seconds: float) -> float:
+def median_ms(call: Call, seconds: float, warm_up: float = 0) -> float:
     for _ in range(5):
+        call()
+    end = time.perf_counter() + warm_up
+    while time.perf_counter() < end:
         call()
     times: list[float] = []
     end = time.perf_counter() + seconds
@@ -45,7 +48,7 @@ def time_runnel(library: Any, case: dict[str, Any], folder: Path, device: str, s
         for result in results:
             delete(result)
 
-    milliseconds = median_ms(call, seconds)
+    milliseconds = median_ms(call, seconds, warm_up=2)  # Time to compile.
     library.check()
     session.close()
     return milliseconds
@@ -72,7 +75,7 @@ def main() -> None:
     peers = {} if options.alone else load_peers()
     cases = [(case, file.parent) for file in case_format.find([options.workloads]) for case in case_format.read(file)]
     ratios: dict[str, list[float]] = defaultdict(list)
-    print("| group | workload | Runnel, GPU | Runnel, CPU | JAX | PyTorch | best peer / Runnel, GPU |")
+    print("| group | workload | Runnel, GPU | Runnel, CPU | Runnel, auto | JAX | PyTorch | best peer / Runnel, GPU |")
     for case, folder in sorted(cases, key=lambda pair: pair[0]["group"]):
         name = case["id"]
         if not re.search(options.only, name):
@@ -87,7 +90,8 @@ def main() -> None:
                 if name in networks
             }
             ratios[case["group"]].append(min(times.values()) / gpu)
-            cells.append(f"{time_runnel(library, case, folder, 'cpu', options.seconds):.3g}")
+            for device in ("cpu", "auto"):
+                cells.append(f"{time_runnel(library, case, folder, device, options.seconds):.3g}")
             cells += [f"{times[peer]:.3g}" if peer in times else "-" for peer in peers]
             cells.append(f"{ratios[case['group']][-1]:.2f}")
         print("|", " | ".join(cells), "|")

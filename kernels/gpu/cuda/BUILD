@@ -34,6 +34,7 @@ cuda_library(
         ":dnn",
         ":driver",
         "//framework:errors",
+        "//framework:stream",
         "//kernels/gpu/runtime:platform",
         "@com_google_absl//absl/status:statusor",
     ],
