@@ -75,7 +75,7 @@ def main() -> None:
     peers = {} if options.alone else load_peers()
     cases = [(case, file.parent) for file in case_format.find([options.workloads]) for case in case_format.read(file)]
     ratios: dict[str, list[float]] = defaultdict(list)
-    print("| group | workload | Runnel, GPU | Runnel, CPU | Runnel, generated | JAX | PyTorch | best peer / Runnel, GPU |")
+    print("| group | workload | Runnel, GPU | Runnel, CPU | generated | JAX | PyTorch | best peer / Runnel, GPU |")
     for case, folder in sorted(cases, key=lambda pair: pair[0]["group"]):
         name = case["id"]
         if not re.search(options.only, name):
