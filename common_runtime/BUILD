@@ -98,6 +98,7 @@ cc_library(
         "//common_runtime/formats:saved_model",
         "//common_runtime/graph:model_graph",
         "//framework:errors",
+        "//framework:log",
         "@com_google_absl//absl/status:statusor",
     ],
 )
@@ -197,5 +198,20 @@ cc_test(
         ":thread_pool",
         "@com_google_googletest//:gtest",
         "@com_google_googletest//:gtest_main",
+    ],
+)
+
+cc_library(
+    name = "eager_context",
+    srcs = ["eager_context.cc"],
+    hdrs = ["eager_context.h"],
+    visibility = ["//api/c:__pkg__"],
+    deps = [
+        ":session",
+        "//framework:errors",
+        "//framework:function",
+        "//framework:resolve",
+        "@com_google_absl//absl/status:statusor",
+        "@com_google_absl//absl/strings",
     ],
 )

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "framework/errors.h"
+#include "framework/log.h"
 
 namespace runnel {
 namespace {
@@ -46,6 +47,7 @@ absl::StatusOr<std::unique_ptr<Session>> OpenSavedModel(std::shared_ptr<const Mo
       WithContext(RunWithPaths(*session, meta.restore_op, paths), "restoring the variables"));
   RETURN_IF_ERROR(
       WithContext(RunWithPaths(*session, meta.init_op, meta.assets), "initializing the model"));
+  Log([&] { return absl::StrFormat("loaded a model with %d signatures", meta.signatures.size()); });
   return session;
 }
 

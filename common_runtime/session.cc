@@ -67,7 +67,11 @@ struct Session::Entry {
 };
 
 Session::Session(std::shared_ptr<const ModelGraph> graph, const SessionOptions& options)
-    : graph_(std::move(graph)), options_(options), workers_(ThreadPool::Shared(options.threads)) {}
+    : graph_(std::move(graph)),
+      options_(options),
+      workers_(ThreadPool::Shared(options.threads)),
+      variables_(options.variables != nullptr ? options.variables
+                                              : std::make_shared<VariableTable>()) {}
 
 Session::~Session() = default;
 
@@ -79,7 +83,7 @@ void Session::Close() {
 
 Session::Lease Session::Borrow(const Request& request, std::span<const Tensor> inputs) {
   const std::lock_guard lock(mutex_);
-  const uint64_t epoch = variables_.frozen_epoch();
+  const uint64_t epoch = variables_->frozen_epoch();
   std::erase_if(entries_, [&](const auto& entry) { return entry->frozen_epoch != epoch; });
   const auto found = std::ranges::find_if(
       entries_, [&](const auto& entry) { return entry->Serves(request, inputs); });
@@ -102,7 +106,7 @@ absl::StatusOr<Session::Lease> Session::Compile(const Request& request,
   entry->fetches.assign(request.fetches.begin(), request.fetches.end());
   entry->targets.assign(request.targets.begin(), request.targets.end());
   for (const Tensor& input : inputs) entry->feed_types.push_back(input.dtype());
-  entry->frozen_epoch = variables_.frozen_epoch();
+  entry->frozen_epoch = variables_->frozen_epoch();
 
   ASSIGN_OR_RETURN(std::unique_ptr<Region> region, Cut(request, entry->feed_types));
   for (const Node* argument : region->arguments) {
@@ -115,9 +119,9 @@ absl::StatusOr<Session::Lease> Session::Compile(const Request& request,
     if (!entry->trusts_shapes) argument->attrs.Erase("shape");
   }
   FunctionLibrary library = graph_->Read().library;
-  ASSIGN_OR_RETURN(entry->program,
-                   Program::Compile(std::move(region), std::move(library),
-                                    {options_.device, options_.optimize && !once, &variables_}));
+  ASSIGN_OR_RETURN(entry->program, Program::Compile(std::move(region), std::move(library),
+                                                    {options_.device, options_.optimize && !once,
+                                                     variables_.get()}));
   if (!once && options_.compiler != nullptr)
     entry->managed =
         options_.compiler->Manage({entry->program, &entry->program->plan()}, workers_->size());
@@ -141,7 +145,7 @@ absl::Status Session::Execute(Lease& lease, std::span<const Tensor> inputs,
   }
   RunContext run = {.buffers = &workspace.buffers,
                     .workers = workers_.get(),
-                    .variables = &variables_,
+                    .variables = variables_.get(),
                     .stream = workspace.stream.get(),
                     .weights = accelerator == nullptr ? nullptr : &weights_,
                     .limits = options.limits,
@@ -173,7 +177,7 @@ absl::StatusOr<std::shared_ptr<const ManagedPlan>> Session::Prepare(
   if (closed_) return absl::CancelledError("the session is closed");
   const ScopedFloatMode float_mode;
   ASSIGN_OR_RETURN(const Lease lease, Compile(request, inputs, /*once=*/false));
-  RunContext run = {.variables = &variables_};
+  RunContext run = {.variables = variables_.get()};
   if (lease.entry->managed != nullptr) RETURN_IF_ERROR(lease.entry->managed->Prepare(run, inputs));
   return lease.entry->managed;
 }

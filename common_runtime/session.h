@@ -28,6 +28,8 @@ struct SessionOptions {
   std::shared_ptr<const RegionCompiler> compiler = nullptr;
   bool is_deterministic = false;
   std::chrono::milliseconds timeout{0};  // For a run that has no deadline of its own; 0 is none.
+  std::shared_ptr<VariableTable> variables =
+      nullptr;  // If not null, other sessions may share them.
 };
 
 struct RunOptions {
@@ -63,7 +65,7 @@ class Session {
 
   const ModelGraph& graph() const { return *graph_; }
   const SessionOptions& options() const { return options_; }
-  VariableTable& variables() { return variables_; }
+  VariableTable& variables() { return *variables_; }
 
  private:
   struct Entry;
@@ -81,7 +83,7 @@ class Session {
   const std::shared_ptr<const ModelGraph> graph_;
   const SessionOptions options_;
   const std::shared_ptr<Workers> workers_;
-  VariableTable variables_;
+  const std::shared_ptr<VariableTable> variables_;
   ResidentWeights weights_;
   std::atomic<bool> closed_ = false;
   std::mutex compile_mutex_;  // Keeps threads that start together from each making the same plan.

@@ -16,10 +16,21 @@ cc_test(
     srcs = ["examples_test.cc"],
     data = [
         ":smooth",
+        ":smooth_c",
         "//tools:runnel",
     ],
     deps = [
         "//testing:shell",
         "@com_google_googletest//:gtest_main",
+    ],
+)
+
+cc_binary(
+    name = "smooth_c",
+    srcs = ["smooth.c"],
+    data = [":smoother_model"],
+    deps = [
+        "//api/c:c_api",
+        "//api/c:headers",
     ],
 )

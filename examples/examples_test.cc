@@ -10,7 +10,8 @@ TEST(ExamplesTest, TheCommandSmoothsASeries) {
             "{\"averages\": [4, 2, 3]}\n");
 }
 
-TEST(ExamplesTest, TheProgramSmoothsASeries) {
+TEST(ExamplesTest, TheProgramsSmoothASeries) {
+  EXPECT_EQ(RunShell("examples/smooth_c", ".").out, "4\n2\n3\n");
   EXPECT_EQ(RunShell("examples/smooth", ".").out, "4\n2\n3\n");
 }
 

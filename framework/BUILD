@@ -25,6 +25,7 @@ cc_library(
     srcs = ["attr.cc"],
     hdrs = ["attr.h"],
     visibility = [
+        "//api/c:__pkg__",
         "//common_runtime/formats:__pkg__",
         "//framework/ops:__pkg__",
     ],
@@ -109,6 +110,7 @@ cc_library(
     name = "device",
     hdrs = ["device.h"],
     visibility = [
+        "//api/engine:__pkg__",
         "//common_runtime:__subpackages__",
         "//kernels:__subpackages__",
         "//testing:__pkg__",
@@ -142,6 +144,7 @@ cc_library(
     srcs = ["function.cc"],
     hdrs = ["function.h"],
     visibility = [
+        "//api/c:__pkg__",
         "//common_runtime:__subpackages__",
         "//testing:__pkg__",
     ],
@@ -244,6 +247,7 @@ cc_library(
     srcs = ["op_def.cc"],
     hdrs = ["op_def.h"],
     visibility = [
+        "//api/c:__pkg__",
         "//common_runtime:__subpackages__",
         "//compiler:__subpackages__",
         "//framework/ops:__pkg__",
@@ -500,4 +504,25 @@ cc_library(
         ":tensor",
         "@com_google_absl//absl/status:statusor",
     ],
+)
+
+cc_library(
+    name = "infer_attrs",
+    srcs = ["infer_attrs.cc"],
+    hdrs = ["infer_attrs.h"],
+    visibility = ["//api/c:__pkg__"],
+    deps = [":op_def"],
+)
+
+cc_library(
+    name = "log",
+    srcs = ["log.cc"],
+    hdrs = ["log.h"],
+    visibility = [
+        "//api/c:__pkg__",
+        "//api/engine:__pkg__",
+        "//common_runtime:__pkg__",
+        "//compiler/jit:__pkg__",
+    ],
+    deps = ["@com_google_absl//absl/functional:function_ref"],
 )

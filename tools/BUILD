@@ -1,3 +1,5 @@
+load("//tools/dist:archive.bzl", "dist_archive")
+
 cc_test(
     name = "environment_test",
     size = "small",
@@ -13,6 +15,13 @@ cc_test(
 
 cc_binary(
     name = "runnel",
+    srcs = ["//tools/command:main.c"],
     visibility = ["//visibility:public"],
-    deps = ["//tools/command:main"],
+    deps = ["//tools/command:command_line"],
+)
+
+dist_archive(
+    name = "dist",
+    out = "dist.tar.gz",
+    visibility = ["//visibility:public"],
 )

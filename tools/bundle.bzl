@@ -4,13 +4,14 @@ _PREFIX = "runnel-"
 
 _PATCH_DEPENDENCIES = """
 set -euo pipefail
-patchelf=$1 nm=$2 folder=$3 renames=$4 symbols=$5
-shift 5
+patchelf=$1 nm=$2 strip=$3 folder=$4 renames=$5 symbols=$6
+shift 6
 "$nm" --dynamic --defined-only --format=posix "$@" |
   awk 'NF > 2 && $2 != "A" {{ sub(/@.*/, "", $1); print $1, "runnel_" $1 }}' | LC_ALL=C sort -u >"$symbols"
 for library; do
   copy=$folder/{prefix}$(basename "$library")
   install -m 755 "$library" "$copy"
+  "$strip" --strip-unneeded "$copy"
   "$patchelf" --rename-dynamic-symbols "$symbols" "$copy"
   "$patchelf" $renames "$copy"
   "$patchelf" --set-soname "$(basename "$copy")" "$copy"
@@ -36,16 +37,16 @@ def _bundled_library_impl(ctx):
     # A process must have only one unwinder, so the system's libgcc_s is used.
     shared = {file.basename: file for file in libraries if file and not file.basename.startswith("libgcc_s")}
     renames = " ".join(["--replace-needed %s %s%s" % (name, _PREFIX, name) for name in sorted(shared)])
-    patchelf, nm = ctx.file._patchelf, ctx.file._nm
+    patchelf, nm, strip = ctx.file._patchelf, ctx.file._nm, ctx.file._strip
 
     folder = ctx.actions.declare_directory("runnel.libs")
     symbols = ctx.actions.declare_file(ctx.label.name + ".symbols")
     ctx.actions.run_shell(
         command = _PATCH_DEPENDENCIES,
-        arguments = [patchelf.path, nm.path, folder.path, renames, symbols.path] + [shared[name].path for name in sorted(shared)],
+        arguments = [patchelf.path, nm.path, strip.path, folder.path, renames, symbols.path] + [shared[name].path for name in sorted(shared)],
         inputs = shared.values(),
         outputs = [folder, symbols],
-        tools = [patchelf, nm],
+        tools = [patchelf, nm, strip],
         mnemonic = "BundleDependencies",
     )
     ctx.actions.run_shell(
@@ -71,6 +72,7 @@ bundled_library = rule(
         "library": attr.label(allow_single_file = True, mandatory = True),
         "out": attr.output(mandatory = True),
         "_nm": attr.label(default = "@runnel_toolchain//:bin/llvm-nm", allow_single_file = True),
+        "_strip": attr.label(default = "@runnel_toolchain//:bin/llvm-strip", allow_single_file = True),
         "_patchelf": attr.label(default = "@runnel_toolchain//:packaging/patchelf", allow_single_file = True),
     },
 )

@@ -1,14 +1,43 @@
-load("//tools:bundle.bzl", "bundled_library")
+load(":shared_library.bzl", "shared_library")
 
-cc_test(
-    name = "c_api_test",
-    size = "small",
-    srcs = ["c_api_test.cc"],
+exports_files(
+    ["exports.lds"],
+    visibility = ["//tools/dist:__pkg__"],
+)
+
+filegroup(
+    name = "header_files",
+    srcs = glob([
+        "runnel/*.h",
+        "tensorflow/**/*.h",
+    ]),
+    visibility = ["//tools:__pkg__"],
+)
+
+cc_library(
+    name = "c_api_fixture",
+    testonly = True,
+    hdrs = ["c_api_fixture.h"],
     deps = [
         ":c_api",  # keep
         ":headers",
         "//testing:expect",
         "//testing:model_files",
+    ],
+)
+
+cc_test(
+    name = "c_api_test",
+    size = "small",
+    srcs = [
+        "c_graph_test.cc",
+        "c_model_test.cc",
+        "c_session_test.cc",
+        "eager_test.cc",
+    ],
+    deps = [
+        ":c_api_fixture",
+        ":headers",
         "@com_google_googletest//:gtest_main",
     ],
 )
@@ -17,27 +46,28 @@ cc_library(
     name = "c_buffer",
     srcs = ["c_buffer.cc"],
     hdrs = ["c_buffer.h"],
-    deps = [":headers"],
+    deps = [
+        ":headers",
+        "@com_google_absl//absl/status",
+    ],
     alwayslink = True,
 )
 
 cc_library(
     name = "c_graph",
     srcs = ["c_graph.cc"],
-    hdrs = ["c_graph.h"],
     deps = [
+        ":c_attr_value",
         ":c_buffer",
         ":c_status",
-        ":headers",
+        ":c_tensor",
+        ":client_graph",
         "//api/engine:settings",
-        "//common_runtime:float_mode",
-        "//common_runtime/formats:tensor_proto",
-        "//common_runtime/graph:model_graph",
+        "//common_runtime:session",
+        "//common_runtime/formats:fragments",
+        "//common_runtime/graph:calls",
         "//common_runtime/graph:order",
-        "//common_runtime/passes:static_shapes",
         "//framework:errors",
-        "//framework:resolve",
-        "//framework/ops:standard_ops",
     ],
     alwayslink = True,
 )
@@ -47,14 +77,14 @@ cc_library(
     srcs = ["c_session.cc"],
     deps = [
         ":c_buffer",
-        ":c_graph",
+        ":c_devices",
+        ":c_options",
         ":c_status",
         ":c_tensor",
+        ":client_graph",
         ":headers",
-        "//api/engine:settings",
         "//common_runtime:loader",
         "//common_runtime:session",
-        "//common_runtime:thread_pool",
         "//common_runtime/formats:client_options",
         "//framework:errors",
         "@com_google_absl//absl/container:inlined_vector",
@@ -70,7 +100,7 @@ cc_library(
         ":headers",
         "//api/engine:guard",
         "@com_google_absl//absl/functional:function_ref",
-        "@com_google_absl//absl/status",
+        "@com_google_absl//absl/status:statusor",
     ],
     alwayslink = True,
 )
@@ -87,6 +117,7 @@ cc_library(
     srcs = ["c_tensor.cc"],
     hdrs = ["c_tensor.h"],
     deps = [
+        ":c_status",
         ":headers",
         "//framework:errors",
         "//framework:tensor",
@@ -97,41 +128,325 @@ cc_library(
 
 cc_library(
     name = "headers",
-    hdrs = glob(["tensorflow/**/*.h"]),
+    hdrs = [":header_files"],
     strip_include_prefix = ".",
     visibility = ["//visibility:public"],
 )
 
 cc_library(
     name = "c_api",
+    visibility = [
+        "//api/cc:__pkg__",
+        "//examples:__pkg__",
+        "//tools/dist:__pkg__",
+    ],
     deps = [
         ":c_buffer",
+        ":c_devices",
+        ":c_function",
         ":c_graph",
+        ":c_import",
+        ":c_log",
+        ":c_model",
+        ":c_op_list",
+        ":c_operation",
+        ":c_operation_attrs",
+        ":c_operation_builder",
+        ":c_options",
         ":c_session",
         ":c_status",
         ":c_string",
         ":c_tensor",
+        ":c_unimplemented",
+        ":c_while",
+        ":eager_context",
+        ":eager_handle",
+        ":eager_op",
     ],
 )
 
-cc_binary(
-    name = "unbundled/libtensorflow.so.2",
-    additional_linker_inputs = ["exports.lds"],
-    linkopts = [
-        "-Wl,-soname,libtensorflow.so.2",
-        "-Wl,--version-script=$(location exports.lds)",
-        "-Wl,--no-undefined",
-        # The pool's threads and the handler for fork must outlive a dlclose.
-        "-Wl,-z,nodelete",
-    ],
-    linkshared = True,
-    deps = [":c_api"],
-)
-
-bundled_library(
+shared_library(
     name = "libtensorflow",
-    out = "libtensorflow.so.2",
-    library = ":unbundled/libtensorflow.so.2",
     visibility = ["//visibility:public"],
     deps = [":c_api"],
+)
+
+cc_library(
+    name = "attr_builder",
+    srcs = ["attr_builder.cc"],
+    hdrs = ["attr_builder.h"],
+    deps = [
+        ":c_status",
+        ":headers",
+        "//framework:attr",
+        "//framework:errors",
+        "@com_google_absl//absl/functional:function_ref",
+        "@com_google_absl//absl/status:statusor",
+    ],
+    alwayslink = True,
+)
+
+cc_library(
+    name = "c_attr_value",
+    srcs = ["c_attr_value.cc"],
+    hdrs = ["c_attr_value.h"],
+    deps = [
+        ":c_tensor",
+        ":headers",
+        "//common_runtime/formats:tensor_proto",
+        "//framework:attr",
+        "//framework:errors",
+        "//framework:op_def",
+        "//framework:resolve",
+        "@com_google_absl//absl/status:statusor",
+    ],
+    alwayslink = True,
+)
+
+cc_library(
+    name = "c_devices",
+    srcs = ["c_devices.cc"],
+    hdrs = ["c_devices.h"],
+    deps = [
+        ":c_status",
+        ":headers",
+        "//common_runtime:session",
+        "//framework:errors",
+    ],
+    alwayslink = True,
+)
+
+cc_library(
+    name = "c_function",
+    srcs = ["c_function.cc"],
+    hdrs = ["c_function.h"],
+    deps = [
+        ":c_attr_value",
+        ":c_buffer",
+        ":c_status",
+        ":client_graph",
+        ":headers",
+        "//common_runtime/formats:fragments",
+        "//common_runtime/graph:graph_to_function",
+        "//framework:errors",
+        "//framework:function",
+        "@com_google_absl//absl/strings",
+    ],
+    alwayslink = True,
+)
+
+cc_library(
+    name = "c_import",
+    srcs = ["c_import.cc"],
+    deps = [
+        ":c_buffer",
+        ":c_status",
+        ":client_graph",
+        "//framework:errors",
+    ],
+    alwayslink = True,
+)
+
+cc_library(
+    name = "c_log",
+    srcs = ["c_log.cc"],
+    deps = [
+        ":headers",
+        "//framework:log",
+    ],
+    alwayslink = True,
+)
+
+cc_library(
+    name = "c_model",
+    srcs = ["c_model.cc"],
+    deps = [
+        ":c_options",
+        ":c_status",
+        ":c_tensor",
+        ":headers",
+        "//api/engine:model",
+        "//framework:errors",
+    ],
+    alwayslink = True,
+)
+
+cc_library(
+    name = "c_op_list",
+    srcs = ["c_op_list.cc"],
+    deps = [
+        ":c_buffer",
+        ":c_status",
+        ":client_graph",
+        "//common_runtime/formats:fragments",
+        "//framework:errors",
+        "//framework/ops:standard_ops",
+    ],
+    alwayslink = True,
+)
+
+cc_library(
+    name = "c_operation",
+    srcs = ["c_operation.cc"],
+    deps = [
+        ":c_attr_value",
+        ":c_buffer",
+        ":c_status",
+        ":client_graph",
+        "//common_runtime/formats:fragments",
+        "//common_runtime/formats:tensor_proto",
+        "//framework:errors",
+        "//framework:resolve",
+    ],
+    alwayslink = True,
+)
+
+cc_library(
+    name = "c_operation_attrs",
+    srcs = ["c_operation_attrs.cc"],
+    deps = [
+        ":c_attr_value",
+        ":c_buffer",
+        ":c_status",
+        ":c_tensor",
+        ":client_graph",
+        "//common_runtime/formats:fragments",
+        "//framework:errors",
+    ],
+    alwayslink = True,
+)
+
+cc_library(
+    name = "c_operation_builder",
+    srcs = ["c_operation_builder.cc"],
+    deps = [
+        ":attr_builder",
+        ":c_attr_value",
+        ":c_status",
+        ":client_graph",
+        "//common_runtime/formats:fragments",
+        "//framework:errors",
+        "//framework:infer_attrs",
+        "@com_google_absl//absl/strings",
+    ],
+    alwayslink = True,
+)
+
+cc_library(
+    name = "c_options",
+    srcs = ["c_options.cc"],
+    hdrs = ["c_options.h"],
+    deps = [
+        ":c_status",
+        ":headers",
+        "//api/engine:settings",
+        "//common_runtime:thread_pool",
+        "//common_runtime/formats:client_options",
+        "//framework:errors",
+        "@com_google_absl//absl/status:statusor",
+    ],
+    alwayslink = True,
+)
+
+cc_library(
+    name = "c_unimplemented",
+    srcs = ["c_unimplemented.cc"],
+    deps = [
+        ":c_status",
+        ":headers",
+        "//framework:errors",
+    ],
+    alwayslink = True,
+)
+
+cc_library(
+    name = "c_while",
+    srcs = ["c_while.cc"],
+    deps = [
+        ":c_status",
+        ":client_graph",
+        "//common_runtime/graph:graph_to_function",
+        "//common_runtime/graph:order",
+        "//framework:errors",
+        "@com_google_absl//absl/strings",
+    ],
+    alwayslink = True,
+)
+
+cc_library(
+    name = "client_graph",
+    srcs = ["client_graph.cc"],
+    hdrs = ["client_graph.h"],
+    deps = [
+        ":headers",
+        "//api/engine:settings",
+        "//common_runtime:float_mode",
+        "//common_runtime/graph:import_options",
+        "//common_runtime/graph:model_graph",
+        "//common_runtime/graph:order",
+        "//common_runtime/passes:static_shapes",
+        "//framework:errors",
+        "//framework:resolve",
+        "//framework/ops:standard_ops",
+        "@com_google_absl//absl/status:statusor",
+    ],
+    alwayslink = True,
+)
+
+cc_library(
+    name = "eager_context",
+    srcs = ["eager_context.cc"],
+    deps = [
+        ":c_attr_value",
+        ":c_devices",
+        ":c_function",
+        ":c_options",
+        ":c_status",
+        ":eager_types",
+        "//api/engine:settings",
+        "//common_runtime/formats:fragments",
+        "//framework:errors",
+        "//framework/ops:standard_ops",
+    ],
+    alwayslink = True,
+)
+
+cc_library(
+    name = "eager_handle",
+    srcs = ["eager_handle.cc"],
+    deps = [
+        ":c_devices",
+        ":c_status",
+        ":eager_types",
+        "//framework:errors",
+        "@com_google_absl//absl/strings",
+    ],
+    alwayslink = True,
+)
+
+cc_library(
+    name = "eager_op",
+    srcs = ["eager_op.cc"],
+    deps = [
+        ":attr_builder",
+        ":c_attr_value",
+        ":c_status",
+        ":eager_types",
+        ":headers",
+        "//common_runtime/formats:fragments",
+        "//framework:errors",
+        "//framework:infer_attrs",
+    ],
+    alwayslink = True,
+)
+
+cc_library(
+    name = "eager_types",
+    hdrs = ["eager_types.h"],
+    deps = [
+        ":c_tensor",
+        ":headers",
+        "//common_runtime:eager_context",
+        "//framework:infer_attrs",
+    ],
 )

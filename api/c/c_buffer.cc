@@ -11,12 +11,14 @@ std::string_view BytesOf(const TF_Buffer* buffer) {
              : std::string_view(static_cast<const char*>(buffer->data), buffer->length);
 }
 
-bool FillBuffer(TF_Buffer& buffer, std::string_view bytes) {
+absl::Status FillBuffer(TF_Buffer* buffer, std::string_view bytes) {
+  if (buffer == nullptr || buffer->data != nullptr)
+    return absl::InvalidArgumentError("the buffer to fill must be an empty one, from TF_NewBuffer");
   auto* copy = static_cast<char*>(std::malloc(bytes.size() + 1));
-  if (copy == nullptr) return false;
+  if (copy == nullptr) return absl::ResourceExhaustedError("no memory for the buffer");
   std::ranges::copy(bytes, copy);
-  buffer = {copy, bytes.size(), [](void* data, size_t /*length*/) { std::free(data); }};
-  return true;
+  *buffer = {copy, bytes.size(), [](void* data, size_t /*length*/) { std::free(data); }};
+  return absl::OkStatus();
 }
 
 }  // namespace runnel
@@ -25,10 +27,12 @@ TF_Buffer* TF_NewBuffer() { return new TF_Buffer{}; }
 
 TF_Buffer* TF_NewBufferFromString(const void* bytes, size_t length) {
   TF_Buffer buffer = {};
-  return runnel::FillBuffer(buffer, {static_cast<const char*>(bytes), length})
+  return runnel::FillBuffer(&buffer, {static_cast<const char*>(bytes), length}).ok()
              ? new TF_Buffer(buffer)
              : nullptr;
 }
+
+TF_Buffer TF_GetBuffer(TF_Buffer* buffer) { return *buffer; }
 
 void TF_DeleteBuffer(TF_Buffer* buffer) {
   if (buffer != nullptr && buffer->data_deallocator != nullptr)

@@ -3,6 +3,7 @@
 
 #include <string_view>
 
+#include "absl/status/status.h"
 #include "tensorflow/c/c_api.h"
 
 namespace runnel {
@@ -10,8 +11,8 @@ namespace runnel {
 // Empty for a null buffer.
 std::string_view BytesOf(const TF_Buffer* buffer);
 
-// Gives `buffer` a copy of `bytes`. Returns false if there is no memory for it.
-bool FillBuffer(TF_Buffer& buffer, std::string_view bytes);
+// Gives `buffer`, which must be empty, a copy of `bytes`.
+absl::Status FillBuffer(TF_Buffer* buffer, std::string_view bytes);
 
 }  // namespace runnel
 

@@ -5,22 +5,19 @@
 
 #include "absl/container/inlined_vector.h"
 #include "api/c/c_buffer.h"
-#include "api/c/c_graph.h"
+#include "api/c/c_devices.h"
+#include "api/c/c_options.h"
 #include "api/c/c_status.h"
 #include "api/c/c_tensor.h"
-#include "api/engine/settings.h"
+#include "api/c/client_graph.h"
 #include "common_runtime/formats/client_options.h"
 #include "common_runtime/loader.h"
 #include "common_runtime/session.h"
-#include "common_runtime/thread_pool.h"
 #include "framework/errors.h"
 #include "tensorflow/c/c_api.h"
 
-struct TF_SessionOptions {
-  runnel::ClientOptions config;
-};
-
 struct TF_Session {
+  std::shared_ptr<runnel::ClientGraph> graph;
   std::unique_ptr<runnel::Session> session;
 };
 
@@ -30,22 +27,14 @@ namespace {
 template <typename T>
 using Few = absl::InlinedVector<T, 4>;
 
-absl::StatusOr<SessionOptions> Resolve(const TF_SessionOptions* given) {
-  const ClientOptions config = given == nullptr ? ClientOptions() : given->config;
-  Settings settings;
-  if (config.threads > 0) settings.threads = std::min(config.threads, ThreadPool::kMaxSize);
-  ASSIGN_OR_RETURN(SessionOptions options, MakeSessionOptions(settings));
-  options.timeout = config.timeout;
-  return options;
-}
-
-absl::Status AddEdges(std::span<const TF_Output> outputs, std::string_view role, Few<Edge>& edges) {
+absl::Status AddEdges(const ClientGraph& graph, std::span<const TF_Output> outputs,
+                      std::string_view role, Few<Edge>& edges) {
   for (const TF_Output& output : outputs) {
     if (output.oper == nullptr)
       return InvalidArgument(
           "%s %d has a null operation; check the name given to TF_GraphOperationByName", role,
           edges.size());
-    edges.push_back({NodeOf(output.oper), output.index});
+    ASSIGN_OR_RETURN(edges.emplace_back(), graph.EdgeOf(output));
   }
   return absl::OkStatus();
 }
@@ -58,68 +47,38 @@ absl::StatusOr<RunOptions> ParseOptions(const TF_Buffer* buffer) {
   return options;
 }
 
-absl::Status HandOver(std::span<Tensor> results, std::span<TF_Tensor*> outputs) {
-  for (size_t i = 0; i < results.size(); ++i) {
-    const absl::StatusOr<TF_Tensor*> output = ToC(std::move(results[i]));
-    outputs[i] = output.value_or(nullptr);
-    if (output.ok()) continue;
-    for (TF_Tensor*& made : outputs) TF_DeleteTensor(std::exchange(made, nullptr));
-    return output.status();
-  }
-  return absl::OkStatus();
-}
-
 }  // namespace
 }  // namespace runnel
 
 const char* TF_Version() { return "2.19.1"; }
 
-TF_SessionOptions* TF_NewSessionOptions() { return new TF_SessionOptions; }
-
-void TF_DeleteSessionOptions(TF_SessionOptions* options) { delete options; }
-
-void TF_SetConfig(TF_SessionOptions* options, const void* config, size_t length,
-                  TF_Status* status) {
-  runnel::Report(status, [&]() -> absl::Status {
-    ASSIGN_OR_RETURN(options->config,
-                     runnel::ParseConfigProto({static_cast<const char*>(config), length}));
-    return absl::OkStatus();
-  });
-}
-
 TF_Session* TF_NewSession(TF_Graph* graph, const TF_SessionOptions* options, TF_Status* status) {
-  TF_Session* session = nullptr;
-  runnel::Report(status, [&]() -> absl::Status {
-    ASSIGN_OR_RETURN(const runnel::SessionOptions resolved, runnel::Resolve(options));
-    session = new TF_Session{std::make_unique<runnel::Session>(graph->graph, resolved)};
-    return absl::OkStatus();
+  return runnel::ReportNew<TF_Session>(status, [&]() -> absl::StatusOr<TF_Session> {
+    ASSIGN_OR_RETURN(const runnel::SessionOptions resolved, runnel::SessionOptionsOf(options));
+    return TF_Session{graph->graph,
+                      std::make_unique<runnel::Session>(graph->graph->model(), resolved)};
   });
-  return session;
 }
 
 TF_Session* TF_LoadSessionFromSavedModel(const TF_SessionOptions* options,
                                          const TF_Buffer* /*run_options*/, const char* folder,
                                          const char* const* tags, int num_tags, TF_Graph* graph,
                                          TF_Buffer* meta_graph_def, TF_Status* status) {
-  TF_Session* session = nullptr;
-  runnel::Report(status, [&]() -> absl::Status {
+  return runnel::ReportNew<TF_Session>(status, [&]() -> absl::StatusOr<TF_Session> {
     if (meta_graph_def != nullptr && meta_graph_def->data != nullptr)
       return runnel::InvalidArgument("the buffer for the MetaGraphDef must be empty");
-    ASSIGN_OR_RETURN(const runnel::SessionOptions resolved, runnel::Resolve(options));
+    ASSIGN_OR_RETURN(const runnel::SessionOptions resolved, runnel::SessionOptionsOf(options));
     std::string serialized;
     ASSIGN_OR_RETURN(
         runnel::MetaGraph meta,
         runnel::ReadSavedModel(folder, std::vector<std::string>(tags, tags + std::max(num_tags, 0)),
                                meta_graph_def == nullptr ? nullptr : &serialized));
-    RETURN_IF_ERROR(graph->graph->Import(std::move(meta.graph)));
+    RETURN_IF_ERROR(graph->graph->Import(std::move(meta.graph)).status());
     ASSIGN_OR_RETURN(std::unique_ptr<runnel::Session> opened,
-                     runnel::OpenSavedModel(graph->graph, meta, resolved));
-    if (meta_graph_def != nullptr && !runnel::FillBuffer(*meta_graph_def, serialized))
-      return runnel::ResourceExhausted("no memory for the MetaGraphDef");
-    session = new TF_Session{std::move(opened)};
-    return absl::OkStatus();
+                     runnel::OpenSavedModel(graph->graph->model(), meta, resolved));
+    if (meta_graph_def != nullptr) RETURN_IF_ERROR(runnel::FillBuffer(meta_graph_def, serialized));
+    return TF_Session{graph->graph, std::move(opened)};
   });
-  return session;
 }
 
 void TF_SessionRun(TF_Session* session, const TF_Buffer* run_options, const TF_Output* inputs,
@@ -134,12 +93,13 @@ void TF_SessionRun(TF_Session* session, const TF_Buffer* run_options, const TF_O
       return runnel::InvalidArgument(
           "the session is null; check the status of the call that made it");
     runnel::Few<runnel::Edge> feeds, fetches;
-    RETURN_IF_ERROR(runnel::AddEdges({inputs, inputs + num_inputs}, "input", feeds));
-    RETURN_IF_ERROR(runnel::AddEdges({outputs, outputs + num_outputs}, "output", fetches));
+    RETURN_IF_ERROR(
+        runnel::AddEdges(*session->graph, {inputs, inputs + num_inputs}, "input", feeds));
+    RETURN_IF_ERROR(
+        runnel::AddEdges(*session->graph, {outputs, outputs + num_outputs}, "output", fetches));
     runnel::Few<runnel::Node*> nodes;
     for (int i = 0; i < num_targets; ++i) {
-      if (targets[i] == nullptr) return runnel::InvalidArgument("target %d is null", i);
-      nodes.push_back(runnel::NodeOf(targets[i]));
+      ASSIGN_OR_RETURN(nodes.emplace_back(), session->graph->NodeOf(targets[i]));
     }
     runnel::Few<runnel::Tensor> values(num_inputs), results(num_outputs);
     for (int i = 0; i < num_inputs; ++i) {
@@ -149,8 +109,13 @@ void TF_SessionRun(TF_Session* session, const TF_Buffer* run_options, const TF_O
     }
     ASSIGN_OR_RETURN(const runnel::RunOptions options, runnel::ParseOptions(run_options));
     RETURN_IF_ERROR(session->session->Run({feeds, fetches, nodes}, values, results, options));
-    return runnel::HandOver(results, {output_values, output_values + num_outputs});
+    return runnel::HandOver(results, output_values);
   });
+}
+
+TF_DeviceList* TF_SessionListDevices(TF_Session* session, TF_Status* status) {
+  return runnel::ReportNew<TF_DeviceList>(
+      status, [&] { return TF_DeviceList(session->session->options()); });
 }
 
 void TF_CloseSession(TF_Session* session, TF_Status* status) {

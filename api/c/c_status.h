@@ -4,7 +4,7 @@
 #include <string>
 
 #include "absl/functional/function_ref.h"
-#include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "tensorflow/c/c_api.h"
 
 struct TF_Status {
@@ -16,6 +16,28 @@ namespace runnel {
 
 // Runs `body`, and puts its outcome in `status`, unless that is null.
 void Report(TF_Status* status, absl::FunctionRef<absl::Status()> body);
+
+// Likewise, and returns the body's value if it has one.
+template <typename T>
+T Report(TF_Status* status, T on_failure, absl::FunctionRef<absl::StatusOr<T>()> body) {
+  T value = on_failure;
+  Report(status, [&] {
+    const absl::StatusOr<T> result = body();
+    value = result.value_or(on_failure);
+    return result.status();
+  });
+  return value;
+}
+
+// Likewise, but the value moves to the heap, and a failure gives null.
+template <typename T>
+T* ReportNew(TF_Status* status, absl::FunctionRef<absl::StatusOr<T>()> body) {
+  return Report<T*>(status, nullptr, [&]() -> absl::StatusOr<T*> {
+    absl::StatusOr<T> result = body();
+    if (!result.ok()) return result.status();
+    return new T(*std::move(result));
+  });
+}
 
 }  // namespace runnel
 

@@ -52,6 +52,21 @@ const char* TF_StringGetDataPointer(const TF_TString* string) {
   return PointerIn(string->words[1]);
 }
 
+TF_TString_Type TF_StringGetType(const TF_TString* string) {
+  return static_cast<TF_TString_Type>(FormOf(string));
+}
+
+size_t TF_StringGetCapacity(const TF_TString* string) {
+  return FormOf(string) == kSmall   ? kSmallCapacity
+         : FormOf(string) == kLarge ? string->words[1]
+                                    : 0;
+}
+
+void TF_StringAssignView(TF_TString* string, const char* bytes, size_t size) {
+  TF_StringDealloc(string);
+  *string = {{size << 2 | kView, reinterpret_cast<uint64_t>(bytes)}};
+}
+
 void TF_StringCopy(TF_TString* string, const char* bytes, size_t size) {
   // Built apart, since `bytes` may lie within the old string.
   TF_TString copy = {{size << 2}};

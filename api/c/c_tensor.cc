@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <cstring>
 #include <memory>
+#include <optional>
 #include <span>
 #include <utility>
 
+#include "api/c/c_status.h"
 #include "framework/errors.h"
 
 namespace runnel {
@@ -15,19 +17,33 @@ std::span<TF_TString> StringsOf(const TF_Tensor& tensor) {
   return {static_cast<TF_TString*>(tensor.data), tensor.bytes / sizeof(TF_TString)};
 }
 
-// Null unless `bytes` can hold a tensor of that dtype and shape.
-std::unique_ptr<TF_Tensor> Describe(TF_DataType dtype, const int64_t* dims, int rank,
-                                    size_t bytes) {
-  if (rank < 0 || rank > kMaxRank) return nullptr;
-  auto tensor = std::make_unique<TF_Tensor>();
-  tensor->dtype = static_cast<DataType>(dtype);
-  tensor->shape = Shape(std::span(dims, rank));
+// Nothing unless `bytes` can hold a tensor of that dtype and shape.
+std::optional<TF_Tensor> Describe(TF_DataType dtype, const int64_t* dims, int rank, size_t bytes) {
+  if (rank < 0 || rank > kMaxRank) return std::nullopt;
+  const Shape shape(std::span(dims, rank));
   const auto element_bytes =
       static_cast<int64_t>(dtype == TF_STRING ? sizeof(TF_TString) : TF_DataTypeSize(dtype));
-  if (!tensor->shape.CheckConcrete().ok() ||
-      std::cmp_greater(MultiplyDims(tensor->shape.num_elements(), element_bytes), bytes))
-    return nullptr;
-  tensor->bytes = bytes;
+  if (!shape.CheckConcrete().ok() ||
+      std::cmp_greater(MultiplyDims(shape.num_elements(), element_bytes), bytes))
+    return std::nullopt;
+  return TF_Tensor{.dtype = static_cast<DataType>(dtype), .shape = shape, .bytes = bytes};
+}
+
+std::optional<TF_Tensor> Allocate(TF_DataType dtype, const int64_t* dims, int rank, size_t bytes) {
+  std::optional<TF_Tensor> tensor = Describe(dtype, dims, rank, bytes);
+  if (!tensor.has_value()) return std::nullopt;
+  Tensor storage =
+      Tensor::Allocate(DataType::kUint8, {static_cast<int64_t>(bytes)}).value_or(Tensor());
+  if (!storage.has_value()) return std::nullopt;
+  tensor->data = storage.data();
+  if (dtype != TF_STRING) {
+    tensor->storage = std::move(storage);
+    return tensor;
+  }
+  Clear(storage);
+  tensor->keeper = {tensor->data, [storage, strings = StringsOf(*tensor)](void* /*data*/) {
+                      for (TF_TString& string : strings) TF_StringDealloc(&string);
+                    }};
   return tensor;
 }
 
@@ -60,34 +76,41 @@ absl::StatusOr<Tensor> FromC(const TF_Tensor& tensor) {
   return strings;
 }
 
-absl::StatusOr<TF_Tensor*> ToC(Tensor tensor) {
-  if (tensor.dtype() == DataType::kString) {
-    TF_Tensor* strings = TF_AllocateTensor(TF_STRING, tensor.shape().dims().data(), tensor.rank(),
-                                           tensor.size() * sizeof(TF_TString));
-    if (strings == nullptr)
-      return ResourceExhausted("no memory for a tensor %s", tensor.Describe());
-    for (int64_t i = 0; i < tensor.size(); ++i) {
-      const std::string& text = tensor.data<std::string>()[i];
-      TF_StringCopy(&StringsOf(*strings)[i], text.data(), text.size());
-    }
-    return strings;
+absl::StatusOr<TF_Tensor> ToC(Tensor tensor) {
+  if (tensor.dtype() != DataType::kString) {
+    const size_t bytes = kPlainTypes.contains(tensor.dtype()) ? tensor.byte_size() : 0;
+    return TF_Tensor{tensor.dtype(), tensor.shape(), tensor.data(), bytes, std::move(tensor)};
   }
-  auto* result = new TF_Tensor;
-  result->dtype = tensor.dtype();
-  result->shape = tensor.shape();
-  result->data = tensor.data();
-  result->bytes = kPlainTypes.contains(tensor.dtype()) ? tensor.byte_size() : 0;
-  result->storage = std::move(tensor);
-  return result;
+  std::optional<TF_Tensor> strings = Allocate(TF_STRING, tensor.shape().dims().data(),
+                                              tensor.rank(), tensor.size() * sizeof(TF_TString));
+  if (!strings.has_value())
+    return ResourceExhausted("no memory for a tensor %s", tensor.Describe());
+  for (int64_t i = 0; i < tensor.size(); ++i) {
+    const std::string& text = tensor.data<std::string>()[i];
+    TF_StringCopy(&StringsOf(*strings)[i], text.data(), text.size());
+  }
+  return *std::move(strings);
+}
+
+absl::StatusOr<TF_Tensor*> NewCTensor(Tensor tensor) {
+  absl::StatusOr<TF_Tensor> converted = ToC(std::move(tensor));
+  RETURN_IF_ERROR(converted.status());
+  return new TF_Tensor(*std::move(converted));
+}
+
+absl::Status HandOver(std::span<Tensor> results, TF_Tensor** outputs) {
+  for (size_t i = 0; i < results.size(); ++i) {
+    const absl::StatusOr<TF_Tensor*> output = NewCTensor(std::move(results[i]));
+    outputs[i] = output.value_or(nullptr);
+    if (output.ok()) continue;
+    std::for_each(outputs, outputs + i, TF_DeleteTensor);
+    std::fill_n(outputs, results.size(), nullptr);
+    return output.status();
+  }
+  return absl::OkStatus();
 }
 
 }  // namespace runnel
-
-TF_Tensor::~TF_Tensor() {
-  if (deallocator != nullptr) deallocator(data, bytes, deallocator_argument);
-  if (dtype != runnel::DataType::kString || !storage.has_value()) return;
-  for (TF_TString& string : runnel::StringsOf(*this)) TF_StringDealloc(&string);
-}
 
 size_t TF_DataTypeSize(TF_DataType dtype) {
   const auto own = static_cast<runnel::DataType>(dtype);
@@ -97,27 +120,19 @@ size_t TF_DataTypeSize(TF_DataType dtype) {
 TF_Tensor* TF_NewTensor(TF_DataType dtype, const int64_t* dims, int num_dims, void* data,
                         size_t length, void (*deallocator)(void*, size_t, void*),
                         void* deallocator_argument) {
-  std::unique_ptr<TF_Tensor> tensor = runnel::Describe(dtype, dims, num_dims, length);
-  if (tensor == nullptr) {
-    if (deallocator != nullptr) deallocator(data, length, deallocator_argument);
-    return nullptr;
-  }
+  std::shared_ptr<void> keeper(data, [=](void* memory) {
+    if (deallocator != nullptr) deallocator(memory, length, deallocator_argument);
+  });
+  std::optional<TF_Tensor> tensor = runnel::Describe(dtype, dims, num_dims, length);
+  if (!tensor.has_value()) return nullptr;
   tensor->data = data;
-  tensor->deallocator = deallocator;
-  tensor->deallocator_argument = deallocator_argument;
-  return tensor.release();
+  tensor->keeper = std::move(keeper);
+  return new TF_Tensor(*std::move(tensor));
 }
 
 TF_Tensor* TF_AllocateTensor(TF_DataType dtype, const int64_t* dims, int num_dims, size_t length) {
-  std::unique_ptr<TF_Tensor> tensor = runnel::Describe(dtype, dims, num_dims, length);
-  if (tensor == nullptr) return nullptr;
-  tensor->storage =
-      runnel::Tensor::Allocate(runnel::DataType::kUint8, {static_cast<int64_t>(length)})
-          .value_or(runnel::Tensor());
-  if (!tensor->storage.has_value()) return nullptr;
-  if (dtype == TF_STRING) runnel::Clear(tensor->storage);
-  tensor->data = tensor->storage.data();
-  return tensor.release();
+  std::optional<TF_Tensor> tensor = runnel::Allocate(dtype, dims, num_dims, length);
+  return tensor.has_value() ? new TF_Tensor(*std::move(tensor)) : nullptr;
 }
 
 void TF_DeleteTensor(TF_Tensor* tensor) { delete tensor; }
@@ -137,3 +152,33 @@ int64_t TF_TensorElementCount(const TF_Tensor* tensor) { return tensor->shape.nu
 size_t TF_TensorByteSize(const TF_Tensor* tensor) { return tensor->bytes; }
 
 void* TF_TensorData(const TF_Tensor* tensor) { return tensor->data; }
+
+size_t TF_TensorDefaultAlignment() { return runnel::kBufferAlignment; }
+
+bool TF_TensorIsAligned(const TF_Tensor* tensor) {
+  return reinterpret_cast<uintptr_t>(tensor->data) % runnel::kBufferAlignment == 0;
+}
+
+TF_Tensor* TF_TensorMaybeMove(TF_Tensor* tensor) {
+  return tensor->storage.is_exclusive() ? tensor : nullptr;
+}
+
+void TF_SetShape(TF_Tensor* tensor, const int64_t* dims, int num_dims) {
+  if (const auto described = runnel::Describe(TF_TensorType(tensor), dims, num_dims, tensor->bytes))
+    tensor->shape = described->shape;
+}
+
+void TF_TensorBitcastFrom(const TF_Tensor* from, TF_DataType dtype, TF_Tensor* to,
+                          const int64_t* dims, int num_dims, TF_Status* status) {
+  runnel::Report(status, [&] {
+    const size_t size = TF_DataTypeSize(dtype),
+                 bytes = TF_DataTypeSize(TF_TensorType(from)) * from->shape.num_elements();
+    const std::optional<TF_Tensor> described = runnel::Describe(dtype, dims, num_dims, bytes);
+    if (size == 0 || !runnel::kPlainTypes.contains(from->dtype) || !described.has_value() ||
+        size * described->shape.num_elements() != bytes)
+      return runnel::InvalidArgument("the new type and shape must take just the bytes of %v%v",
+                                     from->dtype, from->shape);
+    *to = {described->dtype, described->shape, from->data, bytes, from->storage, from->keeper};
+    return absl::OkStatus();
+  });
+}

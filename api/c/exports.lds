@@ -1,6 +1,8 @@
 VERS_1.0 {
   global:
+    Runnel_*;
     TF_*;
+    TFE_*;
   local:
     *;
 };

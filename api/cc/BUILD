@@ -12,13 +12,18 @@ cc_test(
 
 cc_library(
     name = "runnel",
-    srcs = ["model.cc"],
+    srcs = ["runnel/internal/model.h"],
     hdrs = ["runnel/runnel.h"],
     includes = ["."],
     visibility = ["//visibility:public"],
     deps = [
-        "//api/engine:guard",
-        "//api/engine:model",
-        "//framework:errors",
+        "//api/c:c_api",
+        "//api/c:headers",
     ],
+)
+
+filegroup(
+    name = "header_files",
+    srcs = glob(["runnel/**/*.h"]),
+    visibility = ["//tools:__pkg__"],
 )

@@ -58,7 +58,7 @@ cc_library(
     srcs = ["model.cc"],
     hdrs = ["model.h"],
     visibility = [
-        "//api/cc:__pkg__",
+        "//api/c:__pkg__",
         "//tools/command:__pkg__",
     ],
     deps = [
@@ -88,11 +88,13 @@ cc_library(
     deps = [
         ":compiler",
         ":gpu",
+        ":onednn",
         "//common_runtime:session",
         "//common_runtime:thread_pool",
         "//framework:errors",
+        "//framework:log",
         "//kernels/cpu:cpu_device",
-        "//kernels/onednn:onednn_device",
+        "//kernels/cpu:file_kernels",
         "@com_google_absl//absl/status:statusor",
         "@com_google_absl//absl/strings",
     ] + select({
@@ -102,6 +104,9 @@ cc_library(
     }) + select({
         ":without_jit": [":compiler_absent"],
         "//conditions:default": [":compiler_llvm"],
+    }) + select({
+        ":without_onednn": [":onednn_absent"],
+        "//conditions:default": [":onednn_present"],
     }),
 )
 
@@ -133,4 +138,30 @@ cc_library(
 config_setting(
     name = "without_jit",
     define_values = {"runnel_jit": "off"},
+)
+
+config_setting(
+    name = "without_onednn",
+    define_values = {"runnel_onednn": "off"},
+)
+
+cc_library(
+    name = "onednn",
+    hdrs = ["onednn.h"],
+    deps = ["//framework:device"],
+)
+
+cc_library(
+    name = "onednn_absent",
+    srcs = ["onednn_absent.cc"],
+    deps = [":onednn"],
+)
+
+cc_library(
+    name = "onednn_present",
+    srcs = ["onednn_present.cc"],
+    deps = [
+        ":onednn",
+        "//kernels/onednn:onednn_device",
+    ],
 )

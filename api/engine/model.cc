@@ -124,6 +124,10 @@ void LoadedModel::CorrectSignatures() {
 
 absl::Status LoadedModel::Open(const Settings& settings) {
   ASSIGN_OR_RETURN(const SessionOptions options, MakeSessionOptions(settings));
+  return Open(options);
+}
+
+absl::Status LoadedModel::Open(const SessionOptions& options) {
   ASSIGN_OR_RETURN(session_, OpenSavedModel(graph_, meta_, options));
   return absl::OkStatus();
 }

@@ -30,6 +30,7 @@ class LoadedModel {
                                           const std::optional<std::vector<std::string>>& tags);
   // Restores the variables. Run needs it.
   absl::Status Open(const Settings& settings);
+  absl::Status Open(const SessionOptions& options);
 
   // Its `graph` has moved to graph().
   const MetaGraph& meta() const { return meta_; }

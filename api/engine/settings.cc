@@ -8,10 +8,12 @@
 #include "absl/strings/numbers.h"
 #include "api/engine/compiler.h"
 #include "api/engine/gpu.h"
+#include "api/engine/onednn.h"
 #include "common_runtime/thread_pool.h"
 #include "framework/errors.h"
+#include "framework/log.h"
 #include "kernels/cpu/cpu_device.h"
-#include "kernels/onednn/onednn_device.h"
+#include "kernels/cpu/file_kernels.h"
 
 namespace runnel {
 namespace {
@@ -43,8 +45,8 @@ absl::StatusOr<int> Threads(std::optional<int> given) {
   return threads;
 }
 
-const Device& OneDnnDevice() {
-  static const auto* const device = new Device(MakeOneDnnDevice(CpuDevice()));
+const Device& TunedDevice() {
+  static const auto* const device = new Device(WithOneDnn(CpuDevice()));
   return *device;
 }
 
@@ -61,6 +63,7 @@ absl::StatusOr<const Device*> WithGpu(const Device& host, bool allows_tf32) {
       device->accelerator = gpu->release();
     } else {
       device = gpu.status();
+      Log([&] { return "the GPU is not used: " + gpu.status().ToString(); });
     }
   }
   RETURN_IF_ERROR(WithContext(device.status(), "the GPU cannot be used"));
@@ -75,7 +78,7 @@ std::string DeviceName(const Settings& settings) {
 absl::StatusOr<const Device*> ChooseDevice(const Settings& settings) {
   ASSIGN_OR_RETURN(const bool onednn, Switch(settings.onednn, "RUNNEL_ONEDNN", true));
   ASSIGN_OR_RETURN(const bool tf32, Switch(settings.tf32, "RUNNEL_TF32", false));
-  const Device* host = onednn ? &OneDnnDevice() : &CpuDevice();
+  const Device* host = onednn ? &TunedDevice() : &CpuDevice();
   const std::string name = DeviceName(settings);
   if (name == "cpu") return host;
   if (name == "gpu") return WithGpu(*host, tf32);
@@ -107,6 +110,15 @@ absl::StatusOr<std::shared_ptr<const RegionCompiler>> ChooseCompiler(
 const Device& CpuDevice() {
   // Never destroyed, since a host may run sessions from its own static destructors.
   static const auto* const device = new Device(MakeCpuDevice());
+  return *device;
+}
+
+const Device& HostFilesDevice() {
+  static const Device* const device = [] {
+    auto* made = new Device;
+    RegisterFileKernels(made->kernels);
+    return made;
+  }();
   return *device;
 }
 

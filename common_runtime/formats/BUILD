@@ -78,6 +78,7 @@ cc_library(
     hdrs = ["file.h"],
     visibility = [
         "//api/engine:__pkg__",
+        "//kernels/cpu:__pkg__",
         "//testing:__pkg__",
         "//tools/command:__pkg__",
     ],
@@ -97,10 +98,9 @@ cc_library(
         "//testing:__pkg__",
     ],
     deps = [
-        ":attr_proto",
         ":file",
+        ":function_proto",
         ":message",
-        ":tensor_proto",
         "//framework:errors",
         "//framework:function",
         "//framework/proto:graph_cc_proto",
@@ -210,5 +210,35 @@ cc_library(
         "//framework/proto:tensor_cc_proto",
         "@com_google_absl//absl/status:statusor",
         "@com_google_protobuf//:protobuf",
+    ],
+)
+
+cc_library(
+    name = "fragments",
+    srcs = ["fragments.cc"],
+    hdrs = ["fragments.h"],
+    visibility = ["//api/c:__pkg__"],
+    deps = [
+        ":attr_proto",
+        ":function_proto",
+        ":graph_def",
+        ":message",
+        ":tensor_proto",
+        "//framework:errors",
+        "//framework:function",
+        "//framework/proto:graph_cc_proto",
+        "@com_google_absl//absl/status:statusor",
+    ],
+)
+
+cc_library(
+    name = "function_proto",
+    srcs = ["function_proto.cc"],
+    hdrs = ["function_proto.h"],
+    deps = [
+        ":attr_proto",
+        ":tensor_proto",
+        "//framework:function",
+        "//framework/proto:graph_cc_proto",
     ],
 )

@@ -3,6 +3,7 @@ cc_library(
     srcs = ["calls.cc"],
     hdrs = ["calls.h"],
     visibility = [
+        "//api/c:__pkg__",
         "//common_runtime:__subpackages__",
         "//compiler:__subpackages__",
         "//testing:__pkg__",
@@ -36,6 +37,7 @@ cc_library(
     srcs = ["graph_to_function.cc"],
     hdrs = ["graph_to_function.h"],
     visibility = [
+        "//api/c:__pkg__",
         "//common_runtime:__subpackages__",
         "//testing:__pkg__",
     ],
@@ -187,6 +189,22 @@ cc_library(
     visibility = ["//common_runtime:__subpackages__"],
     deps = [
         "@com_google_absl//absl/container:flat_hash_map",
+        "@com_google_absl//absl/strings",
+    ],
+)
+
+cc_library(
+    name = "import_options",
+    srcs = ["import_options.cc"],
+    hdrs = ["import_options.h"],
+    visibility = ["//api/c:__pkg__"],
+    deps = [
+        ":model_graph",
+        "//framework:errors",
+        "//framework:resolve",
+        "@com_google_absl//absl/container:flat_hash_map",
+        "@com_google_absl//absl/container:flat_hash_set",
+        "@com_google_absl//absl/status:statusor",
         "@com_google_absl//absl/strings",
     ],
 )

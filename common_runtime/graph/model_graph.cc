@@ -9,8 +9,6 @@
 #include "framework/resolve.h"
 
 namespace runnel {
-namespace {
-
 std::pair<std::string_view, int> SplitTensorName(std::string_view name) {
   const size_t colon = name.rfind(':');
   int index = 0;
@@ -21,9 +19,7 @@ std::pair<std::string_view, int> SplitTensorName(std::string_view name) {
   return {name.substr(0, colon), index};
 }
 
-}  // namespace
-
-absl::Status ModelGraph::Import(GraphDef def) {
+absl::Status ModelGraph::Add(GraphDef def, bool sees_others) {
   const std::unique_lock lock(mutex_);
   FunctionLibrary library = library_;
   for (Function& function : def.functions) RETURN_IF_ERROR(library.Add(std::move(function)));
@@ -42,9 +38,10 @@ absl::Status ModelGraph::Import(GraphDef def) {
   for (Node* node : added.nodes()) {
     for (std::string_view input : def.nodes[node->id].inputs) {
       const bool is_control = absl::ConsumePrefix(&input, "^");
-      const auto [name, index] = SplitTensorName(input);
-      const auto source = by_name.find(name);
-      if (source == by_name.end())
+      const auto [name, index] = is_control ? std::pair(input, 0) : SplitTensorName(input);
+      const auto& names = sees_others && !by_name.contains(name) ? nodes_by_name_ : by_name;
+      const auto source = names.find(name);
+      if (source == names.end())
         return InvalidArgument("%s has the input '%s', but there is no such node", node->Describe(),
                                input);
       if (is_control) {

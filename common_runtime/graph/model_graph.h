@@ -4,6 +4,7 @@
 #include <shared_mutex>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
@@ -19,10 +20,13 @@ namespace runnel {
 class ModelGraph {
  public:
   explicit ModelGraph(const OpRegistry& ops) : library_(ops) {}
+  explicit ModelGraph(FunctionLibrary library) : library_(std::move(library)) {}
 
   // Adds all of `def`, or nothing. Unknown ops and bad attributes are errors only once a run
   // reaches them.
-  absl::Status Import(GraphDef def);
+  absl::Status Import(GraphDef def) { return Add(std::move(def), /*sees_others=*/false); }
+  // Likewise, but inputs may also name the nodes that the graph has already.
+  absl::Status Extend(GraphDef def) { return Add(std::move(def), /*sees_others=*/true); }
   GraphDef Export() const;
 
   Node* FindNode(std::string_view name) const;
@@ -40,6 +44,8 @@ class ModelGraph {
   View Read() const { return {std::shared_lock(mutex_), graph_, library_}; }
 
  private:
+  absl::Status Add(GraphDef def, bool sees_others);
+
   mutable std::shared_mutex mutex_;
   Graph graph_;
   FunctionLibrary library_;
@@ -47,6 +53,9 @@ class ModelGraph {
 };
 
 NodeDef ExportNode(const Node& node);
+
+// Splits "node:index". Anything else is a node's first output.
+std::pair<std::string_view, int> SplitTensorName(std::string_view name);
 
 }  // namespace runnel
 

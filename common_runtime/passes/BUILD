@@ -421,6 +421,7 @@ cc_library(
         "//common_runtime/executor:step_frame",
         "//common_runtime/graph:calls",
         "//framework:device",
+        "//framework:errors",
         "//framework:graph",
         "//framework:shape_context",
         "@com_google_absl//absl/container:flat_hash_map",

@@ -4,6 +4,7 @@
 
 #include "common_runtime/executor/step_frame.h"
 #include "common_runtime/graph/calls.h"
+#include "framework/errors.h"
 #include "framework/shape_context.h"
 
 namespace runnel {
@@ -60,7 +61,8 @@ absl::StatusOr<std::vector<Tensor>> EvaluateConstant(const Node& node,
   return EvaluateNode(node, inputs, device, run);
 }
 
-std::vector<Shape> InferOutputShapes(const Node& node, std::span<const StaticTensor> inputs) {
+absl::StatusOr<std::vector<Shape>> CheckedOutputShapes(const Node& node,
+                                                       std::span<const StaticTensor> inputs) {
   std::vector<Shape> unknown(node.num_outputs(), Shape::UnknownRank());
   if (node.def == nullptr || !node.def->shape_function) return unknown;
   std::vector<ShapeContext::Input> described;
@@ -78,11 +80,21 @@ std::vector<Shape> InferOutputShapes(const Node& node, std::span<const StaticTen
   }
   std::vector<Shape> outputs = unknown;
   ShapeContext context(node.attrs, described, outputs, nullptr);
-  if (!node.def->shape_function(context).ok()) return unknown;
+  RETURN_IF_ERROR(node.def->shape_function(context));
   const auto is_possible = [](const Shape& shape) {
     return shape.rank() <= kMaxRank && (!shape.IsFullyKnown() || shape.CheckConcrete().ok());
   };
   return std::ranges::all_of(outputs, is_possible) ? outputs : unknown;
+}
+
+std::vector<Shape> InferOutputShapes(const Node& node, std::span<const StaticTensor> inputs) {
+  absl::StatusOr<std::vector<Shape>> shapes = CheckedOutputShapes(node, inputs);
+  return shapes.ok() ? *std::move(shapes) : std::vector(node.num_outputs(), Shape::UnknownRank());
+}
+
+void StaticShapes::SetShape(const Edge& edge, const Shape& shape) {
+  std::vector<StaticTensor>& outputs = tensors_[edge.node];
+  if (edge.index < std::ssize(outputs)) outputs[edge.index].shape = shape;
 }
 
 const StaticTensor& StaticShapes::operator[](const Edge& edge) const {

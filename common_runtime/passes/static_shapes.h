@@ -17,7 +17,10 @@ struct StaticTensor {
   bool is_partial = false;  // Some elements of `value` are kUnknownValue.
 };
 
-// Calls a node's shape function on what is known of its inputs. An error gives unknown shapes.
+// Calls a node's shape function on what is known of its inputs.
+absl::StatusOr<std::vector<Shape>> CheckedOutputShapes(const Node& node,
+                                                       std::span<const StaticTensor> inputs);
+// Likewise, but an error gives unknown shapes.
 std::vector<Shape> InferOutputShapes(const Node& node, std::span<const StaticTensor> inputs);
 
 // Propagates shapes, and the small values that set shapes, through a graph and its regions.
@@ -37,6 +40,8 @@ class StaticShapes {
 
   const StaticTensor& operator[](const Edge& edge) const;
   bool Knows(const Node& node) const { return tensors_.contains(&node); }
+  // For a node that has been inferred. It affects the nodes that are inferred later.
+  void SetShape(const Edge& edge, const Shape& shape);
 
  private:
   std::vector<StaticTensor> InferNode(const Node& node, int loop_depth);

@@ -116,6 +116,8 @@ cc_library(
         ":background",
         ":options",
         ":specialization",
+        "//framework:log",
+        "@com_google_absl//absl/strings:str_format",
     ],
 )
 

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "absl/strings/str_format.h"
 #include "compiler/jit/background.h"
+#include "framework/log.h"
 
 namespace runnel::jit {
 namespace {
@@ -52,6 +54,11 @@ absl::Status Site::Compile(lowering::Signature signature) {
   const Step* culprit = nullptr;
   const auto compiled = Specialization::Compile(*plan_, variables_, std::move(signature), options_,
                                                 threads_, &culprit);
+  Log([&] {
+    return absl::StrFormat(
+        "a region of %d steps %s", CountSteps(*plan_),
+        compiled.ok() ? "is compiled" : "is not compiled: " + compiled.status().ToString());
+  });
   if (absl::IsInvalidArgument(compiled.status())) return compiled.status();
   const std::lock_guard lock(mutex_);
   if (compiled.ok()) {

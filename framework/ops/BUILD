@@ -276,7 +276,9 @@ cc_library(
         ":einsum_op",
         ":elementwise_ops",
         ":epilogue_ops",
+        ":file_ops",
         ":gather_ops",
+        ":image_codec_ops",
         ":image_ops",
         ":indexing_ops",
         ":join_ops",
@@ -287,6 +289,7 @@ cc_library(
         ":reduction_ops",
         ":reshape_ops",
         ":slice_ops",
+        ":string_ops",
         ":transfer_ops",
         ":value_ops",
         ":variable_ops",
@@ -364,5 +367,36 @@ cc_library(
         "//framework:shape",
         "//framework:shape_context",
         "@com_google_absl//absl/status:statusor",
+    ],
+)
+
+cc_library(
+    name = "file_ops",
+    srcs = ["file_ops.cc"],
+    hdrs = ["file_ops.h"],
+    deps = [
+        "//framework:op_def",
+        "//framework:shape_context",
+    ],
+)
+
+cc_library(
+    name = "image_codec_ops",
+    srcs = ["image_codec_ops.cc"],
+    hdrs = ["image_codec_ops.h"],
+    deps = [
+        "//framework:errors",
+        "//framework:op_def",
+        "//framework:shape_context",
+    ],
+)
+
+cc_library(
+    name = "string_ops",
+    srcs = ["string_ops.cc"],
+    hdrs = ["string_ops.h"],
+    deps = [
+        "//framework:op_def",
+        "//framework:shape_context",
     ],
 )

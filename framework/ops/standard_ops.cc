@@ -5,7 +5,9 @@
 #include "framework/ops/einsum_op.h"
 #include "framework/ops/elementwise_ops.h"
 #include "framework/ops/epilogue_ops.h"
+#include "framework/ops/file_ops.h"
 #include "framework/ops/gather_ops.h"
+#include "framework/ops/image_codec_ops.h"
 #include "framework/ops/image_ops.h"
 #include "framework/ops/indexing_ops.h"
 #include "framework/ops/join_ops.h"
@@ -16,6 +18,7 @@
 #include "framework/ops/reduction_ops.h"
 #include "framework/ops/reshape_ops.h"
 #include "framework/ops/slice_ops.h"
+#include "framework/ops/string_ops.h"
 #include "framework/ops/transfer_ops.h"
 #include "framework/ops/value_ops.h"
 #include "framework/ops/variable_ops.h"
@@ -44,6 +47,9 @@ const OpRegistry& StandardOps() {
     DefineListOps(*ops);
     DefineVariableOps(*ops);
     DefineTransferOps(*ops);
+    DefineStringOps(*ops);
+    DefineFileOps(*ops);
+    DefineImageCodecOps(*ops);
     return ops;
   }();
   return *registry;

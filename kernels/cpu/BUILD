@@ -113,7 +113,10 @@ cc_library(
         ":contraction_kernels",
         ":copy_kernels",
         ":elementwise_kernels",
+        ":file_kernels",
+        ":format_kernel",
         ":gather_kernels",
+        ":jpeg_kernel",
         ":pattern_kernels",
         ":pool_kernels",
         ":reduction_kernels",
@@ -286,5 +289,66 @@ cc_library(
         "//framework:graph",
         "//framework:kernel_registry",
         "//framework:variant",
+    ],
+)
+
+cc_library(
+    name = "file_kernels",
+    srcs = ["file_kernels.cc"],
+    hdrs = ["file_kernels.h"],
+    visibility = ["//api/engine:__pkg__"],
+    deps = [
+        "//common_runtime/formats:file",
+        "//framework:errors",
+        "//framework:kernel_registry",
+    ],
+)
+
+cc_library(
+    name = "format_kernel",
+    srcs = ["format_kernel.cc"],
+    hdrs = ["format_kernel.h"],
+    deps = [
+        "//framework:errors",
+        "//framework:kernel_registry",
+        "//framework:narrow_float",
+        "//framework:tensor_text",
+        "@com_google_absl//absl/strings",
+    ],
+)
+
+cc_library(
+    name = "jpeg_kernel",
+    srcs = ["jpeg_kernel.cc"],
+    hdrs = ["jpeg_kernel.h"],
+    deps = [
+        "//framework:errors",
+        "//framework:kernel_registry",
+        "@com_google_absl//absl/functional:function_ref",
+        "@libjpeg_turbo",
+    ],
+)
+
+cc_test(
+    name = "format_kernel_test",
+    size = "small",
+    srcs = ["format_kernel_test.cc"],
+    deps = [
+        "//testing:expect",
+        "//testing:graph_text",
+        "//testing:test_model",
+        "@com_google_googletest//:gtest_main",
+    ],
+)
+
+cc_test(
+    name = "jpeg_kernel_test",
+    size = "small",
+    srcs = ["jpeg_kernel_test.cc"],
+    deps = [
+        "//testing:expect",
+        "//testing:test_model",
+        "@com_google_googletest//:gtest_main",
+        "@libjpeg_turbo",
     ],
 )

@@ -16,7 +16,10 @@
 #include "kernels/cpu/contraction_kernels.h"
 #include "kernels/cpu/copy_kernels.h"
 #include "kernels/cpu/elementwise_kernels.h"
+#include "kernels/cpu/file_kernels.h"
+#include "kernels/cpu/format_kernel.h"
 #include "kernels/cpu/gather_kernels.h"
+#include "kernels/cpu/jpeg_kernel.h"
 #include "kernels/cpu/pattern_kernels.h"
 #include "kernels/cpu/pool_kernels.h"
 #include "kernels/cpu/reduction_kernels.h"
@@ -40,7 +43,8 @@ Device MakeCpuDevice() {
                                  RegisterSearchKernels,      RegisterSegmentKernels,
                                  RegisterTensorArrayKernels, RegisterValueKernels,
                                  RegisterVariableKernels,    RegisterVariableUpdateKernels,
-                                 RegisterVariantMathKernels}) {
+                                 RegisterVariantMathKernels, RegisterFormatKernel,
+                                 RegisterJpegKernel,         RegisterFileRefusals}) {
     add_kernels(device.kernels);
   }
   RegisterContractionKernels(device.kernels, NativeEngine());

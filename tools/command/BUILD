@@ -78,21 +78,23 @@ cc_test(
 )
 
 cc_library(
-    name = "main",
-    srcs = ["main.cc"],
+    name = "command_line",
+    srcs = ["command_line.cc"],
+    hdrs = ["command_line.h"],
     copts = ["-O0"],
-    visibility = ["//tools:__pkg__"],
+    visibility = ["//tools:__subpackages__"],
     deps = [
         ":commands",
         "//api/engine:guard",
         "@cli11",
     ],
+    alwayslink = True,
 )
 
 cc_test(
-    name = "main_test",
+    name = "command_line_test",
     size = "small",
-    srcs = ["main_test.cc"],
+    srcs = ["command_line_test.cc"],
     data = ["//tools:runnel"],
     deps = [
         ":npy",
@@ -140,4 +142,12 @@ cc_library(
     name = "options",
     hdrs = ["options.h"],
     deps = ["//api/engine:settings"],
+)
+
+exports_files(
+    [
+        "main.c",
+        "command_line.h",
+    ],
+    visibility = ["//tools:__subpackages__"],
 )

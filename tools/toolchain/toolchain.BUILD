@@ -4,6 +4,7 @@ package(default_visibility = ["//visibility:public"])
 
 exports_files([
     "bin/llvm-nm",
+    "bin/llvm-strip",
     "cuda/g++",
     "lint/clang-tidy",
     "packaging/patchelf",

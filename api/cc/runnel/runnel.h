@@ -1,4 +1,5 @@
-// Runnel's C++ API. It needs C++17 and nothing but the standard library.
+// Runnel's C++ API. It needs C++17, and is inline code over the C API. So it works with any
+// compiler and standard library.
 //
 //   runnel::Result<runnel::Model> model = runnel::Model::Load("exported/model");
 //   if (!model) return Fail(model.status().message());
@@ -19,7 +20,7 @@
 #include <utility>
 #include <vector>
 
-#define RUNNEL_EXPORT __attribute__((visibility("default")))
+#include "runnel/c_api.h"
 
 namespace runnel {
 
@@ -203,26 +204,27 @@ struct CallOptions {
 };
 
 // Copies share the model and its variables. Any number of threads may run it at once.
-class RUNNEL_EXPORT Model {
+class Model {
  public:
   // `path` is a SavedModel's folder, or a frozen GraphDef (text if it ends in .pbtxt). A GraphDef
   // has one signature, from its placeholders to the tensors that nothing uses.
   static Result<Model> Load(const std::string& path, const LoadOptions& options = {});
 
-  const std::map<std::string, SignatureSpec>& signatures() const;
+  const std::map<std::string, SignatureSpec>& signatures() const { return *signatures_; }
   Result<Arrays> Run(const Arrays& inputs, const CallOptions& options = {}) const;
   // Compiles now for inputs of these shapes, so that no call need wait or run slowly. It runs
   // nothing.
   Status Prepare(const Arrays& inputs, const CallOptions& options = {}) const;
 
  private:
-  struct State;
+  Model() = default;
 
-  explicit Model(std::shared_ptr<const State> state) : state_(std::move(state)) {}
-
-  std::shared_ptr<const State> state_;
+  std::shared_ptr<const RunnelModel> model_;
+  std::shared_ptr<const std::map<std::string, SignatureSpec>> signatures_;
 };
 
 }  // namespace runnel
+
+#include "runnel/internal/model.h"  // IWYU pragma: export
 
 #endif  // RUNNEL_API_CC_RUNNEL_RUNNEL_H_

@@ -1,85 +1,7 @@
-#include "tensorflow/c/c_api.h"
-
-#include <cstring>
-#include <memory>
-#include <string>
-#include <vector>
-
-#include "testing/expect.h"
-#include "testing/model_files.h"
+#include "api/c/c_api_fixture.h"
 
 namespace runnel {
 namespace {
-
-using TensorPointer = std::unique_ptr<TF_Tensor, decltype(&TF_DeleteTensor)>;
-
-TensorPointer Own(TF_Tensor* tensor) { return {tensor, TF_DeleteTensor}; }
-
-template <typename T>
-TensorPointer MakeTensor(TF_DataType dtype, const std::vector<int64_t>& dims,
-                         const std::vector<T>& values) {
-  TensorPointer tensor = Own(TF_AllocateTensor(dtype, dims.data(), static_cast<int>(dims.size()),
-                                               values.size() * sizeof(T)));
-  std::memcpy(TF_TensorData(tensor.get()), values.data(), values.size() * sizeof(T));
-  return tensor;
-}
-
-template <typename T>
-std::vector<T> ValuesOf(const TensorPointer& tensor) {
-  if (tensor == nullptr) return {};
-  const T* const first = static_cast<const T*>(TF_TensorData(tensor.get()));
-  return {first, first + TF_TensorElementCount(tensor.get())};
-}
-
-class CApiTest : public ::testing::Test {
- protected:
-  ~CApiTest() override {
-    TF_DeleteSession(session_, status_);
-    TF_DeleteSessionOptions(options_);
-    TF_DeleteGraph(graph_);
-    TF_DeleteStatus(status_);
-  }
-
-  absl::Status Outcome() const {
-    return {static_cast<absl::StatusCode>(TF_GetCode(status_)), TF_Message(status_)};
-  }
-  TF_Output Output(const char* name, int index = 0) const {
-    return {TF_GraphOperationByName(graph_, name), index};
-  }
-
-  void ImportBytes(const std::string& bytes) {
-    TF_Buffer* buffer = TF_NewBufferFromString(bytes.data(), bytes.size());
-    TF_ImportGraphDefOptions* options = TF_NewImportGraphDefOptions();
-    TF_GraphImportGraphDef(graph_, buffer, options, status_);
-    TF_DeleteImportGraphDefOptions(options);
-    TF_DeleteBuffer(buffer);
-  }
-
-  void Open(std::string_view text) {
-    ImportBytes(GraphDefBytes(text));
-    ASSERT_OK(Outcome());
-    session_ = TF_NewSession(graph_, options_, status_);
-  }
-
-  void Load(const std::string& folder, const char* tag = "serve", TF_Buffer* meta_graph = nullptr) {
-    session_ = TF_LoadSessionFromSavedModel(options_, nullptr, folder.c_str(), &tag, 1, graph_,
-                                            meta_graph, status_);
-  }
-
-  TensorPointer Run(TF_Output feed, const TensorPointer& value, TF_Output fetch,
-                    const TF_Buffer* run_options = nullptr) {
-    TF_Tensor *input = value.get(), *output = input;
-    TF_SessionRun(session_, run_options, &feed, &input, 1, &fetch, &output, 1, nullptr, 0, nullptr,
-                  status_);
-    EXPECT_EQ(output != nullptr, Outcome().ok());
-    return Own(output);
-  }
-
-  TF_Status* const status_ = TF_NewStatus();
-  TF_Graph* graph_ = TF_NewGraph();
-  TF_SessionOptions* const options_ = TF_NewSessionOptions();
-  TF_Session* session_ = nullptr;
-};
 
 TEST_F(CApiTest, LoadsAndRunsASavedModelAfterItsGraphIsDeleted) {
   TF_Buffer* meta_graph = TF_NewBuffer();
@@ -215,6 +137,32 @@ TEST_F(CApiTest, AListOutlivesItsInputAndCanBeFedAgain) {
                       list = Run(Output("x"), rows, Output("list"));
   std::memset(TF_TensorData(rows.get()), 0, TF_TensorByteSize(rows.get()));
   EXPECT_EQ(ValuesOf<int32_t>(Run(Output("list"), list, Output("y"))), (std::vector{4, 5}));
+}
+
+TEST_F(CApiTest, ABitcastSharesTheBytes) {
+  TensorPointer from = MakeTensor<float>(TF_FLOAT, {2}, {1, 2});
+  const TensorPointer to = Int(0);
+  const int64_t two = 2, three = 3;
+  EXPECT_EQ(TF_TensorMaybeMove(from.get()), from.get());
+  TF_TensorBitcastFrom(from.get(), TF_INT32, to.get(), &three, 1, status_);
+  EXPECT_ERROR(Outcome(), InvalidArgument, "just the bytes of float32[2]");
+  TF_TensorBitcastFrom(from.get(), TF_INT32, to.get(), &two, 1, status_);
+  EXPECT_EQ(TF_TensorMaybeMove(from.get()), nullptr);
+  from.reset();
+  EXPECT_EQ(ValuesOf<int32_t>(to), (std::vector{0x3f800000, 0x40000000}));
+}
+
+TEST_F(CApiTest, ListsItsDevicesAndRefusesWhatItLacks) {
+  Open("x = Arg int32\nreturn");
+  TF_DeviceList* devices = TF_SessionListDevices(session_, status_);
+  EXPECT_STREQ(TF_DeviceListType(devices, 0, status_), "CPU");
+  EXPECT_EQ(TF_DeviceListName(devices, TF_DeviceListCount(devices), status_), nullptr);
+  TF_DeleteDeviceList(devices);
+  EXPECT_EQ(TF_LoadLibrary("ops.so", status_), nullptr);
+  EXPECT_ERROR(Outcome(), Unimplemented, "plug-ins");
+  TF_SetTarget(options_, "grpc://worker");
+  EXPECT_EQ(TF_NewSession(graph_, options_, status_), nullptr);
+  EXPECT_ERROR(Outcome(), Unimplemented, "only in this process");
 }
 
 }  // namespace

@@ -1,3 +1,5 @@
+#include "tools/command/command_line.h"
+
 #include <unistd.h>
 
 #include <cstdio>
@@ -160,7 +162,7 @@ class CommandLine {
 }  // namespace
 }  // namespace runnel
 
-int main(int argc, char** argv) {
+int runnel_command_main(int argc, char** argv) {
   // `bazel run` starts a program elsewhere, and says where the user is.
   if (const char* folder = std::getenv("BUILD_WORKING_DIRECTORY");
       folder != nullptr && chdir(folder) != 0) {

@@ -1,0 +1,83 @@
+#include <thread>
+
+#include "api/c/c_api_fixture.h"
+#include "runnel/c_api.h"
+
+namespace runnel {
+
+namespace {
+
+class CModelTest : public CApiTest {
+ protected:
+  ~CModelTest() override { Runnel_DeleteModel(model_); }
+
+  const std::string folder_ = WriteExampleModel();
+  RunnelModel* const model_ = Runnel_LoadModel(folder_.c_str(), nullptr, 0, nullptr, status_);
+  const RunnelSignature* const serving_ = Runnel_FindSignature(model_, nullptr, status_);
+  const TensorPointer ones_ = MakeTensor<float>(TF_FLOAT, {1, 2}, {1, 1});
+  TF_Tensor* const input_ = ones_.get();
+};
+
+TEST_F(CModelTest, ListsItsSignatures) {
+  EXPECT_STREQ(Runnel_SignatureAt(model_, 2)->name, "spin");
+  EXPECT_EQ(Runnel_SignatureAt(model_, 3), nullptr);
+  const RunnelTensorSpec& x = serving_->inputs[0];
+  EXPECT_STREQ(x.key, "x");
+  EXPECT_EQ(std::vector(x.dims, x.dims + x.num_dims), (std::vector<int64_t>{-1, 2}));
+}
+
+TEST_F(CModelTest, WritesIntoTheCallersMemoryIfThereIsRoom) {
+  float memory[3] = {};
+  const int64_t none = 0;
+  const auto run_into = [&](TF_DataType dtype, size_t bytes) {
+    TensorPointer output = Own(TF_NewTensor(dtype, &none, 1, memory, bytes, nullptr, nullptr));
+    TF_Tensor* const pointer = output.get();
+    Runnel_RunInto(model_, serving_, &input_, &pointer, nullptr, status_);
+    return output;
+  };
+  run_into(TF_FLOAT, 4);
+  EXPECT_ERROR(Outcome(), InvalidArgument, "of 8 bytes, but its tensor has 4");
+  run_into(TF_INT32, 12);
+  EXPECT_ERROR(Outcome(), InvalidArgument, "12 bytes of int32");
+  EXPECT_EQ(memory[0], 0);
+  EXPECT_EQ(TF_Dim(run_into(TF_FLOAT, 12).get(), 1), 2);
+  EXPECT_EQ(std::vector(memory, memory + 3), (std::vector<float>{5, 7, 0}));
+}
+
+TEST_F(CModelTest, AnotherThreadCancelsARun) {
+  bool cancelled = false;
+  const RunnelLimits limits = {0, &cancelled};
+  const TensorPointer one = Int(1);
+  TF_Tensor *input = one.get(), *output = input;
+  const std::jthread canceller(Runnel_Cancel, &cancelled);
+  Runnel_Run(model_, Runnel_FindSignature(model_, "spin", status_), &input, &output, &limits,
+             status_);
+  EXPECT_ERROR(Outcome(), Cancelled, "cancelled");
+  EXPECT_EQ(output, nullptr);
+}
+
+TEST_F(CModelTest, TheLogTellsOfACompile) {
+  std::string log;
+  Runnel_SetLogCallback(
+      [](const char* message, void* text) { *static_cast<std::string*>(text) += message; }, &log);
+  Runnel_SetJit(options_, "always");
+  RunnelModel* const model = Runnel_LoadModel(folder_.c_str(), nullptr, 0, options_, status_);
+  Runnel_Prepare(model, Runnel_FindSignature(model, nullptr, status_), &input_, status_);
+  Runnel_DeleteModel(model);
+  Runnel_SetLogCallback(nullptr, nullptr);
+  EXPECT_CONTAINS(log, "is compiled");
+}
+
+TEST_F(CModelTest, ReportsMistakes) {
+  Runnel_SetJit(options_, "sometimes");
+  EXPECT_EQ(Runnel_LoadModel(folder_.c_str(), nullptr, 0, options_, status_), nullptr);
+  EXPECT_ERROR(Outcome(), InvalidArgument, "jit is 'sometimes'");
+  EXPECT_EQ(Runnel_FindSignature(nullptr, nullptr, status_), nullptr);
+  EXPECT_ERROR(Outcome(), InvalidArgument, "the model is null");
+  Runnel_Prepare(model_, nullptr, &input_, status_);
+  EXPECT_ERROR(Outcome(), InvalidArgument, "not one of this model's");
+}
+
+}  // namespace
+
+}  // namespace runnel

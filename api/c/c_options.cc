@@ -1,0 +1,66 @@
+#include "api/c/c_options.h"
+
+#include <algorithm>
+
+#include "api/c/c_status.h"
+#include "common_runtime/formats/client_options.h"
+#include "common_runtime/thread_pool.h"
+#include "framework/errors.h"
+#include "runnel/c_api.h"
+
+namespace runnel {
+
+absl::StatusOr<SessionOptions> SessionOptionsOf(const TF_SessionOptions* options) {
+  TF_SessionOptions given = options == nullptr ? TF_SessionOptions() : *options;
+  if (!given.target.empty() && given.target != "local")
+    return Unimplemented("the session's target is '%s', but Runnel runs only in this process",
+                         given.target);
+  if (!given.settings.threads.has_value() && given.config_threads > 0)
+    given.settings.threads = std::min(given.config_threads, ThreadPool::kMaxSize);
+  ASSIGN_OR_RETURN(SessionOptions resolved, MakeSessionOptions(given.settings));
+  resolved.timeout = given.timeout;
+  return resolved;
+}
+
+}  // namespace runnel
+
+TF_SessionOptions* TF_NewSessionOptions() { return new TF_SessionOptions; }
+
+void TF_DeleteSessionOptions(TF_SessionOptions* options) { delete options; }
+
+void TF_SetTarget(TF_SessionOptions* options, const char* target) { options->target = target; }
+
+void TF_SetConfig(TF_SessionOptions* options, const void* config, size_t length,
+                  TF_Status* status) {
+  runnel::Report(status, [&]() -> absl::Status {
+    ASSIGN_OR_RETURN(const runnel::ClientOptions parsed,
+                     runnel::ParseConfigProto({static_cast<const char*>(config), length}));
+    options->config_threads = parsed.threads;
+    options->timeout = parsed.timeout;
+    return absl::OkStatus();
+  });
+}
+
+void Runnel_SetThreads(TF_SessionOptions* options, int threads) {
+  options->settings.threads = threads;
+}
+
+void Runnel_SetJit(TF_SessionOptions* options, const char* mode) { options->settings.jit = mode; }
+
+void Runnel_SetDevice(TF_SessionOptions* options, const char* device) {
+  options->settings.device = device;
+}
+
+void Runnel_SetDeterministic(TF_SessionOptions* options, bool enable) {
+  options->settings.deterministic = enable;
+}
+
+void Runnel_SetOneDnn(TF_SessionOptions* options, bool enable) {
+  options->settings.onednn = enable;
+}
+
+void Runnel_SetOptimize(TF_SessionOptions* options, bool enable) {
+  options->settings.optimize = enable;
+}
+
+void Runnel_SetTf32(TF_SessionOptions* options, bool enable) { options->settings.tf32 = enable; }

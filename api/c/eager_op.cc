@@ -1,0 +1,213 @@
+#include <utility>
+
+#include "api/c/attr_builder.h"
+#include "api/c/c_attr_value.h"
+#include "api/c/c_status.h"
+#include "api/c/eager_types.h"
+#include "common_runtime/formats/fragments.h"
+#include "framework/errors.h"
+#include "framework/infer_attrs.h"
+#include "tensorflow/c/eager/c_api_experimental.h"
+
+struct TFE_Op : runnel::AttrBuilder {
+  // What the inputs imply wins, since bindings also set those attributes, to their defaults.
+  runnel::AttrMap AllAttrs() const {
+    runnel::AttrMap all = attrs;
+    for (const auto& [name, value] : runnel::InferAttrs(*def, arguments)) all.Set(name, value);
+    return all;
+  }
+
+  TFE_Context* context;
+  std::shared_ptr<const runnel::OpDef> def;
+  std::string device = {};
+  std::vector<TF_Tensor> inputs = {};
+  std::vector<runnel::GivenArgument> arguments = {};
+};
+
+namespace runnel {
+
+namespace {
+
+absl::Status AddInputs(TFE_Op& op, bool is_list, TFE_TensorHandle* const* handles, int count) {
+  if (count < 0 || std::count(handles, handles + count, nullptr) > 0)
+    return InvalidArgument("an input of %s is null", op.def->name);
+  GivenArgument& argument = op.arguments.emplace_back();
+  argument.is_list = is_list;
+  for (int i = 0; i < count; ++i)
+    argument.types.push_back(op.inputs.emplace_back(handles[i]->tensor).dtype);
+  return absl::OkStatus();
+}
+
+// Returns the number of outputs.
+absl::StatusOr<int> Execute(TFE_Op& op, TFE_TensorHandle** outputs, int room) {
+  const AttrMap attrs = op.AllAttrs();
+  const std::vector<TF_Tensor> given = std::exchange(op.inputs, {});
+  op.arguments.clear();
+  RETURN_IF_ERROR(op.first_error);
+  std::vector<Tensor> inputs;
+  for (const TF_Tensor& input : given) {
+    ASSIGN_OR_RETURN(inputs.emplace_back(), FromC(input));
+  }
+  ASSIGN_OR_RETURN(std::vector<Tensor> results,
+                   op.context->context.Execute(op.def->name, attrs, inputs, room));
+  std::vector<TF_Tensor> converted;
+  for (Tensor& result : results) {
+    ASSIGN_OR_RETURN(converted.emplace_back(), ToC(std::move(result)));
+  }
+  for (TF_Tensor& tensor : converted) *outputs++ = new TFE_TensorHandle{std::move(tensor)};
+  return static_cast<int>(converted.size());
+}
+
+std::vector<FunctionRef> FunctionsOf(const TFE_Op* const* ops, int count) {
+  std::vector<FunctionRef> functions;
+  for (int i = 0; i < count; ++i) functions.push_back({ops[i]->def->name, ops[i]->attrs});
+  return functions;
+}
+
+}  // namespace
+
+}  // namespace runnel
+
+using runnel::ListAttr;
+using runnel::Report;
+using runnel::TextOf;
+
+TFE_Op* TFE_NewOp(TFE_Context* context, const char* name, TF_Status* status) {
+  return runnel::ReportNew<TFE_Op>(status, [&]() -> absl::StatusOr<TFE_Op> {
+    if (context == nullptr)
+      return runnel::InvalidArgument("the context is null; check the status of TFE_NewContext");
+    std::shared_ptr<const runnel::OpDef> def = context->context.FindOp(name);
+    if (def == nullptr) return runnel::NotFound("Runnel has no op or function named %s", name);
+    return TFE_Op{{}, context, std::move(def)};
+  });
+}
+
+void TFE_DeleteOp(TFE_Op* op) { delete op; }
+
+const char* TFE_OpGetName(const TFE_Op* op, TF_Status* status) {
+  return Report<const char*>(status, nullptr, [&] { return op->def->name.c_str(); });
+}
+
+TFE_Context* TFE_OpGetContext(const TFE_Op* op, TF_Status* status) {
+  return Report<TFE_Context*>(status, nullptr, [&] { return op->context; });
+}
+
+void TFE_OpSetDevice(TFE_Op* op, const char* device, TF_Status* status) {
+  Report(status, [&] {
+    op->device = device == nullptr ? "" : device;
+    return absl::OkStatus();
+  });
+}
+
+const char* TFE_OpGetDevice(const TFE_Op* op, TF_Status* status) {
+  return Report<const char*>(status, nullptr, [&] { return op->device.c_str(); });
+}
+
+void TFE_OpAddInput(TFE_Op* op, TFE_TensorHandle* input, TF_Status* status) {
+  Report(status, [&] { return runnel::AddInputs(*op, /*is_list=*/false, &input, 1); });
+}
+
+void TFE_OpAddInputList(TFE_Op* op, TFE_TensorHandle** inputs, int count, TF_Status* status) {
+  Report(status, [&] { return runnel::AddInputs(*op, /*is_list=*/true, inputs, count); });
+}
+
+int TFE_OpGetInputLength(TFE_Op* op, const char* argument, TF_Status* status) {
+  return Report<int>(status, -1, [&] {
+    return runnel::ArgumentLength(op->def->inputs, op->AllAttrs(), argument);
+  });
+}
+
+int TFE_OpGetOutputLength(TFE_Op* op, const char* argument, TF_Status* status) {
+  return Report<int>(status, -1, [&] {
+    return runnel::ArgumentLength(op->def->outputs, op->AllAttrs(), argument);
+  });
+}
+
+void TFE_Execute(TFE_Op* op, TFE_TensorHandle** outputs, int* num_outputs, TF_Status* status) {
+  *num_outputs =
+      Report<int>(status, 0, [&] { return runnel::Execute(*op, outputs, *num_outputs); });
+}
+
+TF_AttrType TFE_OpGetAttrType(TFE_Op* op, const char* name, unsigned char* is_list,
+                              TF_Status* status) {
+  return Report<TF_AttrType>(status, TF_ATTR_INT, [&]() -> absl::StatusOr<TF_AttrType> {
+    const runnel::AttrDef* attr = op->def->FindAttr(name);
+    if (attr == nullptr)
+      return runnel::InvalidArgument("%s has no attribute '%s'", op->def->name, name);
+    *is_list = attr->is_list ? 1 : 0;
+    return runnel::AttrTypeOf(attr->kind);
+  });
+}
+
+void TFE_OpSetAttrInt(TFE_Op* op, const char* name, int64_t value) {
+  op->SetAttr(name, nullptr, [&] { return value; });
+}
+
+void TFE_OpSetAttrFloat(TFE_Op* op, const char* name, float value) {
+  op->SetAttr(name, nullptr, [&] { return value; });
+}
+
+void TFE_OpSetAttrBool(TFE_Op* op, const char* name, unsigned char value) {
+  op->SetAttr(name, nullptr, [&] { return value != 0; });
+}
+
+void TFE_OpSetAttrType(TFE_Op* op, const char* name, TF_DataType value) {
+  op->SetAttr(name, nullptr, [&] { return runnel::TypeAttr(value); });
+}
+
+void TFE_OpSetAttrString(TFE_Op* op, const char* name, const void* value, size_t length) {
+  op->SetAttr(name, nullptr, [&] { return TextOf(value, length); });
+}
+
+void TFE_OpSetAttrTensor(TFE_Op* op, const char* name, TF_Tensor* value, TF_Status* status) {
+  op->SetAttr(name, status, [&] { return runnel::TensorAttr(value); });
+}
+
+void TFE_OpSetAttrIntList(TFE_Op* op, const char* name, const int64_t* values, int count) {
+  op->SetAttr(name, nullptr, [&] { return ListAttr(values, count); });
+}
+
+void TFE_OpSetAttrFloatList(TFE_Op* op, const char* name, const float* values, int count) {
+  op->SetAttr(name, nullptr, [&] { return ListAttr(values, count); });
+}
+
+void TFE_OpSetAttrBoolList(TFE_Op* op, const char* name, const unsigned char* values, int count) {
+  op->SetAttr(name, nullptr, [&] { return ListAttr(values, count); });
+}
+
+void TFE_OpSetAttrTypeList(TFE_Op* op, const char* name, const TF_DataType* values, int count) {
+  op->SetAttr(name, nullptr, [&] { return ListAttr(values, count); });
+}
+
+void TFE_OpSetAttrStringList(TFE_Op* op, const char* name, const void* const* values,
+                             const size_t* lengths, int count) {
+  op->SetAttr(name, nullptr, [&] { return runnel::StringListAttr(values, lengths, count); });
+}
+
+void TFE_OpSetAttrShape(TFE_Op* op, const char* name, const int64_t* dims, int num_dims,
+                        TF_Status* status) {
+  op->SetAttr(name, status, [&] { return runnel::ShapeAttr(dims, num_dims); });
+}
+
+void TFE_OpSetAttrShapeList(TFE_Op* op, const char* name, const int64_t** dims, const int* num_dims,
+                            int count, TF_Status* status) {
+  op->SetAttr(name, status, [&] { return runnel::ShapeListAttr(dims, num_dims, count); });
+}
+
+void TFE_OpSetAttrFunction(TFE_Op* op, const char* name, const TFE_Op* function) {
+  op->SetAttr(name, nullptr, [&] { return runnel::FunctionsOf(&function, 1).front(); });
+}
+
+void TFE_OpSetAttrFunctionName(TFE_Op* op, const char* name, const char* function, size_t length) {
+  op->SetAttr(name, nullptr, [&] { return runnel::FunctionRef{TextOf(function, length)}; });
+}
+
+void TFE_OpSetAttrFunctionList(TFE_Op* op, const char* name, const TFE_Op** functions, int count) {
+  op->SetAttr(name, nullptr, [&] { return runnel::FunctionsOf(functions, count); });
+}
+
+void TFE_OpSetAttrValueProto(const TFE_Op* op, const char* name, const void* message, size_t length,
+                             TF_Status* status) {
+  const_cast<TFE_Op*>(op)->SetAttr(name, status,
+                                   [&] { return runnel::ParseAttrValue(TextOf(message, length)); });
+}

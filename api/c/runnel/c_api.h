@@ -1,0 +1,95 @@
+/* What Runnel adds to TensorFlow's C API, whose statuses, tensors and options it uses. */
+#ifndef RUNNEL_C_API_H_
+#define RUNNEL_C_API_H_
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "tensorflow/c/c_api.h"
+
+RUNNEL_BEGIN_C_API
+
+/* Settings, for TensorFlow's sessions and for the models below. Each wins over the environment
+ * variable of its name, such as RUNNEL_THREADS. A bad value is reported on opening. */
+
+void Runnel_SetThreads(TF_SessionOptions* options, int threads);
+/* "auto", "off", "always" or "require". */
+void Runnel_SetJit(TF_SessionOptions* options, const char* mode);
+/* "auto", "cpu" or "gpu". */
+void Runnel_SetDevice(TF_SessionOptions* options, const char* device);
+void Runnel_SetDeterministic(TF_SessionOptions* options, bool enable);
+void Runnel_SetOneDnn(TF_SessionOptions* options, bool enable);
+void Runnel_SetOptimize(TF_SessionOptions* options, bool enable);
+void Runnel_SetTf32(TF_SessionOptions* options, bool enable);
+
+/* Models. Many threads may run one at once. */
+
+typedef struct RunnelModel RunnelModel;
+
+typedef struct RunnelTensorSpec {
+  const char* key;
+  const char* tensor; /* Its name in the graph, such as "x:0". */
+  TF_DataType dtype;
+  int num_dims;        /* -1 for any rank. */
+  const int64_t* dims; /* -1 for any size. */
+} RunnelTensorSpec;
+
+/* Belongs to its model. Inputs and outputs are in the order of their keys. */
+typedef struct RunnelSignature {
+  const char* name;
+  int num_inputs;
+  const RunnelTensorSpec* inputs;
+  int num_outputs;
+  const RunnelTensorSpec* outputs;
+} RunnelSignature;
+
+/* `path` is a SavedModel's folder, or a frozen GraphDef (text if it ends in .pbtxt). With null
+ * `tags` it takes the only graph, or the one tagged "serve". `options` may be null. */
+RunnelModel* Runnel_LoadModel(const char* path, const char* const* tags, int num_tags,
+                              const TF_SessionOptions* options, TF_Status* status);
+/* No run may be in progress. */
+void Runnel_DeleteModel(RunnelModel* model);
+/* Null past the last. */
+const RunnelSignature* Runnel_SignatureAt(const RunnelModel* model, int index);
+/* A null or empty name means the only signature, or else "serving_default". */
+const RunnelSignature* Runnel_FindSignature(const RunnelModel* model, const char* name,
+                                            TF_Status* status);
+/* The place of `key` among the inputs. If it has none, gives -1 and says what the signature takes.
+ */
+int Runnel_FindInput(const RunnelModel* model, const RunnelSignature* signature, const char* key,
+                     TF_Status* status);
+
+/* What stops a run from outside. All zeros, or a null pointer to it, means nothing. */
+typedef struct RunnelLimits {
+  int64_t timeout_ms;
+  const bool* cancelled; /* A flag that starts false, for Runnel_Cancel. */
+} RunnelLimits;
+
+/* Sets the flag atomically, so any thread or signal handler may call it. The runs that have the
+ * flag end with TF_CANCELLED. */
+void Runnel_Cancel(bool* cancelled);
+
+/* `inputs` has an entry for each of the signature's; one with a default may be null. `outputs` gets
+ * a new tensor for each of the signature's, or nulls on failure. */
+void Runnel_Run(const RunnelModel* model, const RunnelSignature* signature,
+                TF_Tensor* const* inputs, TF_Tensor** outputs, const RunnelLimits* limits,
+                TF_Status* status);
+/* As Runnel_Run, but copies into tensors that the caller has made, say by TF_NewTensor. Each needs
+ * its output's type, and room enough; it takes its output's shape. A null one is skipped. On
+ * failure, none changes. */
+void Runnel_RunInto(const RunnelModel* model, const RunnelSignature* signature,
+                    TF_Tensor* const* inputs, TF_Tensor* const* outputs, const RunnelLimits* limits,
+                    TF_Status* status);
+/* Plans and compiles now for inputs of these shapes, and runs nothing. */
+void Runnel_Prepare(const RunnelModel* model, const RunnelSignature* signature,
+                    TF_Tensor* const* inputs, TF_Status* status);
+
+/* The log */
+
+/* Runnel prints nothing. `callback` hears of loads, of compiles, and of a GPU that goes unused,
+ * from any thread but one at a time. It must not call Runnel. Null turns it off. */
+void Runnel_SetLogCallback(void (*callback)(const char* message, void* argument), void* argument);
+
+RUNNEL_END_C_API
+
+#endif /* RUNNEL_C_API_H_ */

@@ -1,0 +1,15 @@
+/* The one function of this header that bindings use. */
+#ifndef TENSORFLOW_C_EAGER_C_API_EXPERIMENTAL_H_
+#define TENSORFLOW_C_EAGER_C_API_EXPERIMENTAL_H_
+
+#include "tensorflow/c/eager/c_api.h"
+
+RUNNEL_BEGIN_C_API
+
+/* Takes a binary AttrValue. */
+void TFE_OpSetAttrValueProto(const TFE_Op* op, const char* name, const void* message, size_t length,
+                             TF_Status* status);
+
+RUNNEL_END_C_API
+
+#endif /* TENSORFLOW_C_EAGER_C_API_EXPERIMENTAL_H_ */

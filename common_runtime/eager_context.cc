@@ -1,0 +1,124 @@
+#include "common_runtime/eager_context.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "framework/errors.h"
+#include "framework/resolve.h"
+
+namespace runnel {
+
+namespace {
+
+// The shared name by which bindings ask for a variable that is like no other.
+constexpr std::string_view kAnonymous = "cd2c89b7-88b7-44c8-ad83-06c2a9158347";
+
+// The node, named after its op, comes first, and then a placeholder for each input.
+GraphDef GraphOfOneNode(const std::string& op, const AttrMap& attrs,
+                        std::span<const Tensor> inputs) {
+  GraphDef def;
+  def.nodes.push_back({.name = op, .op = op, .attrs = attrs});
+  for (const Tensor& input : inputs) {
+    const std::string name = absl::StrCat(op, "/input_", def.nodes.size() - 1);
+    def.nodes.front().inputs.push_back(name);
+    def.nodes.push_back({.name = name, .op = "Placeholder", .attrs = {{"dtype", input.dtype()}}});
+  }
+  return def;
+}
+
+}  // namespace
+
+struct EagerContext::Call {
+  AttrMap attrs;
+  std::vector<Edge> feeds, fetches;
+  Node* node = nullptr;
+  std::unique_ptr<Session> session;
+};
+
+EagerContext::EagerContext(const OpRegistry& ops, SessionOptions options, const Device& host_device)
+    : options_(std::move(options)), host_device_(host_device), library_(ops) {
+  options_.variables = std::make_shared<VariableTable>();
+}
+
+absl::Status EagerContext::AddFunction(Function function) {
+  const std::lock_guard lock(mutex_);
+  // A plan may have taken the function for missing.
+  if (library_.Find(function.name()) == nullptr) calls_.clear();
+  return library_.Add(std::move(function));
+}
+
+absl::Status EagerContext::RemoveFunction(std::string_view name) {
+  const std::lock_guard lock(mutex_);
+  if (library_.Find(name) == nullptr) return InvalidArgument("there is no function '%s'", name);
+  FunctionLibrary others(library_.ops());
+  for (const auto& [other, function] : library_.functions()) {
+    if (other != name) RETURN_IF_ERROR(others.Add(*function));
+  }
+  library_ = std::move(others);
+  calls_.clear();
+  return absl::OkStatus();
+}
+
+bool EagerContext::HasFunction(std::string_view name) const {
+  const std::lock_guard lock(mutex_);
+  return library_.Find(name) != nullptr;
+}
+
+std::shared_ptr<const OpDef> EagerContext::FindOp(std::string_view name) const {
+  const std::lock_guard lock(mutex_);
+  if (const auto found = library_.functions().find(name); found != library_.functions().end())
+    return {found->second, &found->second->signature};
+  return {std::shared_ptr<void>(), library_.ops().Find(name)};
+}
+
+void EagerContext::ForgetPlans() {
+  const std::lock_guard lock(mutex_);
+  calls_.clear();
+}
+
+absl::StatusOr<std::shared_ptr<EagerContext::Call>> EagerContext::FindOrMakeCall(
+    const std::string& op, const AttrMap& attrs, std::span<const Tensor> inputs) {
+  const std::lock_guard lock(mutex_);
+  std::vector<std::shared_ptr<Call>>& calls = calls_[op];
+  const auto found = std::ranges::find_if(calls, [&](const auto& call) {
+    return call->attrs == attrs &&
+           std::ranges::equal(call->feeds, inputs, {}, &Edge::dtype, &Tensor::dtype);
+  });
+  if (found != calls.end()) {
+    std::rotate(calls.begin(), found, found + 1);
+    return calls.front();
+  }
+  auto graph = std::make_shared<ModelGraph>(library_);
+  RETURN_IF_ERROR(graph->Import(GraphOfOneNode(op, attrs, inputs)));
+  Node& node = *graph->NodeAt(0);
+  RETURN_IF_ERROR(WithContext(node.status.ok() ? CheckInputs(node) : node.status, op));
+  SessionOptions options = options_;
+  if (host_device_.kernels.Create(node).ok())
+    options = {.device = &host_device_, .threads = 1, .optimize = false};
+  auto call = std::make_shared<Call>(
+      Call{attrs, node.inputs, {}, &node, std::make_unique<Session>(graph, options)});
+  for (int i = 0; i < node.num_outputs(); ++i) call->fetches.push_back(node.output(i));
+  if (calls.size() == kMaxPlansPerOp) calls.pop_back();
+  return *calls.insert(calls.begin(), std::move(call));
+}
+
+absl::StatusOr<std::vector<Tensor>> EagerContext::Execute(const std::string& op,
+                                                          const AttrMap& attrs,
+                                                          std::span<const Tensor> inputs,
+                                                          int room) {
+  ASSIGN_OR_RETURN(const std::shared_ptr<Call> call, FindOrMakeCall(op, attrs, inputs));
+  std::vector<Tensor> outputs(call->fetches.size());
+  if (std::ssize(outputs) > room)
+    return InvalidArgument("%s has %d outputs, but there is room for %d", op, outputs.size(), room);
+  if (call->node->Is("VarHandleOp") && attrs["shared_name"].text() == kAnonymous) {
+    return std::vector{Tensor::OfObject(
+        DataType::kResource,
+        std::make_shared<Variable>("anonymous", std::make_shared<FrozenEpoch>(0)))};
+  }
+  const std::span<Node* const> targets(&call->node, outputs.empty() ? 1 : 0);
+  RETURN_IF_ERROR(call->session->Run({call->feeds, call->fetches, targets}, inputs, outputs));
+  return outputs;
+}
+
+}  // namespace runnel

@@ -1,0 +1,31 @@
+#ifndef RUNNEL_COMMON_RUNTIME_FORMATS_FRAGMENTS_H_
+#define RUNNEL_COMMON_RUNTIME_FORMATS_FRAGMENTS_H_
+
+// Single messages from within a graph, as the C API passes them.
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+#include "framework/function.h"
+
+namespace runnel {
+
+absl::StatusOr<AttrValue> ParseAttrValue(std::string_view bytes);
+absl::StatusOr<Shape> ParseShape(std::string_view bytes);
+absl::StatusOr<Function> ParseFunction(std::string_view bytes);
+
+std::string SerializeAttrValue(const AttrValue& value);
+std::string SerializeShape(const Shape& shape);
+std::string SerializeNodeDef(const NodeDef& node);
+std::string SerializeOpDef(const OpDef& op);
+std::string SerializeOpList(std::span<const OpDef* const> ops);
+// One kernel on the CPU for each op.
+std::string SerializeKernelList(std::span<const OpDef* const> ops);
+// Those that SerializeGraphDef writes.
+std::string SerializeVersions();
+
+}  // namespace runnel
+
+#endif  // RUNNEL_COMMON_RUNTIME_FORMATS_FRAGMENTS_H_

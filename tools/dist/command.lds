@@ -1,0 +1,4 @@
+RUNNEL_PRIVATE {
+  global:
+    runnel_command_main;
+};
