@@ -1,3 +1,5 @@
+load("//tools:defs.bzl", "runnel_library")
+
 filegroup(
     name = "smoother_model",
     srcs = glob(["smoother/**"]),
@@ -32,5 +34,26 @@ cc_binary(
     deps = [
         "//api/c:c_api",
         "//api/c:headers",
+    ],
+)
+
+runnel_library(
+    name = "compiled_smoother",
+    cpp_class = "examples::Smoother",
+    cpu = "x86-64",
+    model = ":smoother_model",
+    shapes = [
+        {"series": [3]},
+        {"series": [4]},
+    ],
+)
+
+cc_test(
+    name = "compiled_smoother_use_test",
+    size = "small",
+    srcs = ["compiled_smoother_use_test.cc"],
+    deps = [
+        ":compiled_smoother",
+        "@com_google_googletest//:gtest_main",
     ],
 )

@@ -113,8 +113,10 @@ cc_library(
 cc_library(
     name = "compiler",
     hdrs = ["compiler.h"],
+    visibility = ["//tools/command:__pkg__"],
     deps = [
         "//common_runtime/executor:region_compiler",
+        "//compiler/aot:request",
         "//compiler/jit:options",
         "@com_google_absl//absl/status:statusor",
     ],
@@ -131,6 +133,7 @@ cc_library(
     srcs = ["compiler_llvm.cc"],
     deps = [
         ":compiler",
+        "//compiler/aot:compile",
         "//compiler/jit",
     ],
 )

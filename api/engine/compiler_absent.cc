@@ -7,4 +7,9 @@ absl::StatusOr<std::shared_ptr<const RegionCompiler>> OpenCompiler(const jit::Op
   return absl::UnimplementedError("this build has no compiler; set RUNNEL_JIT to auto or off");
 }
 
+absl::StatusOr<aot::Files> CompileAheadOfTime(const Plan& /*plan*/,
+                                              const aot::Request& /*request*/) {
+  return absl::UnimplementedError("this build has no compiler");
+}
+
 }  // namespace runnel

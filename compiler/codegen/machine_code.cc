@@ -7,6 +7,14 @@
 
 namespace runnel::codegen {
 
+namespace {
+
+void SetName(LLVMValueRef value, std::string_view name) {
+  LLVMSetValueName2(value, name.data(), name.size());
+}
+
+}  // namespace
+
 const Machine& Machine::Host() {
   static const Machine* const host =
       new Machine{TakeMessage(LLVMGetHostCPUName()), TakeMessage(LLVMGetHostCPUFeatures())};
@@ -23,6 +31,29 @@ absl::StatusOr<std::string> GenerateCode(const schedule::Program& program, const
   return Translate({X86(), kX86Triple, machine.cpu.c_str(), machine.features.c_str()},
                    form == Form::kAssembly ? LLVMAssemblyFile : LLVMObjectFile,
                    [&](LLVMModuleRef module) { EmitProgram(program, target, module); });
+}
+
+absl::StatusOr<std::string> GenerateLibrary(
+    const std::map<std::string, const schedule::Program*>& programs, const std::string& data_name,
+    std::string_view data, const Machine& machine) {
+  return Translate({X86(), kX86Triple, machine.cpu.c_str(), machine.features.c_str()},
+                   LLVMObjectFile, [&](LLVMModuleRef module) {
+                     for (const auto& [name, program] : programs) {
+                       EmitProgram(*program, machine.TargetFor(1), module);
+                       SetName(LLVMGetNamedFunction(module, kEntryName), name);
+                       // Or the next program would take these constants for its own.
+                       for (LLVMValueRef global = LLVMGetFirstGlobal(module); global != nullptr;
+                            global = LLVMGetNextGlobal(global))
+                         SetName(global, "");
+                     }
+                     LLVMValueRef bytes = LLVMConstStringInContext2(LLVMGetModuleContext(module),
+                                                                    data.data(), data.size(), 0);
+                     LLVMValueRef global =
+                         LLVMAddGlobal(module, LLVMTypeOf(bytes), data_name.c_str());
+                     LLVMSetInitializer(global, bytes);
+                     LLVMSetGlobalConstant(global, 1);
+                     LLVMSetAlignment(global, kBufferAlignment);
+                   });
 }
 
 }  // namespace runnel::codegen

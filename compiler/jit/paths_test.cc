@@ -1,3 +1,4 @@
+#include <array>
 #include <memory>
 
 #include "common_runtime/executor/region_compiler.h"
@@ -28,6 +29,7 @@ struct Path {
   Stage stage;
   codegen::Machine machine = {};
   schedule::GridTarget grid = {};
+  bool stands_alone = false;
 };
 
 std::vector<Path> Paths() {
@@ -59,9 +61,10 @@ class PathRunner final : public FunctionRunner {
     const std::span<const Tensor> tensors = snapshot.Take(run, arguments).value();
     calls_.push_back(lowering::CallShape::Of(tensors));
     const Step* culprit = nullptr;
-    ASSIGN_OR_RETURN(lowering::Lowered lowered,
-                     lowering::Lower(plan_, variables_,
-                                     lowering::Signature::Generalize(tensors, calls_), &culprit));
+    ASSIGN_OR_RETURN(
+        lowering::Lowered lowered,
+        lowering::Lower(plan_, variables_, lowering::Signature::Generalize(tensors, calls_),
+                        &culprit, {.stands_alone = path_.stands_alone}));
     std::vector<int64_t> symbols;
     if (!lowered.signature.Bind(tensors, symbols))
       return Internal("the signature does not cover its example");
@@ -197,6 +200,31 @@ TEST_P(PathsTest, AgreesOnControlFlow) {
 
 INSTANTIATE_TEST_SUITE_P(, PathsTest, ::testing::ValuesIn(Paths()),
                          [](const auto& path) { return path.param.name; });
+
+TEST(StandAlonePathTest, AgreesOnConvolutionsAndPools) {
+  const auto compiler = std::make_shared<PathCompiler>(
+      Path{"alone", Stage::kNative, codegen::Machine::Host(), {}, true});
+  for (int i = 0; i < 40; ++i) {
+    std::mt19937 random(Seed(i));
+    const auto upto = [&](int most) { return static_cast<int64_t>(1 + random() % most); };
+    const int64_t channels = upto(20), rows = upto(4), columns = upto(4), stride = upto(2);
+    const std::string op =
+        std::array{"Conv2D", "DepthwiseConv2dNative", "MaxPool", "AvgPool"}[i % 4];
+    const std::string text = absl::StrFormat(
+        "x = Arg float32\nw = Arg float32\ny = %s%s strides=[1,%d,%d,1] padding=%s\nreturn y", op,
+        op.ends_with("Pool")
+            ? absl::StrFormat("(x) ksize=[1,%d,%d,1]", rows, columns)
+            : absl::StrFormat("(x, w) dilations=[1,%d,1,1]", stride == 1 ? upto(2) : 1),
+        stride, stride, upto(2) == 1 ? "SAME" : "VALID");
+    const std::vector<Tensor> inputs = {
+        RandomTensor(DataType::kFloat32, {upto(3), 6 + upto(6), 3 + upto(9), channels}, random),
+        RandomTensor(DataType::kFloat32, {rows, columns, channels, upto(3)}, random)};
+    EXPECT_EQ(Difference(TestModel(text, {.compiler = compiler}).Run(inputs),
+                         TestModel(text).Run(inputs)),
+              "")
+        << text;
+  }
+}
 
 // Here code is reused for other sizes, and what is declined is split.
 TEST(JitPathTest, AgreesOverManyCalls) {

@@ -24,7 +24,7 @@ absl::StatusOr<std::string> Listing(const Site& site, const lowering::Signature&
   const Step* culprit = nullptr;
   ASSIGN_OR_RETURN(lowering::Lowered lowered,
                    lowering::Lower(*site.plan(), site.variables(), signature, &culprit,
-                                   site.options().accelerator != nullptr));
+                                   {.ignores_placement = site.options().accelerator != nullptr}));
   RETURN_IF_ERROR(ir::Optimize(lowered.module));
   if (detail == Detail::kIr) return ir::Print(lowered.module);
   if (detail == Detail::kGraphviz) return ir::Draw(lowered.module);

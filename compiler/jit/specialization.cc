@@ -14,7 +14,7 @@ absl::StatusOr<std::shared_ptr<const Specialization>> Specialization::Compile(
   const ScopedFloatMode float_mode;
   ASSIGN_OR_RETURN(lowering::Lowered lowered,
                    lowering::Lower(plan, variables, std::move(signature), culprit,
-                                   options.accelerator != nullptr));
+                                   {.ignores_placement = options.accelerator != nullptr}));
   *culprit = nullptr;
   RETURN_IF_ERROR(ir::Optimize(lowered.module));
   bool has_loop = false;

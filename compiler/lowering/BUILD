@@ -12,6 +12,7 @@ cc_library(
         ":kernel_rules",
         ":list_rules",
         ":pattern_rules",
+        ":pool_rules",
         ":product_rules",
         ":rearrange_rules",
         ":reduction_rules",
@@ -305,10 +306,10 @@ cc_library(
         ":kernel_rules",
         ":op",
         ":rules",
-        "//compiler/lowering/lib:indexing",
         "//compiler/lowering/lib:math",
         "//compiler/lowering/lib:products",
         "//compiler/lowering/lib:rearrange",
+        "//compiler/lowering/lib:windows",
         "//framework/ops:convolution_ops",
         "//framework/ops:epilogue_ops",
     ],
@@ -323,5 +324,17 @@ cc_library(
         ":reduction_rules",
         ":rules",
         "//compiler/lowering/lib:rearrange",
+    ],
+)
+
+cc_library(
+    name = "pool_rules",
+    srcs = ["pool_rules.cc"],
+    hdrs = ["pool_rules.h"],
+    deps = [
+        ":kernel_rules",
+        ":rules",
+        "//compiler/lowering/lib:rearrange",
+        "//compiler/lowering/lib:windows",
     ],
 )

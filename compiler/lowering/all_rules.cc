@@ -9,6 +9,7 @@
 #include "compiler/lowering/kernel_rules.h"
 #include "compiler/lowering/list_rules.h"
 #include "compiler/lowering/pattern_rules.h"
+#include "compiler/lowering/pool_rules.h"
 #include "compiler/lowering/product_rules.h"
 #include "compiler/lowering/rearrange_rules.h"
 #include "compiler/lowering/reduction_rules.h"
@@ -21,10 +22,11 @@ namespace runnel::lowering {
 const Rules& AllRules() {
   static const Rules* const all = [] {
     auto* rules = new Rules;
-    for (const auto add : {AddBatchNormRules, AddControlFlowRules, AddConvolutionRules,
-                           AddElementwiseRules, AddGatherRules, AddJoinRules, AddKernelRules,
-                           AddListRules, AddPatternRules, AddProductRules, AddRearrangeRules,
-                           AddReductionRules, AddSliceRules, AddValueRules, AddVariableRules})
+    for (const auto add :
+         {AddBatchNormRules, AddControlFlowRules, AddConvolutionRules, AddElementwiseRules,
+          AddGatherRules, AddJoinRules, AddKernelRules, AddListRules, AddPatternRules, AddPoolRules,
+          AddProductRules, AddRearrangeRules, AddReductionRules, AddSliceRules, AddValueRules,
+          AddVariableRules})
       add(*rules);
     return rules;
   }();

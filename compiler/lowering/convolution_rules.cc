@@ -1,10 +1,10 @@
 #include "compiler/lowering/convolution_rules.h"
 
 #include "compiler/lowering/kernel_rules.h"
-#include "compiler/lowering/lib/indexing.h"
 #include "compiler/lowering/lib/math.h"
 #include "compiler/lowering/lib/products.h"
 #include "compiler/lowering/lib/rearrange.h"
+#include "compiler/lowering/lib/windows.h"
 #include "compiler/lowering/op.h"
 #include "framework/ops/convolution_ops.h"
 #include "framework/ops/epilogue_ops.h"
@@ -16,28 +16,25 @@ namespace {
 bool IsProduct(const ConvolutionPlan& plan) {
   constexpr int64_t kMostPatchElements = 48;
   const int64_t depth = plan.window.taps() * plan.in_channels;
-  return plan.groups == 1 &&
-         std::min({plan.window.input_pixels(), depth, plan.output.num_elements()}) > 0 &&
-         (plan.window.taps() == 1 || depth <= kMostPatchElements) &&
+  return plan.groups == 1 && (plan.window.taps() == 1 || depth <= kMostPatchElements) &&
          !IsLargeProduct(plan.window.output_pixels(), depth, plan.out_channels);
 }
 
-// [batch, rows, columns, window's rows, window's columns, channels].
-Array Patches(Array x, const Window& window, const Dims& output) {
-  const WindowAxis &down = window.height(), &across = window.width();
-  const Dim batch = x.dims()[0], channels = x.dims()[3];
-  const auto margins = [](const WindowAxis& axis) {
-    return axis.pad_before + std::max<int64_t>(axis.overhang(), 0);
-  };
-  const Dims whole = {batch, x.dims()[1] + margins(down), x.dims()[2] + margins(across), channels},
-             strides = Layout::Dense(whole).strides;
-  if (whole != x.dims())
-    x = UpdateAt(Splat(x.Number(0), whole), x,
-                 {down.pad_before * strides[1] + across.pad_before * strides[2], strides}, {});
-  return View(x, {batch, output[1], output[2], down.size, across.size, channels},
-              {0,
-               {strides[0], down.stride * strides[1], across.stride * strides[2],
-                down.dilation * strides[1], across.dilation * strides[2], 1}});
+// Each output channel sums the taps of one input channel.
+Array ConvolveDepthwise(Array patches, Array filter, const Dims& dims) {
+  const Dims &whole = patches.dims(),
+             each_tap = ir::Join(ir::Part(dims, 0, 3),
+                                 Dims{whole[5], dims[3].constant() / whole[5].constant()});
+  const Array weights = Reshape(filter, {whole[3], whole[4], each_tap[3], each_tap[4]});
+  return Reshape(CombineTaps(Opcode::kAdd, whole[3].constant(), whole[4].constant(),
+                             [&](int64_t row, int64_t column) {
+                               const Array weight =
+                                   Reshape(Slice(Slice(weights, 0, row, 1), 1, column, 1),
+                                           ir::Part(each_tap, 3));
+                               return Spread(Tap(patches, row, column), each_tap, AxisRange(0, 4)) *
+                                      BroadcastTo(weight, each_tap);
+                             }),
+                 dims);
 }
 
 // With a stride of 1 the input's size may vary, since the output's differs from it by a constant.
@@ -57,13 +54,21 @@ absl::Status Convolve(Op& op) {
     return CallKernelOverBatch(op, 0);
   for (const Dim& dim : ir::Join({x.dims()[3]}, filter.dims())) op.assume().Pin(dim);
   if (epilogue.has_bias) op.assume().Pin(op.input(2).size());
-  if (!ir::kRealArithmeticTypes.contains(x.dtype()) || !IsProduct(plan))
+  const bool is_depthwise =
+      plan.groups > 1 && plan.group_inputs() == 1 && plan.window.taps() <= kMostUnrolledTaps;
+  const bool is_generated =
+      op.context().stands_alone ? plan.groups == 1 || is_depthwise : IsProduct(plan);
+  const bool is_empty =
+      std::min({plan.window.input_pixels(), plan.in_channels, plan.output.num_elements()}) == 0;
+  if (!ir::kRealArithmeticTypes.contains(x.dtype()) || !is_generated || is_empty)
     return CallKernel(op, {dims});
+  const Array patches = Patches(x, plan.window, dims, x.Number(0));
   const Dim depth = plan.window.taps() * plan.in_channels;
-  Array y = Reshape(
-      Multiply(Reshape(Patches(x, plan.window, dims), {ir::Product(ir::Part(dims, 0, 3)), depth}),
-               Reshape(filter, {depth, plan.out_channels})),
-      dims);
+  Array y = is_depthwise
+                ? ConvolveDepthwise(patches, filter, dims)
+                : Reshape(Multiply(Reshape(patches, {ir::Product(ir::Part(dims, 0, 3)), depth}),
+                                   Reshape(filter, {depth, plan.out_channels})),
+                          dims);
   if (epilogue.has_bias) y = y + BroadcastTo(op.input(2), dims);
   if (epilogue.has_residual) y = y + Reshape(residual, dims);
   return op.Return(Activate(epilogue.activation, y, epilogue.alpha));

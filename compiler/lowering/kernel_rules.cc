@@ -15,6 +15,7 @@ Rule OverBatch(int data, int batched_outputs = 1) {
 
 absl::Status CallKernel(Op& op, const std::vector<Dims>& outputs) {
   if (op.node().on_device) return Unimplemented("it is a kernel's work on the GPU");
+  if (op.context().stands_alone) return Unimplemented("only the executor has a kernel for it");
   ir::Values operands;
   for (int i = 0; i < op.num_inputs(); ++i) operands.push_back(op.input(i).value());
   std::vector<ir::Type> types;
@@ -61,9 +62,7 @@ absl::Status CallKernelOverBatch(Op& op, int data, int batched_outputs) {
 void AddKernelRules(Rules& rules) {
   rules.Add({"Conv3D", WithEpilogue("Conv3D")}, OverBatch(0));
   rules.Add({"Conv2DBackpropInput", "Conv3DBackpropInputV2"}, OverBatch(2));
-  rules.Add(
-      {"MaxPool", "AvgPool", "MaxPool3D", "AvgPool3D", "ResizeBilinear", "ResizeNearestNeighbor"},
-      OverBatch(0));
+  rules.Add({"MaxPool3D", "AvgPool3D", "ResizeBilinear", "ResizeNearestNeighbor"}, OverBatch(0));
   rules.Add({"TopKV2"}, OverBatch(0, 2));
 }
 

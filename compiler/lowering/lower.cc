@@ -37,10 +37,12 @@ absl::Status CanLowerAlone(const Step& step, bool ignores_placement = false) {
 
 class Attempt final : public Context {
  public:
-  Attempt(Lowered& lowered, bool ignores_placement)
+  Attempt(Lowered& lowered, const LowerOptions& options)
       : Context(lowered.module.body, lowered.signature.examples),
         lowered_(lowered),
-        ignores_placement_(ignores_placement) {}
+        ignores_placement_(options.ignores_placement) {
+    stands_alone = options.stands_alone;
+  }
 
   absl::Status Run(const Plan& plan, std::span<const VariableSource> sources) {
     variable_sources = sources;
@@ -202,7 +204,8 @@ class Attempt final : public Context {
 }  // namespace
 
 absl::StatusOr<Lowered> Lower(const Plan& plan, std::span<const VariableSource> variables,
-                              Signature signature, const Step** culprit, bool ignores_placement) {
+                              Signature signature, const Step** culprit,
+                              const LowerOptions& options) {
   if (variables.size() > kMostVariables)
     return Unimplemented("the region has more than %d variables", kMostVariables);
   constexpr int kMostAttempts = 256;
@@ -210,7 +213,7 @@ absl::StatusOr<Lowered> Lower(const Plan& plan, std::span<const VariableSource> 
   for (int i = 0; i < kMostAttempts; ++i) {
     Lowered lowered;
     lowered.signature = signature;
-    Attempt attempt(lowered, ignores_placement);
+    Attempt attempt(lowered, options);
     attempt.list_elements = std::move(list_elements);
     const absl::Status status = attempt.Run(plan, variables);
     list_elements = std::move(attempt.list_elements);

@@ -26,13 +26,18 @@ struct Lowered {
   std::vector<const Step*> callees;  // Of the library calls.
 };
 
+struct LowerOptions {
+  // Steps on a GPU are lowered too, so the plan's arguments and results must all be on the host.
+  bool ignores_placement = false;
+  // There are no library calls, even where a kernel would be faster.
+  bool stands_alone = false;
+};
+
 // UNIMPLEMENTED says why the plan cannot be compiled, and `culprit` is then the step to blame, if
 // one is. Any other error is one that the executor raises too, for the signature's example.
-// With `ignores_placement`, steps on a GPU are lowered too, so the plan's arguments and results
-// must all be on the host.
 absl::StatusOr<Lowered> Lower(const Plan& plan, std::span<const VariableSource> variables,
                               Signature signature, const Step** culprit,
-                              bool ignores_placement = false);
+                              const LowerOptions& options = {});
 
 // OK unless the step, or one that it calls, would be declined whatever the shapes.
 absl::Status CanLower(const Step& step);

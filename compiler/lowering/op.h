@@ -39,6 +39,7 @@ class Context {
   std::vector<bool> writes_variable;
   std::map<const Node*, Dims> list_elements;  // Their shape, by the list's origin.
   std::vector<const Step*> callees;           // Of the library calls.
+  bool stands_alone = false;                  // There may be none of those.
 };
 
 // One step, as its rule sees it.

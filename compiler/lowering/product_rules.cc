@@ -13,7 +13,9 @@
 namespace runnel::lowering {
 namespace {
 
-bool IsLarge(const MatMulPlan& plan) { return IsLargeProduct(plan.m, plan.k, plan.n); }
+bool SuitsKernel(Op& op, const MatMulPlan& plan) {
+  return !op.context().stands_alone && IsLargeProduct(plan.m, plan.k, plan.n);
+}
 
 Array Matrices(Array x, bool transposed) {
   Axes order = AxisRange(0, x.rank());
@@ -36,7 +38,7 @@ absl::Status MatMul(Op& op) {
   Dims dims = ir::Join(batch, Dims{m, n});
   if (epilogue.has_bias) op.assume().Equal(n, op.input(2).size());
   if (epilogue.has_residual) dims = op.BroadcastDims({dims, residual.dims()});
-  if (IsLarge(plan)) return CallKernel(op, {dims});
+  if (SuitsKernel(op, plan)) return CallKernel(op, {dims});
 
   Array y = Multiply(
       BroadcastTo(a, ir::Join(batch, Dims{m, k})),
@@ -63,7 +65,7 @@ class Einsum {
   absl::Status Lower() {
     if (op_.plan<EinsumPlan>().clears_output) return Unimplemented("its output repeats a label");
     if (op_.num_inputs() == 1) return op_.Return(Arrange(0, output_));
-    if (IsLarge(op_.plan<EinsumPlan>().product)) return CallKernel(op_, {DimsOf(output_)});
+    if (SuitsKernel(op_, op_.plan<EinsumPlan>().product)) return CallKernel(op_, {DimsOf(output_)});
     Labels batch, rows, columns, terms;
     for (const int label : output_)
       (!Has(labels_[1], label) ? rows : Has(labels_[0], label) ? batch : columns).push_back(label);

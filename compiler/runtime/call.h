@@ -1,4 +1,5 @@
-// All that generated code knows of its host. This header is also C.
+// All that generated code knows of its host. This header is also C. runnel/aot.h repeats its
+// layout.
 #ifndef RUNNEL_COMPILER_RUNTIME_CALL_H_
 #define RUNNEL_COMPILER_RUNTIME_CALL_H_
 

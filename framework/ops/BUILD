@@ -360,7 +360,10 @@ cc_library(
     name = "window",
     srcs = ["window.cc"],
     hdrs = ["window.h"],
-    visibility = ["//kernels:__subpackages__"],
+    visibility = [
+        "//compiler/lowering/lib:__pkg__",
+        "//kernels:__subpackages__",
+    ],
     deps = [
         "//framework:errors",
         "//framework:graph_builder",

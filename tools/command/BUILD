@@ -3,6 +3,7 @@ cc_library(
     srcs = [
         "bench_command.cc",
         "check_command.cc",
+        "compile_command.cc",
         "explain_command.cc",
         "extract_command.cc",
         "inspect_command.cc",
@@ -15,6 +16,7 @@ cc_library(
         ":json_tensor",
         ":npy",
         ":options",
+        "//api/engine:compiler",
         "//api/engine:model",
         "//common_runtime:coverage",
         "//common_runtime:explain",

@@ -76,6 +76,26 @@ class CommandLine {
         ->required()
         ->type_name("OUT");
     extract.add_flag("--force", options_.force, "Replace OUT if it exists");
+
+    CLI::App& compile =
+        Chooses(Add("compile", "Write a model as a C++ header and an object file", CompileCommand));
+    compile.add_option("--class", options_.cpp_class, "The class to define")
+        ->required()
+        ->type_name("SPACE::NAME");
+    compile
+        .add_option_function<std::string>(
+            "--shapes", [this](const std::string& shapes) { options_.shapes.push_back(shapes); },
+            R"(The inputs' shapes, such as {"x": [1, 64]}; repeat it to compile for several)")
+        ->trigger_on_parse()
+        ->type_name("JSON");
+    compile
+        .add_option("--cpu", options_.cpu, "The least that the code needs: SSE2, AVX2 or AVX-512")
+        ->check(CLI::IsMember({"x86-64", "x86-64-v3", "x86-64-v4"}))
+        ->capture_default_str();
+    compile.add_option("-o,--output", options_.output, "Write STEM.h and STEM.o")
+        ->required()
+        ->type_name("STEM");
+    compile.add_flag("--force", options_.force, "Replace those files if they exist");
   }
 
   int Main(int argc, char** argv) {

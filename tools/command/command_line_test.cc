@@ -193,6 +193,27 @@ TEST_F(CommandTest, BenchAndProfileInventInputs) {
   EXPECT_CONTAINS(Read("trace.json"), R"({"name": "product", "cat": "step", "ph": "X")");
 }
 
+TEST_F(CommandTest, CompileWritesAHeaderAndAnObjectFile) {
+  const std::string command = R"(compile model --class a::B -o b --shapes '{"x":[1,2]}')";
+  EXPECT_EQ(Out(command), "");
+  EXPECT_CONTAINS(*ReadFile(folder_ + "/b.h"), "Input<float, 2> x;");
+  EXPECT_TRUE(ReadFile(folder_ + "/b.o")->starts_with("\177ELF"));
+  EXPECT_CONTAINS(Err(command), "pass --force");
+}
+
+TEST_F(CommandTest, CompileSaysWhatItCannotDo) {
+  const std::string command = "compile model --class B -o b ";
+  EXPECT_CONTAINS(Err(command), "give its sizes with --shapes");
+  EXPECT_CONTAINS(Err(command + R"(--shapes '{"x":[1,3]}')"), "the model takes [?,2]");
+  EXPECT_CONTAINS(Err(command + R"(--shapes '{"x":[-1,2]}')"), "a list of sizes");
+  EXPECT_CONTAINS(Err(command + R"(-s add --shapes '{"delta":[2,2]}')"),
+                  "variable 'w' is not a constant");
+  Write("fill.pb",
+        GraphDefBytes("n = Arg int32[1]\none = Const int32[]{1}\ny = Fill(n, one)\nreturn"));
+  EXPECT_CONTAINS(Err("compile fill.pb --class B -o b"), "node 'y' (Fill)");
+  EXPECT_FALSE(Exists(folder_ + "/b.o"));
+}
+
 }  // namespace
 
 }  // namespace runnel

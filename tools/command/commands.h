@@ -16,6 +16,7 @@ absl::Status BenchCommand(const CommandOptions& options, std::string& out);
 absl::Status ProfileCommand(const CommandOptions& options, std::string& out);
 absl::Status ExplainCommand(const CommandOptions& options, std::string& out);
 absl::Status ExtractCommand(const CommandOptions& options, std::string& out);
+absl::Status CompileCommand(const CommandOptions& options, std::string& out);
 
 }  // namespace runnel
 

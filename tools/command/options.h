@@ -26,6 +26,10 @@ struct CommandOptions {
   std::string output;
   bool force = false;
 
+  std::string cpp_class;
+  std::vector<std::string> shapes;  // Each a JSON object.
+  std::string cpu = "x86-64-v3";
+
   double seconds = 1;
   int64_t runs = 10;
   int64_t top = 15;

@@ -12,6 +12,7 @@ def dist_archive(name, out, **kwargs):
         name = name,
         srcs = [
             "//:LICENSE",
+            "//api/aot:runnel/aot.h",
             "//api/c:header_files",
             "//api/cc:header_files",
             "//tools/dist:library",
@@ -29,6 +30,7 @@ def dist_archive(name, out, **kwargs):
             "$(location //tools/dist:runnel)",
             "$(locations //tools/dist:library)",
             "$(locations //tools/dist:package_files)",
+            "$(location //api/aot:runnel/aot.h)",
             "$(locations //api/c:header_files)",
             "$(locations //api/cc:header_files)",
         ]),

@@ -75,3 +75,17 @@ cc_library(
         ":rearrange",
     ],
 )
+
+cc_library(
+    name = "windows",
+    srcs = ["windows.cc"],
+    hdrs = ["windows.h"],
+    visibility = ["//compiler/lowering:__pkg__"],
+    deps = [
+        ":array",
+        ":indexing",
+        ":rearrange",
+        "//framework/ops:window",
+        "@com_google_absl//absl/functional:function_ref",
+    ],
+)

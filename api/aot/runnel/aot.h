@@ -1,0 +1,204 @@
+#ifndef RUNNEL_API_AOT_RUNNEL_AOT_H_
+#define RUNNEL_API_AOT_RUNNEL_AOT_H_
+
+// What the classes from `runnel compile` are made of. It needs C++17, and no library.
+
+#include <xmmintrin.h>
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <new>
+
+namespace runnel::aot {
+
+// The numbers are TensorFlow's.
+enum class Code : uint8_t {
+  kOk = 0,
+  kInvalidArgument = 3,
+  kResourceExhausted = 8,
+  kFailedPrecondition = 9
+};
+
+struct [[nodiscard]] Status {
+  bool ok() const { return code == Code::kOk; }
+
+  Code code = Code::kOk;
+  const char* message = "";  // It lasts for ever, as does the next.
+  const char* key = "";      // The input or output that is at fault, if one is.
+};
+
+// Dense, in row-major order.
+template <typename T, size_t kRank>
+struct Input {
+  const T* data;
+  std::array<int64_t, kRank> shape = {};
+};
+
+// Room for `size` elements.
+template <typename T>
+struct Output {
+  T* data;
+  size_t size;
+};
+
+namespace internal {
+
+inline constexpr int kVersion = 1;
+
+// All that generated code knows of its host.
+struct Call {
+  using Task = void (*)(Call*, int64_t index, int64_t worker);
+
+  void* const* buffers;
+  const int64_t* symbols;
+  void (*parallel_for)(Call*, Task, int64_t count);
+  int32_t (*call_library)(Call*, int32_t site);
+  int32_t (*poll)(Call*);
+};
+
+struct Tensor {
+  const char* key;
+  int dtype;
+  size_t element_bytes, rank;
+  const int64_t* dims;
+  size_t size, buffer;
+};
+
+struct Place {
+  size_t buffer;
+  bool is_weight;  // Otherwise it is in the arena.
+  size_t offset;
+};
+
+// The code for one list of shapes.
+struct Variant {
+  int32_t (*entry)(Call*);
+  const Tensor* tensors;  // The inputs, and then the outputs.
+  const Place* places;
+  size_t num_places, num_buffers, arena_bytes;
+};
+
+struct Program {
+  const Variant* variants;
+  size_t num_variants, num_inputs, num_tensors;
+  const char* weights;
+  int cpu_level;  // As in x86-64-v3.
+};
+
+struct Argument {
+  const void* data;
+  const int64_t* dims;  // Of an input.
+  size_t room;          // Of an output.
+};
+
+inline bool HasCpuLevel(int level) {
+  __builtin_cpu_init();
+  return (level < 3 || (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
+                        __builtin_cpu_supports("bmi2"))) &&
+         (level < 4 || (__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
+                        __builtin_cpu_supports("avx512vl")));
+}
+
+class Instance {
+ public:
+  explicit Instance(const Program& program) noexcept
+      : program_(&program), can_run_(HasCpuLevel(program.cpu_level)) {
+    size_t buffers = 0, bytes = 0;
+    for (size_t i = 0; i < program.num_variants; ++i) {
+      buffers = std::max(buffers, program.variants[i].num_buffers);
+      bytes = std::max(bytes, program.variants[i].arena_bytes);
+    }
+    buffers_.reset(new (std::nothrow) void*[buffers]);
+    arena_.reset(new (std::nothrow) Line[bytes / sizeof(Line) + 1]);
+  }
+
+  const Program& program() const { return *program_; }
+
+  Status Run(const Argument* arguments) noexcept {
+    if (!can_run_)
+      return {Code::kFailedPrecondition,
+              "this CPU is too old for the code; compile it for cpu x86-64"};
+    if (buffers_ == nullptr || arena_ == nullptr)
+      return {Code::kResourceExhausted, "there was no memory for this instance"};
+    const Variant* const variant = Choose(arguments);
+    if (variant == nullptr)
+      return {Code::kInvalidArgument, "the inputs' shapes are not among the class's kShapes"};
+    if (variant != laid_out_for_) LayOut(*variant);
+    for (size_t i = 0; i < program_->num_tensors; ++i) {
+      const Tensor& tensor = variant->tensors[i];
+      if (arguments[i].data == nullptr && tensor.size > 0)
+        return {Code::kInvalidArgument, "the data is null", tensor.key};
+      if (i >= program_->num_inputs && arguments[i].room < tensor.size)
+        return {Code::kInvalidArgument, "the output has less room than its shape in kShapes needs",
+                tensor.key};
+      buffers_[tensor.buffer] = const_cast<void*>(arguments[i].data);
+    }
+    if (Enter(*variant) == 0) return {};
+    return {Code::kInvalidArgument,
+            "a check in the model failed, such as of an index or a divisor; `runnel run` on these "
+            "inputs names the node"};
+  }
+
+ private:
+  struct alignas(64) Line {
+    char bytes[64];
+  };
+
+  const Variant* Choose(const Argument* arguments) const {
+    const auto fits = [](const Tensor& tensor, const Argument& argument) {
+      return std::equal(tensor.dims, tensor.dims + tensor.rank, argument.dims);
+    };
+    for (const Variant* variant = program_->variants;
+         variant != program_->variants + program_->num_variants; ++variant) {
+      if (std::equal(variant->tensors, variant->tensors + program_->num_inputs, arguments, fits))
+        return variant;
+    }
+    return nullptr;
+  }
+
+  void LayOut(const Variant& variant) {
+    for (const Place* place = variant.places; place != variant.places + variant.num_places;
+         ++place) {
+      char* const base = place->is_weight ? const_cast<char*>(program_->weights)
+                                          : reinterpret_cast<char*>(arena_.get());
+      buffers_[place->buffer] = base + place->offset;
+    }
+    laid_out_for_ = &variant;
+  }
+
+  int32_t Enter(const Variant& variant) const {
+    // As in TensorFlow's kernels: round to nearest, trap on nothing, and flush denormals to zero.
+    constexpr unsigned kFloatMode = 0x9fc0;
+    const auto in_line = [](Call* call, Call::Task task, int64_t count) {
+      for (int64_t index = 0; index < count; ++index) task(call, index, 0);
+    };
+    Call call = {buffers_.get(), nullptr, in_line, nullptr, [](Call*) { return 0; }};
+    const unsigned hosts_mode = _mm_getcsr();
+    _mm_setcsr(kFloatMode);
+    const int32_t outcome = variant.entry(&call);
+    _mm_setcsr(hosts_mode);
+    return outcome;
+  }
+
+  const Program* program_;
+  bool can_run_;
+  const Variant* laid_out_for_ = nullptr;
+  std::unique_ptr<void*[]> buffers_;
+  std::unique_ptr<Line[]> arena_;
+};
+
+// Lets the generated test and benchmark run any class.
+struct Access {
+  template <typename Class>
+  static Instance& InstanceOf(Class& model) {
+    return model.instance_;
+  }
+};
+
+}  // namespace internal
+}  // namespace runnel::aot
+
+#endif  // RUNNEL_API_AOT_RUNNEL_AOT_H_

@@ -1,0 +1,80 @@
+cc_library(
+    name = "compile",
+    srcs = ["compile.cc"],
+    hdrs = ["compile.h"],
+    visibility = ["//api/engine:__pkg__"],
+    deps = [
+        ":cpp_names",
+        ":header",
+        ":request",
+        ":variant",
+        "//common_runtime:float_mode",
+        "//common_runtime/executor:plan",
+        "//compiler/codegen:machine_code",
+        "//framework:errors",
+        "@com_google_absl//absl/status:statusor",
+    ],
+)
+
+cc_library(
+    name = "cpp_names",
+    srcs = ["cpp_names.cc"],
+    hdrs = ["cpp_names.h"],
+    deps = [
+        "//framework:errors",
+        "@com_google_absl//absl/status:statusor",
+        "@com_google_absl//absl/strings",
+    ],
+)
+
+cc_test(
+    name = "cpp_names_test",
+    size = "small",
+    srcs = ["cpp_names_test.cc"],
+    deps = [
+        ":cpp_names",
+        "//testing:expect",
+        "@com_google_googletest//:gtest_main",
+    ],
+)
+
+cc_library(
+    name = "header",
+    srcs = ["header.cc"],
+    hdrs = ["header.h"],
+    deps = [
+        ":cpp_names",
+        ":request",
+        ":variant",
+        "@com_google_absl//absl/strings",
+        "@com_google_absl//absl/strings:str_format",
+    ],
+)
+
+cc_library(
+    name = "request",
+    hdrs = ["request.h"],
+    visibility = ["//api/engine:__pkg__"],
+    deps = [
+        "//framework:data_type",
+        "//framework:shape",
+    ],
+)
+
+cc_library(
+    name = "variant",
+    srcs = ["variant.cc"],
+    hdrs = ["variant.h"],
+    deps = [
+        ":request",
+        "//common_runtime/executor:plan",
+        "//compiler/lowering:lower",
+        "//compiler/passes:pipeline",
+        "//compiler/schedule:pipeline",
+        "//compiler/schedule:program",
+        "//compiler/schedule:target",
+        "//framework:errors",
+        "@com_google_absl//absl/container:flat_hash_map",
+        "@com_google_absl//absl/status:statusor",
+    ],
+)

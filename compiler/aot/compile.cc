@@ -1,0 +1,55 @@
+#include "compiler/aot/compile.h"
+
+#include <algorithm>
+#include <map>
+
+#include "common_runtime/float_mode.h"
+#include "compiler/aot/cpp_names.h"
+#include "compiler/aot/header.h"
+#include "compiler/aot/variant.h"
+#include "compiler/codegen/machine_code.h"
+#include "framework/errors.h"
+
+namespace runnel::aot {
+namespace {
+
+absl::StatusOr<codegen::Machine> MachineNamed(const std::string& cpu) {
+  if (cpu == "x86-64") return codegen::Machine{cpu, ""};
+  if (cpu == "x86-64-v3") return codegen::Machine{cpu, "+avx2"};
+  if (cpu == "x86-64-v4") return codegen::Machine{cpu, "+avx2,+avx512bw"};
+  return InvalidArgument("the CPU is '%s', but must be x86-64, x86-64-v3 or x86-64-v4", cpu);
+}
+
+int RankOf(const Variant::Argument& argument) { return argument.shape.rank(); }
+
+}  // namespace
+
+absl::StatusOr<Files> Compile(const Plan& plan, const Request& request) {
+  // Code reaches its data by offsets of 32 bits.
+  constexpr size_t kMostWeightBytes = size_t{3} << 29;
+  const ScopedFloatMode float_mode;
+  ASSIGN_OR_RETURN(const std::vector<std::string> class_parts, SplitClassName(request.cpp_class));
+  ASSIGN_OR_RETURN(const codegen::Machine machine, MachineNamed(request.cpu));
+  if (request.output_keys.empty()) return InvalidArgument("the signature has no outputs");
+  Weights weights;
+  std::vector<Variant> variants;
+  for (const std::vector<Shape>& shapes : request.input_shapes) {
+    ASSIGN_OR_RETURN(variants.emplace_back(),
+                     MakeVariant(plan, request, shapes, machine.TargetFor(1), weights));
+    if (!std::ranges::equal(variants.front().arguments, variants.back().arguments, {}, RankOf,
+                            RankOf))
+      return InvalidArgument(
+          "an input or output has different ranks for different shapes; compile a class for each");
+  }
+  if (weights.bytes().size() > kMostWeightBytes)
+    return ResourceExhausted("the weights take more than 1.5 GiB");
+  const Symbols symbols(class_parts);
+  std::map<std::string, const schedule::Program*> programs;
+  for (size_t i = 0; i < variants.size(); ++i) programs[symbols.Entry(i)] = &variants[i].program;
+  Files files = {WriteHeader(request, symbols, variants), ""};
+  ASSIGN_OR_RETURN(files.object,
+                   codegen::GenerateLibrary(programs, symbols.weights(), weights.bytes(), machine));
+  return files;
+}
+
+}  // namespace runnel::aot

@@ -1,0 +1,29 @@
+#ifndef RUNNEL_COMPILER_AOT_REQUEST_H_
+#define RUNNEL_COMPILER_AOT_REQUEST_H_
+
+#include <string>
+#include <vector>
+
+#include "framework/data_type.h"
+#include "framework/shape.h"
+
+namespace runnel::aot {
+
+// What to compile a plan into.
+struct Request {
+  std::string cpp_class;  // "space::Name".
+  std::string cpu;        // "x86-64", "x86-64-v3" or "x86-64-v4".
+  // These go with the plan's arguments and results.
+  std::vector<std::string> input_keys, output_keys;
+  std::vector<DataType> input_types;
+  std::vector<std::vector<Shape>> input_shapes;  // There is code for each list of them.
+};
+
+struct Files {
+  std::string header;
+  std::string object;
+};
+
+}  // namespace runnel::aot
+
+#endif  // RUNNEL_COMPILER_AOT_REQUEST_H_

@@ -1,0 +1,94 @@
+#include "compiler/aot/variant.h"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include "compiler/lowering/lower.h"
+#include "compiler/passes/pipeline.h"
+#include "compiler/schedule/pipeline.h"
+#include "framework/errors.h"
+
+namespace runnel::aot {
+namespace {
+
+using schedule::Buffer;
+
+// No input's elements are known, and each of the plan's results is one of the module's.
+absl::StatusOr<ir::Module> LowerWhole(const Plan& plan, const Request& request,
+                                      const std::vector<Shape>& input_shapes) {
+  if (const auto variables = lowering::FindVariables(plan); !variables.empty())
+    return Unimplemented(
+        "variable '%s' is not a constant, since the model writes it or never sets it",
+        variables.front().name);
+  lowering::Signature signature;
+  for (size_t i = 0; i < input_shapes.size(); ++i) {
+    if (!ir::kValueTypes.contains(request.input_types[i]))
+      return Unimplemented("input '%s' is %v", request.input_keys[i], request.input_types[i]);
+    signature.arguments.push_back(
+        {request.input_types[i], {input_shapes[i].dims().begin(), input_shapes[i].dims().end()}});
+  }
+  const Step* culprit = nullptr;
+  ASSIGN_OR_RETURN(lowering::Lowered lowered, lowering::Lower(plan, {}, std::move(signature),
+                                                              &culprit, {.stands_alone = true}));
+  ir::Block& body = lowered.module.body;
+  for (int i = 0; i < std::ssize(lowered.results); ++i) {
+    const std::optional<lowering::Opaque>& source = lowered.results[i];
+    if (!source.has_value()) continue;
+    if (source->argument < 0)
+      return Unimplemented("output '%s' is %v", request.output_keys[i], source->constant.dtype());
+    body.yields.insert(body.yields.begin() + i, body.parameters[source->argument].get());
+  }
+  return std::move(lowered.module);
+}
+
+void LayOut(Variant& variant, Weights& weights) {
+  const schedule::Program& program = variant.program;
+  std::vector<int64_t> starts(program.slots + 1);
+  for (const Buffer& buffer : program.buffers) {
+    if (buffer.slot < 0) continue;
+    const int64_t bytes = buffer.size.constant() * static_cast<int64_t>(ElementSize(buffer.dtype));
+    starts[buffer.slot + 1] = std::max(starts[buffer.slot + 1], RoundUp(bytes, kBufferAlignment));
+  }
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  variant.arena_bytes = starts.back();
+  for (int i = 0; i < std::ssize(program.buffers); ++i) {
+    const Buffer& buffer = program.buffers[i];
+    if (buffer.kind == Buffer::Kind::kConstant)
+      variant.places.push_back({i, true, weights.Add(buffer.literal)});
+    if (buffer.slot >= 0) variant.places.push_back({i, false, starts[buffer.slot]});
+  }
+}
+
+}  // namespace
+
+int64_t Weights::Add(const Tensor& constant) {
+  const int64_t end = RoundUp(std::ssize(bytes_), kBufferAlignment);
+  const auto [entry, is_new] =
+      offsets_.try_emplace({constant.data<char>(), constant.byte_size()}, end);
+  if (is_new) {
+    added_.push_back(constant);
+    bytes_.resize(end);
+    bytes_ += entry->first;
+  }
+  return entry->second;
+}
+
+absl::StatusOr<Variant> MakeVariant(const Plan& plan, const Request& request,
+                                    const std::vector<Shape>& input_shapes,
+                                    const schedule::Target& target, Weights& weights) {
+  ASSIGN_OR_RETURN(ir::Module module, LowerWhole(plan, request, input_shapes));
+  RETURN_IF_ERROR(ir::Optimize(module));
+  Variant variant;
+  ASSIGN_OR_RETURN(variant.program, schedule::Schedule(module, target));
+  const schedule::Program& program = variant.program;
+  for (size_t i = 0; i < input_shapes.size(); ++i)
+    variant.arguments.push_back({request.input_types[i], input_shapes[i], program.arguments[i]});
+  for (size_t i = 0; i < program.results.size(); ++i)
+    variant.arguments.push_back(
+        {program.result_types[i].dtype, program.result_types[i].ShapeAt({}), program.results[i]});
+  LayOut(variant, weights);
+  return variant;
+}
+
+}  // namespace runnel::aot
