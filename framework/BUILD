@@ -17,7 +17,10 @@ cc_library(
     name = "allocator",
     srcs = ["allocator.cc"],
     hdrs = ["allocator.h"],
-    visibility = ["//kernels:__subpackages__"],
+    visibility = [
+        "//compiler/schedule:__pkg__",
+        "//kernels:__subpackages__",
+    ],
 )
 
 cc_library(
@@ -187,6 +190,7 @@ cc_library(
     ],
     deps = [
         ":graph",
+        ":infer_attrs",
         ":op_def",
         ":resolve",
         ":tensor",

@@ -3,29 +3,29 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "framework/infer_attrs.h"
 #include "framework/resolve.h"
 
 namespace runnel {
 namespace {
 
-void InferAttrs(const OpDef& def, Node& node) {
+std::vector<GivenArgument> GroupInputs(const OpDef& def, const Node& node) {
   // An op has at most one list among its inputs, or else lists of equal length.
   int lists = 0;
   for (const ArgDef& arg : def.inputs)
     lists += arg.number_attr.empty() && arg.type_list_attr.empty() ? 0 : 1;
   const int list_length =
       lists == 0 ? 0 : (node.num_inputs() - static_cast<int>(def.inputs.size())) / lists + 1;
+  std::vector<GivenArgument> arguments;
   int next = 0;
   for (const ArgDef& arg : def.inputs) {
     const bool is_list = !arg.number_attr.empty() || !arg.type_list_attr.empty();
     const int end = next + (is_list ? list_length : 1);
-    if (end > node.num_inputs()) return;
-    std::vector<DataType> types;
-    for (; next < end; ++next) types.push_back(node.inputs[next].dtype());
-    if (!arg.number_attr.empty()) node.attrs.Set(arg.number_attr, list_length);
-    if (!arg.type_attr.empty() && !types.empty()) node.attrs.Set(arg.type_attr, types.front());
-    if (!arg.type_list_attr.empty()) node.attrs.Set(arg.type_list_attr, std::move(types));
+    if (end > node.num_inputs()) break;
+    arguments.push_back({is_list, {}});
+    for (; next < end; ++next) arguments.back().types.push_back(node.inputs[next].dtype());
   }
+  return arguments;
 }
 
 }  // namespace
@@ -54,7 +54,10 @@ void GraphBuilder::Rewrite(Node& node, std::string_view op, std::vector<Edge> in
   node.inputs = std::move(inputs);
   node.attrs = std::move(attrs);
   node.regions.clear();
-  if (def != nullptr) InferAttrs(*def, node);
+  if (def != nullptr) {
+    for (const auto& [name, value] : InferAttrs(*def, GroupInputs(*def, node)))
+      node.attrs.Set(name, value);
+  }
   Resolve(node, def);
 }
 

@@ -1,8 +1,6 @@
 // Models that are run by signature.
 
 #include <atomic>
-#include <cstring>
-#include <deque>
 #include <vector>
 
 #include "api/c/c_options.h"

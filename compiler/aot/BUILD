@@ -70,6 +70,7 @@ cc_library(
         "//common_runtime/executor:plan",
         "//compiler/lowering:lower",
         "//compiler/passes:pipeline",
+        "//compiler/schedule:assign_buffers",
         "//compiler/schedule:pipeline",
         "//compiler/schedule:program",
         "//compiler/schedule:target",

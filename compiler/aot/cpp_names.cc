@@ -15,19 +15,15 @@ namespace {
 // The keywords, the lower-case macros of common headers, and the generated class's own names.
 bool IsReserved(std::string_view name) {
   constexpr std::string_view kWords =
-      " alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t "
-      "char16_t"
-      " char32_t class co_await co_return co_yield compl concept const const_cast consteval "
-      "constexpr"
-      " constinit continue decltype default delete do double dynamic_cast else enum explicit export"
-      " extern false float for friend goto if inline int long mutable namespace new noexcept not"
-      " not_eq nullptr operator or or_eq private protected public register reinterpret_cast "
-      "requires"
-      " return short signed sizeof static static_assert static_cast struct switch template this"
-      " thread_local throw true try typedef typeid typename typeof union unsigned using virtual "
-      "void"
-      " volatile wchar_t while xor xor_eq errno linux stderr stdin stdout unix Inputs Outputs Run "
-      "Shapes ";
+      " alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t"
+      " char16_t char32_t class co_await co_return co_yield compl concept const const_cast"
+      " consteval constexpr constinit continue decltype default delete do double dynamic_cast"
+      " else enum explicit export extern false float for friend goto if inline int long mutable"
+      " namespace new noexcept not not_eq nullptr operator or or_eq private protected public"
+      " register reinterpret_cast requires return short signed sizeof static static_assert"
+      " static_cast struct switch template this thread_local throw true try typedef typeid"
+      " typename typeof union unsigned using virtual void volatile wchar_t while xor xor_eq errno"
+      " linux stderr stdin stdout unix Inputs Outputs Run Shapes ";
   return absl::StrContains(kWords, absl::StrCat(" ", name, " "));
 }
 

@@ -1,11 +1,10 @@
 #include "compiler/aot/variant.h"
 
-#include <algorithm>
-#include <numeric>
 #include <utility>
 
 #include "compiler/lowering/lower.h"
 #include "compiler/passes/pipeline.h"
+#include "compiler/schedule/assign_buffers.h"
 #include "compiler/schedule/pipeline.h"
 #include "framework/errors.h"
 
@@ -44,13 +43,7 @@ absl::StatusOr<ir::Module> LowerWhole(const Plan& plan, const Request& request,
 
 void LayOut(Variant& variant, Weights& weights) {
   const schedule::Program& program = variant.program;
-  std::vector<int64_t> starts(program.slots + 1);
-  for (const Buffer& buffer : program.buffers) {
-    if (buffer.slot < 0) continue;
-    const int64_t bytes = buffer.size.constant() * static_cast<int64_t>(ElementSize(buffer.dtype));
-    starts[buffer.slot + 1] = std::max(starts[buffer.slot + 1], RoundUp(bytes, kBufferAlignment));
-  }
-  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  const std::vector<int64_t> starts = schedule::SlotOffsets(program, {}, /*workers=*/1);
   variant.arena_bytes = starts.back();
   for (int i = 0; i < std::ssize(program.buffers); ++i) {
     const Buffer& buffer = program.buffers[i];

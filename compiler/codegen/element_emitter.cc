@@ -234,10 +234,7 @@ Code ElementEmitter::EmitReduce(const Expr& reduce) {
       ir::Dims(coordinates_.size() + reduce.axes.size(), 2),
       {{schedule::Share({Opcode::kView, reduce.dtype}), reduce.operands[0]}}};
   const int lanes = reduces_across_lanes_ ? LanesFor(term) : 1;
-  int size = 0;
-  schedule::ForEachExpr(term, [&](const Expr& expr, const ir::Dims& /*dims*/) {
-    size += ir::IsTranscendental(expr.opcode) ? 20 : 1;
-  });
+  const int size = CodeSizeOf(term);
   const Code identity =
       EmitScalar(memory_->function(), ir::IdentityOf(reduce.combiner, reduce.dtype));
   const int turns = size < 12 && memory_->program().Typical(length) >= 8 * lanes ? 4 : 1;
@@ -258,6 +255,15 @@ Code ElementEmitter::EmitReduce(const Expr& reduce) {
     result = result.has_value() ? Combine(reduce, *result, total) : total;
   }
   return *result;
+}
+
+int CodeSizeOf(const schedule::Expr& expr) { return ir::IsTranscendental(expr.opcode) ? 20 : 1; }
+
+int CodeSizeOf(const schedule::Nest& nest) {
+  int size = 0;
+  schedule::ForEachExpr(
+      nest, [&](const Expr& expr, const ir::Dims& /*dims*/) { size += CodeSizeOf(expr); });
+  return size;
 }
 
 }  // namespace runnel::codegen

@@ -135,7 +135,7 @@ class GridNestEmitter {
     // A thread has many loads under way only if they stand together.
     int size = 0;
     schedule::ForEachExpr(nest_, [&](const Expr& expr, const Dims& dims) {
-      size += dims.size() == nest_.dims.size() ? 0 : ir::IsTranscendental(expr.opcode) ? 20 : 1;
+      size += dims.size() == nest_.dims.size() ? 0 : CodeSizeOf(expr);
     });
     const int64_t unroll = size <= 4 ? 16 : size <= 12 ? 8 : 2;
     const Code length = memory_.Emit(ir::Product(reduce_->axes)), each = length / team_,

@@ -136,12 +136,8 @@ class ProductEmitter {
       element.Define(product_, sum);
       element.EmitStores(nest_.stores);
     };
-    int64_t size = 0;
-    schedule::ForEachExpr(nest_, [&](const Expr& expr, const ir::Dims& /*dims*/) {
-      size += ir::IsTranscendental(expr.opcode) ? 20 : 1;
-    });
     constexpr int64_t kMostUnrolledSize = 200;
-    if (size * std::ssize(sums) <= kMostUnrolledSize) {
+    if (CodeSizeOf(nest_) * std::ssize(sums) <= kMostUnrolledSize) {
       for (int64_t i = 0; i < std::ssize(sums); ++i)
         finish(f_.Index(i / vectors), f_.Index(i % vectors * lanes_), sums[i]);
       return;

@@ -58,6 +58,7 @@ cc_library(
         "//compiler/ir",
         "//compiler/ir:library",
         "//compiler/runtime:call",
+        "//compiler/schedule:assign_buffers",
         "//compiler/schedule:pipeline",
         "//compiler/schedule:program",
         "//framework:buffer_pool",

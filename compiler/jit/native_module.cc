@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "compiler/schedule/assign_buffers.h"
 #include "compiler/schedule/pipeline.h"
 #include "framework/buffer_pool.h"
 #include "framework/errors.h"
@@ -52,18 +53,7 @@ NativeCaller::NativeCaller(const NativeModule& module, ir::Library* library)
 void NativeCaller::LayOut(std::span<const int64_t> symbol_values) {
   const schedule::Program& program = module_.program;
   laid_out_for_.assign(symbol_values.begin(), symbol_values.end());
-  slot_offsets_.assign(program.slots + 1, 0);
-  for (const Buffer& buffer : program.buffers) {
-    if (buffer.slot < 0) continue;
-    const int64_t copies = buffer.kind == Buffer::Kind::kScratch ? module_.workers : 1;
-    const int64_t bytes = MultiplyDims(buffer.size.Evaluate(symbol_values),
-                                       copies * static_cast<int64_t>(ElementSize(buffer.dtype)));
-    slot_offsets_[buffer.slot + 1] = std::max(slot_offsets_[buffer.slot + 1], bytes);
-  }
-  for (int slot = 0; slot < program.slots; ++slot)
-    slot_offsets_[slot + 1] =
-        AddDims(slot_offsets_[slot],
-                MultiplyDims(CeilDiv(slot_offsets_[slot + 1], kBufferAlignment), kBufferAlignment));
+  slot_offsets_ = schedule::SlotOffsets(program, symbol_values, module_.workers);
   result_shapes_.clear();
   for (const ir::Type& type : program.result_types)
     result_shapes_.push_back(type.ShapeAt(symbol_values));

@@ -2,10 +2,15 @@ cc_library(
     name = "assign_buffers",
     srcs = ["assign_buffers.cc"],
     hdrs = ["assign_buffers.h"],
+    visibility = [
+        "//compiler/aot:__pkg__",
+        "//compiler/jit:__pkg__",
+    ],
     deps = [
         ":liveness",
         ":nest",
         ":program",
+        "//framework:allocator",
     ],
 )
 

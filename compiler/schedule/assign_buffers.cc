@@ -6,6 +6,7 @@
 
 #include "compiler/schedule/liveness.h"
 #include "compiler/schedule/nest.h"
+#include "framework/allocator.h"
 
 namespace runnel::schedule {
 namespace {
@@ -62,6 +63,23 @@ void AssignBuffers(Program& program) {
     for (slot = 0; taken.contains(slot);) ++slot;
     program.slots = std::max(program.slots, slot + 1);
   }
+}
+
+std::vector<int64_t> SlotOffsets(const Program& program, std::span<const int64_t> symbol_values,
+                                 int workers) {
+  std::vector<int64_t> offsets(program.slots + 1);
+  for (const Buffer& buffer : program.buffers) {
+    if (buffer.slot < 0) continue;
+    const int64_t copies = buffer.kind == Buffer::Kind::kScratch ? workers : 1;
+    const int64_t bytes = MultiplyDims(buffer.size.Evaluate(symbol_values),
+                                       copies * static_cast<int64_t>(ElementSize(buffer.dtype)));
+    offsets[buffer.slot + 1] = std::max(offsets[buffer.slot + 1], bytes);
+  }
+  for (int slot = 0; slot < program.slots; ++slot)
+    offsets[slot + 1] =
+        AddDims(offsets[slot],
+                MultiplyDims(CeilDiv(offsets[slot + 1], kBufferAlignment), kBufferAlignment));
+  return offsets;
 }
 
 }  // namespace runnel::schedule

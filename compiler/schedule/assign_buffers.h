@@ -1,6 +1,10 @@
 #ifndef RUNNEL_COMPILER_SCHEDULE_ASSIGN_BUFFERS_H_
 #define RUNNEL_COMPILER_SCHEDULE_ASSIGN_BUFFERS_H_
 
+#include <cstdint>
+#include <span>
+#include <vector>
+
 #include "compiler/schedule/program.h"
 
 namespace runnel::schedule {
@@ -8,6 +12,10 @@ namespace runnel::schedule {
 // Puts small temporaries on the stack, where they mostly become registers, and shares out the
 // arena's slots among the rest. It also records each call site's buffers.
 void AssignBuffers(Program& program);
+
+// Where each slot starts in the arena, and last the arena's size, in bytes.
+std::vector<int64_t> SlotOffsets(const Program& program, std::span<const int64_t> symbol_values,
+                                 int workers);
 
 }  // namespace runnel::schedule
 

@@ -34,7 +34,7 @@ struct CommandOptions {
   int64_t runs = 10;
   int64_t top = 15;
   std::string trace;
-  std::string listing;  // "ir", "schedule", "assembly" or "graphviz".
+  std::string listing;  // The form that `explain --show` asks for.
 };
 
 }  // namespace runnel
