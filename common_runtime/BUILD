@@ -10,8 +10,8 @@ cc_library(
         "//common_runtime/legalize",
         "//framework:device",
         "//framework:errors",
-        "@com_google_absl//absl/status:statusor",
-        "@com_google_absl//absl/strings",
+        "@runnel_absl//absl/status:statusor",
+        "@runnel_absl//absl/strings",
     ],
 )
 
@@ -28,9 +28,9 @@ cc_library(
         ":session",
         "//framework:errors",
         "//framework/ops:transfer_ops",
-        "@com_google_absl//absl/status:statusor",
-        "@com_google_absl//absl/strings",
-        "@com_google_absl//absl/strings:str_format",
+        "@runnel_absl//absl/status:statusor",
+        "@runnel_absl//absl/strings",
+        "@runnel_absl//absl/strings:str_format",
     ],
 )
 
@@ -53,8 +53,8 @@ cc_library(
         "//common_runtime/passes:pipeline",
         "//framework:errors",
         "//framework:graph_builder",
-        "@com_google_absl//absl/status:statusor",
-        "@com_google_absl//absl/strings",
+        "@runnel_absl//absl/status:statusor",
+        "@runnel_absl//absl/strings",
     ],
 )
 
@@ -70,7 +70,7 @@ cc_test(
         "//testing:graph_text",
         "//testing:model_files",
         "//testing:test_model",
-        "@com_google_googletest//:gtest_main",
+        "@runnel_googletest//:gtest_main",
     ],
 )
 
@@ -99,7 +99,7 @@ cc_library(
         "//common_runtime/graph:model_graph",
         "//framework:errors",
         "//framework:log",
-        "@com_google_absl//absl/status:statusor",
+        "@runnel_absl//absl/status:statusor",
     ],
 )
 
@@ -110,7 +110,7 @@ cc_library(
     visibility = ["//tools/command:__pkg__"],
     deps = [
         "//common_runtime/executor:tracer",
-        "@com_google_absl//absl/container:flat_hash_map",
+        "@runnel_absl//absl/container:flat_hash_map",
     ],
 )
 
@@ -129,7 +129,7 @@ cc_library(
         "//framework:errors",
         "//framework:function",
         "//framework:variable",
-        "@com_google_absl//absl/status:statusor",
+        "@runnel_absl//absl/status:statusor",
     ],
 )
 
@@ -152,13 +152,15 @@ cc_library(
         "//framework:accelerator",
         "//framework:device",
         "//framework:errors",
+        "//framework:file_access",
         "//framework:parallel",
         "//framework:resident_weights",
+        "//framework:resource_table",
         "//framework:run_context",
         "//framework:stream",
         "//framework:variable",
         "//framework:variant",
-        "@com_google_absl//absl/status",
+        "@runnel_absl//absl/status",
     ],
 )
 
@@ -172,7 +174,7 @@ cc_test(
         "//testing:expect",
         "//testing:graph_text",
         "//testing:test_model",
-        "@com_google_googletest//:gtest_main",
+        "@runnel_googletest//:gtest_main",
     ],
 )
 
@@ -196,8 +198,8 @@ cc_test(
     srcs = ["thread_pool_test.cc"],
     deps = [
         ":thread_pool",
-        "@com_google_googletest//:gtest",
-        "@com_google_googletest//:gtest_main",
+        "@runnel_googletest//:gtest",
+        "@runnel_googletest//:gtest_main",
     ],
 )
 
@@ -211,7 +213,7 @@ cc_library(
         "//framework:errors",
         "//framework:function",
         "//framework:resolve",
-        "@com_google_absl//absl/status:statusor",
-        "@com_google_absl//absl/strings",
+        "@runnel_absl//absl/status:statusor",
+        "@runnel_absl//absl/strings",
     ],
 )

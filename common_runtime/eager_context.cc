@@ -36,8 +36,9 @@ struct EagerContext::Call {
   std::unique_ptr<Session> session;
 };
 
-EagerContext::EagerContext(const OpRegistry& ops, SessionOptions options, const Device& host_device)
-    : options_(std::move(options)), host_device_(host_device), library_(ops) {
+EagerContext::EagerContext(const OpRegistry& ops, SessionOptions options)
+    : options_(std::move(options)), library_(ops) {
+  options_.resources = std::make_shared<ResourceTable>();
   options_.variables = std::make_shared<VariableTable>();
 }
 
@@ -94,8 +95,9 @@ absl::StatusOr<std::shared_ptr<EagerContext::Call>> EagerContext::FindOrMakeCall
   Node& node = *graph->NodeAt(0);
   RETURN_IF_ERROR(WithContext(node.status.ok() ? CheckInputs(node) : node.status, op));
   SessionOptions options = options_;
-  if (host_device_.kernels.Create(node).ok())
-    options = {.device = &host_device_, .threads = 1, .optimize = false};
+  // Running one op is the host's own act, but a function may come from anyone.
+  options.files.is_unrestricted =
+      library_.Find(op) == nullptr && node.def->effect != Effect::kOfCallees;
   auto call = std::make_shared<Call>(
       Call{attrs, node.inputs, {}, &node, std::make_unique<Session>(graph, options)});
   for (int i = 0; i < node.num_outputs(); ++i) call->fetches.push_back(node.output(i));

@@ -20,9 +20,7 @@ class EagerContext {
   // The least recently used plan of an op goes when it has more.
   static constexpr size_t kMaxPlansPerOp = 32;
 
-  // `host_device` runs the ops that it has kernels for. Those touch files, which only the host may
-  // do.
-  EagerContext(const OpRegistry& ops, SessionOptions options, const Device& host_device);
+  EagerContext(const OpRegistry& ops, SessionOptions options);
 
   // Adding the same function again is no error.
   absl::Status AddFunction(Function function);
@@ -46,7 +44,6 @@ class EagerContext {
                                                        std::span<const Tensor> inputs);
 
   SessionOptions options_;
-  const Device& host_device_;
   mutable std::mutex mutex_;  // Guards the next two.
   FunctionLibrary library_;
   std::map<std::string, std::vector<std::shared_ptr<Call>>>

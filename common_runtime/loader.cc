@@ -40,7 +40,9 @@ absl::StatusOr<std::vector<Edge>> FindEdges(const ModelGraph& graph,
 absl::StatusOr<std::unique_ptr<Session>> OpenSavedModel(std::shared_ptr<const ModelGraph> graph,
                                                         const MetaGraph& meta,
                                                         const SessionOptions& options) {
-  auto session = std::make_unique<Session>(std::move(graph), options);
+  SessionOptions own_options = options;
+  own_options.files.model_folder = meta.folder;
+  auto session = std::make_unique<Session>(std::move(graph), own_options);
   std::vector<MetaGraph::Asset> paths = meta.assets;
   paths.push_back({meta.checkpoint_tensor, meta.checkpoint});
   RETURN_IF_ERROR(

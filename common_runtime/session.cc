@@ -71,7 +71,9 @@ Session::Session(std::shared_ptr<const ModelGraph> graph, const SessionOptions& 
       options_(options),
       workers_(ThreadPool::Shared(options.threads)),
       variables_(options.variables != nullptr ? options.variables
-                                              : std::make_shared<VariableTable>()) {}
+                                              : std::make_shared<VariableTable>()),
+      resources_(options.resources != nullptr ? options.resources
+                                              : std::make_shared<ResourceTable>()) {}
 
 Session::~Session() = default;
 
@@ -146,6 +148,8 @@ absl::Status Session::Execute(Lease& lease, std::span<const Tensor> inputs,
   RunContext run = {.buffers = &workspace.buffers,
                     .workers = workers_.get(),
                     .variables = variables_.get(),
+                    .resources = resources_.get(),
+                    .files = &options_.files,
                     .stream = workspace.stream.get(),
                     .weights = accelerator == nullptr ? nullptr : &weights_,
                     .limits = options.limits,

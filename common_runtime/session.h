@@ -14,8 +14,10 @@
 #include "common_runtime/graph/cut.h"
 #include "common_runtime/graph/model_graph.h"
 #include "framework/device.h"
+#include "framework/file_access.h"
 #include "framework/parallel.h"
 #include "framework/resident_weights.h"
+#include "framework/resource_table.h"
 #include "framework/run_context.h"
 #include "framework/variable.h"
 
@@ -28,8 +30,10 @@ struct SessionOptions {
   std::shared_ptr<const RegionCompiler> compiler = nullptr;
   bool is_deterministic = false;
   std::chrono::milliseconds timeout{0};  // For a run that has no deadline of its own; 0 is none.
-  std::shared_ptr<VariableTable> variables =
-      nullptr;  // If not null, other sessions may share them.
+  FileAccess files = {};
+  // If these are not null, other sessions may share them.
+  std::shared_ptr<VariableTable> variables = nullptr;
+  std::shared_ptr<ResourceTable> resources = nullptr;
 };
 
 struct RunOptions {
@@ -84,6 +88,7 @@ class Session {
   const SessionOptions options_;
   const std::shared_ptr<Workers> workers_;
   const std::shared_ptr<VariableTable> variables_;
+  const std::shared_ptr<ResourceTable> resources_;
   ResidentWeights weights_;
   std::atomic<bool> closed_ = false;
   std::mutex compile_mutex_;  // Keeps threads that start together from each making the same plan.

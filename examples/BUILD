@@ -23,7 +23,7 @@ cc_test(
     ],
     deps = [
         "//testing:shell",
-        "@com_google_googletest//:gtest_main",
+        "@runnel_googletest//:gtest_main",
     ],
 )
 
@@ -54,6 +54,6 @@ cc_test(
     srcs = ["compiled_smoother_use_test.cc"],
     deps = [
         ":compiled_smoother",
-        "@com_google_googletest//:gtest_main",
+        "@runnel_googletest//:gtest_main",
     ],
 )

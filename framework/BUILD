@@ -9,7 +9,7 @@ cc_library(
     ],
     deps = [
         ":kernel_registry",
-        "@com_google_absl//absl/status:statusor",
+        "@runnel_absl//absl/status:statusor",
     ],
 )
 
@@ -30,7 +30,7 @@ cc_library(
     visibility = [
         "//api/c:__pkg__",
         "//common_runtime/formats:__pkg__",
-        "//framework/ops:__pkg__",
+        "//framework/ops:__subpackages__",
     ],
     deps = [
         ":data_type",
@@ -38,8 +38,8 @@ cc_library(
         ":shape",
         ":tensor",
         ":tensor_text",
-        "@com_google_absl//absl/status:statusor",
-        "@com_google_absl//absl/strings",
+        "@runnel_absl//absl/status:statusor",
+        "@runnel_absl//absl/strings",
     ],
 )
 
@@ -54,7 +54,7 @@ cc_library(
     deps = [
         ":errors",
         ":tensor",
-        "@com_google_absl//absl/status:statusor",
+        "@runnel_absl//absl/status:statusor",
     ],
 )
 
@@ -83,7 +83,7 @@ cc_library(
         ":errors",
         ":size_class",
         ":tensor",
-        "@com_google_absl//absl/status:statusor",
+        "@runnel_absl//absl/status:statusor",
     ],
 )
 
@@ -94,7 +94,7 @@ cc_test(
     deps = [
         ":buffer_pool",
         "//testing:expect",
-        "@com_google_googletest//:gtest_main",
+        "@runnel_googletest//:gtest_main",
     ],
 )
 
@@ -129,16 +129,16 @@ cc_library(
         "//api:__subpackages__",
         "//common_runtime:__subpackages__",
         "//compiler:__subpackages__",
-        "//framework/ops:__pkg__",
+        "//framework/ops:__subpackages__",
         "//kernels:__subpackages__",
         "//testing:__pkg__",
         "//tools/command:__pkg__",
     ],
     deps = [
-        "@com_google_absl//absl/status",
-        "@com_google_absl//absl/status:statusor",
-        "@com_google_absl//absl/strings",
-        "@com_google_absl//absl/strings:str_format",
+        "@runnel_absl//absl/status",
+        "@runnel_absl//absl/status:statusor",
+        "@runnel_absl//absl/strings",
+        "@runnel_absl//absl/strings:str_format",
     ],
 )
 
@@ -155,8 +155,8 @@ cc_library(
         ":attr",
         ":errors",
         ":op_def",
-        "@com_google_absl//absl/status",
-        "@com_google_absl//absl/strings",
+        "@runnel_absl//absl/status",
+        "@runnel_absl//absl/strings",
     ],
 )
 
@@ -172,9 +172,9 @@ cc_library(
     deps = [
         ":attr",
         ":op_def",
-        "@com_google_absl//absl/functional:function_ref",
-        "@com_google_absl//absl/status",
-        "@com_google_absl//absl/strings",
+        "@runnel_absl//absl/functional:function_ref",
+        "@runnel_absl//absl/status",
+        "@runnel_absl//absl/strings",
     ],
 )
 
@@ -184,7 +184,7 @@ cc_library(
     hdrs = ["graph_builder.h"],
     visibility = [
         "//common_runtime:__subpackages__",
-        "//framework/ops:__pkg__",
+        "//framework/ops:__subpackages__",
         "//kernels:__subpackages__",
         "//testing:__pkg__",
     ],
@@ -194,7 +194,7 @@ cc_library(
         ":op_def",
         ":resolve",
         ":tensor",
-        "@com_google_absl//absl/strings",
+        "@runnel_absl//absl/strings",
     ],
 )
 
@@ -212,7 +212,7 @@ cc_library(
         ":errors",
         ":run_context",
         ":tensor",
-        "@com_google_absl//absl/status:statusor",
+        "@runnel_absl//absl/status:statusor",
     ],
 )
 
@@ -226,8 +226,8 @@ cc_library(
         ":errors",
         ":graph",
         ":kernel",
-        "@com_google_absl//absl/status:statusor",
-        "@com_google_absl//absl/strings",
+        "@runnel_absl//absl/status:statusor",
+        "@runnel_absl//absl/strings",
     ],
 )
 
@@ -236,13 +236,13 @@ cc_library(
     srcs = ["narrow_float.cc"],
     hdrs = ["narrow_float.h"],
     visibility = [
-        "//kernels/cpu:__pkg__",
+        "//kernels/cpu:__subpackages__",
         "//testing:__pkg__",
         "//tools/command:__pkg__",
     ],
     deps = [
         ":data_type",
-        "@eigen",
+        "@runnel_eigen",
     ],
 )
 
@@ -254,14 +254,14 @@ cc_library(
         "//api/c:__pkg__",
         "//common_runtime:__subpackages__",
         "//compiler:__subpackages__",
-        "//framework/ops:__pkg__",
+        "//framework/ops:__subpackages__",
         "//kernels/gpu:__pkg__",
     ],
     deps = [
         ":attr",
         ":data_type",
-        "@com_google_absl//absl/status",
-        "@com_google_absl//absl/strings",
+        "@runnel_absl//absl/status",
+        "@runnel_absl//absl/strings",
     ],
 )
 
@@ -274,7 +274,7 @@ cc_library(
         "//compiler:__subpackages__",
         "//kernels:__subpackages__",
     ],
-    deps = ["@com_google_absl//absl/functional:function_ref"],
+    deps = ["@runnel_absl//absl/functional:function_ref"],
 )
 
 cc_library(
@@ -290,7 +290,7 @@ cc_library(
         ":errors",
         ":stream",
         ":tensor",
-        "@com_google_absl//absl/status:statusor",
+        "@runnel_absl//absl/status:statusor",
     ],
 )
 
@@ -308,8 +308,8 @@ cc_library(
         ":errors",
         ":graph",
         ":op_def",
-        "@com_google_absl//absl/status:statusor",
-        "@com_google_absl//absl/strings",
+        "@runnel_absl//absl/status:statusor",
+        "@runnel_absl//absl/strings",
     ],
 )
 
@@ -323,7 +323,7 @@ cc_test(
         ":resolve",
         "//testing:expect",
         "//testing:graph_text",
-        "@com_google_googletest//:gtest_main",
+        "@runnel_googletest//:gtest_main",
     ],
 )
 
@@ -338,7 +338,7 @@ cc_library(
     deps = [
         ":buffer_pool",
         ":parallel",
-        "@com_google_absl//absl/status",
+        "@runnel_absl//absl/status",
     ],
 )
 
@@ -349,14 +349,14 @@ cc_library(
     visibility = [
         "//common_runtime/formats:__pkg__",
         "//compiler:__subpackages__",
-        "//framework/ops:__pkg__",
+        "//framework/ops:__subpackages__",
         "//kernels:__subpackages__",
     ],
     deps = [
         ":errors",
-        "@com_google_absl//absl/container:inlined_vector",
-        "@com_google_absl//absl/status",
-        "@com_google_absl//absl/strings",
+        "@runnel_absl//absl/container:inlined_vector",
+        "@runnel_absl//absl/status",
+        "@runnel_absl//absl/strings",
     ],
 )
 
@@ -367,15 +367,15 @@ cc_library(
     visibility = [
         "//common_runtime:__subpackages__",
         "//compiler:__subpackages__",
-        "//framework/ops:__pkg__",
-        "//kernels/cpu:__pkg__",
+        "//framework/ops:__subpackages__",
+        "//kernels/cpu:__subpackages__",
     ],
     deps = [
         ":attr",
         ":errors",
         ":shape",
         ":tensor",
-        "@com_google_absl//absl/status:statusor",
+        "@runnel_absl//absl/status:statusor",
     ],
 )
 
@@ -386,7 +386,7 @@ cc_test(
     deps = [
         ":shape",
         "//testing:expect",
-        "@com_google_googletest//:gtest_main",
+        "@runnel_googletest//:gtest_main",
     ],
 )
 
@@ -406,7 +406,7 @@ cc_library(
     ],
     deps = [
         ":allocator",
-        "@com_google_absl//absl/status",
+        "@runnel_absl//absl/status",
     ],
 )
 
@@ -418,7 +418,7 @@ cc_library(
         "//api/c:__pkg__",
         "//common_runtime/formats:__pkg__",
         "//compiler:__subpackages__",
-        "//framework/ops:__pkg__",
+        "//framework/ops:__subpackages__",
         "//kernels:__subpackages__",
         "//testing:__pkg__",
         "//tools/command:__pkg__",
@@ -429,8 +429,8 @@ cc_library(
         ":data_type",
         ":errors",
         ":shape",
-        "@com_google_absl//absl/status:statusor",
-        "@com_google_absl//absl/strings",
+        "@runnel_absl//absl/status:statusor",
+        "@runnel_absl//absl/strings",
     ],
 )
 
@@ -446,7 +446,7 @@ cc_test(
         ":variant",
         "//testing:expect",
         "//testing:graph_text",
-        "@com_google_googletest//:gtest_main",
+        "@runnel_googletest//:gtest_main",
     ],
 )
 
@@ -455,14 +455,14 @@ cc_library(
     srcs = ["tensor_text.cc"],
     hdrs = ["tensor_text.h"],
     visibility = [
-        "//kernels/cpu:__pkg__",
+        "//kernels/cpu:__subpackages__",
         "//testing:__pkg__",
         "//tools/command:__pkg__",
     ],
     deps = [
         ":narrow_float",
         ":tensor",
-        "@com_google_absl//absl/strings",
+        "@runnel_absl//absl/strings",
     ],
 )
 
@@ -478,8 +478,8 @@ cc_library(
     deps = [
         ":errors",
         ":tensor",
-        "@com_google_absl//absl/functional:function_ref",
-        "@com_google_absl//absl/status:statusor",
+        "@runnel_absl//absl/functional:function_ref",
+        "@runnel_absl//absl/status:statusor",
     ],
 )
 
@@ -490,7 +490,7 @@ cc_test(
     deps = [
         ":variable",
         "//testing:expect",
-        "@com_google_googletest//:gtest_main",
+        "@runnel_googletest//:gtest_main",
     ],
 )
 
@@ -506,7 +506,7 @@ cc_library(
         ":errors",
         ":shape",
         ":tensor",
-        "@com_google_absl//absl/status:statusor",
+        "@runnel_absl//absl/status:statusor",
     ],
 )
 
@@ -528,5 +528,41 @@ cc_library(
         "//common_runtime:__pkg__",
         "//compiler/jit:__pkg__",
     ],
-    deps = ["@com_google_absl//absl/functional:function_ref"],
+    deps = ["@runnel_absl//absl/functional:function_ref"],
+)
+
+cc_library(
+    name = "file_access",
+    srcs = ["file_access.cc"],
+    hdrs = ["file_access.h"],
+    visibility = [
+        "//common_runtime:__pkg__",
+        "//kernels/common:__pkg__",
+        "//kernels/cpu:__pkg__",
+    ],
+    deps = [
+        "@runnel_absl//absl/status",
+        "@runnel_absl//absl/strings",
+    ],
+)
+
+cc_test(
+    name = "file_access_test",
+    size = "small",
+    srcs = ["file_access_test.cc"],
+    deps = [
+        ":file_access",
+        "//testing:expect",
+        "@runnel_googletest//:gtest_main",
+    ],
+)
+
+cc_library(
+    name = "resource_table",
+    hdrs = ["resource_table.h"],
+    visibility = ["//common_runtime:__pkg__"],
+    deps = [
+        ":tensor",
+        "@runnel_absl//absl/functional:function_ref",
+    ],
 )

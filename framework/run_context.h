@@ -11,7 +11,9 @@
 
 namespace runnel {
 
+struct FileAccess;
 class ResidentWeights;
+class ResourceTable;
 class Stream;
 class Tracer;
 class VariableTable;
@@ -34,6 +36,8 @@ struct RunContext {
   BufferPool* buffers = nullptr;
   Workers* workers = nullptr;
   VariableTable* variables = nullptr;
+  ResourceTable* resources = nullptr;
+  const FileAccess* files = nullptr;
   // Both null unless the session has an accelerator.
   Stream* stream = nullptr;
   ResidentWeights* weights = nullptr;

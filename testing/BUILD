@@ -9,7 +9,7 @@ cc_library(
         "//framework/ops:convolution_ops",
         "//framework/ops:matmul_ops",
         "//kernels/contraction",
-        "@com_google_absl//absl/strings",
+        "@runnel_absl//absl/strings",
     ],
 )
 
@@ -20,7 +20,7 @@ cc_library(
     visibility = ["//kernels:__subpackages__"],
     deps = [
         "//kernels/cpu/simd:dispatch",
-        "@com_google_googletest//:gtest",
+        "@runnel_googletest//:gtest",
     ],
 )
 
@@ -39,8 +39,8 @@ cc_library(
         "//tools:__subpackages__",
     ],
     deps = [
-        "@com_google_absl//absl/status:statusor",
-        "@com_google_googletest//:gtest",
+        "@runnel_absl//absl/status:statusor",
+        "@runnel_googletest//:gtest",
     ],
 )
 
@@ -67,7 +67,7 @@ cc_library(
         "//framework:graph_builder",
         "//framework:narrow_float",
         "//framework:tensor_text",
-        "@com_google_absl//absl/strings",
+        "@runnel_absl//absl/strings",
     ],
 )
 
@@ -92,10 +92,10 @@ cc_library(
         "//framework/ops:standard_ops",
         "//framework/proto:checkpoint_cc_proto",
         "//framework/proto:saved_model_cc_proto",
-        "@com_google_absl//absl/strings:str_format",
-        "@com_google_protobuf//:protobuf",
-        "@crc32c",
-        "@snappy",
+        "@runnel_absl//absl/strings:str_format",
+        "@runnel_crc32c",
+        "@runnel_protobuf//:protobuf",
+        "@runnel_snappy",
     ],
 )
 
@@ -112,7 +112,7 @@ cc_library(
     deps = [
         ":test_model",
         "//framework:tensor",
-        "@com_google_absl//absl/strings",
+        "@runnel_absl//absl/strings",
     ],
 )
 
@@ -164,7 +164,7 @@ cc_library(
     visibility = [
         "//common_runtime:__subpackages__",
         "//compiler:__subpackages__",
-        "//framework/ops:__pkg__",
+        "//framework/ops:__subpackages__",
         "//kernels:__subpackages__",
         "//tools/command:__pkg__",
     ],
@@ -175,8 +175,8 @@ cc_library(
         "//framework:tensor_text",
         "//framework/ops:standard_ops",
         "//kernels/cpu:cpu_device",
-        "@com_google_absl//absl/status:statusor",
-        "@com_google_absl//absl/strings",
+        "@runnel_absl//absl/status:statusor",
+        "@runnel_absl//absl/strings",
     ],
 )
 
@@ -190,6 +190,6 @@ cc_library(
     deps = [
         ":test_model",
         "//framework:tensor",
-        "@com_google_absl//absl/strings",
+        "@runnel_absl//absl/strings",
     ],
 )

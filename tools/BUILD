@@ -9,7 +9,7 @@ cc_test(
         "//testing:expect",
         "//testing:model_files",
         "//testing:shell",
-        "@com_google_googletest//:gtest_main",
+        "@runnel_googletest//:gtest_main",
     ],
 )
 

@@ -38,7 +38,7 @@ cc_test(
     deps = [
         ":c_api_fixture",
         ":headers",
-        "@com_google_googletest//:gtest_main",
+        "@runnel_googletest//:gtest_main",
     ],
 )
 
@@ -48,7 +48,7 @@ cc_library(
     hdrs = ["c_buffer.h"],
     deps = [
         ":headers",
-        "@com_google_absl//absl/status",
+        "@runnel_absl//absl/status",
     ],
     alwayslink = True,
 )
@@ -87,7 +87,7 @@ cc_library(
         "//common_runtime:session",
         "//common_runtime/formats:client_options",
         "//framework:errors",
-        "@com_google_absl//absl/container:inlined_vector",
+        "@runnel_absl//absl/container:inlined_vector",
     ],
     alwayslink = True,
 )
@@ -99,8 +99,8 @@ cc_library(
     deps = [
         ":headers",
         "//api/engine:guard",
-        "@com_google_absl//absl/functional:function_ref",
-        "@com_google_absl//absl/status:statusor",
+        "@runnel_absl//absl/functional:function_ref",
+        "@runnel_absl//absl/status:statusor",
     ],
     alwayslink = True,
 )
@@ -121,7 +121,7 @@ cc_library(
         ":headers",
         "//framework:errors",
         "//framework:tensor",
-        "@com_google_absl//absl/status:statusor",
+        "@runnel_absl//absl/status:statusor",
     ],
     alwayslink = True,
 )
@@ -180,8 +180,8 @@ cc_library(
         ":headers",
         "//framework:attr",
         "//framework:errors",
-        "@com_google_absl//absl/functional:function_ref",
-        "@com_google_absl//absl/status:statusor",
+        "@runnel_absl//absl/functional:function_ref",
+        "@runnel_absl//absl/status:statusor",
     ],
     alwayslink = True,
 )
@@ -198,7 +198,7 @@ cc_library(
         "//framework:errors",
         "//framework:op_def",
         "//framework:resolve",
-        "@com_google_absl//absl/status:statusor",
+        "@runnel_absl//absl/status:statusor",
     ],
     alwayslink = True,
 )
@@ -230,7 +230,7 @@ cc_library(
         "//common_runtime/graph:graph_to_function",
         "//framework:errors",
         "//framework:function",
-        "@com_google_absl//absl/strings",
+        "@runnel_absl//absl/strings",
     ],
     alwayslink = True,
 )
@@ -327,7 +327,7 @@ cc_library(
         "//common_runtime/formats:fragments",
         "//framework:errors",
         "//framework:infer_attrs",
-        "@com_google_absl//absl/strings",
+        "@runnel_absl//absl/strings",
     ],
     alwayslink = True,
 )
@@ -343,7 +343,7 @@ cc_library(
         "//common_runtime:thread_pool",
         "//common_runtime/formats:client_options",
         "//framework:errors",
-        "@com_google_absl//absl/status:statusor",
+        "@runnel_absl//absl/status:statusor",
     ],
     alwayslink = True,
 )
@@ -368,7 +368,7 @@ cc_library(
         "//common_runtime/graph:graph_to_function",
         "//common_runtime/graph:order",
         "//framework:errors",
-        "@com_google_absl//absl/strings",
+        "@runnel_absl//absl/strings",
     ],
     alwayslink = True,
 )
@@ -388,7 +388,7 @@ cc_library(
         "//framework:errors",
         "//framework:resolve",
         "//framework/ops:standard_ops",
-        "@com_google_absl//absl/status:statusor",
+        "@runnel_absl//absl/status:statusor",
     ],
     alwayslink = True,
 )
@@ -419,7 +419,7 @@ cc_library(
         ":c_status",
         ":eager_types",
         "//framework:errors",
-        "@com_google_absl//absl/strings",
+        "@runnel_absl//absl/strings",
     ],
     alwayslink = True,
 )

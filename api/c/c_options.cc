@@ -63,4 +63,8 @@ void Runnel_SetOptimize(TF_SessionOptions* options, bool enable) {
   options->settings.optimize = enable;
 }
 
+void Runnel_SetAllowedFolder(TF_SessionOptions* options, const char* folder) {
+  options->settings.allowed_folder = folder == nullptr ? "" : folder;
+}
+
 void Runnel_SetTf32(TF_SessionOptions* options, bool enable) { options->settings.tf32 = enable; }

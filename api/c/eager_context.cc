@@ -33,7 +33,7 @@ TFE_Context* TFE_NewContext(const TFE_ContextOptions* options, TF_Status* status
   return Report<TFE_Context*>(status, nullptr, [&]() -> absl::StatusOr<TFE_Context*> {
     ASSIGN_OR_RETURN(const runnel::SessionOptions resolved,
                      runnel::SessionOptionsOf(options == nullptr ? nullptr : &options->options));
-    return new TFE_Context{{runnel::StandardOps(), resolved, runnel::HostFilesDevice()}};
+    return new TFE_Context{{runnel::StandardOps(), resolved}};
   });
 }
 

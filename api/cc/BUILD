@@ -6,7 +6,7 @@ cc_test(
         ":runnel",
         "//testing:expect",
         "//testing:model_files",
-        "@com_google_googletest//:gtest_main",
+        "@runnel_googletest//:gtest_main",
     ],
 )
 

@@ -6,7 +6,7 @@ cc_library(
     visibility = ["//kernels/gpu:__pkg__"],
     deps = [
         "//framework:accelerator",
-        "@com_google_absl//absl/status:statusor",
+        "@runnel_absl//absl/status:statusor",
     ],
 )
 
@@ -48,8 +48,8 @@ cc_library(
         "//tools/command:__pkg__",
     ],
     deps = [
-        "@com_google_absl//absl/functional:function_ref",
-        "@com_google_absl//absl/status",
+        "@runnel_absl//absl/functional:function_ref",
+        "@runnel_absl//absl/status",
     ],
 )
 
@@ -72,8 +72,8 @@ cc_library(
         "//common_runtime/passes:static_shapes",
         "//framework:errors",
         "//framework/ops:standard_ops",
-        "@com_google_absl//absl/status:statusor",
-        "@com_google_absl//absl/strings",
+        "@runnel_absl//absl/status:statusor",
+        "@runnel_absl//absl/strings",
     ],
 )
 
@@ -95,8 +95,8 @@ cc_library(
         "//framework:log",
         "//kernels/cpu:cpu_device",
         "//kernels/cpu:file_kernels",
-        "@com_google_absl//absl/status:statusor",
-        "@com_google_absl//absl/strings",
+        "@runnel_absl//absl/status:statusor",
+        "@runnel_absl//absl/strings",
     ] + select({
         "//tools/cuda:enabled": [":gpu_cuda"],
         "//tools/cuda:simulated": [":gpu_simulated"],
@@ -118,7 +118,7 @@ cc_library(
         "//common_runtime/executor:region_compiler",
         "//compiler/aot:request",
         "//compiler/jit:options",
-        "@com_google_absl//absl/status:statusor",
+        "@runnel_absl//absl/status:statusor",
     ],
 )
 

@@ -13,7 +13,6 @@
 #include "framework/errors.h"
 #include "framework/log.h"
 #include "kernels/cpu/cpu_device.h"
-#include "kernels/cpu/file_kernels.h"
 
 namespace runnel {
 namespace {
@@ -113,15 +112,6 @@ const Device& CpuDevice() {
   return *device;
 }
 
-const Device& HostFilesDevice() {
-  static const Device* const device = [] {
-    auto* made = new Device;
-    RegisterFileKernels(made->kernels);
-    return made;
-  }();
-  return *device;
-}
-
 absl::StatusOr<SessionOptions> MakeSessionOptions(const Settings& settings) {
   SessionOptions options;
   ASSIGN_OR_RETURN(options.threads, Threads(settings.threads));
@@ -129,6 +119,8 @@ absl::StatusOr<SessionOptions> MakeSessionOptions(const Settings& settings) {
   ASSIGN_OR_RETURN(options.device, ChooseDevice(settings));
   ASSIGN_OR_RETURN(options.is_deterministic,
                    Switch(settings.deterministic, "RUNNEL_DETERMINISTIC", false));
+  const char* folder = Variable("RUNNEL_ALLOWED_FOLDER");
+  options.files.allowed_folder = settings.allowed_folder.value_or(folder == nullptr ? "" : folder);
   ASSIGN_OR_RETURN(options.compiler, ChooseCompiler(settings, options));
   return options;
 }

@@ -19,13 +19,11 @@ struct Settings {
   std::optional<bool> tf32 = {};
   std::optional<std::string> jit = {};  // "auto", "off", "always" or "require".
   std::optional<bool> deterministic = {};
+  std::optional<std::string> allowed_folder = {};
 };
 
 // The CPU with Runnel's own kernels, which is enough to look at a model.
 const Device& CpuDevice();
-
-// The ops that touch any file, which the host may run itself, and a model may not.
-const Device& HostFilesDevice();
 
 // Puts kernels and devices together as the settings ask. A malformed variable is an error.
 absl::StatusOr<SessionOptions> MakeSessionOptions(const Settings& settings);

@@ -14,7 +14,7 @@ cc_library(
         "//framework:errors",
         "//framework:kernel",
         "//framework:stream",
-        "@com_google_absl//absl/status",
+        "@runnel_absl//absl/status",
     ],
 )
 
@@ -26,7 +26,7 @@ cc_library(
         ":step_frame",
         "//framework:buffer_pool",
         "//framework:errors",
-        "@com_google_absl//absl/status",
+        "@runnel_absl//absl/status",
     ],
 )
 
@@ -43,7 +43,7 @@ cc_library(
         "//framework:device",
         "//framework:graph",
         "//framework:kernel",
-        "@com_google_absl//absl/status:statusor",
+        "@runnel_absl//absl/status:statusor",
     ],
 )
 
@@ -61,7 +61,7 @@ cc_library(
         "//framework:accelerator",
         "//framework:device",
         "//framework:errors",
-        "@com_google_absl//absl/status:statusor",
+        "@runnel_absl//absl/status:statusor",
     ],
 )
 
@@ -89,8 +89,8 @@ cc_library(
         "//framework:errors",
         "//framework:kernel",
         "//framework:shape_context",
-        "@com_google_absl//absl/container:inlined_vector",
-        "@com_google_absl//absl/status",
+        "@runnel_absl//absl/container:inlined_vector",
+        "@runnel_absl//absl/status",
     ],
 )
 

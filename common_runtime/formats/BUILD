@@ -23,10 +23,10 @@ cc_library(
         "//framework:errors",
         "//framework:tensor",
         "//framework/proto:checkpoint_cc_proto",
-        "@com_google_absl//absl/status:statusor",
-        "@com_google_absl//absl/strings",
-        "@com_google_protobuf//:protobuf",
-        "@crc32c",
+        "@runnel_absl//absl/status:statusor",
+        "@runnel_absl//absl/strings",
+        "@runnel_crc32c",
+        "@runnel_protobuf//:protobuf",
     ],
 )
 
@@ -39,8 +39,8 @@ cc_library(
         "//framework:errors",
         "//framework:shape",
         "//framework:tensor",
-        "@com_google_absl//absl/status:statusor",
-        "@com_google_absl//absl/strings",
+        "@runnel_absl//absl/status:statusor",
+        "@runnel_absl//absl/strings",
     ],
 )
 
@@ -55,7 +55,7 @@ cc_test(
         "//testing:expect",
         "//testing:graph_text",
         "//testing:model_files",
-        "@com_google_googletest//:gtest_main",
+        "@runnel_googletest//:gtest_main",
     ],
 )
 
@@ -68,7 +68,7 @@ cc_library(
         ":message",
         "//framework:errors",
         "//framework/proto:config_cc_proto",
-        "@com_google_absl//absl/status:statusor",
+        "@runnel_absl//absl/status:statusor",
     ],
 )
 
@@ -78,14 +78,14 @@ cc_library(
     hdrs = ["file.h"],
     visibility = [
         "//api/engine:__pkg__",
-        "//kernels/cpu:__pkg__",
+        "//kernels/cpu:__subpackages__",
         "//testing:__pkg__",
         "//tools/command:__pkg__",
     ],
     deps = [
         "//framework:errors",
-        "@com_google_absl//absl/status:statusor",
-        "@com_google_absl//absl/strings",
+        "@runnel_absl//absl/status:statusor",
+        "@runnel_absl//absl/strings",
     ],
 )
 
@@ -104,8 +104,8 @@ cc_library(
         "//framework:errors",
         "//framework:function",
         "//framework/proto:graph_cc_proto",
-        "@com_google_absl//absl/status:statusor",
-        "@com_google_protobuf//:protobuf",
+        "@runnel_absl//absl/status:statusor",
+        "@runnel_protobuf//:protobuf",
     ],
 )
 
@@ -122,7 +122,7 @@ cc_test(
         "//testing:expect",
         "//testing:graph_text",
         "//testing:model_files",
-        "@com_google_googletest//:gtest_main",
+        "@runnel_googletest//:gtest_main",
     ],
 )
 
@@ -133,9 +133,9 @@ cc_library(
     deps = [
         ":file",
         "//framework:errors",
-        "@com_google_absl//absl/status",
-        "@com_google_absl//absl/strings",
-        "@com_google_protobuf//:protobuf",
+        "@runnel_absl//absl/status",
+        "@runnel_absl//absl/strings",
+        "@runnel_protobuf//:protobuf",
     ],
 )
 
@@ -157,9 +157,9 @@ cc_library(
         "//framework:errors",
         "//framework:shape",
         "//framework/proto:saved_model_cc_proto",
-        "@com_google_absl//absl/status:statusor",
-        "@com_google_absl//absl/strings",
-        "@com_google_protobuf//:protobuf",
+        "@runnel_absl//absl/status:statusor",
+        "@runnel_absl//absl/strings",
+        "@runnel_protobuf//:protobuf",
     ],
 )
 
@@ -175,7 +175,7 @@ cc_test(
         "//testing:graph_text",
         "//testing:model_files",
         "//testing:test_model",
-        "@com_google_googletest//:gtest_main",
+        "@runnel_googletest//:gtest_main",
     ],
 )
 
@@ -186,11 +186,11 @@ cc_library(
     visibility = ["//testing:__pkg__"],
     deps = [
         "//framework:errors",
-        "@com_google_absl//absl/functional:function_ref",
-        "@com_google_absl//absl/status:statusor",
-        "@com_google_protobuf//:protobuf",
-        "@crc32c",
-        "@snappy",
+        "@runnel_absl//absl/functional:function_ref",
+        "@runnel_absl//absl/status:statusor",
+        "@runnel_crc32c",
+        "@runnel_protobuf//:protobuf",
+        "@runnel_snappy",
     ],
 )
 
@@ -208,8 +208,8 @@ cc_library(
         "//framework:shape",
         "//framework:variant",
         "//framework/proto:tensor_cc_proto",
-        "@com_google_absl//absl/status:statusor",
-        "@com_google_protobuf//:protobuf",
+        "@runnel_absl//absl/status:statusor",
+        "@runnel_protobuf//:protobuf",
     ],
 )
 
@@ -227,7 +227,7 @@ cc_library(
         "//framework:errors",
         "//framework:function",
         "//framework/proto:graph_cc_proto",
-        "@com_google_absl//absl/status:statusor",
+        "@runnel_absl//absl/status:statusor",
     ],
 )
 

@@ -140,6 +140,7 @@ absl::StatusOr<MetaGraph> Convert(const proto::SavedModel& model, const std::str
     const auto& nodes = Collection(message, name).node_list().value();
     if (meta.init_op.empty() && !nodes.empty()) meta.init_op = nodes[0];
   }
+  meta.folder = folder.empty() ? "." : folder;
   meta.checkpoint = JoinPath(folder, "variables/variables");
   // A model without variables may have a saver but no files.
   if (Exists(meta.checkpoint + ".index")) {

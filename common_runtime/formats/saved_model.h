@@ -39,6 +39,7 @@ struct MetaGraph {
   std::string tensorflow_version;
   GraphDef graph;
   std::map<std::string, Signature> signatures;
+  std::string folder;
   std::vector<Asset> assets;
   std::string checkpoint;  // The prefix of its files.
   std::string checkpoint_tensor;

@@ -13,9 +13,9 @@ cc_library(
         "//framework:errors",
         "//framework:function",
         "//framework:graph",
-        "@com_google_absl//absl/functional:function_ref",
-        "@com_google_absl//absl/status:statusor",
-        "@com_google_absl//absl/strings",
+        "@runnel_absl//absl/functional:function_ref",
+        "@runnel_absl//absl/status:statusor",
+        "@runnel_absl//absl/strings",
     ],
 )
 
@@ -27,8 +27,8 @@ cc_library(
     deps = [
         "//framework:errors",
         "//framework:graph",
-        "@com_google_absl//absl/container:flat_hash_map",
-        "@com_google_absl//absl/status:statusor",
+        "@runnel_absl//absl/container:flat_hash_map",
+        "@runnel_absl//absl/status:statusor",
     ],
 )
 
@@ -47,9 +47,9 @@ cc_library(
         "//framework:function",
         "//framework:graph",
         "//framework:resolve",
-        "@com_google_absl//absl/container:flat_hash_map",
-        "@com_google_absl//absl/status:statusor",
-        "@com_google_absl//absl/strings",
+        "@runnel_absl//absl/container:flat_hash_map",
+        "@runnel_absl//absl/status:statusor",
+        "@runnel_absl//absl/strings",
     ],
 )
 
@@ -64,8 +64,8 @@ cc_test(
         "//testing:expect",
         "//testing:graph_text",
         "//testing:random_graph",
-        "@com_google_absl//absl/strings",
-        "@com_google_googletest//:gtest_main",
+        "@runnel_absl//absl/strings",
+        "@runnel_googletest//:gtest_main",
     ],
 )
 
@@ -78,9 +78,9 @@ cc_library(
         "//framework:function",
         "//framework:graph",
         "//framework:resolve",
-        "@com_google_absl//absl/container:flat_hash_map",
-        "@com_google_absl//absl/status:statusor",
-        "@com_google_absl//absl/strings",
+        "@runnel_absl//absl/container:flat_hash_map",
+        "@runnel_absl//absl/status:statusor",
+        "@runnel_absl//absl/strings",
     ],
 )
 
@@ -94,7 +94,7 @@ cc_test(
         "//framework/ops:standard_ops",
         "//testing:expect",
         "//testing:graph_text",
-        "@com_google_googletest//:gtest_main",
+        "@runnel_googletest//:gtest_main",
     ],
 )
 
@@ -113,9 +113,9 @@ cc_library(
         "//framework:function",
         "//framework:graph",
         "//framework:resolve",
-        "@com_google_absl//absl/container:flat_hash_map",
-        "@com_google_absl//absl/status:statusor",
-        "@com_google_absl//absl/strings",
+        "@runnel_absl//absl/container:flat_hash_map",
+        "@runnel_absl//absl/status:statusor",
+        "@runnel_absl//absl/strings",
     ],
 )
 
@@ -132,8 +132,8 @@ cc_library(
     deps = [
         "//framework:errors",
         "//framework:graph",
-        "@com_google_absl//absl/functional:function_ref",
-        "@com_google_absl//absl/status:statusor",
+        "@runnel_absl//absl/functional:function_ref",
+        "@runnel_absl//absl/status:statusor",
     ],
 )
 
@@ -148,7 +148,7 @@ cc_library(
         "//framework:function",
         "//framework:graph",
         "//framework:graph_builder",
-        "@com_google_absl//absl/status:statusor",
+        "@runnel_absl//absl/status:statusor",
     ],
 )
 
@@ -164,7 +164,7 @@ cc_test(
         "//testing:graph_text",
         "//testing:random_graph",
         "//testing:test_model",
-        "@com_google_googletest//:gtest_main",
+        "@runnel_googletest//:gtest_main",
     ],
 )
 
@@ -178,7 +178,7 @@ cc_library(
         ":order",
         "//framework:graph",
         "//framework:graph_builder",
-        "@com_google_absl//absl/container:flat_hash_map",
+        "@runnel_absl//absl/container:flat_hash_map",
     ],
 )
 
@@ -188,8 +188,8 @@ cc_library(
     hdrs = ["unique_names.h"],
     visibility = ["//common_runtime:__subpackages__"],
     deps = [
-        "@com_google_absl//absl/container:flat_hash_map",
-        "@com_google_absl//absl/strings",
+        "@runnel_absl//absl/container:flat_hash_map",
+        "@runnel_absl//absl/strings",
     ],
 )
 
@@ -202,9 +202,9 @@ cc_library(
         ":model_graph",
         "//framework:errors",
         "//framework:resolve",
-        "@com_google_absl//absl/container:flat_hash_map",
-        "@com_google_absl//absl/container:flat_hash_set",
-        "@com_google_absl//absl/status:statusor",
-        "@com_google_absl//absl/strings",
+        "@runnel_absl//absl/container:flat_hash_map",
+        "@runnel_absl//absl/container:flat_hash_set",
+        "@runnel_absl//absl/status:statusor",
+        "@runnel_absl//absl/strings",
     ],
 )

@@ -18,7 +18,7 @@ cc_library(
         "//framework:graph",
         "//framework:graph_builder",
         "//framework:resolve",
-        "@com_google_absl//absl/status:statusor",
+        "@runnel_absl//absl/status:statusor",
     ],
 )
 
@@ -32,7 +32,7 @@ cc_test(
         "//testing:graph_text",
         "//testing:run_pass",
         "//testing:test_model",
-        "@com_google_googletest//:gtest_main",
+        "@runnel_googletest//:gtest_main",
     ],
 )
 
@@ -49,9 +49,9 @@ cc_library(
         "//framework:function",
         "//framework:graph",
         "//framework:graph_builder",
-        "@com_google_absl//absl/container:flat_hash_set",
-        "@com_google_absl//absl/status:statusor",
-        "@com_google_absl//absl/strings",
+        "@runnel_absl//absl/container:flat_hash_set",
+        "@runnel_absl//absl/status:statusor",
+        "@runnel_absl//absl/strings",
     ],
 )
 
@@ -65,7 +65,7 @@ cc_library(
         "//framework:graph_builder",
         "//framework:resolve",
         "//framework/ops:variable_ops",
-        "@com_google_absl//absl/strings",
+        "@runnel_absl//absl/strings",
     ],
 )
 

@@ -19,7 +19,7 @@ cc_library(
     deps = [
         ":pass",
         "//common_runtime/graph:calls",
-        "@com_google_absl//absl/container:flat_hash_set",
+        "@runnel_absl//absl/container:flat_hash_set",
     ],
 )
 
@@ -32,7 +32,7 @@ cc_test(
         "//testing:expect",
         "//testing:graph_text",
         "//testing:run_pass",
-        "@com_google_googletest//:gtest_main",
+        "@runnel_googletest//:gtest_main",
     ],
 )
 
@@ -58,7 +58,7 @@ cc_test(
         "//testing:graph_text",
         "//testing:run_pass",
         "//testing:test_model",
-        "@com_google_googletest//:gtest_main",
+        "@runnel_googletest//:gtest_main",
     ],
 )
 
@@ -84,7 +84,7 @@ cc_test(
         "//testing:expect",
         "//testing:graph_text",
         "//testing:run_pass",
-        "@com_google_googletest//:gtest_main",
+        "@runnel_googletest//:gtest_main",
     ],
 )
 
@@ -108,7 +108,7 @@ cc_test(
         "//testing:graph_text",
         "//testing:run_pass",
         "//testing:test_model",
-        "@com_google_googletest//:gtest_main",
+        "@runnel_googletest//:gtest_main",
     ],
 )
 
@@ -134,7 +134,7 @@ cc_test(
         "//testing:graph_text",
         "//testing:run_pass",
         "//testing:test_model",
-        "@com_google_googletest//:gtest_main",
+        "@runnel_googletest//:gtest_main",
     ],
 )
 
@@ -160,7 +160,7 @@ cc_test(
         "//testing:graph_text",
         "//testing:run_pass",
         "//testing:test_model",
-        "@com_google_googletest//:gtest_main",
+        "@runnel_googletest//:gtest_main",
     ],
 )
 
@@ -184,7 +184,7 @@ cc_test(
         "//testing:expect",
         "//testing:graph_text",
         "//testing:run_pass",
-        "@com_google_googletest//:gtest_main",
+        "@runnel_googletest//:gtest_main",
     ],
 )
 
@@ -197,7 +197,7 @@ cc_library(
         "//common_runtime/graph:calls",
         "//framework:graph_builder",
         "//framework:variable",
-        "@com_google_absl//absl/container:flat_hash_set",
+        "@runnel_absl//absl/container:flat_hash_set",
     ],
 )
 
@@ -211,7 +211,7 @@ cc_test(
         "//testing:expect",
         "//testing:graph_text",
         "//testing:run_pass",
-        "@com_google_googletest//:gtest_main",
+        "@runnel_googletest//:gtest_main",
     ],
 )
 
@@ -239,7 +239,7 @@ cc_test(
         "//testing:graph_text",
         "//testing:run_pass",
         "//testing:test_model",
-        "@com_google_googletest//:gtest_main",
+        "@runnel_googletest//:gtest_main",
     ],
 )
 
@@ -268,7 +268,7 @@ cc_test(
         "//testing:graph_text",
         "//testing:run_pass",
         "//testing:test_model",
-        "@com_google_googletest//:gtest_main",
+        "@runnel_googletest//:gtest_main",
     ],
 )
 
@@ -331,7 +331,7 @@ cc_test(
         "//testing:random_graph",
         "//testing:run_pass",
         "//testing:test_model",
-        "@com_google_googletest//:gtest_main",
+        "@runnel_googletest//:gtest_main",
     ],
 )
 
@@ -355,7 +355,7 @@ cc_test(
         "//testing:expect",
         "//testing:graph_text",
         "//testing:run_pass",
-        "@com_google_googletest//:gtest_main",
+        "@runnel_googletest//:gtest_main",
     ],
 )
 
@@ -380,7 +380,7 @@ cc_test(
         "//testing:graph_text",
         "//testing:run_pass",
         "//testing:test_model",
-        "@com_google_googletest//:gtest_main",
+        "@runnel_googletest//:gtest_main",
     ],
 )
 
@@ -404,7 +404,7 @@ cc_test(
         "//testing:expect",
         "//testing:graph_text",
         "//testing:run_pass",
-        "@com_google_googletest//:gtest_main",
+        "@runnel_googletest//:gtest_main",
     ],
 )
 
@@ -415,7 +415,7 @@ cc_library(
     visibility = [
         "//api:__subpackages__",
         "//common_runtime/placement:__pkg__",
-        "//framework/ops:__pkg__",
+        "//framework/ops:__subpackages__",
     ],
     deps = [
         "//common_runtime/executor:step_frame",
@@ -424,7 +424,7 @@ cc_library(
         "//framework:errors",
         "//framework:graph",
         "//framework:shape_context",
-        "@com_google_absl//absl/container:flat_hash_map",
+        "@runnel_absl//absl/container:flat_hash_map",
     ],
 )
 
@@ -450,7 +450,7 @@ cc_test(
         "//testing:graph_text",
         "//testing:run_pass",
         "//testing:test_model",
-        "@com_google_googletest//:gtest_main",
+        "@runnel_googletest//:gtest_main",
     ],
 )
 

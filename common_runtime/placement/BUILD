@@ -8,8 +8,8 @@ cc_library(
         "//framework:accelerator",
         "//framework:device",
         "//framework:graph",
-        "@com_google_absl//absl/container:flat_hash_map",
-        "@com_google_absl//absl/container:flat_hash_set",
+        "@runnel_absl//absl/container:flat_hash_map",
+        "@runnel_absl//absl/container:flat_hash_set",
     ],
 )
 
@@ -27,7 +27,7 @@ cc_library(
         "//framework:graph_builder",
         "//framework:op_def",
         "//framework/ops:transfer_ops",
-        "@com_google_absl//absl/container:flat_hash_map",
+        "@runnel_absl//absl/container:flat_hash_map",
     ],
 )
 
@@ -42,8 +42,8 @@ cc_test(
         "//kernels/gpu/simulator:simulated_platform",
         "//testing:graph_text",
         "//testing:test_model",
-        "@com_google_absl//absl/strings",
-        "@com_google_absl//absl/strings:str_format",
-        "@com_google_googletest//:gtest_main",
+        "@runnel_absl//absl/strings",
+        "@runnel_absl//absl/strings:str_format",
+        "@runnel_googletest//:gtest_main",
     ],
 )

@@ -12,7 +12,7 @@ cc_library(
         "//common_runtime/executor:plan",
         "//compiler/codegen:machine_code",
         "//framework:errors",
-        "@com_google_absl//absl/status:statusor",
+        "@runnel_absl//absl/status:statusor",
     ],
 )
 
@@ -22,8 +22,8 @@ cc_library(
     hdrs = ["cpp_names.h"],
     deps = [
         "//framework:errors",
-        "@com_google_absl//absl/status:statusor",
-        "@com_google_absl//absl/strings",
+        "@runnel_absl//absl/status:statusor",
+        "@runnel_absl//absl/strings",
     ],
 )
 
@@ -34,7 +34,7 @@ cc_test(
     deps = [
         ":cpp_names",
         "//testing:expect",
-        "@com_google_googletest//:gtest_main",
+        "@runnel_googletest//:gtest_main",
     ],
 )
 
@@ -46,8 +46,8 @@ cc_library(
         ":cpp_names",
         ":request",
         ":variant",
-        "@com_google_absl//absl/strings",
-        "@com_google_absl//absl/strings:str_format",
+        "@runnel_absl//absl/strings",
+        "@runnel_absl//absl/strings:str_format",
     ],
 )
 
@@ -75,7 +75,7 @@ cc_library(
         "//compiler/schedule:program",
         "//compiler/schedule:target",
         "//framework:errors",
-        "@com_google_absl//absl/container:flat_hash_map",
-        "@com_google_absl//absl/status:statusor",
+        "@runnel_absl//absl/container:flat_hash_map",
+        "@runnel_absl//absl/status:statusor",
     ],
 )

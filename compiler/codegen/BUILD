@@ -4,9 +4,9 @@ cc_library(
     hdrs = ["code.h"],
     deps = [
         "//framework:data_type",
-        "@com_google_absl//absl/functional:function_ref",
-        "@llvm-project//llvm:Core",  # keep
-        "@llvm-project//llvm:headers",
+        "@runnel_absl//absl/functional:function_ref",
+        "@runnel_llvm//llvm:Core",  # keep
+        "@runnel_llvm//llvm:headers",
     ],
 )
 
@@ -22,7 +22,7 @@ cc_library(
         "//compiler/schedule:nest",
         "//compiler/schedule:program",
         "//compiler/schedule:target",
-        "@com_google_absl//absl/functional:function_ref",
+        "@runnel_absl//absl/functional:function_ref",
     ],
 )
 
@@ -43,8 +43,8 @@ cc_library(
     name = "llvm_handles",
     hdrs = ["llvm_handles.h"],
     deps = [
-        "@com_google_absl//absl/status",
-        "@llvm-project//llvm:headers",
+        "@runnel_absl//absl/status",
+        "@runnel_llvm//llvm:headers",
     ],
 )
 
@@ -58,9 +58,9 @@ cc_library(
         ":program_emitter",
         "//compiler/runtime:call",
         "//framework:errors",
-        "@com_google_absl//absl/status:statusor",
-        "@llvm-project//llvm:OrcJIT",  # keep
-        "@llvm-project//llvm:headers",
+        "@runnel_absl//absl/status:statusor",
+        "@runnel_llvm//llvm:OrcJIT",  # keep
+        "@runnel_llvm//llvm:headers",
     ],
 )
 
@@ -75,8 +75,8 @@ cc_library(
         ":translate",
         "//compiler/schedule:program",
         "//compiler/schedule:target",
-        "@com_google_absl//absl/status:statusor",
-        "@com_google_absl//absl/strings",
+        "@runnel_absl//absl/status:statusor",
+        "@runnel_absl//absl/strings",
     ],
 )
 
@@ -116,7 +116,7 @@ cc_library(
         "//compiler/schedule:nest",
         "//compiler/schedule:program",
         "//compiler/schedule:target",
-        "@llvm-project//llvm:headers",
+        "@runnel_llvm//llvm:headers",
     ],
 )
 
@@ -128,11 +128,11 @@ cc_library(
     deps = [
         ":llvm_handles",
         "//framework:errors",
-        "@com_google_absl//absl/functional:function_ref",
-        "@com_google_absl//absl/status:statusor",
-        "@llvm-project//llvm:Passes",  # keep
-        "@llvm-project//llvm:X86CodeGen",  # keep
-        "@llvm-project//llvm:headers",
+        "@runnel_absl//absl/functional:function_ref",
+        "@runnel_absl//absl/status:statusor",
+        "@runnel_llvm//llvm:Passes",  # keep
+        "@runnel_llvm//llvm:X86CodeGen",  # keep
+        "@runnel_llvm//llvm:headers",
     ],
 )
 
@@ -145,9 +145,9 @@ cc_library(
         ":grid_emitter",
         ":translate",
         "//compiler/schedule:grid_program",
-        "@com_google_absl//absl/status:statusor",
-        "@llvm-project//llvm:NVPTXCodeGen",  # keep
-        "@llvm-project//llvm:headers",
+        "@runnel_absl//absl/status:statusor",
+        "@runnel_llvm//llvm:NVPTXCodeGen",  # keep
+        "@runnel_llvm//llvm:headers",
     ],
 )
 

@@ -6,7 +6,7 @@ cc_library(
     deps = [
         ":elements",
         ":ir",
-        "@com_google_absl//absl/functional:function_ref",
+        "@runnel_absl//absl/functional:function_ref",
     ],
 )
 
@@ -15,7 +15,7 @@ cc_library(
     srcs = ["dim.cc"],
     hdrs = ["dim.h"],
     visibility = ["//compiler:__subpackages__"],
-    deps = ["@com_google_absl//absl/strings"],
+    deps = ["@runnel_absl//absl/strings"],
 )
 
 cc_test(
@@ -24,7 +24,7 @@ cc_test(
     srcs = ["dim_test.cc"],
     deps = [
         ":dim",
-        "@com_google_googletest//:gtest_main",
+        "@runnel_googletest//:gtest_main",
     ],
 )
 
@@ -53,7 +53,7 @@ cc_library(
         ":ir",
         ":library",
         "//framework:errors",
-        "@com_google_absl//absl/status:statusor",
+        "@runnel_absl//absl/status:statusor",
     ],
 )
 
@@ -66,7 +66,7 @@ cc_test(
         ":parser",
         "//testing:expect",
         "//testing:graph_text",
-        "@com_google_googletest//:gtest_main",
+        "@runnel_googletest//:gtest_main",
     ],
 )
 
@@ -80,8 +80,8 @@ cc_library(
         ":layout",
         ":opcode",
         "//framework:tensor",
-        "@com_google_absl//absl/functional:function_ref",
-        "@com_google_absl//absl/strings",
+        "@runnel_absl//absl/functional:function_ref",
+        "@runnel_absl//absl/strings",
     ],
 )
 
@@ -98,7 +98,7 @@ cc_test(
     srcs = ["layout_test.cc"],
     deps = [
         ":layout",
-        "@com_google_googletest//:gtest_main",
+        "@runnel_googletest//:gtest_main",
     ],
 )
 
@@ -108,7 +108,7 @@ cc_library(
     visibility = ["//compiler:__subpackages__"],
     deps = [
         "//framework:tensor",
-        "@com_google_absl//absl/status",
+        "@runnel_absl//absl/status",
     ],
 )
 
@@ -131,8 +131,8 @@ cc_library(
         ":ir",
         ":verifier",
         "//framework:errors",
-        "@com_google_absl//absl/status:statusor",
-        "@com_google_absl//absl/strings",
+        "@runnel_absl//absl/status:statusor",
+        "@runnel_absl//absl/strings",
     ],
 )
 
@@ -145,7 +145,7 @@ cc_test(
         ":printer",
         "//testing:expect",
         "//testing:graph_text",
-        "@com_google_googletest//:gtest_main",
+        "@runnel_googletest//:gtest_main",
     ],
 )
 
@@ -157,7 +157,7 @@ cc_library(
     deps = [
         ":elements",
         ":ir",
-        "@com_google_absl//absl/strings",
+        "@runnel_absl//absl/strings",
     ],
 )
 
@@ -169,7 +169,7 @@ cc_library(
     deps = [
         ":ir",
         "//framework:errors",
-        "@com_google_absl//absl/status",
+        "@runnel_absl//absl/status",
     ],
 )
 
@@ -180,6 +180,6 @@ cc_library(
     visibility = ["//compiler:__subpackages__"],
     deps = [
         ":ir",
-        "@com_google_absl//absl/strings",
+        "@runnel_absl//absl/strings",
     ],
 )

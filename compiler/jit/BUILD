@@ -20,7 +20,7 @@ cc_library(
         "//common_runtime/executor:region_compiler",
         "//framework:accelerator",
         "//framework:errors",
-        "@com_google_absl//absl/strings",
+        "@runnel_absl//absl/strings",
     ],
 )
 
@@ -33,7 +33,7 @@ cc_test(
         "//testing:expect",
         "//testing:graph_text",
         "//testing:test_model",
-        "@com_google_googletest//:gtest_main",
+        "@runnel_googletest//:gtest_main",
     ],
 )
 
@@ -65,7 +65,7 @@ cc_library(
         "//framework:errors",
         "//framework:parallel",
         "//framework:run_context",
-        "@com_google_absl//absl/status:statusor",
+        "@runnel_absl//absl/status:statusor",
     ],
 )
 
@@ -90,8 +90,8 @@ cc_library(
         "//compiler/schedule:pipeline",
         "//compiler/schedule:printer",
         "//framework:errors",
-        "@com_google_absl//absl/strings",
-        "@com_google_absl//absl/strings:str_format",
+        "@runnel_absl//absl/strings",
+        "@runnel_absl//absl/strings:str_format",
     ],
 )
 
@@ -118,7 +118,7 @@ cc_library(
         ":options",
         ":specialization",
         "//framework:log",
-        "@com_google_absl//absl/strings:str_format",
+        "@runnel_absl//absl/strings:str_format",
     ],
 )
 
@@ -136,7 +136,7 @@ cc_library(
         "//compiler/lowering:lower",
         "//compiler/passes:pipeline",
         "//framework:errors",
-        "@com_google_absl//absl/status:statusor",
+        "@runnel_absl//absl/status:statusor",
     ],
 )
 
@@ -183,7 +183,7 @@ cc_test(
         "//testing:random_array_graph",
         "//testing:random_graph",
         "//testing:test_model",
-        "@com_google_googletest//:gtest_main",
+        "@runnel_googletest//:gtest_main",
     ],
 )
 
@@ -202,7 +202,7 @@ cc_library(
         "//framework:resident_weights",
         "//framework:run_context",
         "//framework:stream",
-        "@com_google_absl//absl/status:statusor",
+        "@runnel_absl//absl/status:statusor",
     ],
 )
 
@@ -218,6 +218,6 @@ cc_test(
     srcs = ["race_test.cc"],
     deps = [
         ":race",
-        "@com_google_googletest//:gtest_main",
+        "@runnel_googletest//:gtest_main",
     ],
 )

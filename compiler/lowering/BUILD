@@ -40,7 +40,7 @@ cc_library(
     deps = [
         ":op",
         "//compiler/lowering/lib:rearrange",
-        "@com_google_absl//absl/status:statusor",
+        "@runnel_absl//absl/status:statusor",
     ],
 )
 
@@ -130,7 +130,7 @@ cc_library(
         ":op",
         "//compiler/lowering/lib:rearrange",
         "//kernels/common:elements",
-        "@com_google_absl//absl/status:statusor",
+        "@runnel_absl//absl/status:statusor",
     ],
 )
 
@@ -161,7 +161,7 @@ cc_library(
         "//common_runtime/executor:plan",
         "//compiler/ir",
         "//compiler/ir:verifier",
-        "@com_google_absl//absl/status:statusor",
+        "@runnel_absl//absl/status:statusor",
     ],
 )
 
@@ -179,7 +179,7 @@ cc_library(
         "//framework:errors",
         "//framework:op_def",
         "//framework:shape_context",
-        "@com_google_absl//absl/status:statusor",
+        "@runnel_absl//absl/status:statusor",
     ],
 )
 
@@ -238,7 +238,7 @@ cc_library(
     hdrs = ["rules.h"],
     deps = [
         ":op",
-        "@com_google_absl//absl/status",
+        "@runnel_absl//absl/status",
     ],
 )
 

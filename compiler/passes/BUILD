@@ -64,7 +64,7 @@ cc_library(
         "//compiler/ir",
         "//compiler/ir:verifier",
         "//framework:errors",
-        "@com_google_absl//absl/status",
+        "@runnel_absl//absl/status",
     ],
 )
 
@@ -78,7 +78,7 @@ cc_test(
         "//compiler/ir:parser",
         "//compiler/ir:printer",
         "//testing:graph_text",
-        "@com_google_googletest//:gtest_main",
+        "@runnel_googletest//:gtest_main",
     ],
 )
 
@@ -96,7 +96,7 @@ cc_library(
     deps = [
         "//compiler/ir",
         "//compiler/ir:builder",
-        "@com_google_absl//absl/functional:function_ref",
+        "@runnel_absl//absl/functional:function_ref",
     ],
 )
 

@@ -64,7 +64,7 @@ cc_library(
     deps = [
         ":nest",
         ":program",
-        "@com_google_absl//absl/functional:function_ref",
+        "@runnel_absl//absl/functional:function_ref",
     ],
 )
 
@@ -86,7 +86,7 @@ cc_library(
     deps = [
         ":program",
         ":target",
-        "@com_google_absl//absl/functional:function_ref",
+        "@runnel_absl//absl/functional:function_ref",
     ],
 )
 
@@ -108,7 +108,7 @@ cc_library(
         ":tile_products",
         "//compiler/ir",
         "//framework:errors",
-        "@com_google_absl//absl/status:statusor",
+        "@runnel_absl//absl/status:statusor",
     ],
 )
 
@@ -120,7 +120,7 @@ cc_library(
     deps = [
         ":nest",
         ":program",
-        "@com_google_absl//absl/strings",
+        "@runnel_absl//absl/strings",
     ],
 )
 
@@ -131,7 +131,7 @@ cc_library(
     visibility = ["//compiler:__subpackages__"],
     deps = [
         "//compiler/ir",
-        "@com_google_absl//absl/functional:function_ref",
+        "@runnel_absl//absl/functional:function_ref",
     ],
 )
 
@@ -153,7 +153,7 @@ cc_library(
         ":target",
         "//compiler/ir:elements",
         "//framework:errors",
-        "@com_google_absl//absl/status",
+        "@runnel_absl//absl/status",
     ],
 )
 
@@ -172,7 +172,7 @@ cc_library(
         ":spread_nests",
         "//compiler/ir",
         "//framework:errors",
-        "@com_google_absl//absl/status:statusor",
+        "@runnel_absl//absl/status:statusor",
     ],
 )
 
@@ -195,7 +195,7 @@ cc_library(
         ":nest",
         ":program",
         "//framework:errors",
-        "@com_google_absl//absl/status:statusor",
+        "@runnel_absl//absl/status:statusor",
     ],
 )
 
@@ -218,6 +218,6 @@ cc_library(
         ":nest",
         ":pack_weights",
         "//framework:errors",
-        "@com_google_absl//absl/status",
+        "@runnel_absl//absl/status",
     ],
 )

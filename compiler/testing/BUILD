@@ -13,6 +13,6 @@ cc_library(
         "//compiler/codegen:translate",
         "//compiler/schedule:grid_program",
         "//framework:errors",
-        "@com_google_absl//absl/status:statusor",
+        "@runnel_absl//absl/status:statusor",
     ],
 )

@@ -15,7 +15,7 @@ cc_library(
     ],
     deps = [
         "//framework:shape",
-        "@com_google_absl//absl/container:inlined_vector",
+        "@runnel_absl//absl/container:inlined_vector",
     ],
 )
 
@@ -70,8 +70,8 @@ cc_library(
         "//framework:errors",
         "//framework:op_def",
         "//framework:shape_context",
-        "@com_google_absl//absl/container:inlined_vector",
-        "@com_google_absl//absl/strings",
+        "@runnel_absl//absl/container:inlined_vector",
+        "@runnel_absl//absl/strings",
     ],
 )
 
@@ -101,7 +101,7 @@ cc_library(
         "//framework:errors",
         "//framework:op_def",
         "//framework:shape_context",
-        "@com_google_absl//absl/strings",
+        "@runnel_absl//absl/strings",
     ],
 )
 
@@ -148,7 +148,7 @@ cc_library(
         "//framework:op_def",
         "//framework:shape_context",
         "//framework:tensor",
-        "@com_google_absl//absl/status:statusor",
+        "@runnel_absl//absl/status:statusor",
     ],
 )
 
@@ -228,7 +228,7 @@ cc_library(
         "//framework:errors",
         "//framework:op_def",
         "//framework:shape_context",
-        "@com_google_absl//absl/container:inlined_vector",
+        "@runnel_absl//absl/container:inlined_vector",
     ],
 )
 
@@ -249,7 +249,7 @@ cc_library(
     hdrs = ["slice_ops.h"],
     visibility = [
         "//compiler:__subpackages__",
-        "//kernels/cpu:__pkg__",
+        "//kernels/cpu:__subpackages__",
     ],
     deps = [
         ":block_copy",
@@ -294,6 +294,20 @@ cc_library(
         ":value_ops",
         ":variable_ops",
         "//framework:op_def",
+        "//framework/ops/array:family",
+        "//framework/ops/gradients:family",
+        "//framework/ops/grouping:family",
+        "//framework/ops/image:family",
+        "//framework/ops/linalg:family",
+        "//framework/ops/lookup:family",
+        "//framework/ops/math:family",
+        "//framework/ops/parsing:family",
+        "//framework/ops/ragged:family",
+        "//framework/ops/random:family",
+        "//framework/ops/signal:family",
+        "//framework/ops/sparse:family",
+        "//framework/ops/strings:family",
+        "//framework/ops/training:family",
     ],
 )
 
@@ -307,8 +321,8 @@ cc_test(
         "//testing:expect",
         "//testing:graph_text",
         "//testing:test_model",
-        "@com_google_absl//absl/strings",
-        "@com_google_googletest//:gtest_main",
+        "@runnel_absl//absl/strings",
+        "@runnel_googletest//:gtest_main",
     ],
 )
 
@@ -369,7 +383,7 @@ cc_library(
         "//framework:graph_builder",
         "//framework:shape",
         "//framework:shape_context",
-        "@com_google_absl//absl/status:statusor",
+        "@runnel_absl//absl/status:statusor",
     ],
 )
 

@@ -1,5 +1,6 @@
 #include "framework/ops/standard_ops.h"
 
+#include "framework/ops/array/family.h"
 #include "framework/ops/control_flow_ops.h"
 #include "framework/ops/convolution_ops.h"
 #include "framework/ops/einsum_op.h"
@@ -7,18 +8,31 @@
 #include "framework/ops/epilogue_ops.h"
 #include "framework/ops/file_ops.h"
 #include "framework/ops/gather_ops.h"
+#include "framework/ops/gradients/family.h"
+#include "framework/ops/grouping/family.h"
+#include "framework/ops/image/family.h"
 #include "framework/ops/image_codec_ops.h"
 #include "framework/ops/image_ops.h"
 #include "framework/ops/indexing_ops.h"
 #include "framework/ops/join_ops.h"
+#include "framework/ops/linalg/family.h"
 #include "framework/ops/list_ops.h"
+#include "framework/ops/lookup/family.h"
+#include "framework/ops/math/family.h"
 #include "framework/ops/matmul_ops.h"
 #include "framework/ops/pad_ops.h"
+#include "framework/ops/parsing/family.h"
+#include "framework/ops/ragged/family.h"
+#include "framework/ops/random/family.h"
 #include "framework/ops/rearrange_ops.h"
 #include "framework/ops/reduction_ops.h"
 #include "framework/ops/reshape_ops.h"
+#include "framework/ops/signal/family.h"
 #include "framework/ops/slice_ops.h"
+#include "framework/ops/sparse/family.h"
 #include "framework/ops/string_ops.h"
+#include "framework/ops/strings/family.h"
+#include "framework/ops/training/family.h"
 #include "framework/ops/transfer_ops.h"
 #include "framework/ops/value_ops.h"
 #include "framework/ops/variable_ops.h"
@@ -50,6 +64,20 @@ const OpRegistry& StandardOps() {
     DefineStringOps(*ops);
     DefineFileOps(*ops);
     DefineImageCodecOps(*ops);
+    DefineStringsFamily(*ops);
+    DefineLookupFamily(*ops);
+    DefineParsingFamily(*ops);
+    DefineSparseFamily(*ops);
+    DefineRaggedFamily(*ops);
+    DefineGroupingFamily(*ops);
+    DefineImageFamily(*ops);
+    DefineGradientsFamily(*ops);
+    DefineTrainingFamily(*ops);
+    DefineMathFamily(*ops);
+    DefineArrayFamily(*ops);
+    DefineRandomFamily(*ops);
+    DefineLinalgFamily(*ops);
+    DefineSignalFamily(*ops);
     return ops;
   }();
   return *registry;

@@ -2,7 +2,7 @@ cc_library(
     name = "control_flow_kernels",
     srcs = ["control_flow_kernels.cc"],
     hdrs = ["control_flow_kernels.h"],
-    visibility = ["//kernels/cpu:__pkg__"],
+    visibility = ["//kernels/cpu:__subpackages__"],
     deps = [
         "//framework:branching",
         "//framework:errors",
@@ -18,7 +18,7 @@ cc_test(
         ":control_flow_kernels",
         "//testing:expect",
         "//testing:test_model",
-        "@com_google_googletest//:gtest_main",
+        "@runnel_googletest//:gtest_main",
     ],
 )
 
@@ -32,7 +32,7 @@ cc_library(
         "//framework:kernel",
         "//framework:stream",
         "//framework:tensor",
-        "@com_google_absl//absl/status:statusor",
+        "@runnel_absl//absl/status:statusor",
     ],
 )
 
@@ -45,7 +45,7 @@ cc_library(
         "//framework:errors",
         "//framework:kernel",
         "//framework:variant",
-        "@com_google_absl//absl/status:statusor",
+        "@runnel_absl//absl/status:statusor",
     ],
 )
 
@@ -55,9 +55,9 @@ cc_binary(
     srcs = ["list_benchmark.cc"],
     deps = [
         "//testing:test_model",
-        "@com_github_google_benchmark//:benchmark",
-        "@com_github_google_benchmark//:benchmark_main",
-        "@com_google_absl//absl/strings",
+        "@runnel_absl//absl/strings",
+        "@runnel_benchmark//:benchmark",
+        "@runnel_benchmark//:benchmark_main",
     ],
 )
 
@@ -71,7 +71,7 @@ cc_test(
         "//testing:expect",
         "//testing:graph_text",
         "//testing:test_model",
-        "@com_google_googletest//:gtest_main",
+        "@runnel_googletest//:gtest_main",
     ],
 )
 
@@ -147,7 +147,7 @@ cc_library(
     name = "value_kernels",
     srcs = ["value_kernels.cc"],
     hdrs = ["value_kernels.h"],
-    visibility = ["//kernels/cpu:__pkg__"],
+    visibility = ["//kernels/cpu:__subpackages__"],
     deps = [
         "//framework:errors",
         "//framework:kernel_registry",
@@ -158,10 +158,11 @@ cc_library(
     name = "variable_kernels",
     srcs = ["variable_kernels.cc"],
     hdrs = ["variable_kernels.h"],
-    visibility = ["//kernels/cpu:__pkg__"],
+    visibility = ["//kernels/cpu:__subpackages__"],
     deps = [
         "//common_runtime/formats:checkpoint",
         "//framework:errors",
+        "//framework:file_access",
         "//framework:graph",
         "//framework:kernel_registry",
         "//framework:variable",

@@ -6,6 +6,7 @@
 
 #include "common_runtime/formats/checkpoint.h"
 #include "framework/errors.h"
+#include "framework/file_access.h"
 #include "framework/graph.h"
 #include "framework/ops/variable_ops.h"
 #include "framework/variable.h"
@@ -91,6 +92,7 @@ absl::Status Restore(KernelContext& c) {
     return InvalidArgument("it needs one prefix, and a name and slice for each of %d tensors",
                            c.num_outputs());
   }
+  RETURN_IF_ERROR(c.run().files->CheckRead(c.input(0).scalar<std::string>() + ".index"));
   ASSIGN_OR_RETURN(const Checkpoint checkpoint, Checkpoint::Open(c.input(0).scalar<std::string>()));
   const auto restore = [&](int i) -> absl::Status {
     const std::string& name = c.input(1).data<std::string>()[i];

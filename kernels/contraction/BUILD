@@ -13,7 +13,7 @@ cc_library(
         "//framework/ops:convolution_ops",
         "//framework/ops:epilogue_ops",
         "//framework/ops:matmul_ops",
-        "@com_google_absl//absl/status:statusor",
+        "@runnel_absl//absl/status:statusor",
     ],
 )
 
@@ -21,7 +21,7 @@ cc_library(
     name = "fuse_epilogues",
     srcs = ["fuse_epilogues.cc"],
     hdrs = ["fuse_epilogues.h"],
-    visibility = ["//kernels/cpu:__pkg__"],
+    visibility = ["//kernels/cpu:__subpackages__"],
     deps = [
         "//common_runtime/graph:order",
         "//common_runtime/passes:weighted_ops",
@@ -41,7 +41,7 @@ cc_test(
         "//testing:graph_text",
         "//testing:run_pass",
         "//testing:test_model",
-        "@com_google_googletest//:gtest_main",
+        "@runnel_googletest//:gtest_main",
     ],
 )
 
@@ -49,7 +49,7 @@ cc_library(
     name = "recognize_activations",
     srcs = ["recognize_activations.cc"],
     hdrs = ["recognize_activations.h"],
-    visibility = ["//kernels/cpu:__pkg__"],
+    visibility = ["//kernels/cpu:__subpackages__"],
     deps = [
         "//framework:graph",
         "//framework:graph_builder",
@@ -67,7 +67,7 @@ cc_test(
         "//testing:graph_text",
         "//testing:run_pass",
         "//testing:test_model",
-        "@com_google_googletest//:gtest_main",
+        "@runnel_googletest//:gtest_main",
     ],
 )
 
@@ -81,7 +81,7 @@ cc_library(
         "//framework:errors",
         "//framework:shape",
         "//framework:tensor",
-        "@com_google_absl//absl/functional:function_ref",
-        "@com_google_absl//absl/status:statusor",
+        "@runnel_absl//absl/functional:function_ref",
+        "@runnel_absl//absl/status:statusor",
     ],
 )

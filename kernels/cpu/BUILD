@@ -34,7 +34,7 @@ cc_library(
         "//framework:tensor",
         "//framework/ops:broadcast_plan",
         "//kernels/cpu/simd:binary_loops",
-        "@com_google_absl//absl/status",
+        "@runnel_absl//absl/status",
     ],
 )
 
@@ -61,7 +61,7 @@ cc_library(
         "//framework:errors",
         "//framework:kernel_registry",
         "//framework:tensor_text",
-        "@com_google_absl//absl/strings",
+        "@runnel_absl//absl/strings",
     ],
 )
 
@@ -135,7 +135,21 @@ cc_library(
         "//kernels/common:variable_kernels",
         "//kernels/contraction:fuse_epilogues",
         "//kernels/contraction:recognize_activations",
+        "//kernels/cpu/array:family",
         "//kernels/cpu/contraction:native_engine",
+        "//kernels/cpu/gradients:family",
+        "//kernels/cpu/grouping:family",
+        "//kernels/cpu/image:family",
+        "//kernels/cpu/linalg:family",
+        "//kernels/cpu/lookup:family",
+        "//kernels/cpu/math:family",
+        "//kernels/cpu/parsing:family",
+        "//kernels/cpu/ragged:family",
+        "//kernels/cpu/random:family",
+        "//kernels/cpu/signal:family",
+        "//kernels/cpu/sparse:family",
+        "//kernels/cpu/strings:family",
+        "//kernels/cpu/training:family",
     ],
 )
 
@@ -243,7 +257,7 @@ cc_library(
         "//framework:errors",
         "//framework:kernel_registry",
         "//framework/ops:axis_plan",
-        "@com_google_absl//absl/container:flat_hash_map",
+        "@runnel_absl//absl/container:flat_hash_map",
     ],
 )
 
@@ -275,7 +289,7 @@ cc_library(
         "//framework:variant",
         "//framework/ops:slice_ops",
         "//framework/ops:variable_ops",
-        "@com_google_absl//absl/strings",
+        "@runnel_absl//absl/strings",
     ],
 )
 
@@ -300,6 +314,7 @@ cc_library(
     deps = [
         "//common_runtime/formats:file",
         "//framework:errors",
+        "//framework:file_access",
         "//framework:kernel_registry",
     ],
 )
@@ -313,7 +328,7 @@ cc_library(
         "//framework:kernel_registry",
         "//framework:narrow_float",
         "//framework:tensor_text",
-        "@com_google_absl//absl/strings",
+        "@runnel_absl//absl/strings",
     ],
 )
 
@@ -324,8 +339,8 @@ cc_library(
     deps = [
         "//framework:errors",
         "//framework:kernel_registry",
-        "@com_google_absl//absl/functional:function_ref",
-        "@libjpeg_turbo",
+        "@runnel_absl//absl/functional:function_ref",
+        "@runnel_libjpeg_turbo",
     ],
 )
 
@@ -337,7 +352,7 @@ cc_test(
         "//testing:expect",
         "//testing:graph_text",
         "//testing:test_model",
-        "@com_google_googletest//:gtest_main",
+        "@runnel_googletest//:gtest_main",
     ],
 )
 
@@ -348,7 +363,7 @@ cc_test(
     deps = [
         "//testing:expect",
         "//testing:test_model",
-        "@com_google_googletest//:gtest_main",
-        "@libjpeg_turbo",
+        "@runnel_googletest//:gtest_main",
+        "@runnel_libjpeg_turbo",
     ],
 )

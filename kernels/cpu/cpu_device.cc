@@ -9,6 +9,7 @@
 #include "kernels/common/variable_kernels.h"
 #include "kernels/contraction/fuse_epilogues.h"
 #include "kernels/contraction/recognize_activations.h"
+#include "kernels/cpu/array/family.h"
 #include "kernels/cpu/batch_norm_kernel.h"
 #include "kernels/cpu/cast_kernel.h"
 #include "kernels/cpu/check_kernels.h"
@@ -19,13 +20,26 @@
 #include "kernels/cpu/file_kernels.h"
 #include "kernels/cpu/format_kernel.h"
 #include "kernels/cpu/gather_kernels.h"
+#include "kernels/cpu/gradients/family.h"
+#include "kernels/cpu/grouping/family.h"
+#include "kernels/cpu/image/family.h"
 #include "kernels/cpu/jpeg_kernel.h"
+#include "kernels/cpu/linalg/family.h"
+#include "kernels/cpu/lookup/family.h"
+#include "kernels/cpu/math/family.h"
+#include "kernels/cpu/parsing/family.h"
 #include "kernels/cpu/pattern_kernels.h"
 #include "kernels/cpu/pool_kernels.h"
+#include "kernels/cpu/ragged/family.h"
+#include "kernels/cpu/random/family.h"
 #include "kernels/cpu/reduction_kernels.h"
 #include "kernels/cpu/resize_kernels.h"
 #include "kernels/cpu/search_kernels.h"
 #include "kernels/cpu/segment_kernels.h"
+#include "kernels/cpu/signal/family.h"
+#include "kernels/cpu/sparse/family.h"
+#include "kernels/cpu/strings/family.h"
+#include "kernels/cpu/training/family.h"
 #include "kernels/cpu/variable_update_kernels.h"
 #include "kernels/cpu/variant_math_kernels.h"
 
@@ -33,21 +47,45 @@ namespace runnel {
 
 Device MakeCpuDevice() {
   Device device;
-  for (const auto add_kernels : {RegisterBatchNormKernel,    RegisterCastKernel,
-                                 RegisterCheckKernels,       RegisterControlFlowKernels,
-                                 RegisterCopyKernels,        RegisterElementwiseKernels,
-                                 RegisterGatherKernels,      RegisterListReadKernels,
-                                 RegisterListWriteKernels,   RegisterOptionalKernels,
-                                 RegisterPatternKernels,     RegisterPoolKernels,
-                                 RegisterReductionKernels,   RegisterResizeKernels,
-                                 RegisterSearchKernels,      RegisterSegmentKernels,
-                                 RegisterTensorArrayKernels, RegisterValueKernels,
-                                 RegisterVariableKernels,    RegisterVariableUpdateKernels,
-                                 RegisterVariantMathKernels, RegisterFormatKernel,
-                                 RegisterJpegKernel,         RegisterFileRefusals}) {
-    add_kernels(device.kernels);
-  }
+  RegisterBatchNormKernel(device.kernels);
+  RegisterCastKernel(device.kernels);
+  RegisterCheckKernels(device.kernels);
+  RegisterControlFlowKernels(device.kernels);
+  RegisterCopyKernels(device.kernels);
+  RegisterElementwiseKernels(device.kernels);
+  RegisterGatherKernels(device.kernels);
+  RegisterListReadKernels(device.kernels);
+  RegisterListWriteKernels(device.kernels);
+  RegisterOptionalKernels(device.kernels);
+  RegisterPatternKernels(device.kernels);
+  RegisterPoolKernels(device.kernels);
+  RegisterReductionKernels(device.kernels);
+  RegisterResizeKernels(device.kernels);
+  RegisterSearchKernels(device.kernels);
+  RegisterSegmentKernels(device.kernels);
+  RegisterTensorArrayKernels(device.kernels);
+  RegisterValueKernels(device.kernels);
+  RegisterVariableKernels(device.kernels);
+  RegisterVariableUpdateKernels(device.kernels);
+  RegisterVariantMathKernels(device.kernels);
+  RegisterFormatKernel(device.kernels);
+  RegisterJpegKernel(device.kernels);
+  RegisterFileKernels(device.kernels);
   RegisterContractionKernels(device.kernels, NativeEngine());
+  RegisterStringsFamily(device.kernels);
+  RegisterLookupFamily(device.kernels);
+  RegisterParsingFamily(device.kernels);
+  RegisterSparseFamily(device.kernels);
+  RegisterRaggedFamily(device.kernels);
+  RegisterGroupingFamily(device.kernels);
+  RegisterImageFamily(device.kernels);
+  RegisterGradientsFamily(device.kernels);
+  RegisterTrainingFamily(device.kernels);
+  RegisterMathFamily(device.kernels);
+  RegisterArrayFamily(device.kernels);
+  RegisterRandomFamily(device.kernels);
+  RegisterLinalgFamily(device.kernels);
+  RegisterSignalFamily(device.kernels);
   device.rewrites = {RecognizeActivations, FuseEpilogues};
   return device;
 }

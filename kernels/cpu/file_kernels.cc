@@ -4,26 +4,21 @@
 
 #include "common_runtime/formats/file.h"
 #include "framework/errors.h"
+#include "framework/file_access.h"
 
 namespace runnel {
 
 namespace {
 
 absl::Status Read(KernelContext& c) {
-  ASSIGN_OR_RETURN(*c.output(0).data<std::string>(), ReadFile(c.input(0).scalar<std::string>()));
+  const std::string& path = c.input(0).scalar<std::string>();
+  RETURN_IF_ERROR(c.run().files->CheckRead(path));
+  ASSIGN_OR_RETURN(*c.output(0).data<std::string>(), ReadFile(path));
   return absl::OkStatus();
-}
-
-absl::Status Refuse(KernelContext& c) {
-  return absl::PermissionDeniedError(absl::StrFormat(
-      "a graph may not read '%s'; read the file in the program, and feed its contents",
-      c.input(0).scalar<std::string>()));
 }
 
 }  // namespace
 
 void RegisterFileKernels(KernelRegistry& kernels) { kernels.Add("ReadFile", Read); }
-
-void RegisterFileRefusals(KernelRegistry& kernels) { kernels.Add("ReadFile", Refuse); }
 
 }  // namespace runnel

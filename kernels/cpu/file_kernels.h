@@ -5,11 +5,7 @@
 
 namespace runnel {
 
-// ReadFile, for ops that the host runs itself.
 void RegisterFileKernels(KernelRegistry& kernels);
-
-// The same ops for a model, which is data, and so gets PERMISSION_DENIED.
-void RegisterFileRefusals(KernelRegistry& kernels);
 
 }  // namespace runnel
 

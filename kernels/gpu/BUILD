@@ -32,7 +32,7 @@ cc_library(
         "//kernels/contraction:weight_cache",
         "//kernels/gpu/programs:contraction",
         "//kernels/gpu/runtime:gpu_stream",
-        "@com_google_absl//absl/status",
+        "@runnel_absl//absl/status",
     ],
 )
 
@@ -47,7 +47,7 @@ cc_library(
         "//framework:kernel_registry",
         "//framework/ops:block_copy",
         "//kernels/gpu/runtime:gpu_stream",
-        "@com_google_absl//absl/status:statusor",
+        "@runnel_absl//absl/status:statusor",
     ],
 )
 
@@ -64,7 +64,7 @@ cc_library(
         "//framework/ops:broadcast_plan",
         "//framework/ops:epilogue_ops",
         "//kernels/gpu/runtime:gpu_stream",
-        "@com_google_absl//absl/status",
+        "@runnel_absl//absl/status",
     ],
 )
 
@@ -124,7 +124,7 @@ cc_library(
         "//framework:graph",
         "//framework:kernel_registry",
         "//kernels/gpu/runtime:gpu_stream",
-        "@com_google_absl//absl/status",
+        "@runnel_absl//absl/status",
     ],
 )
 
@@ -177,7 +177,7 @@ cc_library(
         "//framework/ops:axis_plan",
         "//framework/ops:reduction_ops",
         "//kernels/gpu/runtime:gpu_stream",
-        "@com_google_absl//absl/status",
+        "@runnel_absl//absl/status",
     ],
 )
 
@@ -200,9 +200,9 @@ cc_library(
         "//api/engine:gpu",
         "//testing:graph_text",
         "//testing:test_model",
-        "@com_google_absl//absl/strings",
-        "@com_google_absl//absl/strings:str_format",
-        "@com_google_googletest//:gtest_main",
+        "@runnel_absl//absl/strings",
+        "@runnel_absl//absl/strings:str_format",
+        "@runnel_googletest//:gtest_main",
     ],
 ) for name, gpu, tags in [
     ("kernels_test", "//api/engine:gpu_simulated", []),

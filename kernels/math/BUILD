@@ -50,8 +50,8 @@ cc_test(
     srcs = ["float_math_test.cc"],
     deps = [
         ":float_math",
-        "@com_google_googletest//:gtest",
-        "@com_google_googletest//:gtest_main",
+        "@runnel_googletest//:gtest",
+        "@runnel_googletest//:gtest_main",
     ],
 )
 

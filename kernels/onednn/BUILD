@@ -38,7 +38,7 @@ cc_test(
         "//testing:contraction_problem",
         "//testing:expect",
         "//testing:test_model",
-        "@com_google_googletest//:gtest_main",
+        "@runnel_googletest//:gtest_main",
     ],
 )
 
@@ -63,9 +63,9 @@ cc_library(
         "//framework:parallel",
         "//framework:tensor",
         "//framework/ops:window",
-        "@com_google_absl//absl/functional:function_ref",
-        "@com_google_absl//absl/status",
-        "@onednn",
+        "@runnel_absl//absl/functional:function_ref",
+        "@runnel_absl//absl/status",
+        "@runnel_onednn",
     ],
 )
 
@@ -81,8 +81,8 @@ cc_binary(
         "//framework/ops:standard_ops",
         "//testing:graph_text",
         "//testing:test_model",
-        "@com_github_google_benchmark//:benchmark",
-        "@com_github_google_benchmark//:benchmark_main",
-        "@com_google_absl//absl/strings",
+        "@runnel_absl//absl/strings",
+        "@runnel_benchmark//:benchmark",
+        "@runnel_benchmark//:benchmark_main",
     ],
 )

@@ -27,9 +27,9 @@ cc_library(
         "//common_runtime/formats:file",
         "//framework:errors",
         "//framework:tensor_text",
-        "@com_google_absl//absl/status",
-        "@com_google_absl//absl/strings",
-        "@nlohmann_json",
+        "@runnel_absl//absl/status",
+        "@runnel_absl//absl/strings",
+        "@runnel_nlohmann_json",
     ],
 )
 
@@ -44,8 +44,8 @@ cc_library(
         "//api/engine:model",
         "//common_runtime/formats:file",
         "//framework:errors",
-        "@com_google_absl//absl/status:statusor",
-        "@com_google_absl//absl/strings",
+        "@runnel_absl//absl/status:statusor",
+        "@runnel_absl//absl/strings",
     ],
 )
 
@@ -60,9 +60,9 @@ cc_library(
         "//framework:errors",
         "//framework:narrow_float",
         "//framework:tensor",
-        "@com_google_absl//absl/status:statusor",
-        "@com_google_absl//absl/strings",
-        "@nlohmann_json",
+        "@runnel_absl//absl/status:statusor",
+        "@runnel_absl//absl/strings",
+        "@runnel_nlohmann_json",
     ],
 )
 
@@ -75,7 +75,7 @@ cc_test(
         "//testing:expect",
         "//testing:graph_text",
         "//testing:test_model",
-        "@com_google_googletest//:gtest_main",
+        "@runnel_googletest//:gtest_main",
     ],
 )
 
@@ -88,7 +88,7 @@ cc_library(
     deps = [
         ":commands",
         "//api/engine:guard",
-        "@cli11",
+        "@runnel_cli11",
     ],
     alwayslink = True,
 )
@@ -105,7 +105,7 @@ cc_test(
         "//testing:graph_text",
         "//testing:model_files",
         "//testing:shell",
-        "@com_google_googletest//:gtest_main",
+        "@runnel_googletest//:gtest_main",
     ],
 )
 
@@ -119,9 +119,9 @@ cc_library(
         "//framework:narrow_float",
         "//framework:tensor",
         "//kernels/cpu:block_copier",
-        "@com_google_absl//absl/status:statusor",
-        "@com_google_absl//absl/strings",
-        "@libzip",
+        "@runnel_absl//absl/status:statusor",
+        "@runnel_absl//absl/strings",
+        "@runnel_miniz",
     ],
 )
 
@@ -135,8 +135,8 @@ cc_test(
         "//testing:expect",
         "//testing:graph_text",
         "//testing:model_files",
-        "@com_google_googletest//:gtest_main",
-        "@libzip",
+        "@runnel_googletest//:gtest_main",
+        "@runnel_miniz",
     ],
 )
 

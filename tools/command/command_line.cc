@@ -165,6 +165,8 @@ class CommandLine {
     sub.add_option("--deterministic", options_.settings.deterministic, "As RUNNEL_DETERMINISTIC")
         ->type_name("0|1");
     sub.add_option("--tf32", options_.settings.tf32, "As RUNNEL_TF32")->type_name("0|1");
+    sub.add_option("--allowed-folder", options_.settings.allowed_folder, "As RUNNEL_ALLOWED_FOLDER")
+        ->type_name("DIR");
     sub.add_option("--threads", options_.settings.threads,
                    "As RUNNEL_THREADS; by default one for each CPU")
         ->type_name("N");

@@ -17,7 +17,7 @@
 #include "framework/errors.h"
 #include "framework/narrow_float.h"
 #include "kernels/cpu/block_copier.h"
-#include "zip.h"
+#include "miniz/miniz.h"
 
 namespace runnel {
 namespace {
@@ -158,29 +158,24 @@ absl::StatusOr<Tensor> ParseNpy(std::string_view bytes) {
 
 absl::StatusOr<std::map<std::string, Tensor>> ReadNpz(const std::string& path) {
   RETURN_IF_ERROR(File::Open(path).status());
-  const std::unique_ptr<zip_t, decltype(&zip_discard)> archive(
-      zip_open(path.c_str(), ZIP_RDONLY, nullptr), zip_discard);
-  if (archive == nullptr)
+  mz_zip_archive archive{};
+  if (mz_zip_reader_init_file(&archive, path.c_str(), 0) == MZ_FALSE)
     return InvalidArgument("'%s' is not a .npz file; write one with numpy.savez", path);
+  const std::unique_ptr<mz_zip_archive, decltype(&mz_zip_end)> closer(&archive, mz_zip_end);
   std::map<std::string, Tensor> tensors;
-  for (zip_int64_t i = 0; i < zip_get_num_entries(archive.get(), 0); ++i) {
-    zip_stat_t facts;
-    const std::unique_ptr<zip_file_t, decltype(&zip_fclose)> file(
-        zip_fopen_index(archive.get(), i, 0), zip_fclose);
-    if (file == nullptr || zip_stat_index(archive.get(), i, 0, &facts) != 0)
-      return DataLoss("'%s': %s", path, zip_strerror(archive.get()));
-    if (facts.size > kMaxWholeFileBytes)
-      return InvalidArgument("'%s': '%s' is over the limit of 2 GiB", path, facts.name);
-    // Asking for one byte more reaches the end, where the checksum is verified.
-    std::string bytes(facts.size + 1, '\0');
-    if (std::cmp_not_equal(zip_fread(file.get(), bytes.data(), bytes.size()), facts.size) ||
-        zip_fread(file.get(), &bytes.back(), 1) != 0) {
-      return DataLoss("'%s': '%s' is damaged", path, facts.name);
-    }
-    bytes.pop_back();
+  for (mz_uint i = 0; i < mz_zip_reader_get_num_files(&archive); ++i) {
+    mz_zip_archive_file_stat facts;
+    if (mz_zip_reader_file_stat(&archive, i, &facts) == MZ_FALSE)
+      return DataLoss("'%s': %s", path, mz_zip_get_error_string(mz_zip_get_last_error(&archive)));
+    const std::string name = facts.m_filename;
+    if (facts.m_uncomp_size > kMaxWholeFileBytes)
+      return InvalidArgument("'%s': '%s' is over the limit of 2 GiB", path, name);
+    std::string bytes(facts.m_uncomp_size, '\0');
+    if (mz_zip_reader_extract_to_mem(&archive, i, bytes.data(), bytes.size(), 0) == MZ_FALSE)
+      return DataLoss("'%s': '%s' is damaged", path, name);
     absl::StatusOr<Tensor> tensor = ParseNpy(bytes);
-    RETURN_IF_ERROR(WithContext(tensor.status(), absl::StrCat("'", path, "': '", facts.name, "'")));
-    tensors[std::string(absl::StripSuffix(facts.name, ".npy"))] = *std::move(tensor);
+    RETURN_IF_ERROR(WithContext(tensor.status(), absl::StrCat("'", path, "': '", name, "'")));
+    tensors[std::string(absl::StripSuffix(name, ".npy"))] = *std::move(tensor);
   }
   return tensors;
 }

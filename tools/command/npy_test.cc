@@ -1,6 +1,6 @@
 #include "tools/command/npy.h"
 
-#include <zip.h>
+#include <miniz/miniz.h>
 
 #include "common_runtime/formats/file.h"
 #include "testing/expect.h"
@@ -75,18 +75,15 @@ TEST(NpyTest, NoticesAFileThatIsCutShortAnywhere) {
 
 std::string WriteNpz(const std::map<std::string, std::string>& members, int32_t compression) {
   const std::string path = NewFolder() + "/arrays.npz";
-  zip_t* archive = zip_open(path.c_str(), ZIP_CREATE, nullptr);
   for (const auto& [name, bytes] : members) {
-    const zip_int64_t index = zip_file_add(
-        archive, name.c_str(), zip_source_buffer(archive, bytes.data(), bytes.size(), 0), 0);
-    zip_set_file_compression(archive, index, compression, 0);
+    EXPECT_TRUE(mz_zip_add_mem_to_archive_file_in_place(path.c_str(), name.c_str(), bytes.data(),
+                                                        bytes.size(), nullptr, 0, compression));
   }
-  EXPECT_EQ(zip_close(archive), 0);
   return path;
 }
 
 TEST(NpzTest, ReadsEachArrayStoredOrCompressed) {
-  for (const int32_t compression : {ZIP_CM_STORE, ZIP_CM_DEFLATE}) {
+  for (const int32_t compression : {MZ_NO_COMPRESSION, MZ_DEFAULT_LEVEL}) {
     const auto arrays = ReadNpz(
         WriteNpz({{"a.npy", Npy("'|i1'", "()", "\7")}, {"b/c.npy", Npy("'|b1'", "(1,)", "\5")}},
                  compression));
@@ -97,12 +94,12 @@ TEST(NpzTest, ReadsEachArrayStoredOrCompressed) {
 }
 
 TEST(NpzTest, NamesWhatIsDamaged) {
-  const std::string path = WriteNpz({{"a.npy", Npy("'|S5'", "()", "hello")}}, ZIP_CM_STORE);
+  const std::string path = WriteNpz({{"a.npy", Npy("'|S5'", "()", "hello")}}, MZ_NO_COMPRESSION);
   std::string bytes = ReadFile(path).value();
   bytes[bytes.find("hello")] = 'j';
   EXPECT_ERROR(ReadNpz(WriteTestFile(path, bytes)), DataLoss, "'a.npy' is damaged");
   EXPECT_ERROR(ReadNpz(WriteTestFile(path, "text")), InvalidArgument, "numpy.savez");
-  EXPECT_ERROR(ReadNpz(WriteNpz({{"notes.txt", "text"}}, ZIP_CM_STORE)), InvalidArgument,
+  EXPECT_ERROR(ReadNpz(WriteNpz({{"notes.txt", "text"}}, MZ_NO_COMPRESSION)), InvalidArgument,
                "'notes.txt': it is not a .npy file");
 }
 

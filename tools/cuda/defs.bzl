@@ -45,7 +45,7 @@ _cuda_object = rule(
         "src": attr.label(allow_single_file = [".cu"]),
         # nvcc's headers reject the Clang that builds everything else.
         "_host_compiler": attr.label(default = "@runnel_toolchain//:cuda/g++", allow_single_file = True),
-        "_nvcc": attr.label(default = "@local_cuda//:bin/nvcc", allow_single_file = True),
+        "_nvcc": attr.label(default = "@runnel_cuda//:bin/nvcc", allow_single_file = True),
     },
 )
 
@@ -72,6 +72,6 @@ def cuda_library(name, srcs = [], hdrs = [], deps = [], **kwargs):
         hdrs = hdrs,
         linkstatic = True,
         target_compatible_with = needs_cuda,
-        deps = deps + ["@local_cuda//:runtime"],
+        deps = deps + ["@runnel_cuda//:runtime"],
         **kwargs
     )

@@ -21,6 +21,8 @@ void Runnel_SetDeterministic(TF_SessionOptions* options, bool enable);
 void Runnel_SetOneDnn(TF_SessionOptions* options, bool enable);
 void Runnel_SetOptimize(TF_SessionOptions* options, bool enable);
 void Runnel_SetTf32(TF_SessionOptions* options, bool enable);
+/* Lets the graph read and write the files under `folder`. By default it may only read its own. */
+void Runnel_SetAllowedFolder(TF_SessionOptions* options, const char* folder);
 
 /* Models. Many threads may run one at once. */
 

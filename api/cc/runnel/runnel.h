@@ -195,6 +195,7 @@ struct LoadOptions {
   std::optional<bool> tf32 = {};
   std::optional<std::string> jit = {};  // "auto", "off", "always" or "require".
   std::optional<bool> deterministic = {};
+  std::optional<std::string> allowed_folder = {};  // Where the graph may read and write files.
 };
 
 struct CallOptions {

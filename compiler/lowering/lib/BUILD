@@ -27,7 +27,7 @@ cc_library(
     visibility = ["//compiler:__subpackages__"],
     deps = [
         ":array",
-        "@com_google_absl//absl/functional:function_ref",
+        "@runnel_absl//absl/functional:function_ref",
     ],
 )
 
@@ -40,7 +40,7 @@ cc_test(
         "//compiler/ir:evaluator",
         "//compiler/ir:verifier",
         "//testing:expect",
-        "@com_google_googletest//:gtest_main",
+        "@runnel_googletest//:gtest_main",
     ],
 )
 
@@ -86,6 +86,6 @@ cc_library(
         ":indexing",
         ":rearrange",
         "//framework/ops:window",
-        "@com_google_absl//absl/functional:function_ref",
+        "@runnel_absl//absl/functional:function_ref",
     ],
 )

@@ -30,7 +30,7 @@ cc_library(
         ":gemm_block",
         "//framework:parallel",
         "//framework:shape",
-        "@com_google_absl//absl/strings",
+        "@runnel_absl//absl/strings",
     ],
 )
 
@@ -62,7 +62,7 @@ cc_library(
     name = "native_engine",
     srcs = ["native_engine.cc"],
     hdrs = ["native_engine.h"],
-    visibility = ["//kernels/cpu:__pkg__"],
+    visibility = ["//kernels/cpu:__subpackages__"],
     deps = [
         ":depthwise_convolution",
         ":direct_convolution",
@@ -86,7 +86,7 @@ cc_test(
         "//testing:contraction_problem",
         "//testing:each_isa",
         "//testing:expect",
-        "@com_google_googletest//:gtest_main",
+        "@runnel_googletest//:gtest_main",
     ],
 )
 
@@ -125,7 +125,7 @@ cc_library(
         ":winograd_transforms",
         "//framework:errors",
         "//kernels/contraction",
-        "@com_google_absl//absl/strings",
+        "@runnel_absl//absl/strings",
     ],
 )
 

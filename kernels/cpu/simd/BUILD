@@ -32,7 +32,7 @@ cc_test(
         "//testing:expect",
         "//testing:graph_text",
         "//testing:test_model",
-        "@com_google_googletest//:gtest_main",
+        "@runnel_googletest//:gtest_main",
     ],
 )
 

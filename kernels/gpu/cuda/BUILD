@@ -8,7 +8,7 @@ cuda_library(
         ":driver",
         "//framework:errors",
         "//kernels/gpu/programs:contraction",
-        "@com_google_absl//absl/status",
+        "@runnel_absl//absl/status",
     ],
 )
 
@@ -36,7 +36,7 @@ cuda_library(
         "//framework:errors",
         "//framework:stream",
         "//kernels/gpu/runtime:platform",
-        "@com_google_absl//absl/status:statusor",
+        "@runnel_absl//absl/status:statusor",
     ],
 )
 
@@ -55,7 +55,7 @@ cuda_library(
         "//kernels/gpu/runtime:commands",
         "//kernels/gpu/runtime:platform",
         "//kernels/gpu/runtime:replay_cache",
-        "@com_google_absl//absl/status:statusor",
+        "@runnel_absl//absl/status:statusor",
     ],
 )
 
@@ -68,7 +68,7 @@ cuda_library(
         "//framework:errors",
         "//framework:shape",
         "//kernels/gpu/runtime:commands",
-        "@com_google_absl//absl/status:statusor",
+        "@runnel_absl//absl/status:statusor",
     ],
 )
 
@@ -78,7 +78,7 @@ cuda_library(
     hdrs = ["driver.h"],
     deps = [
         "//framework:errors",
-        "@com_google_absl//absl/status:statusor",
+        "@runnel_absl//absl/status:statusor",
     ],
 )
 

@@ -35,7 +35,7 @@ cc_library(
         "//framework:tensor",
         "//kernels/gpu/programs:fault",
         "//kernels/gpu/programs:move",
-        "@com_google_absl//absl/status:statusor",
+        "@runnel_absl//absl/status:statusor",
     ],
 )
 
@@ -45,7 +45,7 @@ cc_library(
     visibility = ["//kernels:__subpackages__"],
     deps = [
         "//framework:allocator",
-        "@com_google_absl//absl/status:statusor",
+        "@runnel_absl//absl/status:statusor",
     ],
 )
 
@@ -55,8 +55,8 @@ cc_library(
     hdrs = ["replay_cache.h"],
     visibility = ["//kernels/gpu/cuda:__pkg__"],
     deps = [
-        "@com_google_absl//absl/container:flat_hash_map",
-        "@com_google_absl//absl/container:flat_hash_set",
+        "@runnel_absl//absl/container:flat_hash_map",
+        "@runnel_absl//absl/container:flat_hash_set",
     ],
 )
 
@@ -67,7 +67,7 @@ cc_test(
     deps = [
         ":gpu_stream",
         "//kernels/gpu/simulator:simulated_platform",
-        "@com_google_googletest//:gtest_main",
+        "@runnel_googletest//:gtest_main",
     ],
 )
 
@@ -77,6 +77,6 @@ cc_test(
     srcs = ["replay_cache_test.cc"],
     deps = [
         ":replay_cache",
-        "@com_google_googletest//:gtest_main",
+        "@runnel_googletest//:gtest_main",
     ],
 )

@@ -5,7 +5,7 @@ cc_library(
     deps = [
         "//framework:allocator",
         "//framework:size_class",
-        "@com_google_absl//absl/functional:function_ref",
+        "@runnel_absl//absl/functional:function_ref",
     ],
 )
 

@@ -122,6 +122,8 @@ inline Result<Model> Model::Load(const std::string& path, const LoadOptions& opt
   if (options.tf32) Runnel_SetTf32(settings.get(), *options.tf32);
   if (options.jit) Runnel_SetJit(settings.get(), options.jit->c_str());
   if (options.deterministic) Runnel_SetDeterministic(settings.get(), *options.deterministic);
+  if (options.allowed_folder)
+    Runnel_SetAllowedFolder(settings.get(), options.allowed_folder->c_str());
   std::vector<const char*> tags;
   if (options.tags) {
     for (const std::string& tag : *options.tags) tags.push_back(tag.c_str());

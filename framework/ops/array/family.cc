@@ -1,0 +1,7 @@
+#include "framework/ops/array/family.h"
+
+namespace runnel {
+
+void DefineArrayFamily(OpRegistry& /*ops*/) {}
+
+}  // namespace runnel

@@ -1,0 +1,7 @@
+#include "framework/ops/gradients/family.h"
+
+namespace runnel {
+
+void DefineGradientsFamily(OpRegistry& /*ops*/) {}
+
+}  // namespace runnel

@@ -1,0 +1,7 @@
+#include "framework/ops/grouping/family.h"
+
+namespace runnel {
+
+void DefineGroupingFamily(OpRegistry& /*ops*/) {}
+
+}  // namespace runnel

@@ -1,0 +1,7 @@
+#include "framework/ops/image/family.h"
+
+namespace runnel {
+
+void DefineImageFamily(OpRegistry& /*ops*/) {}
+
+}  // namespace runnel

@@ -1,0 +1,7 @@
+#include "framework/ops/linalg/family.h"
+
+namespace runnel {
+
+void DefineLinalgFamily(OpRegistry& /*ops*/) {}
+
+}  // namespace runnel

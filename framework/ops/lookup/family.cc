@@ -1,0 +1,7 @@
+#include "framework/ops/lookup/family.h"
+
+namespace runnel {
+
+void DefineLookupFamily(OpRegistry& /*ops*/) {}
+
+}  // namespace runnel

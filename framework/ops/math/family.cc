@@ -1,0 +1,7 @@
+#include "framework/ops/math/family.h"
+
+namespace runnel {
+
+void DefineMathFamily(OpRegistry& /*ops*/) {}
+
+}  // namespace runnel

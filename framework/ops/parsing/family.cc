@@ -1,0 +1,7 @@
+#include "framework/ops/parsing/family.h"
+
+namespace runnel {
+
+void DefineParsingFamily(OpRegistry& /*ops*/) {}
+
+}  // namespace runnel

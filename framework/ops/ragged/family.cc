@@ -1,0 +1,7 @@
+#include "framework/ops/ragged/family.h"
+
+namespace runnel {
+
+void DefineRaggedFamily(OpRegistry& /*ops*/) {}
+
+}  // namespace runnel

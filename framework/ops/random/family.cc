@@ -1,0 +1,7 @@
+#include "framework/ops/random/family.h"
+
+namespace runnel {
+
+void DefineRandomFamily(OpRegistry& /*ops*/) {}
+
+}  // namespace runnel

@@ -1,0 +1,7 @@
+#include "framework/ops/sparse/family.h"
+
+namespace runnel {
+
+void DefineSparseFamily(OpRegistry& /*ops*/) {}
+
+}  // namespace runnel

@@ -1,0 +1,7 @@
+#include "framework/ops/strings/family.h"
+
+namespace runnel {
+
+void DefineStringsFamily(OpRegistry& /*ops*/) {}
+
+}  // namespace runnel

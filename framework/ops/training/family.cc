@@ -1,0 +1,7 @@
+#include "framework/ops/training/family.h"
+
+namespace runnel {
+
+void DefineTrainingFamily(OpRegistry& /*ops*/) {}
+
+}  // namespace runnel

@@ -1,0 +1,7 @@
+#include "kernels/cpu/image/family.h"
+
+namespace runnel {
+
+void RegisterImageFamily(KernelRegistry& /*kernels*/) {}
+
+}  // namespace runnel

@@ -1,0 +1,7 @@
+#include "kernels/cpu/lookup/family.h"
+
+namespace runnel {
+
+void RegisterLookupFamily(KernelRegistry& /*kernels*/) {}
+
+}  // namespace runnel

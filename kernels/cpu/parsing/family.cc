@@ -1,0 +1,7 @@
+#include "kernels/cpu/parsing/family.h"
+
+namespace runnel {
+
+void RegisterParsingFamily(KernelRegistry& /*kernels*/) {}
+
+}  // namespace runnel

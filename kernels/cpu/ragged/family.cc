@@ -1,0 +1,7 @@
+#include "kernels/cpu/ragged/family.h"
+
+namespace runnel {
+
+void RegisterRaggedFamily(KernelRegistry& /*kernels*/) {}
+
+}  // namespace runnel

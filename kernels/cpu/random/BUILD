@@ -1,0 +1,6 @@
+cc_library(
+    name = "family",
+    srcs = ["family.cc"],
+    hdrs = ["family.h"],
+    visibility = ["//kernels/cpu:__pkg__"],
+)

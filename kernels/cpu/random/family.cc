@@ -1,0 +1,7 @@
+#include "kernels/cpu/random/family.h"
+
+namespace runnel {
+
+void RegisterRandomFamily(KernelRegistry& /*kernels*/) {}
+
+}  // namespace runnel
