@@ -43,7 +43,9 @@ void KernelRegistry::AddFactory(std::string_view op, KernelFactory factory) {
 }
 
 absl::StatusOr<std::unique_ptr<Kernel>> KernelRegistry::Create(const Node& node) const {
-  if (const auto found = factories_.find(node.op); found != factories_.end()) {
+  auto found = factories_.find(node.op);
+  if (found == factories_.end()) found = factories_.find(kAnyOtherOp);
+  if (found != factories_.end()) {
     for (auto factory = found->second.rbegin(); factory != found->second.rend(); ++factory) {
       if (std::unique_ptr<Kernel> kernel = (*factory)(node)) return kernel;
     }

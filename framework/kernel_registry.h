@@ -25,6 +25,9 @@ std::unique_ptr<Kernel> MakeKernel(KernelFunction function, Outputs outputs);
 // The kernels of one device. Filled once at start-up, and read-only afterwards.
 class KernelRegistry {
  public:
+  // Its factories are asked about the ops that have none of their own.
+  static constexpr std::string_view kAnyOtherOp = "";
+
   // For a kernel that needs no preparation. `types` are the dtypes that its inputs and outputs
   // may have.
   void Add(std::string_view op, KernelFunction function, Outputs outputs = Outputs::kAllocated,
