@@ -4,3 +4,9 @@ cc_library(
     hdrs = ["family.h"],
     visibility = ["//kernels/cpu:__pkg__"],
 )
+
+cc_library(
+    name = "philox",
+    hdrs = ["philox.h"],
+    visibility = ["//kernels/cpu:__subpackages__"],
+)
