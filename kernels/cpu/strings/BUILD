@@ -4,3 +4,9 @@ cc_library(
     hdrs = ["family.h"],
     visibility = ["//kernels/cpu:__pkg__"],
 )
+
+cc_library(
+    name = "hashes",
+    srcs = ["hashes.cc"],
+    hdrs = ["hashes.h"],
+)
