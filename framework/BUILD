@@ -165,6 +165,7 @@ cc_library(
     srcs = ["graph.cc"],
     hdrs = ["graph.h"],
     visibility = [
+        "//api/engine:__pkg__",
         "//common_runtime:__subpackages__",
         "//kernels:__subpackages__",
         "//testing:__pkg__",
@@ -220,7 +221,10 @@ cc_library(
     name = "kernel_registry",
     srcs = ["kernel_registry.cc"],
     hdrs = ["kernel_registry.h"],
-    visibility = ["//kernels:__subpackages__"],
+    visibility = [
+        "//api/engine:__pkg__",
+        "//kernels:__subpackages__",
+    ],
     deps = [
         ":data_type",
         ":errors",
@@ -252,6 +256,7 @@ cc_library(
     hdrs = ["op_def.h"],
     visibility = [
         "//api/c:__pkg__",
+        "//api/engine:__pkg__",
         "//common_runtime:__subpackages__",
         "//compiler:__subpackages__",
         "//framework/ops:__subpackages__",
@@ -416,6 +421,7 @@ cc_library(
     hdrs = ["tensor.h"],
     visibility = [
         "//api/c:__pkg__",
+        "//api/engine:__pkg__",
         "//common_runtime/formats:__pkg__",
         "//compiler:__subpackages__",
         "//framework/ops:__subpackages__",

@@ -1,4 +1,5 @@
 load("//tools/dist:archive.bzl", "dist_archive")
+load("//tools/toolchain:pinned.bzl", "pinned_binary")
 
 cc_test(
     name = "environment_test",
@@ -13,11 +14,10 @@ cc_test(
     ],
 )
 
-cc_binary(
+pinned_binary(
     name = "runnel",
-    srcs = ["//tools/command:main.c"],
+    binary = "//tools/command:runnel",
     visibility = ["//visibility:public"],
-    deps = ["//tools/command:command_line"],
 )
 
 dist_archive(

@@ -1,5 +1,9 @@
 """Makes a shared library that loads in any process, whatever that has loaded before."""
 
+load("@bazel_tools//tools/cpp:toolchain_utils.bzl", "find_cpp_toolchain", "use_cpp_toolchain")
+load("//tools/toolchain:pinned.bzl", "pinned")
+
+_FOLDER = "runnel.libs"
 _PREFIX = "runnel-"
 
 _PATCH_DEPENDENCIES = """
@@ -28,6 +32,26 @@ install -m 755 "$library" "$copy"
 "$patchelf" --force-rpath --set-rpath "\\$ORIGIN/$folder" "$copy"
 """
 
+def _linkable(ctx, library, dependencies):
+    """Returns the CcInfo for linking `library`, and the files that a program then needs."""
+    toolchain = find_cpp_toolchain(ctx)
+    features = cc_common.configure_features(ctx = ctx, cc_toolchain = toolchain)
+
+    # Programs load it through a link in Bazel's own folder, so its dependencies must be beside that.
+    links = [
+        cc_common.create_library_to_link(
+            actions = ctx.actions,
+            cc_toolchain = toolchain,
+            feature_configuration = features,
+            dynamic_library = file,
+            dynamic_library_symlink_path = "runnel/%s%s" % (ctx.label.package, file.path.removeprefix(library.dirname)),
+        )
+        for file in [library] + dependencies
+    ]
+    files = [link.dynamic_library for link in links]
+    linker_input = cc_common.create_linker_input(owner = ctx.label, libraries = depset(links[:1]), additional_inputs = depset(files))
+    return CcInfo(linking_context = cc_common.create_linking_context(linker_inputs = depset([linker_input]))), files
+
 def _bundled_library_impl(ctx):
     linker_inputs = cc_common.merge_cc_infos(cc_infos = [dep[CcInfo] for dep in ctx.attr.deps]).linking_context.linker_inputs
 
@@ -39,26 +63,27 @@ def _bundled_library_impl(ctx):
     renames = " ".join(["--replace-needed %s %s%s" % (name, _PREFIX, name) for name in sorted(shared)])
     patchelf, nm, strip = ctx.file._patchelf, ctx.file._nm, ctx.file._strip
 
-    folder = ctx.actions.declare_directory("runnel.libs")
+    copies = [ctx.actions.declare_file("%s/%s%s" % (_FOLDER, _PREFIX, name)) for name in sorted(shared)]
     symbols = ctx.actions.declare_file(ctx.label.name + ".symbols")
     ctx.actions.run_shell(
         command = _PATCH_DEPENDENCIES,
-        arguments = [patchelf.path, nm.path, strip.path, folder.path, renames, symbols.path] + [shared[name].path for name in sorted(shared)],
+        arguments = [patchelf.path, nm.path, strip.path, copies[0].dirname, renames, symbols.path] + [shared[name].path for name in sorted(shared)],
         inputs = shared.values(),
-        outputs = [folder, symbols],
+        outputs = copies + [symbols],
         tools = [patchelf, nm, strip],
         mnemonic = "BundleDependencies",
     )
     ctx.actions.run_shell(
         command = _PATCH_LIBRARY,
-        arguments = [patchelf.path, folder.basename, renames, symbols.path, ctx.file.library.path, ctx.outputs.out.path],
+        arguments = [patchelf.path, _FOLDER, renames, symbols.path, ctx.file.library.path, ctx.outputs.out.path],
         inputs = [ctx.file.library, symbols],
         outputs = [ctx.outputs.out],
         tools = [patchelf],
         mnemonic = "BundleLibrary",
     )
-    files = [ctx.outputs.out, folder]
-    return [DefaultInfo(files = depset(files), runfiles = ctx.runfiles(files))]
+    files = [ctx.outputs.out] + copies
+    cc_info, links = _linkable(ctx, ctx.outputs.out, copies)
+    return [DefaultInfo(files = depset(files), runfiles = ctx.runfiles(files + links)), cc_info]
 
 bundled_library = rule(
     doc = """Copies `library` to `out`, and the shared libraries of `deps` to runnel.libs beside it.
@@ -68,11 +93,13 @@ bundled_library = rule(
     locale facets, across all the libraries of a process, and streams then crash.""",
     implementation = _bundled_library_impl,
     attrs = {
-        "deps": attr.label_list(providers = [CcInfo]),
-        "library": attr.label(allow_single_file = True, mandatory = True),
+        "deps": attr.label_list(cfg = pinned, providers = [CcInfo]),
+        "library": attr.label(allow_single_file = True, cfg = pinned, mandatory = True),
         "out": attr.output(mandatory = True),
         "_nm": attr.label(default = "@runnel_toolchain//:bin/llvm-nm", allow_single_file = True),
         "_strip": attr.label(default = "@runnel_toolchain//:bin/llvm-strip", allow_single_file = True),
         "_patchelf": attr.label(default = "@runnel_toolchain//:packaging/patchelf", allow_single_file = True),
     },
+    fragments = ["cpp"],
+    toolchains = use_cpp_toolchain(),
 )

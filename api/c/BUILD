@@ -142,6 +142,7 @@ cc_library(
     ],
     deps = [
         ":c_buffer",
+        ":c_custom_op",
         ":c_devices",
         ":c_function",
         ":c_graph",
@@ -278,6 +279,7 @@ cc_library(
         ":c_buffer",
         ":c_status",
         ":client_graph",
+        "//api/engine:custom_ops",
         "//common_runtime/formats:fragments",
         "//framework:errors",
         "//framework/ops:standard_ops",
@@ -379,6 +381,7 @@ cc_library(
     hdrs = ["client_graph.h"],
     deps = [
         ":headers",
+        "//api/engine:custom_ops",
         "//api/engine:settings",
         "//common_runtime:float_mode",
         "//common_runtime/graph:import_options",
@@ -403,6 +406,7 @@ cc_library(
         ":c_options",
         ":c_status",
         ":eager_types",
+        "//api/engine:custom_ops",
         "//api/engine:settings",
         "//common_runtime/formats:fragments",
         "//framework:errors",
@@ -449,4 +453,17 @@ cc_library(
         "//common_runtime:eager_context",
         "//framework:infer_attrs",
     ],
+)
+
+cc_library(
+    name = "c_custom_op",
+    srcs = ["c_custom_op.cc"],
+    deps = [
+        ":c_status",
+        ":c_tensor",
+        ":headers",
+        "//api/engine:custom_ops",
+        "//framework:errors",
+    ],
+    alwayslink = True,
 )

@@ -6,9 +6,9 @@
 #include "api/c/c_buffer.h"
 #include "api/c/c_status.h"
 #include "api/c/client_graph.h"
+#include "api/engine/custom_ops.h"
 #include "common_runtime/formats/fragments.h"
 #include "framework/errors.h"
-#include "framework/ops/standard_ops.h"
 
 namespace runnel {
 
@@ -17,7 +17,7 @@ namespace {
 // Runnel's own ops start with an underscore.
 std::vector<const OpDef*> PublicOps(std::optional<std::string_view> only = {}) {
   std::vector<const OpDef*> ops;
-  for (const auto& [name, op] : StandardOps().ops()) {
+  for (const auto& [name, op] : KnownOps().ops()) {
     if (!name.starts_with('_') && name == only.value_or(name)) ops.push_back(&op);
   }
   return ops;

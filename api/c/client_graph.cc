@@ -3,17 +3,17 @@
 #include <algorithm>
 #include <utility>
 
+#include "api/engine/custom_ops.h"
 #include "api/engine/settings.h"
 #include "common_runtime/float_mode.h"
 #include "common_runtime/graph/order.h"
 #include "framework/errors.h"
-#include "framework/ops/standard_ops.h"
 #include "framework/resolve.h"
 
 namespace runnel {
 
 ClientGraph::ClientGraph()
-    : model_(std::make_shared<ModelGraph>(StandardOps())),
+    : model_(std::make_shared<ModelGraph>(KnownOps())),
       shapes_(CpuDevice(), StaticShapes::Trust::kHints) {}
 
 void ClientGraph::AdoptNewNodes() {

@@ -4,10 +4,10 @@
 #include "api/c/c_options.h"
 #include "api/c/c_status.h"
 #include "api/c/eager_types.h"
+#include "api/engine/custom_ops.h"
 #include "api/engine/settings.h"
 #include "common_runtime/formats/fragments.h"
 #include "framework/errors.h"
-#include "framework/ops/standard_ops.h"
 
 struct TFE_ContextOptions {
   TF_SessionOptions options;
@@ -33,7 +33,7 @@ TFE_Context* TFE_NewContext(const TFE_ContextOptions* options, TF_Status* status
   return Report<TFE_Context*>(status, nullptr, [&]() -> absl::StatusOr<TFE_Context*> {
     ASSIGN_OR_RETURN(const runnel::SessionOptions resolved,
                      runnel::SessionOptionsOf(options == nullptr ? nullptr : &options->options));
-    return new TFE_Context{{runnel::StandardOps(), resolved}};
+    return new TFE_Context{{runnel::KnownOps(), resolved}};
   });
 }
 

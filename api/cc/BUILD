@@ -1,24 +1,30 @@
+load("//tools/toolchain:pinned.bzl", "IS_MAIN_WORKSPACE")
+
+# Only the shared library goes with any compiler and any Abseil. Sanitizers need the static one.
+ENGINE = ["//api/c:c_api" if IS_MAIN_WORKSPACE else "//api/c:libtensorflow"]
+
+cc_library(
+    name = "runnel",
+    srcs = glob(["runnel/internal/*.h"]),
+    hdrs = ["runnel/runnel.h"],
+    includes = ["."],
+    visibility = ["//visibility:public"],
+    deps = ["//api/c:headers"] + ENGINE,
+)
+
 cc_test(
-    name = "model_test",
+    name = "runnel_test",
     size = "small",
-    srcs = ["model_test.cc"],
+    srcs = [
+        "custom_op_test.cc",
+        "model_test.cc",
+    ],
     deps = [
         ":runnel",
         "//testing:expect",
         "//testing:model_files",
+        "@runnel_absl//absl/strings",
         "@runnel_googletest//:gtest_main",
-    ],
-)
-
-cc_library(
-    name = "runnel",
-    srcs = ["runnel/internal/model.h"],
-    hdrs = ["runnel/runnel.h"],
-    includes = ["."],
-    visibility = ["//visibility:public"],
-    deps = [
-        "//api/c:c_api",
-        "//api/c:headers",
     ],
 )
 

@@ -62,6 +62,7 @@ cc_library(
         "//tools/command:__pkg__",
     ],
     deps = [
+        ":custom_ops",
         ":settings",
         "//common_runtime:float_mode",
         "//common_runtime:loader",
@@ -87,6 +88,7 @@ cc_library(
     ],
     deps = [
         ":compiler",
+        ":custom_ops",
         ":gpu",
         ":onednn",
         "//common_runtime:session",
@@ -94,7 +96,6 @@ cc_library(
         "//framework:errors",
         "//framework:log",
         "//kernels/cpu:cpu_device",
-        "//kernels/cpu:file_kernels",
         "@runnel_absl//absl/status:statusor",
         "@runnel_absl//absl/strings",
     ] + select({
@@ -166,5 +167,23 @@ cc_library(
     deps = [
         ":onednn",
         "//kernels/onednn:onednn_device",
+    ],
+)
+
+cc_library(
+    name = "custom_ops",
+    srcs = ["custom_ops.cc"],
+    hdrs = ["custom_ops.h"],
+    visibility = ["//api/c:__pkg__"],
+    deps = [
+        "//framework:errors",
+        "//framework:graph",
+        "//framework:kernel_registry",
+        "//framework:op_def",
+        "//framework:tensor",
+        "//framework/ops:standard_ops",
+        "@runnel_absl//absl/status:statusor",
+        "@runnel_absl//absl/strings",
+        "@runnel_re2",
     ],
 )

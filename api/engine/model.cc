@@ -5,13 +5,13 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "api/engine/custom_ops.h"
 #include "common_runtime/float_mode.h"
 #include "common_runtime/formats/file.h"
 #include "common_runtime/graph/order.h"
 #include "common_runtime/loader.h"
 #include "common_runtime/passes/static_shapes.h"
 #include "framework/errors.h"
-#include "framework/ops/standard_ops.h"
 
 namespace runnel {
 namespace {
@@ -70,7 +70,7 @@ absl::StatusOr<LoadedModel> LoadedModel::Read(const std::string& path,
       std::ranges::count(std::vector<std::string>{".keras", ".h5", ".hdf5", ".tflite", ".onnx"},
                          file.extension().string()) > 0;
   LoadedModel model;
-  model.graph_ = std::make_shared<ModelGraph>(StandardOps());
+  model.graph_ = std::make_shared<ModelGraph>(KnownOps());
   model.is_saved_model_ = is_folder || is_other_format || file.stem() == "saved_model";
   if (!model.is_saved_model_) {
     RETURN_IF_ERROR(model.ReadFrozenGraph(path));

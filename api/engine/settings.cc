@@ -7,6 +7,7 @@
 
 #include "absl/strings/numbers.h"
 #include "api/engine/compiler.h"
+#include "api/engine/custom_ops.h"
 #include "api/engine/gpu.h"
 #include "api/engine/onednn.h"
 #include "common_runtime/thread_pool.h"
@@ -18,14 +19,14 @@ namespace runnel {
 namespace {
 
 // Null if the variable is unset or empty.
-const char* Variable(const char* name) {
+const char* FromEnvironment(const char* name) {
   const char* value = std::getenv(name);
   return value == nullptr || *value == '\0' ? nullptr : value;
 }
 
 absl::StatusOr<bool> Switch(std::optional<bool> given, const char* variable, bool by_default) {
   bool on = given.value_or(by_default);
-  const char* text = given.has_value() ? nullptr : Variable(variable);
+  const char* text = given.has_value() ? nullptr : FromEnvironment(variable);
   if (text != nullptr && !absl::SimpleAtob(text, &on))
     return InvalidArgument("%s is '%s', but must be 0 or 1", variable, text);
   return on;
@@ -33,7 +34,7 @@ absl::StatusOr<bool> Switch(std::optional<bool> given, const char* variable, boo
 
 absl::StatusOr<int> Threads(std::optional<int> given) {
   int threads = given.value_or(0);
-  const char* text = given.has_value() ? nullptr : Variable("RUNNEL_THREADS");
+  const char* text = given.has_value() ? nullptr : FromEnvironment("RUNNEL_THREADS");
   if (text != nullptr && !absl::SimpleAtoi(text, &threads))
     return InvalidArgument("RUNNEL_THREADS is '%s', but must be a number", text);
   if (threads < 0 || threads > ThreadPool::kMaxSize) {
@@ -70,7 +71,7 @@ absl::StatusOr<const Device*> WithGpu(const Device& host, bool allows_tf32) {
 }
 
 std::string DeviceName(const Settings& settings) {
-  const char* variable = Variable("RUNNEL_DEVICE");
+  const char* variable = FromEnvironment("RUNNEL_DEVICE");
   return settings.device.value_or(variable == nullptr ? "auto" : variable);
 }
 
@@ -89,12 +90,10 @@ absl::StatusOr<const Device*> ChooseDevice(const Settings& settings) {
 absl::StatusOr<std::shared_ptr<const RegionCompiler>> ChooseCompiler(
     const Settings& settings, const SessionOptions& session) {
   const auto open = [&](jit::Options::Mode mode) {
-    // Only on request, since the kernels generated for a GPU have run in simulation alone.
-    const Accelerator* target =
-        mode == jit::Options::Mode::kAuto ? nullptr : session.device->accelerator;
-    return OpenCompiler({mode, session.is_deterministic, target, DeviceName(settings) == "auto"});
+    return OpenCompiler({mode, session.is_deterministic, session.device->accelerator,
+                         DeviceName(settings) == "auto"});
   };
-  const char* variable = Variable("RUNNEL_JIT");
+  const char* variable = FromEnvironment("RUNNEL_JIT");
   const std::string name = settings.jit.value_or(variable == nullptr ? "auto" : variable);
   if (name == "off") return nullptr;
   if (name == "auto") return open(jit::Options::Mode::kAuto);
@@ -108,7 +107,11 @@ absl::StatusOr<std::shared_ptr<const RegionCompiler>> ChooseCompiler(
 
 const Device& CpuDevice() {
   // Never destroyed, since a host may run sessions from its own static destructors.
-  static const auto* const device = new Device(MakeCpuDevice());
+  static const Device* const device = [] {
+    auto* made = new Device(MakeCpuDevice());
+    RegisterCustomKernels(made->kernels);
+    return made;
+  }();
   return *device;
 }
 
@@ -119,7 +122,7 @@ absl::StatusOr<SessionOptions> MakeSessionOptions(const Settings& settings) {
   ASSIGN_OR_RETURN(options.device, ChooseDevice(settings));
   ASSIGN_OR_RETURN(options.is_deterministic,
                    Switch(settings.deterministic, "RUNNEL_DETERMINISTIC", false));
-  const char* folder = Variable("RUNNEL_ALLOWED_FOLDER");
+  const char* folder = FromEnvironment("RUNNEL_ALLOWED_FOLDER");
   options.files.allowed_folder = settings.allowed_folder.value_or(folder == nullptr ? "" : folder);
   ASSIGN_OR_RETURN(options.compiler, ChooseCompiler(settings, options));
   return options;

@@ -153,3 +153,10 @@ exports_files(
     ],
     visibility = ["//tools:__subpackages__"],
 )
+
+cc_binary(
+    name = "runnel",
+    srcs = ["main.c"],
+    visibility = ["//tools:__pkg__"],
+    deps = [":command_line"],
+)

@@ -1,4 +1,5 @@
 load("//api/c:shared_library.bzl", "shared_library")
+load("//tools/toolchain:pinned.bzl", "pinned_binary")
 
 package(default_visibility = ["//tools:__pkg__"])
 
@@ -21,8 +22,13 @@ shared_library(
     ],
 )
 
-cc_binary(
+pinned_binary(
     name = "runnel",
+    binary = ":command",
+)
+
+cc_binary(
+    name = "command",
     srcs = [
         ":unbundled/libtensorflow.so.2",
         "//tools/command:command_line.h",

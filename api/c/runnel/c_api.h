@@ -86,6 +86,36 @@ void Runnel_RunInto(const RunnelModel* model, const RunnelSignature* signature,
 void Runnel_Prepare(const RunnelModel* model, const RunnelSignature* signature,
                     TF_Tensor* const* inputs, TF_Status* status);
 
+/* Custom ops */
+
+typedef struct RunnelOpCall {
+  void* argument; /* As it was registered. */
+  int num_inputs;
+  const TF_Tensor* const* inputs;
+  /* In the order of their declaration, each a scalar or vector: int is int64, float is float32, and
+   * type is a TF_DataType as int32. */
+  int num_attributes;
+  const TF_Tensor* const* attributes;
+  /* The kernel sets each to a new tensor, which Runnel deletes, also on failure. */
+  int num_outputs;
+  TF_Tensor** outputs;
+} RunnelOpCall;
+
+/* May be called from many threads at once. It must neither change nor keep what `call` points to,
+ * but for `outputs`. It reports an error in `status`, which starts as TF_OK. */
+typedef void (*RunnelKernel)(const RunnelOpCall* call, TF_Status* status);
+
+/* Adds an op for the models, graphs and eager contexts that are made afterwards. If Runnel has an
+ * op of that name, it succeeds, and Runnel's own runs.
+ *
+ * `signature` is like "(x: T, more: N * int32) -> (y: float32)", with the names that the op has in
+ * TensorFlow. A name in upper case is an attribute that gives a type or a count.
+ * Each of `attributes` is like "limit: float" or, with the default that exports leave out,
+ * "limit: float = 1.5". The kinds are int, float, bool, string, type, list(int), list(float) and
+ * list(string); the last two can default only to []. */
+void Runnel_RegisterOp(const char* name, const char* signature, const char* const* attributes,
+                       int num_attributes, RunnelKernel kernel, void* argument, TF_Status* status);
+
 /* The log */
 
 /* Runnel prints nothing. `callback` hears of loads, of compiles, and of a GPU that goes unused,

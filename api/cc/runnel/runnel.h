@@ -12,6 +12,7 @@
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -224,8 +225,18 @@ class Model {
   std::shared_ptr<const std::map<std::string, SignatureSpec>> signatures_;
 };
 
+// Returns an array for each output. The arguments last only for the call, which many threads may
+// make at once. An exception becomes an error of the run.
+using OpKernel = std::function<Result<std::vector<Array>>(const std::vector<Array>& inputs,
+                                                          const std::vector<Array>& attributes)>;
+
+// Adds a custom op for the models that are loaded afterwards. Runnel_RegisterOp gives the notation.
+Status RegisterOp(const std::string& name, const std::string& signature,
+                  const std::vector<std::string>& attributes, OpKernel kernel);
+
 }  // namespace runnel
 
-#include "runnel/internal/model.h"  // IWYU pragma: export
+#include "runnel/internal/custom_op.h"  // IWYU pragma: export
+#include "runnel/internal/model.h"      // IWYU pragma: export
 
 #endif  // RUNNEL_API_CC_RUNNEL_RUNNEL_H_

@@ -11,28 +11,11 @@
 #include <vector>
 
 #include "runnel/c_api.h"
+#include "runnel/internal/tensors.h"
 #include "runnel/runnel.h"
 
 namespace runnel {
 namespace internal {
-
-template <typename T>
-using Owned = std::unique_ptr<T, void (*)(T*)>;
-
-class CStatus {
- public:
-  TF_Status* get() const { return status_.get(); }
-  bool ok() const { return TF_GetCode(get()) == TF_OK; }
-  Status ToStatus() const { return {static_cast<Code>(TF_GetCode(get())), TF_Message(get())}; }
-
- private:
-  Owned<TF_Status> status_{TF_NewStatus(), TF_DeleteStatus};
-};
-
-inline ElementType ElementTypeFor(TF_DataType dtype) {
-  return dtype == TF_STRING || TF_DataTypeSize(dtype) > 0 ? static_cast<ElementType>(dtype)
-                                                          : ElementType::kOther;
-}
 
 inline std::map<std::string, ArraySpec> SpecsOf(const RunnelTensorSpec* specs, int count) {
   std::map<std::string, ArraySpec> named;
@@ -42,50 +25,6 @@ inline std::map<std::string, ArraySpec> SpecsOf(const RunnelTensorSpec* specs, i
       named[spec->key].shape.emplace(spec->dims, spec->dims + spec->num_dims);
   }
   return named;
-}
-
-// Borrows the elements.
-inline Result<Owned<TF_Tensor>> TensorOf(const std::string& key, const Array& array) {
-  const auto dtype = static_cast<TF_DataType>(array.type());
-  if (ElementTypeFor(dtype) == ElementType::kOther)
-    return Status(Code::kInvalidArgument, "input '" + key + "' has no element type");
-  const size_t size = array.raw_data() == nullptr ? 0 : array.size();
-  const int rank = static_cast<int>(array.shape().size());
-  Owned<TF_Tensor> tensor(
-      dtype == TF_STRING
-          ? TF_AllocateTensor(dtype, array.shape().data(), rank, size * sizeof(TF_TString))
-          : TF_NewTensor(dtype, array.shape().data(), rank, const_cast<void*>(array.raw_data()),
-                         size * TF_DataTypeSize(dtype), nullptr, nullptr),
-      TF_DeleteTensor);
-  if (tensor == nullptr || static_cast<size_t>(TF_TensorElementCount(tensor.get())) != size) {
-    std::string dims;
-    for (const int64_t dim : array.shape()) dims += (dims.empty() ? "" : ",") + std::to_string(dim);
-    return Status(Code::kInvalidArgument, "input '" + key + "' has " + std::to_string(size) +
-                                              " elements, which do not make the shape [" + dims +
-                                              "]");
-  }
-  for (size_t i = 0; dtype == TF_STRING && i < size; ++i) {
-    const std::string& text = array.data<std::string>()[i];
-    TF_StringAssignView(static_cast<TF_TString*>(TF_TensorData(tensor.get())) + i, text.data(),
-                        text.size());
-  }
-  return {std::move(tensor)};
-}
-
-inline Array ArrayOf(Owned<TF_Tensor> tensor) {
-  std::vector<int64_t> shape;
-  for (int axis = 0; axis < TF_NumDims(tensor.get()); ++axis)
-    shape.push_back(TF_Dim(tensor.get(), axis));
-  const ElementType type = ElementTypeFor(TF_TensorType(tensor.get()));
-  const auto size = static_cast<size_t>(TF_TensorElementCount(tensor.get()));
-  const void* const data = TF_TensorData(tensor.get());
-  if (type != ElementType::kString) return {type, std::move(shape), data, size, std::move(tensor)};
-  const auto texts = std::make_shared<std::vector<std::string>>();
-  for (size_t i = 0; i < size; ++i) {
-    const TF_TString* const text = static_cast<const TF_TString*>(data) + i;
-    texts->emplace_back(TF_StringGetDataPointer(text), TF_StringGetSize(text));
-  }
-  return {type, std::move(shape), texts->data(), size, texts};
 }
 
 // A signature, with tensors in the order of its inputs.
@@ -103,7 +42,7 @@ inline Result<Call> Bind(const RunnelModel* model, const std::string& signature,
   for (const auto& [key, array] : inputs) {
     const int index = Runnel_FindInput(model, call.signature, key.c_str(), status.get());
     if (!status.ok()) return status.ToStatus();
-    Result<Owned<TF_Tensor>> tensor = TensorOf(key, array);
+    Result<Owned<TF_Tensor>> tensor = TensorOf("input '" + key + "'", array, Elements::kBorrow);
     if (!tensor) return tensor.status();
     call.inputs[static_cast<size_t>(index)] = call.owned.emplace_back(*std::move(tensor)).get();
   }

@@ -1,0 +1,24 @@
+load("@runnel//tools:defs.bzl", "runnel_library")
+
+cc_test(
+    name = "custom_op",
+    size = "small",
+    srcs = ["custom_op.cc"],
+    data = ["soft_clip.pbtxt"],
+    deps = ["@runnel//api/cc:runnel"],
+)
+
+runnel_library(
+    name = "energy",
+    cpp_class = "downstream::Energy",
+    cpu = "x86-64",
+    model = "energy.pbtxt",
+    shapes = {"x": [3]},
+)
+
+cc_test(
+    name = "compiled_model",
+    size = "small",
+    srcs = ["compiled_model.cc"],
+    deps = [":energy"],
+)

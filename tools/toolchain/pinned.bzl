@@ -1,0 +1,35 @@
+"""Builds Runnel its own way, whatever the compiler and flags of the workspace that uses it."""
+
+# There, .bazelrc says the same, and developers may say otherwise.
+IS_MAIN_WORKSPACE = not Label("//:BUILD").workspace_root
+
+_OPTIONS = {
+    "//command_line_option:" + name: value
+    for name, value in {
+        "compilation_mode": "opt",
+        "conlyopt": [],
+        "copt": [],
+        "cxxopt": [],
+        "extra_toolchains": [str(Label("@runnel_toolchain//:toolchain"))],
+        "features": [],
+        "force_pic": True,
+        "linkopt": [],
+    }.items()
+}
+
+def _pinned_impl(_settings, _attr):
+    return {} if IS_MAIN_WORKSPACE else _OPTIONS
+
+pinned = transition(implementation = _pinned_impl, inputs = [], outputs = _OPTIONS.keys())
+
+def _pinned_binary_impl(ctx):
+    link = ctx.actions.declare_file(ctx.label.name)
+    ctx.actions.symlink(output = link, target_file = ctx.executable.binary, is_executable = True)
+    return [DefaultInfo(executable = link, runfiles = ctx.attr.binary[0][DefaultInfo].default_runfiles)]
+
+pinned_binary = rule(
+    doc = "A link to `binary`, as built with the pinned toolchain.",
+    implementation = _pinned_binary_impl,
+    attrs = {"binary": attr.label(cfg = pinned, executable = True, mandatory = True)},
+    executable = True,
+)
