@@ -1,3 +1,4 @@
+load("//tools/cc:defs.bzl", "cc_library", "cc_test")
 load(":shared_library.bzl", "shared_library")
 
 exports_files(

@@ -1,3 +1,4 @@
+load("//tools/cc:defs.bzl", "cc_library")
 load("//tools/cuda:defs.bzl", "cuda_library")
 
 cc_library(

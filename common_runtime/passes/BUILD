@@ -1,3 +1,5 @@
+load("//tools/cc:defs.bzl", "cc_library", "cc_test")
+
 cc_library(
     name = "call_builder",
     srcs = ["call_builder.cc"],

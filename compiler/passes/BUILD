@@ -1,3 +1,5 @@
+load("//tools/cc:defs.bzl", "cc_library", "cc_test")
+
 cc_library(
     name = "expand_thin_products",
     srcs = ["expand_thin_products.cc"],

@@ -1,3 +1,5 @@
+load("//tools/cc:defs.bzl", "cc_library", "cc_test")
+
 cc_library(
     name = "layer_kernels",
     srcs = ["layer_kernels.cc"],

@@ -1,12 +1,32 @@
 """Runs clang-tidy as build actions, so that Bazel's cache spares the files that have not changed."""
 
 load("@bazel_tools//tools/cpp:toolchain_utils.bzl", "find_cpp_toolchain", "use_cpp_toolchain")
+load("//tools/cc:precompiled_header.bzl", "PrecompiledHeaderInfo", "WRITE_ENVIRONMENT", "compile_flags", "read_flags")
 
 _ACTIONS = {"c": "c-compile", "cc": "c++-compile"}
 
 _RUN_QUIETLY = 'log=$1; shift; "$@" >"$log" 2>&1 || { cat "$log"; exit 1; }'
 
+_LintHeaderInfo = provider("A header as the linter's Clang precompiles it.", fields = ["file"])
+
+def _resource_flag(ctx):
+    return "-resource-dir=%s/resources" % ctx.file._clang.dirname
+
+def _precompile(ctx, header):
+    output = ctx.actions.declare_file(ctx.label.name + ".tidy.pch")
+    ctx.actions.run(
+        executable = ctx.file._clang,
+        arguments = header.arguments + [_resource_flag(ctx), "-o", output.path],
+        env = WRITE_ENVIRONMENT,
+        inputs = header.inputs,
+        outputs = [output],
+        mnemonic = "PrecompileHeader",
+    )
+    return _LintHeaderInfo(file = output)
+
 def _clang_tidy_impl(target, ctx):
+    if PrecompiledHeaderInfo in target:
+        return [_precompile(ctx, target[PrecompiledHeaderInfo])]
     sources = [
         file
         for file in getattr(ctx.rule.files, "srcs", [])
@@ -14,36 +34,24 @@ def _clang_tidy_impl(target, ctx):
     ]
     if CcInfo not in target or not sources:
         return []
-    toolchain = find_cpp_toolchain(ctx)
-    features = cc_common.configure_features(
-        ctx = ctx,
-        cc_toolchain = toolchain,
-        unsupported_features = ["layering_check", "module_maps", "use_module_maps"],
-    )
     context = cc_common.merge_compilation_contexts(
         compilation_contexts = [dep[CcInfo].compilation_context for dep in [target] + ctx.rule.attr.deps],
     )
-    variables = cc_common.create_compile_variables(
-        cc_toolchain = toolchain,
-        feature_configuration = features,
-        include_directories = context.includes,
-        preprocessor_defines = depset(transitive = [context.defines, target[CcInfo].compilation_context.local_defines]),
-        quote_include_directories = context.quote_includes,
-        system_include_directories = depset(transitive = [context.system_includes, context.external_includes]),
-        user_compile_flags = ctx.rule.attr.copts,
-    )
+    precompiled = [dep[_LintHeaderInfo].file for dep in ctx.rule.attr.deps if _LintHeaderInfo in dep]
+    copts = ctx.rule.attr.copts
+    if precompiled:
+        header_flags = read_flags(precompiled[0].path)
+        copts = copts[:-len(header_flags)] + header_flags
+    copts = copts + [_resource_flag(ctx)] + ["-D" + define for define in target[CcInfo].compilation_context.local_defines.to_list()]
+    tool, config = ctx.file._tool, ctx.file._config
     logs = []
     for source in sources:
         log = ctx.actions.declare_file("%s.tidy/%s.log" % (target.label.name, source.basename))
-        flags = cc_common.get_memory_inefficient_command_line(
-            action_name = _ACTIONS[source.extension],
-            feature_configuration = features,
-            variables = variables,
-        )
         ctx.actions.run_shell(
-            arguments = [log.path, ctx.file._tool.path, "--quiet", "--config-file=" + ctx.file._config.path, source.path, "--"] + flags,
+            arguments = [log.path, tool.path, "--quiet", "--config-file=" + config.path, source.path, "--"] +
+                        compile_flags(ctx, _ACTIONS[source.extension], context, copts),
             command = _RUN_QUIETLY,
-            inputs = depset([source, ctx.file._config, ctx.file._tool], transitive = [context.headers, toolchain.all_files]),
+            inputs = depset([source, config, tool] + precompiled, transitive = [context.headers, find_cpp_toolchain(ctx).all_files]),
             mnemonic = "ClangTidy",
             outputs = [log],
             progress_message = "Linting " + source.short_path,
@@ -53,9 +61,11 @@ def _clang_tidy_impl(target, ctx):
 
 clang_tidy = aspect(
     implementation = _clang_tidy_impl,
+    attr_aspects = ["deps"],
     attrs = {
+        "_clang": attr.label(default = "@runnel_lint//:clang", allow_single_file = True),
         "_config": attr.label(default = "//:.clang-tidy", allow_single_file = True),
-        "_tool": attr.label(default = "@runnel_toolchain//:lint/clang-tidy", allow_single_file = True),
+        "_tool": attr.label(default = "@runnel_lint//:clang-tidy", allow_single_file = True),
     },
     fragments = ["cpp"],
     toolchains = use_cpp_toolchain(),

@@ -10,7 +10,6 @@ def _toolchain_repository_impl(ctx):
     prefix = conda_prefix(ctx)
     for tool in _TOOLS:
         ctx.symlink("%s/bin/%s" % (prefix, tool), "bin/" + tool)
-    ctx.symlink(prefix + "/bin/clang-tidy", "lint/clang-tidy")
     ctx.symlink(prefix + "/bin/patchelf", "packaging/patchelf")
     ctx.symlink("%s/bin/%s-g++" % (prefix, _TRIPLE), "cuda/g++")
     ctx.symlink("%s/%s/sysroot" % (prefix, _TRIPLE), "sysroot")

@@ -6,7 +6,6 @@ exports_files([
     "bin/llvm-nm",
     "bin/llvm-strip",
     "cuda/g++",
-    "lint/clang-tidy",
     "packaging/patchelf",
 ])
 
@@ -84,7 +83,10 @@ cc_toolchain_config(
         "gcc/include/c++",
         "clang",
         "sysroot/usr/include",
-    ]],
+    ]] + [
+        # How a precompiled header names the files that it holds.
+        "/proc/self/cwd",
+    ],
     # Clang 18+ mangles some templates unlike the GCC that built the libraries.
     cxx_flags = [
         "-std=c++20",

@@ -1,3 +1,5 @@
+load("//tools/cc:defs.bzl", "cc_library", "cc_test")
+
 cc_library(
     name = "binary_loops",
     srcs = ["binary_loops.cc"],

@@ -1,3 +1,5 @@
+load("//tools/cc:defs.bzl", "cc_library")
+
 cc_library(
     name = "batch_norm",
     hdrs = ["batch_norm.h"],
