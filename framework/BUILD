@@ -107,6 +107,8 @@ cc_library(
     visibility = [
         "//common_runtime/formats:__pkg__",
         "//compiler:__subpackages__",
+        "//framework/ops:__pkg__",
+        "//framework/ops:__subpackages__",
         "//kernels:__subpackages__",
     ],
 )
@@ -209,6 +211,7 @@ cc_library(
         "//common_runtime/executor:__pkg__",
         "//compiler:__subpackages__",
         "//kernels/common:__pkg__",
+        "//kernels/cpu:__subpackages__",
     ],
     deps = [
         ":attr",
@@ -341,6 +344,7 @@ cc_library(
     visibility = [
         "//common_runtime:__pkg__",
         "//compiler:__subpackages__",
+        "//kernels/cpu:__subpackages__",
     ],
     deps = [
         ":buffer_pool",
@@ -535,6 +539,7 @@ cc_library(
         "//api/engine:__pkg__",
         "//common_runtime:__pkg__",
         "//compiler/jit:__pkg__",
+        "//kernels/cpu:__subpackages__",
     ],
     deps = ["@runnel_absl//absl/functional:function_ref"],
 )
@@ -546,7 +551,7 @@ cc_library(
     visibility = [
         "//common_runtime:__pkg__",
         "//kernels/common:__pkg__",
-        "//kernels/cpu:__pkg__",
+        "//kernels/cpu:__subpackages__",
     ],
     deps = [
         "@runnel_absl//absl/status",
@@ -568,7 +573,10 @@ cc_test(
 cc_library(
     name = "resource_table",
     hdrs = ["resource_table.h"],
-    visibility = ["//common_runtime:__pkg__"],
+    visibility = [
+        "//common_runtime:__pkg__",
+        "//kernels/cpu:__subpackages__",
+    ],
     deps = [
         ":tensor",
         "@runnel_absl//absl/functional:function_ref",

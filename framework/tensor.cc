@@ -86,7 +86,7 @@ int64_t Tensor::IntAt(int64_t index) const {
 
 Ints Tensor::ToInts() const {
   Ints values(size_);
-  for (int64_t i = 0; i < size_; ++i) values[i] = IntAt(i);
+  VisitIntegerType(dtype_, [&]<typename T>() { std::ranges::copy(flat<T>(), values.begin()); });
   return values;
 }
 

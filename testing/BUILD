@@ -86,15 +86,11 @@ cc_library(
     ],
     deps = [
         ":graph_text",
-        "//common_runtime/formats:checkpoint_slice",
+        "//common_runtime/formats:checkpoint_writer",
         "//common_runtime/formats:graph_def",
-        "//common_runtime/formats:sorted_table",
-        "//common_runtime/formats:tensor_proto",
-        "//framework:tensor",
         "//framework/ops:standard_ops",
         "//framework/proto:checkpoint_cc_proto",
         "//framework/proto:saved_model_cc_proto",
-        "@runnel_absl//absl/strings:str_format",
         "@runnel_crc32c",
         "@runnel_protobuf//:protobuf",
         "@runnel_snappy",
@@ -192,6 +188,18 @@ cc_library(
     deps = [
         ":test_model",
         "//framework:tensor",
+        "@runnel_absl//absl/strings",
+    ],
+)
+
+cc_library(
+    name = "call_op",
+    testonly = True,
+    srcs = ["call_op.cc"],
+    hdrs = ["call_op.h"],
+    visibility = ["//kernels/cpu:__subpackages__"],
+    deps = [
+        ":test_model",
         "@runnel_absl//absl/strings",
     ],
 )

@@ -1,64 +1,19 @@
 #include "testing/model_files.h"
 
-#include <crc32c/crc32c.h>
 #include <google/protobuf/text_format.h>
-#include <snappy.h>
 #include <stdlib.h>
 
-#include <algorithm>
 #include <filesystem>
 #include <fstream>
 #include <stdexcept>
 
-#include "absl/strings/str_format.h"
+#include "common_runtime/formats/checkpoint_writer.h"
 #include "common_runtime/formats/graph_def.h"
-#include "common_runtime/formats/sorted_table.h"
-#include "common_runtime/formats/tensor_proto.h"
 #include "framework/ops/standard_ops.h"
-#include "framework/proto/checkpoint.pb.h"
 #include "framework/proto/saved_model.pb.h"
 #include "testing/graph_text.h"
 
 namespace runnel {
-namespace {
-
-std::string Varint(uint64_t value) {
-  std::string bytes;
-  for (; value >= 128; value >>= 7) bytes.push_back(static_cast<char>(value | 128));
-  return bytes + static_cast<char>(value);
-}
-
-template <typename T>
-std::string Fixed(T value) {
-  return {reinterpret_cast<const char*>(&value), sizeof(value)};
-}
-
-using Entries = std::vector<std::pair<std::string, std::string>>;
-
-// Returns the block's handle.
-std::string AppendBlock(const Entries& entries, bool compress, std::string& file) {
-  std::string block, previous;
-  for (const auto& [key, value] : entries) {
-    const size_t shared = std::ranges::mismatch(key, previous).in1 - key.begin();
-    block += Varint(shared) + Varint(key.size() - shared) + Varint(value.size()) +
-             key.substr(shared) + value;
-    previous = key;
-  }
-  block += Fixed<uint32_t>(0) + Fixed<uint32_t>(1);  // One restart point, at the start.
-  std::string stored = block;
-  if (compress) snappy::Compress(block.data(), block.size(), &stored);
-  const std::string handle = Varint(file.size()) + Varint(stored.size());
-  stored.push_back(compress ? 1 : 0);
-  file += stored + Fixed(MaskChecksum(crc32c::Crc32c(stored)));
-  return handle;
-}
-
-void Describe(DataType dtype, const Shape& shape, proto::CheckpointEntry& entry) {
-  entry.set_dtype(static_cast<proto::DataType>(dtype));
-  ShapeToProto(shape, *entry.mutable_shape());
-}
-
-}  // namespace
 
 std::string NewFolder() {
   const char* const root = getenv("TEST_TMPDIR");
@@ -80,69 +35,11 @@ std::string GraphDefBytes(std::string_view text) {
   return SerializeGraphDef(ToGraphDef(*region, library)).value();
 }
 
-std::string SortedTableBytes(const std::map<std::string, std::string>& entries, bool compress) {
-  constexpr size_t kEntriesInBlock = 3;
-  std::string file;
-  Entries block, index;
-  for (const auto& entry : entries) {
-    block.emplace_back(entry);
-    if (block.size() < kEntriesInBlock && entry.first != entries.rbegin()->first) continue;
-    index.emplace_back(entry.first, AppendBlock(std::exchange(block, {}), compress, file));
-  }
-  std::string footer = AppendBlock({}, false, file);
-  footer += AppendBlock(index, compress, file);
-  footer.resize(40);
-  return file + footer + Fixed<uint64_t>(0xdb4775248b80fb57);
-}
-
-void CheckpointWriter::Add(const std::string& name, const Tensor& tensor, int shard) {
-  std::string stored, summed;
-  if (tensor.dtype() == DataType::kString) {
-    for (const std::string& text : tensor.flat<std::string>()) {
-      stored += Varint(text.size());
-      summed += Fixed<uint32_t>(text.size());
-    }
-    std::string rest = Fixed(MaskChecksum(crc32c::Crc32c(summed)));
-    for (const std::string& text : tensor.flat<std::string>()) rest += text;
-    stored += rest;
-    summed += rest;
-  } else {
-    summed = stored.assign(tensor.data<char>(), tensor.byte_size());
-  }
-  proto::CheckpointEntry entry;
-  Describe(tensor.dtype(), tensor.shape(), entry);
-  entry.set_shard_id(shard);
-  entry.set_offset(std::ssize(shards_[shard]));
-  entry.set_size(std::ssize(stored));
-  entry.set_crc32c(MaskChecksum(crc32c::Crc32c(summed)));
-  shards_[shard] += stored;
-  index_[name] = entry.SerializeAsString();
-}
-
-void CheckpointWriter::AddSlice(const std::string& name, const Shape& full, const Extents& extents,
-                                const Tensor& part, int shard) {
-  Add(SliceKey(name, extents), part, shard);
-  proto::CheckpointEntry entry;
-  std::ignore = entry.ParseFromString(index_[name]);
-  entry.clear_shape();
-  Describe(part.dtype(), full, entry);
-  proto::CheckpointEntry::Slice& slice = *entry.add_slices();
-  for (const Extent& extent : extents) {
-    auto& stored = *slice.add_extent();
-    stored.set_start(extent.start);
-    if (extent.length != Extent::kWhole) stored.set_length(extent.length);
-  }
-  index_[name] = entry.SerializeAsString();
-}
-
-void CheckpointWriter::Write(const std::string& prefix, bool compress) const {
-  proto::CheckpointHeader header;
-  header.set_num_shards(static_cast<int>(shards_.size()));
-  std::map<std::string, std::string> index = index_;
-  index[""] = header.SerializeAsString();
-  WriteTestFile(prefix + ".index", SortedTableBytes(index, compress));
-  for (size_t i = 0; i < shards_.size(); ++i)
-    WriteTestFile(absl::StrFormat("%s.data-%05d-of-%05d", prefix, i, shards_.size()), shards_[i]);
+void WriteCheckpoint(const std::string& prefix, const std::string& name, std::string_view tensor,
+                     std::string_view slice) {
+  CheckpointWriter writer;
+  if (!writer.Add(name, ParseTensor(tensor), slice).ok() || !writer.Write(prefix).ok())
+    throw std::runtime_error("cannot write " + prefix);
 }
 
 void WriteSavedModel(const std::string& folder, std::string_view graph, std::string_view more) {
@@ -190,9 +87,7 @@ std::string WriteExampleModel() {
     signature_def { key: "spin" value {
       inputs { key: "n" value { name: "n:0" dtype: DT_INT32 tensor_shape {} } }
       outputs { key: "n" value { name: "spin:0" dtype: DT_INT32 } } } })");
-  CheckpointWriter checkpoint;
-  checkpoint.Add("w", ParseTensor("float32[2,2]{1,2,3,4}"));
-  checkpoint.Write(folder + "/variables/variables");
+  WriteCheckpoint(folder + "/variables/variables", "w", "float32[2,2]{1,2,3,4}");
   return folder;
 }
 

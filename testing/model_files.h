@@ -1,13 +1,8 @@
 #ifndef RUNNEL_TESTING_MODEL_FILES_H_
 #define RUNNEL_TESTING_MODEL_FILES_H_
 
-#include <map>
 #include <string>
 #include <string_view>
-#include <vector>
-
-#include "common_runtime/formats/checkpoint_slice.h"
-#include "framework/tensor.h"
 
 namespace runnel {
 
@@ -21,24 +16,9 @@ std::string WriteTestFile(const std::string& path, std::string_view contents);
 // placeholders.
 std::string GraphDefBytes(std::string_view text);
 
-// A table in LevelDB's format, with a few entries in each block.
-std::string SortedTableBytes(const std::map<std::string, std::string>& entries,
-                             bool compress = false);
-
-class CheckpointWriter {
- public:
-  explicit CheckpointWriter(int shards = 1) : shards_(shards) {}
-
-  void Add(const std::string& name, const Tensor& tensor, int shard = 0);
-  // Adds one part of a tensor whose whole shape is `full`.
-  void AddSlice(const std::string& name, const Shape& full, const Extents& extents,
-                const Tensor& part, int shard = 0);
-  void Write(const std::string& prefix, bool compress = false) const;
-
- private:
-  std::vector<std::string> shards_;
-  std::map<std::string, std::string> index_;
-};
+// Writes a checkpoint of one tensor, given as text.
+void WriteCheckpoint(const std::string& prefix, const std::string& name, std::string_view tensor,
+                     std::string_view slice = "");
 
 // Writes a SavedModel with one graph, tagged "serve". `more` is the rest of its MetaGraphDef, as
 // text.

@@ -16,7 +16,10 @@ cc_library(
     name = "checkpoint",
     srcs = ["checkpoint.cc"],
     hdrs = ["checkpoint.h"],
-    visibility = ["//kernels/common:__pkg__"],
+    visibility = [
+        "//kernels/common:__pkg__",
+        "//kernels/cpu/training:__pkg__",
+    ],
     deps = [
         ":checkpoint_slice",
         ":file",
@@ -52,6 +55,8 @@ cc_test(
     srcs = ["checkpoint_test.cc"],
     deps = [
         ":checkpoint",
+        ":checkpoint_slice",
+        ":checkpoint_writer",
         ":file",
         ":sorted_table",
         "//testing:expect",
@@ -202,9 +207,12 @@ cc_library(
     hdrs = ["tensor_proto.h"],
     visibility = [
         "//api/c:__pkg__",
+        "//kernels/cpu/parsing:__pkg__",
         "//testing:__pkg__",
     ],
     deps = [
+        ":file",
+        ":message",
         "//framework:attr",
         "//framework:errors",
         "//framework:shape",
@@ -242,5 +250,52 @@ cc_library(
         ":tensor_proto",
         "//framework:function",
         "//framework/proto:graph_cc_proto",
+    ],
+)
+
+cc_library(
+    name = "checkpoint_writer",
+    srcs = ["checkpoint_writer.cc"],
+    hdrs = ["checkpoint_writer.h"],
+    visibility = [
+        "//kernels/cpu/training:__pkg__",
+        "//testing:__pkg__",
+    ],
+    deps = [
+        ":checkpoint",
+        ":checkpoint_slice",
+        ":file",
+        ":sorted_table",
+        ":tensor_proto",
+        "//framework:errors",
+        "//framework:tensor",
+        "//framework/proto:checkpoint_cc_proto",
+        "@runnel_absl//absl/status",
+        "@runnel_absl//absl/strings",
+        "@runnel_crc32c",
+    ],
+)
+
+cc_library(
+    name = "compression",
+    srcs = ["compression.cc"],
+    hdrs = ["compression.h"],
+    visibility = ["//kernels/cpu/parsing:__pkg__"],
+    deps = [
+        ":file",
+        "//framework:errors",
+        "@runnel_absl//absl/status:statusor",
+        "@runnel_miniz",
+    ],
+)
+
+cc_library(
+    name = "example",
+    srcs = ["example.cc"],
+    hdrs = ["example.h"],
+    visibility = ["//kernels/cpu/parsing:__pkg__"],
+    deps = [
+        "//framework:tensor",
+        "@runnel_absl//absl/functional:function_ref",
     ],
 )

@@ -64,6 +64,12 @@ Extents ExtentsFromProto(const proto::CheckpointEntry::Slice& slice) {
 
 }  // namespace
 
+std::string IndexPath(std::string_view prefix) { return absl::StrCat(prefix, ".index"); }
+
+std::string ShardPath(std::string_view prefix, int shard, int shards) {
+  return absl::StrFormat("%s.data-%05d-of-%05d", prefix, shard, shards);
+}
+
 struct Checkpoint::Entry {
   proto::CheckpointEntry stored;
   DataType dtype = DataType::kInvalid;
@@ -71,7 +77,7 @@ struct Checkpoint::Entry {
 };
 
 absl::StatusOr<Checkpoint> Checkpoint::Open(const std::string& prefix) {
-  const std::string path = prefix + ".index";
+  const std::string path = IndexPath(prefix);
   ASSIGN_OR_RETURN(const std::string bytes, ReadFile(path));
   absl::StatusOr<std::map<std::string, std::string>> index = ParseSortedTable(bytes);
   if (!index.ok())
@@ -107,8 +113,7 @@ absl::StatusOr<Checkpoint::Entry> Checkpoint::Find(const std::string& key,
 
 absl::StatusOr<Tensor> Checkpoint::ReadStored(const Entry& entry, const std::string& name) const {
   const proto::CheckpointEntry& stored = entry.stored;
-  ASSIGN_OR_RETURN(const File file, File::Open(absl::StrFormat("%s.data-%05d-of-%05d", prefix_,
-                                                               stored.shard_id(), shards_)));
+  ASSIGN_OR_RETURN(const File file, File::Open(ShardPath(prefix_, stored.shard_id(), shards_)));
   RETURN_IF_ERROR(file.CheckRange(stored.offset(), stored.size()));
   const bool strings = entry.dtype == DataType::kString;
   const int64_t count = entry.shape.num_elements();
@@ -133,9 +138,11 @@ absl::StatusOr<Tensor> Checkpoint::Read(const std::string& name, std::string_vie
   ASSIGN_OR_RETURN(const Entry entry, Find(name, name));
   if (slice.empty() && entry.stored.slices().empty()) return ReadStored(entry, name);
   const Extents whole(entry.shape.rank());
-  ASSIGN_OR_RETURN(const Extents wanted_extents,
-                   slice.empty() ? whole : ParseSliceSpec(slice, entry.shape));
-  ASSIGN_OR_RETURN(const Box wanted, Box::Within(entry.shape, wanted_extents));
+  ASSIGN_OR_RETURN(const SliceSpec spec,
+                   slice.empty() ? SliceSpec{entry.shape, whole} : SliceSpec::Parse(slice));
+  if (spec.full != entry.shape)
+    return InvalidArgument("'%s' is not a slice of the saved shape %v", slice, entry.shape);
+  ASSIGN_OR_RETURN(const Box wanted, Box::Within(entry.shape, spec.extents));
 
   std::vector<Extents> parts;
   for (const auto& part : entry.stored.slices()) parts.push_back(ExtentsFromProto(part));

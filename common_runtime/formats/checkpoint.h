@@ -10,6 +10,9 @@
 
 namespace runnel {
 
+std::string IndexPath(std::string_view prefix);
+std::string ShardPath(std::string_view prefix, int shard, int shards);
+
 // The tensors that PREFIX.index lists and PREFIX.data-?????-of-????? hold. Thread-safe.
 class Checkpoint {
  public:
@@ -19,6 +22,10 @@ class Checkpoint {
   // `slice` is empty for all of it, or like "4 6 0,2:-": the full shape, then for each axis a
   // start and length, or a dash.
   absl::StatusOr<Tensor> Read(const std::string& name, std::string_view slice = "") const;
+
+  int shards() const { return shards_; }
+  // The serialized entries, and the header under the empty key.
+  const std::map<std::string, std::string>& index() const { return index_; }
 
  private:
   struct Entry;

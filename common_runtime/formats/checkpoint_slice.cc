@@ -65,24 +65,24 @@ Box Box::Intersect(const Box& other) const {
   return box;
 }
 
-absl::StatusOr<Extents> ParseSliceSpec(std::string_view spec, const Shape& full) {
-  const absl::Status mismatch =
-      InvalidArgument("'%s' is not a slice of the saved shape %v", spec, full);
-  const std::vector<std::string_view> words = absl::StrSplit(spec, ' ');
-  if (std::ssize(words) != full.rank() + 1) return mismatch;
-  for (int axis = 0; axis < full.rank(); ++axis) {
+absl::StatusOr<SliceSpec> SliceSpec::Parse(std::string_view text) {
+  const absl::Status malformed = InvalidArgument("'%s' is not a shape and a slice", text);
+  const std::vector<std::string_view> words = absl::StrSplit(text, ' ');
+  SliceSpec spec;
+  for (size_t axis = 0; axis + 1 < words.size(); ++axis) {
     int64_t size = 0;
-    if (!absl::SimpleAtoi(words[axis], &size) || size != full.dim(axis)) return mismatch;
+    if (!absl::SimpleAtoi(words[axis], &size) || size < 0) return malformed;
+    spec.full.Append(size);
   }
-  Extents extents;
-  for (const std::string_view text : absl::StrSplit(words.back(), ':')) {
-    Extent& extent = extents.emplace_back();
-    const std::pair<std::string_view, std::string_view> numbers = absl::StrSplit(text, ',');
-    if (text != "-" && !(absl::SimpleAtoi(numbers.first, &extent.start) &&
-                         absl::SimpleAtoi(numbers.second, &extent.length)))
-      return mismatch;
+  RETURN_IF_ERROR(spec.full.CheckConcrete());
+  for (const std::string_view range : absl::StrSplit(words.back(), ':')) {
+    Extent& extent = spec.extents.emplace_back();
+    const std::pair<std::string_view, std::string_view> numbers = absl::StrSplit(range, ',');
+    if (range != "-" && !(absl::SimpleAtoi(numbers.first, &extent.start) &&
+                          absl::SimpleAtoi(numbers.second, &extent.length)))
+      return malformed;
   }
-  return extents;
+  return spec;
 }
 
 std::string SliceKey(std::string_view name, const Extents& extents) {

@@ -30,8 +30,13 @@ struct Box {
   Shape shape;
 };
 
-// Parses "4 6 0,2:-", whose leading shape must be `full`.
-absl::StatusOr<Extents> ParseSliceSpec(std::string_view spec, const Shape& full);
+struct SliceSpec {
+  // Parses the like of "4 6 0,2:-".
+  static absl::StatusOr<SliceSpec> Parse(std::string_view text);
+
+  Shape full;
+  Extents extents;
+};
 
 // The key under which a checkpoint's index lists a slice of tensor `name`.
 std::string SliceKey(std::string_view name, const Extents& extents);

@@ -2,6 +2,8 @@
 
 #include <filesystem>
 
+#include "common_runtime/formats/checkpoint_slice.h"
+#include "common_runtime/formats/checkpoint_writer.h"
 #include "common_runtime/formats/file.h"
 #include "common_runtime/formats/sorted_table.h"
 #include "testing/expect.h"
@@ -20,6 +22,14 @@ class CheckpointTest : public ::testing::Test {
     return tensor.ok() ? PrintTensor(*tensor) : OutcomeText(tensor);
   }
 
+  // Writes one shard, for Merge to join with the others.
+  void AddShard(const std::string& name, std::string_view tensor, std::string_view slice = "") {
+    WriteCheckpoint(parts_.emplace_back(prefix_ + std::to_string(parts_.size())), name, tensor,
+                    slice);
+  }
+  absl::Status Merge() { return MergeCheckpoints(parts_, prefix_); }
+
+  std::vector<std::string> parts_;
   const std::string prefix_ = NewFolder() + "/variables";
 };
 
@@ -31,21 +41,21 @@ TEST_F(CheckpointTest, ReadsShardsWhetherOrNotTheIndexIsCompressed) {
       {"step", "int64[]{9}"},
       {"trained", "bool[2]{true,false}"},
       {"words", "string[2]{" + std::string(200, 'a') + ",b}"}};
-  for (const bool compress : {false, true}) {
-    CheckpointWriter writer(3);
-    int count = 0;
-    for (const auto& [name, text] : tensors) writer.Add(name, ParseTensor(text), count++ % 3);
-    writer.Write(prefix_, compress);
+  for (const auto& [name, text] : tensors) AddShard(name, text);
+  ASSERT_OK(Merge());
+  EXPECT_FALSE(Exists(IndexPath(parts_[0])));
+  const auto index = Checkpoint::Open(prefix_).value().index();
+  for (const Compression compression : {Compression::kNone, Compression::kSnappy}) {
+    WriteTestFile(IndexPath(prefix_), SerializeSortedTable(index, compression));
     for (const auto& [name, text] : tensors) EXPECT_EQ(Read(name), PrintTensor(ParseTensor(text)));
   }
 }
 
 TEST_F(CheckpointTest, JoinsAndCutsSlices) {
-  CheckpointWriter writer(2);
-  writer.AddSlice("parts", {2, 3}, {{}, {0, 1}}, ParseTensor("int32[2,1]{1,4}"), 0);
-  writer.AddSlice("parts", {2, 3}, {{}, {1, 2}}, ParseTensor("int32[2,2]{2,3,5,6}"), 1);
-  writer.Add("whole", ParseTensor("int32[2,3]{1,2,3,4,5,6}"));
-  writer.Write(prefix_);
+  AddShard("parts", "int32[2,1]{1,4}", "2 3 -:0,1");
+  AddShard("parts", "int32[2,2]{2,3,5,6}", "2 3 -:1,2");
+  AddShard("whole", "int32[2,3]{1,2,3,4,5,6}");
+  ASSERT_OK(Merge());
   for (const char* name : {"parts", "whole"}) {
     EXPECT_EQ(Read(name), "int32[2,3]{1 2 3 4 5 6}");
     EXPECT_EQ(Read(name, "2 3 1,1:0,2"), "int32[1,2]{4 5}");
@@ -55,23 +65,32 @@ TEST_F(CheckpointTest, JoinsAndCutsSlices) {
   }
 }
 
-// The writer above shares SliceKey with the reader, so the bytes are spelled out here.
+TEST_F(CheckpointTest, RefusesToSaveWhatCouldNotBeRead) {
+  CheckpointWriter writer;
+  const Tensor pair = ParseTensor("int32[2]{1,2}");
+  EXPECT_OK(writer.Add("w", pair, "4 0,2"));
+  EXPECT_ERROR(writer.Add("w", pair, "5 2,2"), InvalidArgument, "slices that disagree");
+  EXPECT_ERROR(writer.Add("w", pair, "4 2,1"), InvalidArgument, "is [1], not [2]");
+  EXPECT_ERROR(writer.Add("", pair), InvalidArgument, "must have a name");
+  AddShard("w", "int32[]{1}");
+  AddShard("w", "int32[]{2}");
+  EXPECT_ERROR(Merge(), InvalidArgument, "'w' is saved twice");
+  EXPECT_TRUE(Exists(ShardPath(parts_[0], 0, 1)));
+}
+
+// The writer shares SliceKey with the reader, so the bytes are spelled out here.
 TEST_F(CheckpointTest, NamesASliceAsTheFormatDoes) {
   EXPECT_EQ(SliceKey("w", {{}, {1, 100}}), std::string("\0w\0\1\1\2\x80\x7f\x81\xc0\x64", 11));
 }
 
 TEST_F(CheckpointTest, RefusesSlicesThatLeaveAGap) {
-  CheckpointWriter writer;
-  writer.AddSlice("w", {4}, {{0, 2}}, ParseTensor("int32[2]{1}"));
-  writer.Write(prefix_);
+  WriteCheckpoint(prefix_, "w", "int32[2]{1}", "4 0,2");
   EXPECT_ERROR(Read("w"), DataLoss, "do not cover it");
 }
 
 TEST_F(CheckpointTest, NoticesEveryDamagedByteOfTheData) {
   for (const char* text : {"float32[3]{1,2,3}", "string[2]{ab,c}"}) {
-    CheckpointWriter writer;
-    writer.Add("w", ParseTensor(text));
-    writer.Write(prefix_);
+    WriteCheckpoint(prefix_, "w", text);
     const std::string path = prefix_ + ".data-00000-of-00001", intact = ReadFile(path).value();
     for (size_t i = 0; i < intact.size(); ++i) {
       std::string damaged = intact;
@@ -86,9 +105,9 @@ TEST_F(CheckpointTest, NoticesEveryDamagedByteOfTheData) {
 
 TEST_F(CheckpointTest, NamesWhatIsMissing) {
   EXPECT_ERROR(Read("w"), NotFound, "variables.index");
-  CheckpointWriter writer(2);
-  writer.Add("w", ParseTensor("int32[]{1}"), 1);
-  writer.Write(prefix_);
+  AddShard("v", "int32[]{1}");
+  AddShard("w", "int32[]{1}");
+  ASSERT_OK(Merge());
   EXPECT_ERROR(Read("other"), NotFound, "lacks tensor 'other'");
   std::filesystem::remove(prefix_ + ".data-00001-of-00002");
   EXPECT_ERROR(Read("w"), NotFound, "data-00001-of-00002");
@@ -96,9 +115,9 @@ TEST_F(CheckpointTest, NamesWhatIsMissing) {
 
 TEST(SortedTableTest, DamageIsAnErrorOrHarmless) {
   const std::map<std::string, std::string> entries = {
-      {"", "header"}, {"aa", std::string(300, 'x')}, {"aab", ""}, {"b", "last"}};
-  for (const bool compress : {false, true}) {
-    const std::string intact = SortedTableBytes(entries, compress);
+      {"", "header"}, {"aa", std::string(4100, 'x')}, {"aab", ""}, {"b", "last"}};
+  for (const Compression compression : {Compression::kNone, Compression::kSnappy}) {
+    const std::string intact = SerializeSortedTable(entries, compression);
     ASSERT_EQ(ParseSortedTable(intact).value(), entries);
     for (size_t i = 0; i < intact.size(); ++i) {
       EXPECT_ERROR(ParseSortedTable(intact.substr(0, i)), DataLoss, "");

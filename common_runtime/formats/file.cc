@@ -2,10 +2,12 @@
 
 #include <fcntl.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <cstdio>
+#include <filesystem>
 
 #include "absl/strings/str_cat.h"
 #include "framework/errors.h"
@@ -17,11 +19,13 @@ absl::Status SystemError(std::string_view action, const std::string& path) {
   return absl::ErrnoToStatus(errno, absl::StrCat("cannot ", action, " '", path, "'"));
 }
 
-bool WriteAll(int descriptor, std::string_view contents) {
-  while (!contents.empty()) {
-    const ssize_t written = write(descriptor, contents.data(), contents.size());
-    if (written < 0 && errno != EINTR) return false;
-    if (written > 0) contents.remove_prefix(written);
+bool WriteAll(int descriptor, std::span<const std::string_view> pieces) {
+  for (std::string_view rest : pieces) {
+    while (!rest.empty()) {
+      const ssize_t written = write(descriptor, rest.data(), rest.size());
+      if (written < 0 && errno != EINTR) return false;
+      if (written > 0) rest.remove_prefix(written);
+    }
   }
   return fsync(descriptor) == 0;
 }
@@ -80,24 +84,41 @@ absl::Status Rename(const std::string& from, const std::string& to, IfPresent if
 }
 
 absl::Status WriteFile(const std::string& path, std::string_view contents, IfPresent if_present) {
+  return WriteFile(path, std::span(&contents, 1), if_present);
+}
+
+absl::Status WriteFile(const std::string& path, std::span<const std::string_view> pieces,
+                       IfPresent if_present) {
   // Renaming would remove a pipe or a device rather than write to it.
   if (struct stat facts = {}; stat(path.c_str(), &facts) == 0 && !S_ISREG(facts.st_mode))
     return InvalidArgument("cannot write '%s': it is not a regular file", path);
-  const std::string partial = absl::StrCat(path, ".partial-", getpid());
+  const std::string partial = absl::StrCat(path, ".partial-", syscall(SYS_gettid));
   const int descriptor = open(partial.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
   if (descriptor < 0) return SystemError("write", path);
-  absl::Status status = WriteAll(descriptor, contents) ? Rename(partial, path, if_present)
-                                                       : SystemError("write", path);
+  absl::Status status =
+      WriteAll(descriptor, pieces) ? Rename(partial, path, if_present) : SystemError("write", path);
   if (!status.ok()) unlink(partial.c_str());
   close(descriptor);
   return status;
 }
+
+absl::Status MakeFolders(const std::string& folder) {
+  std::error_code error;
+  if (!folder.empty()) std::filesystem::create_directories(folder, error);
+  return absl::ErrnoToStatus(error.value(), absl::StrCat("cannot make '", folder, "'"));
+}
+
+void RemoveIfEmpty(const std::string& folder) { rmdir(folder.c_str()); }
 
 bool Exists(const std::string& path) { return access(path.c_str(), F_OK) == 0; }
 
 bool IsFolder(const std::string& path) {
   struct stat facts = {};
   return stat(path.c_str(), &facts) == 0 && S_ISDIR(facts.st_mode);
+}
+
+std::string FolderOf(std::string_view path) {
+  return std::string(path.substr(0, path.rfind('/') + 1));
 }
 
 std::string JoinPath(std::string_view folder, std::string_view name) {

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -50,9 +51,17 @@ absl::Status Rename(const std::string& from, const std::string& to, IfPresent if
 // Readers see the old contents or the new, never a part.
 absl::Status WriteFile(const std::string& path, std::string_view contents,
                        IfPresent if_present = IfPresent::kReplace);
+absl::Status WriteFile(const std::string& path, std::span<const std::string_view> pieces,
+                       IfPresent if_present = IfPresent::kReplace);
+
+// Makes whichever of the folder and its ancestors are missing.
+absl::Status MakeFolders(const std::string& folder);
+void RemoveIfEmpty(const std::string& folder);
 
 bool Exists(const std::string& path);
 bool IsFolder(const std::string& path);
+// Empty for a bare name.
+std::string FolderOf(std::string_view path);
 std::string JoinPath(std::string_view folder, std::string_view name);
 
 }  // namespace runnel

@@ -61,9 +61,7 @@ TEST(SavedModelTest, ListsTheComponentsOfSparseAndRaggedTensors) {
 TEST(SavedModelTest, RestoresTheVariables) {
   const std::string folder = WriteExampleModel();
   EXPECT_EQ(LoadAndFetch(folder, "weights"), "float32[2,2]{1 2 3 4}");
-  CheckpointWriter other;
-  other.Add("w", ParseTensor("int32[]{1}"));
-  other.Write(folder + "/variables/variables");
+  WriteCheckpoint(folder + "/variables/variables", "w", "int32[]{1}");
   EXPECT_ERROR(
       LoadAndFetch(folder, "weights"), InvalidArgument,
       "restoring the variables: node 'saved' (RestoreV2): the checkpoint has int32 for 'w'");

@@ -1,6 +1,8 @@
 #include "common_runtime/formats/sorted_table.h"
 
+#include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include "absl/functional/function_ref.h"
 #include "crc32c/crc32c.h"
@@ -91,7 +93,57 @@ class TableParser {
   size_t spent_ = 0;
 };
 
+// A key is stored without the start that it shares with the one before it.
+void AppendEntry(std::string_view key, std::string_view previous, std::string_view value,
+                 std::string& block) {
+  const size_t shared = std::ranges::mismatch(key, previous).in1 - key.begin();
+  for (const size_t size : {shared, key.size() - shared, value.size()}) AppendVarint(size, block);
+  block.append(key.substr(shared)).append(value);
+}
+
+// Returns the block's handle.
+std::string AppendBlock(std::string block, Compression compression, std::string& file) {
+  // A search through the block has one place to start from.
+  AppendFixed<uint32_t>(0, block);
+  AppendFixed<uint32_t>(1, block);
+  if (compression == Compression::kSnappy) {
+    const std::string plain = block;
+    snappy::Compress(plain.data(), plain.size(), &block);
+  }
+  std::string handle;
+  AppendVarint(file.size(), handle);
+  AppendVarint(block.size(), handle);
+  AppendFixed(compression, block);
+  AppendFixed(MaskChecksum(crc32c::Crc32c(block)), block);
+  file += block;
+  return handle;
+}
+
 }  // namespace
+
+void AppendVarint(uint64_t value, std::string& bytes) {
+  uint8_t encoded[10];
+  bytes.append(encoded,
+               google::protobuf::io::CodedOutputStream::WriteVarint64ToArray(value, encoded));
+}
+
+std::string SerializeSortedTable(const std::map<std::string, std::string>& entries,
+                                 Compression compression) {
+  constexpr size_t kBlockBytes = 4096;
+  std::string file, block, index;
+  std::string_view previous;
+  for (const auto& [key, value] : entries) {
+    AppendEntry(key, block.empty() ? "" : previous, value, block);
+    previous = key;
+    if (block.size() >= kBlockBytes || key == entries.rbegin()->first)
+      AppendEntry(key, "", AppendBlock(std::exchange(block, {}), compression, file), index);
+  }
+  std::string footer = AppendBlock("", Compression::kNone, file);  // There are no filters.
+  footer += AppendBlock(index, compression, file);
+  footer.resize(kFooterBytes - sizeof(kMagic));
+  AppendFixed(kMagic, footer);
+  return file + footer;
+}
 
 absl::StatusOr<std::map<std::string, std::string>> ParseSortedTable(std::string_view bytes) {
   if (bytes.size() < kFooterBytes || Load<uint64_t>(&bytes[bytes.size() - 8]) != kMagic) {

@@ -16,6 +16,17 @@ inline constexpr int64_t kMaxTableBytes = int64_t{1} << 30;
 // Reads a whole table in LevelDB's format, and verifies its checksums.
 absl::StatusOr<std::map<std::string, std::string>> ParseSortedTable(std::string_view bytes);
 
+enum class Compression : uint8_t { kNone, kSnappy };  // As a block records it.
+
+std::string SerializeSortedTable(const std::map<std::string, std::string>& entries,
+                                 Compression compression = Compression::kNone);
+
+void AppendVarint(uint64_t value, std::string& bytes);
+template <typename T>
+void AppendFixed(T value, std::string& bytes) {
+  bytes.append(reinterpret_cast<const char*>(&value), sizeof(value));
+}
+
 // Stored checksums are scrambled, so that data which holds its own checksum is no weak case.
 constexpr uint32_t MaskChecksum(uint32_t crc) { return (crc >> 15 | crc << 17) + 0xa282ead8U; }
 

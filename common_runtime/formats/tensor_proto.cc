@@ -5,6 +5,8 @@
 #include <memory>
 #include <set>
 
+#include "common_runtime/formats/file.h"
+#include "common_runtime/formats/message.h"
 #include "framework/errors.h"
 #include "framework/proto/tensor.pb.h"
 #include "framework/variant.h"
@@ -247,6 +249,23 @@ void LiteralToProto(const Literal& literal, proto::Tensor& message) {
   } else {
     ToFields(values, message);
   }
+}
+
+absl::StatusOr<Tensor> ParseTensorProto(std::string_view bytes, DataType dtype) {
+  proto::Tensor message;
+  RETURN_IF_ERROR(ParseBinary(bytes, "the string", message));
+  if (const auto stored = static_cast<DataType>(message.dtype()); stored != dtype)
+    return InvalidArgument("the serialized tensor is %v, not %v", stored, dtype);
+  ASSIGN_OR_RETURN(const Literal literal, LiteralFromProto(message));
+  return literal.Expand();
+}
+
+absl::StatusOr<std::string> SerializeTensorProto(const Tensor& tensor) {
+  proto::Tensor message;
+  LiteralToProto(Literal::Of(tensor), message);
+  if (message.ByteSizeLong() > kMaxWholeFileBytes)
+    return InvalidArgument("%s is over the limit of 2 GiB", tensor.Describe());
+  return message.SerializeAsString();
 }
 
 }  // namespace runnel

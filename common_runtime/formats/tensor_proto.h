@@ -1,6 +1,9 @@
 #ifndef RUNNEL_COMMON_RUNTIME_FORMATS_TENSOR_PROTO_H_
 #define RUNNEL_COMMON_RUNTIME_FORMATS_TENSOR_PROTO_H_
 
+#include <string>
+#include <string_view>
+
 #include "absl/status/statusor.h"
 #include "framework/attr.h"
 #include "framework/shape.h"
@@ -24,6 +27,10 @@ void ShapeToProto(const Shape& shape, proto::TensorShape& message);
 // UNIMPLEMENTED for a well-formed tensor that Runnel cannot hold.
 absl::StatusOr<Literal> LiteralFromProto(const proto::Tensor& message);
 void LiteralToProto(const Literal& literal, proto::Tensor& message);
+
+// A TensorProto's bytes, which must hold a tensor of `dtype`.
+absl::StatusOr<Tensor> ParseTensorProto(std::string_view bytes, DataType dtype);
+absl::StatusOr<std::string> SerializeTensorProto(const Tensor& tensor);
 
 }  // namespace runnel
 

@@ -20,7 +20,9 @@ cc_library(
         "//framework:graph",
         "//framework:graph_builder",
         "//framework:resolve",
+        "//framework/ops/random:seeding",
         "@runnel_absl//absl/status:statusor",
+        "@runnel_absl//absl/strings",
     ],
 )
 

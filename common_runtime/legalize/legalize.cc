@@ -1,8 +1,10 @@
 #include "common_runtime/legalize/legalize.h"
 
 #include <algorithm>
+#include <functional>
 #include <set>
 
+#include "absl/strings/str_cat.h"
 #include "common_runtime/graph/order.h"
 #include "common_runtime/graph/splice.h"
 #include "common_runtime/legalize/loop_frames.h"
@@ -10,6 +12,7 @@
 #include "common_runtime/legalize/widen.h"
 #include "framework/errors.h"
 #include "framework/graph_builder.h"
+#include "framework/ops/random/seeding.h"
 #include "framework/resolve.h"
 
 namespace runnel {
@@ -28,6 +31,19 @@ void NormalizeCall(Node& node, const FunctionLibrary& library) {
                 {"Tout", node.output_types}};
   node.op = op;
   Resolve(node, library.ops().Find(op));
+}
+
+// Gives each seeded op and each call a number that stands for the path of calls that leads to it.
+// Inlining and the choice of fetches leave it the same, so a random stream can go by it.
+void NumberSites(Region& region, const AttrValue& caller, const FunctionLibrary& library) {
+  for (Node* node : region.graph.nodes()) {
+    NormalizeCall(*node, library);
+    if (node->def == nullptr || node->attrs.Find(kSiteAttr) != nullptr) continue;
+    if (node->def->effect != Effect::kOfCallees && node->def->FindAttr("seed2") == nullptr)
+      continue;
+    const std::string path = absl::StrCat(caller.integer(), " ", node->function, " ", node->name);
+    node->attrs.Set(kSiteAttr, static_cast<int64_t>(std::hash<std::string>()(path)));
+  }
 }
 
 void CheckNodes(Region& region) {
@@ -72,15 +88,20 @@ void Compose(Region& region, const OpRegistry& ops) {
 }  // namespace
 
 void Legalizer::Run(Region& region, int depth) {
+  if (depth == 0) NumberSites(region, {}, library_);
   const absl::Status status = Lower(region);
   NoteFirstFault(region);
   region.status.Update(status);
   for (Node* node : region.graph.nodes()) {
     for (const Callee& callee : CalleesOf(*node)) {
       std::unique_ptr<Region> body = depth < kMaxRegionDepth ? TryInstantiate(callee) : nullptr;
-      if (body != nullptr) Run(*body, depth + 1);
+      if (body != nullptr) {
+        NumberSites(*body, node->attrs[kSiteAttr], library_);
+        Run(*body, depth + 1);
+      }
       node->regions.push_back(std::move(body));
     }
+    if (!node->regions.empty()) node->attrs.Erase(kSiteAttr);
   }
 }
 
@@ -106,7 +127,6 @@ void Legalizer::Inline(Region& region) {
     const std::vector<bool> conditional = ConditionalNodes(region.graph);
     Replacements replacements;
     for (Node* node : region.graph.nodes()) {
-      NormalizeCall(*node, library_);
       if (!inline_calls_ || !IsCall(*node) || conditional[node->id] || !CheckInputs(*node).ok())
         continue;
       const auto is_plain = [](const Edge& input) {
@@ -115,6 +135,7 @@ void Legalizer::Inline(Region& region) {
       if (!std::ranges::all_of(node->inputs, is_plain)) continue;
       const std::unique_ptr<Region> body = TryInstantiate(CalleesOf(*node).front());
       if (body == nullptr || !CanSplice(*body)) continue;
+      NumberSites(*body, node->attrs[kSiteAttr], library_);
       std::vector<Edge> arguments = node->inputs;
       // The call keeps its dtypes until the replacements are applied, for its consumers' checks.
       const std::vector<DataType> output_types = node->output_types;

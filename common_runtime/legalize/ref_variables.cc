@@ -1,6 +1,8 @@
 #include "common_runtime/legalize/ref_variables.h"
 
 #include <algorithm>
+#include <map>
+#include <string>
 #include <vector>
 
 #include "absl/strings/strip.h"
@@ -36,6 +38,11 @@ void ReadWhereValuesAreWanted(Node& node, Graph& graph, const OpRegistry& ops) {
   }
 }
 
+bool IsTableOp(const OpDef& def) {
+  return std::ranges::count(def.inputs, "table_handle", &ArgDef::name) > 0 ||
+         std::ranges::count(def.outputs, "table_handle", &ArgDef::name) > 0;
+}
+
 void PassHandles(Node& node, Graph& graph, const OpRegistry& ops) {
   GraphBuilder builder(graph, ops, &node);
   AttrMap attrs = node.attrs;
@@ -44,17 +51,35 @@ void PassHandles(Node& node, Graph& graph, const OpRegistry& ops) {
         shape.IsFullyKnown() && shape.num_elements() == 0)
       attrs.Set(kStartsEmptyAttr, true);
     builder.Rewrite(node, "VarHandleOp", {}, attrs);
+  } else if (IsTableOp(*node.def)) {
+    node.op += "V2";
+    Resolve(node, ops.Find(node.op));
+    // As in TensorFlow, a dense table that has no deleted_key is an error.
+    if (node.inputs.size() != node.input_types.size()) node.status = CheckInputs(node);
   } else if (node.Is("IsVariableInitialized")) {
     builder.Rewrite(node, "VarIsInitializedOp", node.inputs);
-  } else if (node.Is("Assign") || node.Is("AssignAdd") || node.Is("AssignSub")) {
-    node.op = node.Is("Assign")      ? kAssignRefOp
-              : node.Is("AssignAdd") ? kAssignAddRefOp
-                                     : kAssignSubRefOp;
-    Resolve(node, ops.Find(node.op));
+  } else if (const OpDef* twin = ops.Find(HandleTwinOf(node.op))) {
+    node.op = twin->name;
+    Resolve(node, twin);
   } else {
     node.op = std::string(absl::StripPrefix(node.op, "Ref"));
     node.attrs.Set("T", DataType::kResource);
     Resolve(node, ops.Find(node.op));
+  }
+}
+
+// A temporary variable holds its name until it is destroyed.
+void NameTemporaries(const std::vector<Node*>& nodes) {
+  std::map<std::string, int> holders;
+  for (const Node* node : nodes) {
+    if (node->Is("DestroyTemporaryVariable")) --holders[node->attrs["var_name"].text()];
+  }
+  for (Node* node : nodes) {
+    if (!node->Is("TemporaryVariable")) continue;
+    if (node->attrs["var_name"].text().empty()) node->attrs.Set("var_name", node->name);
+    const std::string& name = node->attrs["var_name"].text();
+    if (++holders[name] > 1)
+      node->status = AlreadyExists("temporary variable '%s' exists already", name);
   }
 }
 
@@ -69,6 +94,7 @@ bool UsesRefs(const Node* node) {
 void LowerRefVariables(Region& region, const OpRegistry& ops) {
   const std::vector<Node*> nodes = region.graph.nodes();
   if (std::ranges::none_of(nodes, UsesRefs)) return;
+  NameTemporaries(nodes);
   for (Node* node : nodes) ReadWhereValuesAreWanted(*node, region.graph, ops);
   for (Node* node : nodes) {
     if (UsesRefs(node)) PassHandles(*node, region.graph, ops);

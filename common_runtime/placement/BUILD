@@ -10,6 +10,7 @@ cc_library(
         "//framework:accelerator",
         "//framework:device",
         "//framework:graph",
+        "//framework/ops:shape_pattern",
         "@runnel_absl//absl/container:flat_hash_map",
         "@runnel_absl//absl/container:flat_hash_set",
     ],

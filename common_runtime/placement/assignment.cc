@@ -11,6 +11,7 @@
 #include "common_runtime/graph/calls.h"
 #include "common_runtime/passes/static_shapes.h"
 #include "framework/device.h"
+#include "framework/ops/shape_pattern.h"
 
 namespace runnel {
 namespace {
@@ -20,7 +21,8 @@ using Choice = Assignment::Choice;
 // The ops whose kernels serve any memory, since they never look at the elements.
 constexpr auto kPassThroughOps = std::to_array<std::string_view>(
     {"EnsureShape", "ExpandDims", "Identity", "IdentityN", "PlaceholderWithDefault",
-     "PreventGradient", "Reshape", "Snapshot", "Squeeze", "StopGradient", "Switch"});
+     "PreventGradient", "Reshape", "Snapshot", "Squeeze", "StopGradient", "Switch",
+     kMatchShapesOp});
 constexpr auto kShapeOps = std::to_array<std::string_view>({"Rank", "Shape", "ShapeN", "Size"});
 
 bool IsAnyOf(const Node& node, std::span<const std::string_view> ops) {
@@ -118,6 +120,7 @@ class Assigner {
   void AssignPassThrough(const Node& node) {
     const auto is_weight = [&](const Edge& input) { return ChoiceOf(*input.node).gives_weights; };
     Choice& choice = ChoiceOf(node);
+    if (node.Is(kMatchShapesOp)) std::ranges::fill(choice.inputs, Memory::kEither);
     for (int i = 0; i < node.num_outputs(); ++i) {
       choice.inputs[node.Is("IdentityN") ? i : 0] = Memory::kEither;
       if (IsOnDevice(PassedInput(node, i))) Move(choice.outputs[i]);

@@ -9,7 +9,10 @@ cc_library(
         ":control_flow_rules",
         ":convolution_rules",
         ":elementwise_rules",
+        ":function_rules",
         ":gather_rules",
+        ":gradient_rules",
+        ":grouping_rules",
         ":join_rules",
         ":kernel_rules",
         ":list_rules",
@@ -220,6 +223,7 @@ cc_library(
         ":rules",
         "//compiler/lowering/lib:rearrange",
         "//framework/ops:block_copy",
+        "//framework/ops/array:layered_copy",
     ],
 )
 
@@ -287,8 +291,10 @@ cc_library(
         ":rules",
         ":slice_rules",
         "//compiler/lowering/lib:indexing",
+        "//compiler/lowering/lib:math",
         "//compiler/lowering/lib:rearrange",
         "//framework/ops:variable_ops",
+        "//framework/ops/training:update_formulas",
     ],
 )
 
@@ -338,5 +344,35 @@ cc_library(
         ":rules",
         "//compiler/lowering/lib:rearrange",
         "//compiler/lowering/lib:windows",
+    ],
+)
+
+cc_library(
+    name = "function_rules",
+    srcs = ["function_rules.cc"],
+    hdrs = ["function_rules.h"],
+    deps = [
+        ":kernel_rules",
+        ":rules",
+    ],
+)
+
+cc_library(
+    name = "gradient_rules",
+    srcs = ["gradient_rules.cc"],
+    hdrs = ["gradient_rules.h"],
+    deps = [
+        ":rules",
+        "//framework/ops:shape_pattern",
+    ],
+)
+
+cc_library(
+    name = "grouping_rules",
+    srcs = ["grouping_rules.cc"],
+    hdrs = ["grouping_rules.h"],
+    deps = [
+        ":kernel_rules",
+        ":rules",
     ],
 )

@@ -4,7 +4,10 @@
 #include "compiler/lowering/control_flow_rules.h"
 #include "compiler/lowering/convolution_rules.h"
 #include "compiler/lowering/elementwise_rules.h"
+#include "compiler/lowering/function_rules.h"
 #include "compiler/lowering/gather_rules.h"
+#include "compiler/lowering/gradient_rules.h"
+#include "compiler/lowering/grouping_rules.h"
 #include "compiler/lowering/join_rules.h"
 #include "compiler/lowering/kernel_rules.h"
 #include "compiler/lowering/list_rules.h"
@@ -24,9 +27,9 @@ const Rules& AllRules() {
     auto* rules = new Rules;
     for (const auto add :
          {AddBatchNormRules, AddControlFlowRules, AddConvolutionRules, AddElementwiseRules,
-          AddGatherRules, AddJoinRules, AddKernelRules, AddListRules, AddPatternRules, AddPoolRules,
-          AddProductRules, AddRearrangeRules, AddReductionRules, AddSliceRules, AddValueRules,
-          AddVariableRules})
+          AddFunctionRules, AddGatherRules, AddGradientRules, AddGroupingRules, AddJoinRules,
+          AddKernelRules, AddListRules, AddPatternRules, AddPoolRules, AddProductRules,
+          AddRearrangeRules, AddReductionRules, AddSliceRules, AddValueRules, AddVariableRules})
       add(*rules);
     return rules;
   }();

@@ -61,8 +61,28 @@ absl::Status CallKernelOverBatch(Op& op, int data, int batched_outputs) {
 
 void AddKernelRules(Rules& rules) {
   rules.Add({"Conv3D", WithEpilogue("Conv3D")}, OverBatch(0));
-  rules.Add({"Conv2DBackpropInput", "Conv3DBackpropInputV2"}, OverBatch(2));
+  rules.Add({"Conv2DBackpropInput", "Conv3DBackpropInputV2", "DepthwiseConv2dNativeBackpropInput"},
+            OverBatch(2));
+  rules.Add(
+      {"Conv2DBackpropFilter", "Conv3DBackpropFilterV2", "DepthwiseConv2dNativeBackpropFilter"},
+      OverBatch(0, 0));
   rules.Add({"MaxPool3D", "AvgPool3D", "ResizeBilinear", "ResizeNearestNeighbor"}, OverBatch(0));
+  rules.Add(
+      {"ResizeArea", "ResizeBicubic", "ScaleAndTranslate", "ImageProjectiveTransformV2",
+       "ImageProjectiveTransformV3", "ExtractImagePatches", "ExtractVolumePatches", "MaxPoolV2",
+       "Dilation2D", "LRN", "AdjustHue", "AdjustSaturation", "RGBToHSV", "HSVToRGB"},
+      OverBatch(0));
+  rules.Add({"ResizeBilinearGrad", "ResizeBicubicGrad", "ResizeNearestNeighborGrad",
+             "ScaleAndTranslateGrad", "MaxPoolGrad", "MaxPoolGradV2", "MaxPool3DGrad",
+             "MaxPoolGradWithArgmax", "Dilation2DBackpropInput", "LRNGrad"},
+            OverBatch(0));
+  rules.Add({"AvgPoolGrad", "AvgPool3DGrad"}, OverBatch(1));
+  rules.Add({"CropAndResize"}, {[](Op& op) {
+              for (const Dim& size : op.Integers(3)) op.assume().Pin(size);
+              return CallKernelOverBatch(op, 1);
+            }});
+  rules.Add({"MaxPoolWithArgmax"}, OverBatch(0, 2));
+  rules.Add({"CombinedNonMaxSuppression"}, OverBatch(0, 4));
   rules.Add({"TopKV2"}, OverBatch(0, 2));
 }
 

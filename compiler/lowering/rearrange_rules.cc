@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compiler/lowering/lib/rearrange.h"
+#include "framework/ops/array/layered_copy.h"
 #include "framework/ops/block_copy.h"
 
 namespace runnel::lowering {
@@ -91,7 +92,9 @@ absl::Status FollowCopyPlan(Op& op) {
   for (int i = 0; i < op.num_inputs(); ++i) {
     for (const Dim& dim : op.input(i).dims()) op.assume().Pin(dim);
   }
-  for (const int input : op.step().shape_values) op.Constants(input);
+  for (const int input : op.step().shape_values) {
+    if (op.input(input).is_integral()) op.Constants(input);
+  }
   constexpr size_t kMostCopies = 256;
   const auto& plan = op.plan<CopyPlan>();
   if (plan.copies.size() > kMostCopies)
@@ -123,6 +126,7 @@ void AddRearrangeRules(Rules& rules) {
   rules.Add({"BroadcastTo"}, {LowerBroadcastTo});
   rules.Add({"BatchToSpaceND", "DepthToSpace", "MirrorPad", "SpaceToBatchND", "SpaceToDepth"},
             {FollowCopyPlan});
+  for (const std::string_view name : kLayeredCopyOps) rules.Add({name}, {FollowCopyPlan});
 }
 
 }  // namespace runnel::lowering

@@ -196,6 +196,21 @@ absl::Status StridedSliceUpdate(Op& op) {
   return op.Return(result);
 }
 
+absl::Status StridedSliceGrad(Op& op) {
+  ASSIGN_OR_RETURN(const Dims dims, op.Known(0));
+  const auto is_size = [&](const Dim& size) { return op.assume().AtMost(0, size); };
+  if (op.input(0).rank() != 1 || !std::ranges::all_of(dims, is_size) ||
+      !op.assume().Example(dims).CheckConcrete().ok())
+    return InvalidArgument("the shape is not that of a tensor");
+  const Array zeros = Zeros(op.builder(), op.output_dtype(), dims), dy = op.input(4);
+  op.items()[0] = zeros;
+  RETURN_IF_ERROR(CheckForm(op, StridedSliceUpdateShape, 2));
+  ASSIGN_OR_RETURN(const Slicer slicer, SelectStrided(op, dims));
+  if (!op.assume().Equal(slicer.dims(), dy.dims()))
+    return InvalidArgument("dy does not fit the slice");
+  return op.Return(dy.size() == 0 ? zeros : slicer.Write(zeros, dy));
+}
+
 }  // namespace
 
 absl::StatusOr<Array> UpdateStridedSlice(Op& op, Array x) {
@@ -218,6 +233,7 @@ absl::StatusOr<Array> UpdateStridedSlice(Op& op, Array x) {
 void AddSliceRules(Rules& rules) {
   rules.Add({"Slice"}, {.lower = LowerSlice, .inputs = Rule::Inputs::kArrays});
   rules.Add({"StridedSlice"}, {.lower = StridedSlice, .inputs = Rule::Inputs::kArrays});
+  rules.Add({"StridedSliceGrad"}, {.lower = StridedSliceGrad, .inputs = Rule::Inputs::kArrays});
   rules.Add({"TensorStridedSliceUpdate"},
             {.lower = StridedSliceUpdate, .inputs = Rule::Inputs::kArrays});
 }

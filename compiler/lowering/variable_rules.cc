@@ -3,23 +3,33 @@
 #include <algorithm>
 
 #include "compiler/lowering/lib/indexing.h"
+#include "compiler/lowering/lib/math.h"
 #include "compiler/lowering/lib/rearrange.h"
 #include "compiler/lowering/slice_rules.h"
+#include "framework/ops/training/update_formulas.h"
 #include "framework/ops/variable_ops.h"
 
 namespace runnel::lowering {
+
+// The rest of the arithmetic of the optimizers' formulas.
+static Array Sqrt(Array x) { return Apply(Opcode::kSqrt, {x}); }
+static Array Abs(Array x) { return Apply(Opcode::kAbs, {x}); }
+static Array Exp(Array x) { return Apply(Opcode::kExp, {x}); }
+static Array ZeroLike(Array x) { return x.Number(0); }
+static Array Sign(Array x) { return Select(x > 0, x.Number(1), Select(x < 0, x.Number(-1), x)); }
+
 namespace {
 
 using enum Opcode;
 
-absl::StatusOr<size_t> VariableIndex(Op& op) {
-  const Handle* handle = std::get_if<Handle>(op.items().data());
+absl::StatusOr<size_t> VariableIndex(Op& op, int input = 0) {
+  const Handle* handle = std::get_if<Handle>(&op.items()[input]);
   if (handle == nullptr) return Unimplemented("its handle is not that of a known variable");
   return handle->index;
 }
 
-absl::StatusOr<Array> ValueOf(Op& op, DataType dtype) {
-  ASSIGN_OR_RETURN(const size_t index, VariableIndex(op));
+absl::StatusOr<Array> ValueOf(Op& op, DataType dtype, int input = 0) {
+  ASSIGN_OR_RETURN(const size_t index, VariableIndex(op, input));
   const Array value = op.context().variables[index];
   if (!ir::kValueTypes.contains(dtype)) return Unimplemented("it works on %v", dtype);
   if (!value.has_value() || value.dtype() != dtype)
@@ -90,18 +100,57 @@ absl::StatusOr<Array> Scatter(Op& op, Array value, std::optional<Opcode> combine
                        combiner);
 }
 
+absl::Status Optimize(Op& op, const Optimizer& optimizer, void (*apply)(Arrays&, bool)) {
+  const DataType dtype = op.attr("T").type();
+  if (!ir::kRealArithmeticTypes.contains(dtype)) return Unimplemented("it works on %v", dtype);
+  const Array gradient = op.input(optimizer.gradient());
+  RETURN_IF_ERROR(op.CheckShapes());
+  std::vector<size_t> indices;
+  Arrays inputs;
+  for (int i = 0; i < optimizer.variables(); ++i) {
+    ASSIGN_OR_RETURN(const size_t index, VariableIndex(op, i));
+    ASSIGN_OR_RETURN(const Array value, ValueOf(op, gradient.dtype(), i));
+    if (std::ranges::count(indices, index) > 0 || !op.assume().Equal(value.dims(), gradient.dims()))
+      return InvalidArgument("the variables do not fit the gradient");
+    indices.push_back(index);
+    inputs.push_back(Reshape(value, gradient.dims()));
+  }
+  for (int i = optimizer.variables(); i < op.num_inputs(); ++i)
+    inputs.push_back(Cast(op.input(i), gradient.dtype()));
+  apply(inputs, op.attr(optimizer.flag.name).boolean());
+  // The first variable comes last, since its handle is the output.
+  for (int i = optimizer.variables() - 1; i >= 0; --i)
+    RETURN_IF_ERROR(Store(op, indices[i], inputs[i]));
+  return absl::OkStatus();
+}
+
+// Sparse steps, and those that check their scalars, stay with the executor.
+template <size_t kIndex>
+void AddOptimizerRule(Rules& rules) {
+  constexpr const Optimizer& kOptimizer = update::kOptimizer<kIndex>;
+  if constexpr (!kOptimizer.Has(Optimizer::kChecksSigns)) {
+    const auto lower = [](Op& op) {
+      return Optimize(op, kOptimizer,
+                      [](Arrays& inputs, bool flag) { update::Apply<kIndex>(inputs, flag); });
+    };
+    for (const std::string& op : kOptimizer.PlannedOps(false))
+      rules.Add({op}, {.lower = lower, .inputs = Rule::Inputs::kAny});
+  }
+}
+
 }  // namespace
 
 void AddVariableRules(Rules& rules) {
+  update::ForEachRule([&]<size_t kIndex>() { AddOptimizerRule<kIndex>(rules); });
   const auto plumbing = [&](std::initializer_list<std::string_view> ops,
                             absl::Status (*lower)(Op&)) {
     rules.Add(ops, {.lower = lower, .inputs = Rule::Inputs::kAny, .computes = false});
   };
   plumbing({"VarHandleOp"}, LowerHandle);
   plumbing({"ReadVariableOp"}, Read);
-  plumbing({"AssignVariableOp", kAssignRefOp}, Assign);
-  rules.Add({"AssignAddVariableOp", kAssignAddRefOp}, Modification(kAdd, Accumulate));
-  rules.Add({"AssignSubVariableOp", kAssignSubRefOp}, Modification(kSub, Accumulate));
+  plumbing({"AssignVariableOp", HandleTwinOf("Assign")}, Assign);
+  rules.Add({"AssignAddVariableOp", HandleTwinOf("AssignAdd")}, Modification(kAdd, Accumulate));
+  rules.Add({"AssignSubVariableOp", HandleTwinOf("AssignSub")}, Modification(kSub, Accumulate));
   rules.Add({"ResourceScatterUpdate"}, Modification({}, Scatter));
   rules.Add({"ResourceScatterAdd"}, Modification(kAdd, Scatter));
   rules.Add({"ResourceScatterSub"}, Modification(kSub, Scatter));

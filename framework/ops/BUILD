@@ -3,7 +3,10 @@ load("//tools/cc:defs.bzl", "cc_library", "cc_test")
 cc_library(
     name = "axis_plan",
     hdrs = ["axis_plan.h"],
-    visibility = ["//kernels:__subpackages__"],
+    visibility = [
+        "//framework/ops/math:__pkg__",
+        "//kernels:__subpackages__",
+    ],
     deps = ["//framework:shape"],
 )
 
@@ -13,6 +16,7 @@ cc_library(
     hdrs = ["block_copy.h"],
     visibility = [
         "//compiler:__subpackages__",
+        "//framework/ops/array:__pkg__",
         "//kernels:__subpackages__",
     ],
     deps = [
@@ -25,7 +29,10 @@ cc_library(
     name = "broadcast_plan",
     srcs = ["broadcast_plan.cc"],
     hdrs = ["broadcast_plan.h"],
-    visibility = ["//kernels:__subpackages__"],
+    visibility = [
+        "//framework/ops/strings:__pkg__",
+        "//kernels:__subpackages__",
+    ],
     deps = ["//framework:shape"],
 )
 
@@ -52,9 +59,11 @@ cc_library(
     deps = [
         ":window",
         "//framework:errors",
+        "//framework:graph_builder",
         "//framework:op_def",
         "//framework:shape",
         "//framework:shape_context",
+        "@runnel_absl//absl/strings",
     ],
 )
 
@@ -69,6 +78,7 @@ cc_library(
     deps = [
         ":block_copy",
         ":matmul_ops",
+        ":typed_compositions",
         "//framework:errors",
         "//framework:op_def",
         "//framework:shape_context",
@@ -81,8 +91,10 @@ cc_library(
     name = "elementwise_ops",
     srcs = ["elementwise_ops.cc"],
     hdrs = ["elementwise_ops.h"],
+    visibility = ["//framework/ops/math:__pkg__"],
     deps = [
         ":broadcast_plan",
+        ":typed_compositions",
         "//framework:errors",
         "//framework:graph_builder",
         "//framework:op_def",
@@ -124,32 +136,20 @@ cc_library(
 )
 
 cc_library(
-    name = "image_ops",
-    srcs = ["image_ops.cc"],
-    hdrs = ["image_ops.h"],
-    deps = [
-        ":axis_plan",
-        ":window",
-        "//framework:errors",
-        "//framework:op_def",
-        "//framework:shape_context",
-    ],
-)
-
-cc_library(
     name = "indexing_ops",
     srcs = ["indexing_ops.cc"],
     hdrs = ["indexing_ops.h"],
     visibility = [
         "//compiler:__subpackages__",
+        "//framework/ops/grouping:__pkg__",
         "//kernels:__subpackages__",
     ],
     deps = [
         ":axis_plan",
         "//framework:errors",
         "//framework:op_def",
+        "//framework:shape",
         "//framework:shape_context",
-        "//framework:tensor",
         "@runnel_absl//absl/status:statusor",
     ],
 )
@@ -187,6 +187,7 @@ cc_library(
     ],
     deps = [
         ":broadcast_plan",
+        ":typed_compositions",
         "//framework:errors",
         "//framework:graph_builder",
         "//framework:op_def",
@@ -227,6 +228,7 @@ cc_library(
     visibility = ["//kernels:__subpackages__"],
     deps = [
         ":axis_plan",
+        ":typed_compositions",
         "//framework:errors",
         "//framework:op_def",
         "//framework:shape_context",
@@ -256,6 +258,7 @@ cc_library(
     deps = [
         ":block_copy",
         ":broadcast_plan",
+        ":variable_ops",
         "//framework:errors",
         "//framework:op_def",
         "//framework:shape_context",
@@ -273,6 +276,8 @@ cc_library(
         "//testing:__pkg__",
     ],
     deps = [
+        ":batch_norm_ops",
+        ":cast_ops",
         ":control_flow_ops",
         ":convolution_ops",
         ":einsum_op",
@@ -280,8 +285,6 @@ cc_library(
         ":epilogue_ops",
         ":file_ops",
         ":gather_ops",
-        ":image_codec_ops",
-        ":image_ops",
         ":indexing_ops",
         ":join_ops",
         ":list_ops",
@@ -290,8 +293,8 @@ cc_library(
         ":rearrange_ops",
         ":reduction_ops",
         ":reshape_ops",
+        ":shape_pattern",
         ":slice_ops",
-        ":string_ops",
         ":transfer_ops",
         ":value_ops",
         ":variable_ops",
@@ -349,6 +352,7 @@ cc_library(
         "//compiler/lowering:__pkg__",
     ],
     deps = [
+        ":typed_compositions",
         "//framework:errors",
         "//framework:op_def",
         "//framework:shape_context",
@@ -362,13 +366,16 @@ cc_library(
     visibility = [
         "//common_runtime/legalize:__pkg__",
         "//compiler:__subpackages__",
+        "//framework/ops/training:__pkg__",
         "//kernels:__subpackages__",
     ],
     deps = [
         ":gather_ops",
+        "//framework:errors",
         "//framework:graph_builder",
         "//framework:op_def",
         "//framework:shape_context",
+        "@runnel_absl//absl/strings",
     ],
 )
 
@@ -378,6 +385,7 @@ cc_library(
     hdrs = ["window.h"],
     visibility = [
         "//compiler/lowering/lib:__pkg__",
+        "//framework/ops/image:__pkg__",
         "//kernels:__subpackages__",
     ],
     deps = [
@@ -394,16 +402,6 @@ cc_library(
     srcs = ["file_ops.cc"],
     hdrs = ["file_ops.h"],
     deps = [
-        "//framework:op_def",
-        "//framework:shape_context",
-    ],
-)
-
-cc_library(
-    name = "image_codec_ops",
-    srcs = ["image_codec_ops.cc"],
-    hdrs = ["image_codec_ops.h"],
-    deps = [
         "//framework:errors",
         "//framework:op_def",
         "//framework:shape_context",
@@ -411,11 +409,60 @@ cc_library(
 )
 
 cc_library(
-    name = "string_ops",
-    srcs = ["string_ops.cc"],
-    hdrs = ["string_ops.h"],
+    name = "batch_norm_ops",
+    srcs = ["batch_norm_ops.cc"],
+    hdrs = ["batch_norm_ops.h"],
     deps = [
+        ":axis_plan",
+        "//framework:errors",
         "//framework:op_def",
         "//framework:shape_context",
+    ],
+)
+
+cc_library(
+    name = "cast_ops",
+    srcs = ["cast_ops.cc"],
+    hdrs = ["cast_ops.h"],
+    deps = [
+        ":typed_compositions",
+        "//framework:errors",
+        "//framework:graph_builder",
+        "//framework:op_def",
+        "//framework:shape_context",
+    ],
+)
+
+cc_library(
+    name = "shape_pattern",
+    srcs = ["shape_pattern.cc"],
+    hdrs = ["shape_pattern.h"],
+    visibility = [
+        "//common_runtime/placement:__pkg__",
+        "//compiler/lowering:__pkg__",
+        "//framework/ops/gradients:__pkg__",
+        "//kernels/common:__pkg__",
+    ],
+    deps = [
+        "//framework:errors",
+        "//framework:graph_builder",
+        "//framework:op_def",
+        "//framework:shape_context",
+        "@runnel_absl//absl/status",
+        "@runnel_absl//absl/strings",
+    ],
+)
+
+cc_library(
+    name = "typed_compositions",
+    srcs = ["typed_compositions.cc"],
+    hdrs = ["typed_compositions.h"],
+    visibility = [
+        "//framework/ops/array:__pkg__",
+        "//framework/ops/math:__pkg__",
+    ],
+    deps = [
+        "//framework:data_type",
+        "//framework:graph_builder",
     ],
 )

@@ -1,6 +1,12 @@
 #include "framework/ops/convolution_ops.h"
 
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
 #include "framework/errors.h"
+#include "framework/graph_builder.h"
 #include "framework/shape_context.h"
 
 namespace runnel {
@@ -47,30 +53,65 @@ absl::Status ConvolutionShape(ShapeContext& c) {
   return absl::OkStatus();
 }
 
-template <int kRank>
-absl::Status TransposedConvolutionShape(ShapeContext& c) {
+// Input 2 is the gradient of the convolution's result.
+absl::StatusOr<ConvolutionPlan> PlanGradient(const ShapeContext& c, const Shape& image,
+                                             const Shape& filter, bool depthwise) {
+  ASSIGN_OR_RETURN(ConvolutionPlan plan, PlanConvolution(c, image, filter, depthwise));
+  const Shape gradient = ToChannelsLast(c, c.input(2));
+  if (Compatible(plan.output, gradient)) return plan;
+  return InvalidArgument("convolving %v with filter %v gives %v, but out_backprop is %v", image,
+                         filter, plan.output, gradient);
+}
+
+template <int kRank, bool kDepthwise>
+absl::Status InputGradientShape(ShapeContext& c) {
   RETURN_IF_ERROR(c.RequireRank(0, 1, "input_sizes"));
   RETURN_IF_ERROR(c.RequireRank(1, kRank, "filter"));
   RETURN_IF_ERROR(c.RequireRank(2, kRank, "out_backprop"));
   const Shape &filter = c.input(1), gradient = ToChannelsLast(c, c.input(2));
   ASSIGN_OR_RETURN(Shape image, c.ShapeValue(0, "input_sizes"));
-  if (kRank == 4 && image.rank() == 2) {
+  if (kRank == 4 && !kDepthwise && image.rank() == 2) {
     image = {gradient.dim(0), image.dim(0), image.dim(1), filter.dim(2)};
   } else if (image.rank() == kRank) {
     image = ToChannelsLast(c, image);
   } else {
     return InvalidArgument("input_sizes %v must have %d entries", image, kRank);
   }
-  ASSIGN_OR_RETURN(ConvolutionPlan plan, PlanConvolution(c, image, filter, false));
-  if (!Compatible(plan.output, gradient)) {
-    return InvalidArgument("convolving %v with filter %v gives %v, but out_backprop is %v", image,
-                           filter, plan.output, gradient);
-  }
+  ASSIGN_OR_RETURN(ConvolutionPlan plan, PlanGradient(c, image, filter, kDepthwise));
   plan.output = image;
   c.set_output(0, FromChannelsLast(c, image));
   c.SetPlan(std::move(plan));
   return absl::OkStatus();
 }
+
+template <int kRank, bool kDepthwise>
+absl::Status FilterGradientShape(ShapeContext& c) {
+  RETURN_IF_ERROR(c.RequireRank(0, kRank, "input"));
+  RETURN_IF_ERROR(c.RequireRank(1, 1, "filter_sizes"));
+  RETURN_IF_ERROR(c.RequireRank(2, kRank, "out_backprop"));
+  ASSIGN_OR_RETURN(const Shape filter, c.ShapeValue(1, "filter_sizes"));
+  if (filter.rank() != kRank)
+    return InvalidArgument("filter_sizes %v must have %d entries", filter, kRank);
+  c.set_output(0, filter);
+  if (filter.num_elements() == 0) return absl::OkStatus();
+  ASSIGN_OR_RETURN(ConvolutionPlan plan,
+                   PlanGradient(c, ToChannelsLast(c, c.input(0)), filter, kDepthwise));
+  plan.output = filter;
+  c.SetPlan(std::move(plan));
+  return absl::OkStatus();
+}
+
+// Some gradients take the tensor `kInput` where their twins take its shape. One of the two is "V2".
+template <int kInput>
+void ComposeWithSizes(Composer& c) {
+  const std::string& op = c.node().op;
+  std::vector<Edge> inputs = c.node().inputs;
+  inputs[kInput] = c.Add("Shape", {inputs[kInput]});
+  c.SetOutputs({c.Add(op.ends_with("V2") ? op.substr(0, op.size() - 2) : op + "V2", inputs,
+                      c.node().attrs)});
+}
+
+constexpr std::string_view kCudnn = "use_cudnn_on_gpu: bool = true";
 
 OpDef& Planar(OpDef& op) {
   return op
@@ -89,11 +130,48 @@ OpDef& Volumetric(OpDef& op) {
       .ComposedBy(ComposeChannelsLast);
 }
 
+void DefineGradients(OpRegistry& ops) {
+  constexpr std::string_view kOfInput =
+                                 "(input_sizes: int32, filter: T, out_backprop: T) -> (output: T)",
+                             kOfFilter =
+                                 "(input: T, filter_sizes: int32, out_backprop: T) -> (output: T)",
+                             kOfTensors = "(input: T, filter: T, out_backprop: T) -> (output: T)";
+  Planar(ops.Define("Conv2DBackpropInput", kOfInput))
+      .Attrs({kCudnn})
+      .Shapes(InputGradientShape<4, false>, {0})
+      .WithUnknownValues();
+  Planar(ops.Define("DepthwiseConv2dNativeBackpropInput", kOfInput))
+      .Shapes(InputGradientShape<4, true>, {0})
+      .WithUnknownValues();
+  Volumetric(ops.Define("Conv3DBackpropInputV2",
+                        "(input_sizes: Tshape, filter: T, out_backprop: T) -> (output: T)"))
+      .Attrs({"Tshape: index = int32"})
+      .Shapes(InputGradientShape<5, false>, {0})
+      .WithUnknownValues();
+  Planar(ops.Define("Conv2DBackpropFilter", kOfFilter))
+      .Attrs({kCudnn})
+      .Shapes(FilterGradientShape<4, false>, {1});
+  Planar(ops.Define("DepthwiseConv2dNativeBackpropFilter", kOfFilter))
+      .Shapes(FilterGradientShape<4, true>, {1});
+  Volumetric(ops.Define("Conv3DBackpropFilterV2", kOfFilter))
+      .Shapes(FilterGradientShape<5, false>, {1});
+
+  for (const auto& [name, composition] :
+       {std::pair("Input", &ComposeWithSizes<0>), std::pair("Filter", &ComposeWithSizes<1>)}) {
+    Planar(ops.Define(absl::StrCat("Conv2DBackprop", name, "V2"), kOfTensors))
+        .Attrs({kCudnn})
+        .ComposedBy(composition);
+    ops.Define(absl::StrCat("Conv3DBackprop", name), kOfTensors)
+        .Attrs({"T: floating", "strides: list(int)", "padding: {SAME, VALID}",
+                "dilations: list(int) = [1, 1, 1, 1, 1]"})
+        .ComposedBy(composition);
+  }
+}
+
 }  // namespace
 
 void DefineConvolutionOps(OpRegistry& ops) {
-  constexpr std::string_view kForward = "(input: T, filter: T) -> (output: T)",
-                             kCudnn = "use_cudnn_on_gpu: bool = true";
+  constexpr std::string_view kForward = "(input: T, filter: T) -> (output: T)";
   Planar(ops.Define("Conv2D", kForward))
       .Attrs({kCudnn})
       .Shapes(ConvolutionShape<4, false>)
@@ -102,16 +180,7 @@ void DefineConvolutionOps(OpRegistry& ops) {
       .Shapes(ConvolutionShape<4, true>)
       .WithUnknownRanks();
   Volumetric(ops.Define("Conv3D", kForward)).Shapes(ConvolutionShape<5, false>).WithUnknownRanks();
-  Planar(ops.Define("Conv2DBackpropInput",
-                    "(input_sizes: int32, filter: T, out_backprop: T) -> (output: T)"))
-      .Attrs({kCudnn})
-      .Shapes(TransposedConvolutionShape<4>, {0})
-      .WithUnknownValues();
-  Volumetric(ops.Define("Conv3DBackpropInputV2",
-                        "(input_sizes: Tshape, filter: T, out_backprop: T) -> (output: T)"))
-      .Attrs({"Tshape: index = int32"})
-      .Shapes(TransposedConvolutionShape<5>, {0})
-      .WithUnknownValues();
+  DefineGradients(ops);
 }
 
 }  // namespace runnel

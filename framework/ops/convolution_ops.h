@@ -10,7 +10,7 @@
 namespace runnel {
 
 // The filter is [taps, in_channels / groups, out_channels]; a depthwise one has a group for each
-// input channel. A transposed convolution has the plan of the convolution that it reverses.
+// input channel. A gradient has the plan of its convolution, but an `output` of its own.
 struct ConvolutionPlan {
   int64_t group_inputs() const { return in_channels / groups; }
   int64_t group_outputs() const { return out_channels / groups; }

@@ -7,6 +7,7 @@
 
 #include "absl/strings/str_split.h"
 #include "framework/errors.h"
+#include "framework/ops/typed_compositions.h"
 #include "framework/shape_context.h"
 
 namespace runnel {
@@ -169,13 +170,19 @@ absl::Status EinsumShape(ShapeContext& c) {
   return absl::OkStatus();
 }
 
+void ComposeComplexEinsum(Composer& c) {
+  if (c.node().num_inputs() == 1) return ComposeLinearByParts(c);
+  if (c.node().num_inputs() == 2) ComposeProductByParts(c);
+}
+
 }  // namespace
 
 void DefineEinsumOp(OpRegistry& ops) {
   ops.Define("Einsum", "(inputs: N * T) -> (output: T)")
       .Attrs({"equation: string"})
       .Shapes(EinsumShape)
-      .Widens();
+      .Widens()
+      .ComposedBy(ComposeComplexEinsum);
 }
 
 }  // namespace runnel

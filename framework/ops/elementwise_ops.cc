@@ -5,6 +5,7 @@
 #include "framework/errors.h"
 #include "framework/graph_builder.h"
 #include "framework/ops/broadcast_plan.h"
+#include "framework/ops/typed_compositions.h"
 #include "framework/shape_context.h"
 
 namespace runnel {
@@ -23,14 +24,10 @@ absl::Status BroadcastOperands(ShapeContext& c, std::span<const Shape> operands)
   return absl::OkStatus();
 }
 
-absl::Status BinaryShape(ShapeContext& c) {
-  return BroadcastOperands(c, std::array{c.input(0), c.input(1)});
-}
-
 // Shapes that do not broadcast may give a scalar. The plan is then left empty.
 absl::Status EqualityShape(ShapeContext& c) {
-  if (c.attr("incompatible_shape_error").boolean()) return BinaryShape(c);
-  if (!c.is_concrete() || BinaryShape(c).ok()) return absl::OkStatus();
+  if (c.attr("incompatible_shape_error").boolean()) return BroadcastShape(c);
+  if (!c.is_concrete() || BroadcastShape(c).ok()) return absl::OkStatus();
   c.NewPlan<BroadcastPlan>();
   return ScalarOutputs(c);
 }
@@ -48,10 +45,6 @@ absl::Status BiasAddShape(ShapeContext& c) {
   Shape aligned = bias;
   while (aligned.rank() < value.rank() - axis) aligned.Append(1);
   return BroadcastOperands(c, std::array{value, aligned});
-}
-
-absl::Status SelectV2Shape(ShapeContext& c) {
-  return BroadcastOperands(c, std::array{c.input(0), c.input(1), c.input(2)});
 }
 
 absl::Status SelectShape(ShapeContext& c) {
@@ -76,7 +69,7 @@ absl::Status ClipShape(ShapeContext& c) {
                              c.input(bound));
     }
   }
-  return SelectV2Shape(c);
+  return BroadcastShape(c);
 }
 
 absl::Status AddNShape(ShapeContext& c) {
@@ -92,6 +85,15 @@ absl::Status AddNShape(ShapeContext& c) {
 }
 
 void ComposeBiasAddV1(Composer& c) { c.SetOutputs({c.Add("BiasAdd", {c.input(0), c.input(1)})}); }
+
+// A quotient of narrow floats is rounded to their dtype before it is rounded to an integer.
+void ComposeNarrowQuotient(Composer& c) {
+  const DataType dtype = c.attr("T").type();
+  if (dtype != DataType::kFloat16 && dtype != DataType::kBfloat16) return;
+  const Edge quotient = CastTo(c, DataType::kFloat32, c.Add("RealDiv", {c.input(0), c.input(1)}));
+  c.SetOutputs(
+      {CastTo(c, dtype, c.Add(c.node().op, {quotient, NumberOf(c, DataType::kFloat32, 1)}))});
+}
 
 void DefineUnaryOps(OpRegistry& ops) {
   const auto define = [&](std::initializer_list<const char*> names, std::string_view signature,
@@ -115,23 +117,26 @@ void DefineUnaryOps(OpRegistry& ops) {
       .Shapes(SameShapeAsInput)
       .Widens();
   ops.Define("LogicalNot", "(x: bool) -> (y: bool)").Shapes(SameShapeAsInput);
-  ops.Define("Cast", "(x: SrcT) -> (y: DstT)")
-      .Attrs({"Truncate: bool = false"})
-      .Shapes(SameShapeAsInput);
 }
 
 void DefineBinaryOps(OpRegistry& ops) {
   const auto define = [&](std::initializer_list<const char*> names, std::string_view signature,
                           std::string_view types) {
     for (const char* name : names)
-      ops.Define(name, signature).Attrs({types}).Shapes(BinaryShape).Widens();
+      ops.Define(name, signature).Attrs({types}).Shapes(BroadcastShape).Widens();
   };
   constexpr std::string_view kMath = "(x: T, y: T) -> (z: T)",
                              kComparison = "(x: T, y: T) -> (z: bool)";
   define({"Add"}, kMath, "T: type");
-  define({"AddV2", "Sub", "Mul", "Div", "RealDiv", "TruncateDiv", "FloorDiv", "Pow",
-          "SquaredDifference"},
-         kMath, "T: numeric");
+  define({"AddV2", "Sub", "Mul", "Div", "RealDiv", "Pow", "SquaredDifference"}, kMath,
+         "T: numeric");
+  for (const char* name : {"FloorDiv", "TruncateDiv"}) {
+    ops.Define(name, kMath)
+        .Attrs({"T: numeric"})
+        .Shapes(BroadcastShape)
+        .Widens()
+        .ComposedBy(ComposeNarrowQuotient);
+  }
   define({"FloorMod", "Mod", "TruncateMod", "Maximum", "Minimum"}, kMath, "T: real");
   define({"DivNoNan", "MulNoNan"}, kMath, "T: inexact");
   define({"Atan2"}, "(y: T, x: T) -> (z: T)", "T: floating");
@@ -143,7 +148,7 @@ void DefineBinaryOps(OpRegistry& ops) {
         .Widens();
   }
   for (const char* name : {"LogicalAnd", "LogicalOr"})
-    ops.Define(name, "(x: bool, y: bool) -> (z: bool)").Shapes(BinaryShape);
+    ops.Define(name, "(x: bool, y: bool) -> (z: bool)").Shapes(BroadcastShape);
   ops.Define("BiasAdd", "(value: T, bias: T) -> (output: T)")
       .Attrs({"T: numeric", "data_format: {NHWC, NCHW} = NHWC"})
       .Shapes(BiasAddShape)
@@ -155,11 +160,16 @@ void DefineBinaryOps(OpRegistry& ops) {
 
 }  // namespace
 
+absl::Status BroadcastShape(ShapeContext& c) {
+  if (c.num_inputs() == 2) return BroadcastOperands(c, std::array{c.input(0), c.input(1)});
+  return BroadcastOperands(c, std::array{c.input(0), c.input(1), c.input(2)});
+}
+
 void DefineElementwiseOps(OpRegistry& ops) {
   DefineUnaryOps(ops);
   DefineBinaryOps(ops);
   ops.Define("Select", "(condition: bool, t: T, e: T) -> (output: T)").Shapes(SelectShape);
-  ops.Define("SelectV2", "(condition: bool, t: T, e: T) -> (output: T)").Shapes(SelectV2Shape);
+  ops.Define("SelectV2", "(condition: bool, t: T, e: T) -> (output: T)").Shapes(BroadcastShape);
   ops.Define("ClipByValue", "(t: T, clip_value_min: T, clip_value_max: T) -> (output: T)")
       .Attrs({"T: numeric"})
       .Shapes(ClipShape)

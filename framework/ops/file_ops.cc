@@ -1,5 +1,6 @@
 #include "framework/ops/file_ops.h"
 
+#include "framework/errors.h"
 #include "framework/shape_context.h"
 
 namespace runnel {
@@ -11,6 +12,12 @@ void DefineFileOps(OpRegistry& ops) {
         return c.RequireRank(0, 0, "the file's name");
       })
       .Stateful(Effect::kReads);
+  ops.Define("WriteFile", "(filename: string, contents: string) -> ()")
+      .Shapes([](ShapeContext& c) {
+        RETURN_IF_ERROR(c.RequireRank(0, 0, "the file's name"));
+        return c.RequireRank(1, 0, "the contents");
+      })
+      .Stateful(Effect::kWrites);
 }
 
 }  // namespace runnel

@@ -9,14 +9,6 @@
 namespace runnel {
 namespace {
 
-// The dimensions of `data` after those that it shares with `ids`.
-absl::StatusOr<Shape> RowShape(const Shape& data, const Shape& ids, std::string_view role) {
-  if (ids.rank() > data.rank() || !Compatible(data.Slice(0, ids.rank()), ids)) {
-    return InvalidArgument("data %v must start with the shape of %s, %v", data, role, ids);
-  }
-  return data.From(ids.rank());
-}
-
 absl::Status OneHotShape(ShapeContext& c) {
   const Shape& indices = c.input(0);
   ASSIGN_OR_RETURN(const int64_t depth, c.IntScalar(1, "depth"));
@@ -35,12 +27,6 @@ absl::Status OneHotShape(ShapeContext& c) {
 absl::Status WhereShape(ShapeContext& c) {
   c.set_output(0, {kUnknownDim, c.input(0).rank()});
   return absl::OkStatus();
-}
-
-absl::Status UniqueShape(ShapeContext& c) {
-  c.set_output(0, {kUnknownDim});
-  c.set_output(1, c.input(0));
-  return c.RequireRank(0, 1, "x");
 }
 
 absl::Status DynamicPartitionShape(ShapeContext& c) {
@@ -62,22 +48,6 @@ absl::Status DynamicStitchShape(ShapeContext& c) {
     row = *unified;
   }
   c.set_output(0, row.WithInsertedDim(0, kUnknownDim));
-  return absl::OkStatus();
-}
-
-absl::Status SortedSegmentShape(ShapeContext& c) {
-  RETURN_IF_ERROR(c.RequireRank(1, 1, "segment_ids"));
-  ASSIGN_OR_RETURN(const Shape row, RowShape(c.input(0), c.input(1), "segment_ids"));
-  c.set_output(0, row.WithInsertedDim(0, kUnknownDim));
-  return absl::OkStatus();
-}
-
-absl::Status UnsortedSegmentShape(ShapeContext& c) {
-  ASSIGN_OR_RETURN(const int64_t segments, c.IntScalar(2, "num_segments"));
-  if (c.IsKnown(segments) && segments < 0)
-    return InvalidArgument("num_segments %d must not be negative", segments);
-  ASSIGN_OR_RETURN(const Shape row, RowShape(c.input(0), c.input(1), "segment_ids"));
-  c.set_output(0, row.WithInsertedDim(0, std::max(segments, kUnknownDim)));
   return absl::OkStatus();
 }
 
@@ -112,15 +82,11 @@ absl::Status MatrixBandPartShape(ShapeContext& c) {
 
 }  // namespace
 
-absl::StatusOr<int64_t> CountSortedSegments(const Tensor& ids) {
-  int64_t last = -1;
-  for (int64_t i = 0; i < ids.size(); last = ids.IntAt(i++)) {
-    if (ids.IntAt(i) < std::max<int64_t>(last, 0))
-      return InvalidArgument(
-          "segment_ids must be sorted and not negative, but segment_ids[%d] is %d", i,
-          ids.IntAt(i));
+absl::StatusOr<Shape> RowShape(const Shape& data, const Shape& ids, std::string_view role) {
+  if (ids.rank() > data.rank() || !Compatible(data.Slice(0, ids.rank()), ids)) {
+    return InvalidArgument("data %v must start with the shape of %s, %v", data, role, ids);
   }
-  return last + 1;
+  return data.From(ids.rank());
 }
 
 void DefineIndexingOps(OpRegistry& ops) {
@@ -132,25 +98,11 @@ void DefineIndexingOps(OpRegistry& ops) {
       .Attrs({"T: plain = bool"})
       .Shapes(WhereShape)
       .Widens();
-  ops.Define("Unique", "(x: T) -> (y: T, idx: out_idx)")
-      .Attrs({"out_idx: index = int32"})
-      .Shapes(UniqueShape)
-      .Widens();
   ops.Define("DynamicPartition", "(data: T, partitions: int32) -> (outputs: num_partitions * T)")
       .Shapes(DynamicPartitionShape);
   for (const char* name : {"DynamicStitch", "ParallelDynamicStitch"}) {
     ops.Define(name, "(indices: N * int32, data: N * T) -> (merged: T)").Shapes(DynamicStitchShape);
   }
-  ops.Define("SegmentSum", "(data: T, segment_ids: Tindices) -> (output: T)")
-      .Attrs({"T: numeric", "Tindices: index"})
-      .Shapes(SortedSegmentShape)
-      .Widens();
-  ops.Define("UnsortedSegmentSum",
-             "(data: T, segment_ids: Tindices, num_segments: Tnumsegments) -> (output: T)")
-      .Attrs({"T: numeric", "Tindices: integer", "Tnumsegments: index = int32"})
-      .Shapes(UnsortedSegmentShape, {2})
-      .WithUnknownValues()
-      .Widens();
   ops.Define("ReverseSequence", "(input: T, seq_lengths: Tlen) -> (output: T)")
       .Attrs({"Tlen: index = int64", "seq_dim: int", "batch_dim: int = 0"})
       .Shapes(ReverseSequenceShape);

@@ -1,9 +1,11 @@
 #ifndef RUNNEL_FRAMEWORK_OPS_INDEXING_OPS_H_
 #define RUNNEL_FRAMEWORK_OPS_INDEXING_OPS_H_
 
+#include <string_view>
+
 #include "absl/status/statusor.h"
 #include "framework/op_def.h"
-#include "framework/tensor.h"
+#include "framework/shape.h"
 
 namespace runnel {
 
@@ -11,8 +13,8 @@ namespace runnel {
 // OneHot's plan is an AxisPlan over its output, and ReverseSequence's a ReverseSequencePlan.
 void DefineIndexingOps(OpRegistry& ops);
 
-// The number of rows that SegmentSum gives for these ids, which it checks.
-absl::StatusOr<int64_t> CountSortedSegments(const Tensor& ids);
+// The dimensions of `data` after those that it shares with `ids`, which `role` names.
+absl::StatusOr<Shape> RowShape(const Shape& data, const Shape& ids, std::string_view role);
 
 struct ReverseSequencePlan {
   int batch_axis, sequence_axis;

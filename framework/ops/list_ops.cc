@@ -104,6 +104,25 @@ void DefineTensorArrayOps(OpRegistry& ops) {
       .Attrs({"element_shape_except0: shape = unknown"});
   define("TensorArraySizeV3", "(handle: resource, flow_in: float32) -> (size: int32)");
   define("TensorArrayCloseV3", "(handle: resource) -> ()");
+  define("TensorArrayGradV3",
+         "(handle: resource, flow_in: float32) -> (grad_handle: resource, flow_out: float32)")
+      .Attrs({"source: string"});
+  define("TensorArrayGradWithShape",
+         "(handle: resource, flow_in: float32, shape_to_prepend: int32) -> (grad_handle: resource, "
+         "flow_out: float32)")
+      .Attrs({"source: string"});
+}
+
+// No flow value orders the uses of a stack, so they are writes.
+void DefineStackOps(OpRegistry& ops) {
+  ops.Define("StackV2", "(max_size: int32) -> (handle: resource)")
+      .Attrs({"elem_type: type", "stack_name: string = ''"})
+      .Stateful(Effect::kReads);
+  ops.Define("StackPushV2", "(handle: resource, elem: T) -> (output: T)")
+      .Attrs({"swap_memory: bool = false"})
+      .Stateful(Effect::kWrites);
+  ops.Define("StackPopV2", "(handle: resource) -> (elem: elem_type)").Stateful(Effect::kWrites);
+  ops.Define("StackCloseV2", "(handle: resource) -> ()").Stateful(Effect::kWrites);
 }
 
 }  // namespace
@@ -112,6 +131,7 @@ void DefineListOps(OpRegistry& ops) {
   DefineTensorListOps(ops);
   DefineOptionalOps(ops);
   DefineTensorArrayOps(ops);
+  DefineStackOps(ops);
 }
 
 }  // namespace runnel

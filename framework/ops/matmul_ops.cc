@@ -1,9 +1,11 @@
 #include "framework/ops/matmul_ops.h"
 
+#include <algorithm>
 #include <array>
 
 #include "framework/errors.h"
 #include "framework/graph_builder.h"
+#include "framework/ops/typed_compositions.h"
 #include "framework/shape_context.h"
 
 namespace runnel {
@@ -47,10 +49,29 @@ absl::Status BatchMatMulShape(ShapeContext& c) {
 
 void ComposeBatchMatMulV3(Composer& c) {
   const auto converted = [&](int input) {
-    return c.Add("Cast", {c.input(input)}, {{"DstT", c.attr("Tout")}});
+    return CastTo(c, c.attr("Tout").type(), c.input(input));
   };
   c.SetOutputs({c.Add("BatchMatMulV2", {converted(0), converted(1)},
                       {{"adj_x", c.attr("adj_x")}, {"adj_y", c.attr("adj_y")}})});
+}
+
+// MatMul has no adjoint attributes, so it only transposes.
+void ComposeComplexProduct(Composer& c) {
+  ComposeProductByParts(c, c.attr("adj_x").boolean(), c.attr("adj_y").boolean());
+}
+
+void ComposeSparseMatMul(Composer& c) {
+  c.SetOutputs(
+      {c.Add("MatMul",
+             {CastTo(c, DataType::kFloat32, c.input(0)), CastTo(c, DataType::kFloat32, c.input(1))},
+             {{"transpose_a", c.attr("transpose_a")}, {"transpose_b", c.attr("transpose_b")}})});
+}
+
+// TensorFlow multiplies bytes only in BatchMatMulV3, and unsigned integers not at all.
+OpDef& AsProduct(OpDef& op) {
+  std::ranges::find(op.attrs, "T", &AttrDef::name)->allowed_types =
+      kFloatTypes | kComplexTypes | kIndexTypes | TypeSet{DataType::kInt16};
+  return op.Widens().ComposedBy(ComposeComplexProduct);
 }
 
 OpDef& WithAdjoints(OpDef& op) {
@@ -70,20 +91,19 @@ void MatMulPlan::SetBatch(const Shape& result, const Shape& of_a, const Shape& o
 }
 
 void DefineMatMulOps(OpRegistry& ops) {
-  ops.Define("MatMul", "(a: T, b: T) -> (product: T)")
-      .Attrs({"T: numeric", "transpose_a: bool = false", "transpose_b: bool = false",
-              "grad_a: bool = false", "grad_b: bool = false"})
+  AsProduct(ops.Define("MatMul", "(a: T, b: T) -> (product: T)"))
+      .Attrs({"transpose_a: bool = false", "transpose_b: bool = false", "grad_a: bool = false",
+              "grad_b: bool = false"})
+      .Shapes(MatMulShape);
+  ops.Define("SparseMatMul", "(a: Ta, b: Tb) -> (product: float32)")
+      .Attrs({"Ta: floating = float32", "Tb: floating = float32", "transpose_a: bool = false",
+              "transpose_b: bool = false", "a_is_sparse: bool = false",
+              "b_is_sparse: bool = false"})
       .Shapes(MatMulShape)
-      .Widens();
+      .ComposedBy(ComposeSparseMatMul);
   constexpr std::string_view kBatched = "(x: T, y: T) -> (output: T)";
-  WithAdjoints(ops.Define("BatchMatMul", kBatched))
-      .Attrs({"T: numeric"})
-      .Shapes(BatchMatMulShape<false>)
-      .Widens();
-  WithAdjoints(ops.Define("BatchMatMulV2", kBatched))
-      .Attrs({"T: numeric"})
-      .Shapes(BatchMatMulShape<true>)
-      .Widens();
+  WithAdjoints(AsProduct(ops.Define("BatchMatMul", kBatched))).Shapes(BatchMatMulShape<false>);
+  WithAdjoints(AsProduct(ops.Define("BatchMatMulV2", kBatched))).Shapes(BatchMatMulShape<true>);
   WithAdjoints(ops.Define("BatchMatMulV3", "(x: Ta, y: Tb) -> (output: Tout)"))
       .Shapes(BatchMatMulShape<true>)
       .ComposedBy(ComposeBatchMatMulV3);

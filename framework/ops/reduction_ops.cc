@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "framework/errors.h"
+#include "framework/ops/typed_compositions.h"
 #include "framework/shape_context.h"
 
 namespace runnel {
@@ -79,16 +80,45 @@ absl::Status TopKShape(ShapeContext& c) {
   return absl::OkStatus();
 }
 
+// The extreme of no elements is a bound of the narrow dtype, and not of the one it is widened to.
+void ComposeNarrowExtreme(Composer& c) {
+  const DataType dtype = c.attr("T").type();
+  if (dtype != DataType::kInt8 && dtype != DataType::kInt16) return;
+  const bool is_max = c.node().Is("Max");
+  const int limit = dtype == DataType::kInt8 ? 1 << 7 : 1 << 15;
+  const Edge extreme =
+      c.Add(c.node().op, {CastTo(c, DataType::kInt32, c.input(0)), c.input(1)}, c.node().attrs);
+  const Edge bound = NumberOf(c, DataType::kInt32, is_max ? -limit : limit - 1);
+  c.SetOutputs({CastTo(c, dtype, c.Add(is_max ? "Maximum" : "Minimum", {extreme, bound}))});
+}
+
+void ComposeEuclideanNorm(Composer& c) {
+  const DataType dtype = c.attr("T").type();
+  const Edge x =
+      dtype == DataType::kBfloat16 ? CastTo(c, DataType::kFloat32, c.input(0)) : c.input(0);
+  const Edge sum = c.Add("Sum", {c.Add("Mul", {x, ConjugateOf(c, x)}), c.input(1)}, c.node().attrs);
+  const Edge root =
+      c.Add("Sqrt", {kIntegerTypes.contains(dtype) ? CastTo(c, DataType::kFloat64, sum) : sum});
+  c.SetOutputs({CastTo(c, dtype, root)});
+}
+
 }  // namespace
 
 void DefineReductionOps(OpRegistry& ops) {
   constexpr std::string_view kAxisType = "Tidx: index = int32",
                              kKeepDims = "keep_dims: bool = false";
-  for (const char* name : {"Sum", "Mean", "Prod", "Max", "Min"}) {
+  for (const auto& [name, composition] :
+       {std::pair<const char*, Composition>{"Sum", ComposeLinearByParts},
+        {"Mean", ComposeLinearByParts},
+        {"Prod", nullptr},
+        {"Max", ComposeNarrowExtreme},
+        {"Min", ComposeNarrowExtreme},
+        {"EuclideanNorm", ComposeEuclideanNorm}}) {
     ops.Define(name, "(input: T, reduction_indices: Tidx) -> (output: T)")
         .Attrs({"T: numeric", kAxisType, kKeepDims})
         .Shapes(ReductionShape, {1})
-        .Widens();
+        .Widens()
+        .ComposedBy(composition);
   }
   for (const char* name : {"All", "Any"}) {
     ops.Define(name, "(input: bool, reduction_indices: Tidx) -> (output: bool)")
@@ -101,7 +131,7 @@ void DefineReductionOps(OpRegistry& ops) {
         .Shapes(ArgShape, {1})
         .Widens();
   }
-  for (const char* name : {"Cumsum", "Cumprod"}) {
+  for (const char* name : {"Cumsum", "Cumprod", "CumulativeLogsumexp"}) {
     ops.Define(name, "(x: T, axis: Tidx) -> (out: T)")
         .Attrs({"T: numeric", kAxisType, "exclusive: bool = false", "reverse: bool = false"})
         .Shapes(ScanShape, {1})

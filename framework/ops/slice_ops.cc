@@ -6,6 +6,7 @@
 #include "framework/errors.h"
 #include "framework/ops/block_copy.h"
 #include "framework/ops/broadcast_plan.h"
+#include "framework/ops/variable_ops.h"
 #include "framework/shape_context.h"
 
 namespace runnel {
@@ -80,8 +81,7 @@ void SelectRange(const ShapeContext& c, const SliceRange& range, int64_t size, i
 }
 
 // Inputs 1 to 3 are begin, end and strides.
-absl::StatusOr<Selection> SelectStrided(const ShapeContext& c) {
-  const Shape& input = c.input(0);
+absl::StatusOr<Selection> SelectStrided(const ShapeContext& c, const Shape& input) {
   const Tensor &begin = c.value(1), &end = c.value(2), &steps = c.value(3);
   const int64_t entries = steps.size();
   if (steps.rank() != 1 || begin.shape() != steps.shape() || end.shape() != steps.shape() ||
@@ -139,8 +139,23 @@ absl::StatusOr<Selection> SelectStrided(const ShapeContext& c) {
 }
 
 absl::Status StridedSliceShape(ShapeContext& c) {
-  ASSIGN_OR_RETURN(const Selection selection, SelectStrided(c));
+  ASSIGN_OR_RETURN(const Selection selection, SelectStrided(c, c.input(0)));
   return SetSliceOutput(c, selection);
+}
+
+absl::Status StridedSliceGradShape(ShapeContext& c) {
+  RETURN_IF_ERROR(c.RequireRank(0, 1, "shape"));
+  ASSIGN_OR_RETURN(const Shape shape, c.ShapeValue(0, "shape"));
+  if (c.is_concrete()) RETURN_IF_ERROR(shape.CheckConcrete());
+  ASSIGN_OR_RETURN(const Selection selection, SelectStrided(c, shape));
+  if (!Compatible(selection.shape, c.input(4)))
+    return InvalidArgument("dy is %v, but the slice is %v", c.input(4), selection.shape);
+  c.set_output(0, shape);
+  if (!c.is_concrete()) return absl::OkStatus();
+  auto& plan = c.NewPlan<CopyPlan>();
+  plan.clears_output = true;
+  plan.Add(selection.shape, StridedView::Dense(selection.shape), selection.view, 4);
+  return absl::OkStatus();
 }
 
 OpDef& WithMasks(OpDef& op) {
@@ -152,7 +167,7 @@ OpDef& WithMasks(OpDef& op) {
 }  // namespace
 
 absl::Status StridedSliceUpdateShape(ShapeContext& c) {
-  ASSIGN_OR_RETURN(const Selection selection, SelectStrided(c));
+  ASSIGN_OR_RETURN(const Selection selection, SelectStrided(c, c.input(0)));
   c.set_output(0, c.input(0));
   if (!c.is_concrete()) return absl::OkStatus();
   auto& plan = c.NewPlan<CopyPlan>();
@@ -178,6 +193,11 @@ void DefineSliceOps(OpRegistry& ops) {
       .Shapes(StridedSliceShape, {1, 2, 3})
       .WithUnknownValues();
   WithMasks(
+      ops.Define("StridedSliceGrad",
+                 "(shape: Index, begin: Index, end: Index, strides: Index, dy: T) -> (output: T)"))
+      .Shapes(StridedSliceGradShape, {0, 1, 2, 3})
+      .WithUnknownValues();
+  WithMasks(
       ops.Define("TensorStridedSliceUpdate",
                  "(input: T, begin: Index, end: Index, strides: Index, value: T) -> (output: T)"))
       .Shapes(StridedSliceUpdateShape, {1, 2, 3})
@@ -186,6 +206,9 @@ void DefineSliceOps(OpRegistry& ops) {
   WithMasks(ops.Define("ResourceStridedSliceAssign",
                        "(ref: resource, begin: Index, end: Index, strides: Index, value: T) -> ()"))
       .Stateful(Effect::kWrites);
+  DefineHandleTwin(ops, WithMasks(ops.Define("StridedSliceAssign",
+                                             "(ref: ref T, begin: Index, end: Index, strides: "
+                                             "Index, value: T) -> (output_ref: ref T)")));
 }
 
 }  // namespace runnel

@@ -5,8 +5,8 @@
 
 namespace runnel {
 
-// Slice and StridedSlice have a CopyPlan. So has TensorStridedSliceUpdate, whose copies go from
-// the new values into its first input.
+// Slice, StridedSlice and its gradient have a CopyPlan. So has TensorStridedSliceUpdate, whose
+// copies go from the new values into its first input.
 void DefineSliceOps(OpRegistry& ops);
 
 // TensorStridedSliceUpdate's shape function. The op that updates a variable calls it from its

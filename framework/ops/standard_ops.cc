@@ -1,6 +1,8 @@
 #include "framework/ops/standard_ops.h"
 
 #include "framework/ops/array/family.h"
+#include "framework/ops/batch_norm_ops.h"
+#include "framework/ops/cast_ops.h"
 #include "framework/ops/control_flow_ops.h"
 #include "framework/ops/convolution_ops.h"
 #include "framework/ops/einsum_op.h"
@@ -11,8 +13,6 @@
 #include "framework/ops/gradients/family.h"
 #include "framework/ops/grouping/family.h"
 #include "framework/ops/image/family.h"
-#include "framework/ops/image_codec_ops.h"
-#include "framework/ops/image_ops.h"
 #include "framework/ops/indexing_ops.h"
 #include "framework/ops/join_ops.h"
 #include "framework/ops/linalg/family.h"
@@ -27,10 +27,10 @@
 #include "framework/ops/rearrange_ops.h"
 #include "framework/ops/reduction_ops.h"
 #include "framework/ops/reshape_ops.h"
+#include "framework/ops/shape_pattern.h"
 #include "framework/ops/signal/family.h"
 #include "framework/ops/slice_ops.h"
 #include "framework/ops/sparse/family.h"
-#include "framework/ops/string_ops.h"
 #include "framework/ops/strings/family.h"
 #include "framework/ops/training/family.h"
 #include "framework/ops/transfer_ops.h"
@@ -43,6 +43,7 @@ const OpRegistry& StandardOps() {
   static const OpRegistry* const registry = [] {
     auto* ops = new OpRegistry;
     DefineValueOps(*ops);
+    DefineMatchShapesOp(*ops);
     DefineReshapeOps(*ops);
     DefineJoinOps(*ops);
     DefineSliceOps(*ops);
@@ -51,19 +52,18 @@ const OpRegistry& StandardOps() {
     DefineGatherOps(*ops);
     DefineIndexingOps(*ops);
     DefineElementwiseOps(*ops);
+    DefineCastOps(*ops);
     DefineReductionOps(*ops);
     DefineMatMulOps(*ops);
     DefineEinsumOp(*ops);
     DefineConvolutionOps(*ops);
-    DefineImageOps(*ops);
+    DefineBatchNormOps(*ops);
     DefineEpilogueOps(*ops);
     DefineControlFlowOps(*ops);
     DefineListOps(*ops);
     DefineVariableOps(*ops);
     DefineTransferOps(*ops);
-    DefineStringOps(*ops);
     DefineFileOps(*ops);
-    DefineImageCodecOps(*ops);
     DefineStringsFamily(*ops);
     DefineLookupFamily(*ops);
     DefineParsingFamily(*ops);

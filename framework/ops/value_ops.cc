@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "framework/errors.h"
+#include "framework/ops/typed_compositions.h"
 #include "framework/shape_context.h"
 
 namespace runnel {
@@ -115,6 +116,18 @@ absl::Status RangeShape(ShapeContext& c) {
   return absl::OkStatus();
 }
 
+// Narrow floats round at each operation, and so may give fewer elements than float32 would.
+void ComposeNarrowRange(Composer& c) {
+  const DataType dtype = c.attr("Tidx").type();
+  if (dtype != DataType::kFloat16 && dtype != DataType::kBfloat16) return;
+  const Edge start = c.input(0), delta = c.input(2);
+  const Edge steps = c.Add("RealDiv", {c.Add("Sub", {c.input(1), start}), delta});
+  const Edge counts =
+      c.Add("Range", {NumberOf(c, DataType::kFloat32, 0), CastTo(c, DataType::kFloat32, steps),
+                      NumberOf(c, DataType::kFloat32, 1)});
+  c.SetOutputs({c.Add("AddV2", {start, c.Add("Mul", {CastTo(c, dtype, counts), delta})})});
+}
+
 }  // namespace
 
 void DefineValueOps(OpRegistry& ops) {
@@ -155,6 +168,13 @@ void DefineValueOps(OpRegistry& ops) {
       .Shapes(SameShapeAsInput)
       .Stateful(Effect::kWrites)
       .Widens();
+  ops.Define("CheckNumericsV2", "(tensor: T) -> (output: T)")
+      .Attrs({"T: floating", "message: string"})
+      .Shapes(SameShapeAsInput)
+      .Stateful(Effect::kWrites)
+      .ComposedBy([](Composer& c) {
+        c.SetOutputs({c.Add("CheckNumerics", {c.input(0)}, c.node().attrs)});
+      });
 
   ops.Define("Shape", "(input: T) -> (output: out_type)")
       .Attrs({"out_type: index = int32"})
@@ -180,7 +200,8 @@ void DefineValueOps(OpRegistry& ops) {
   ops.Define("Range", "(start: Tidx, limit: Tidx, delta: Tidx) -> (output: Tidx)")
       .Attrs({"Tidx: real = int32"})
       .Shapes(RangeShape, {0, 1, 2})
-      .WithUnknownValues();
+      .WithUnknownValues()
+      .ComposedBy(ComposeNarrowRange);
 }
 
 }  // namespace runnel

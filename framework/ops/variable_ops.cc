@@ -2,6 +2,8 @@
 
 #include <string>
 
+#include "absl/strings/str_cat.h"
+#include "framework/errors.h"
 #include "framework/graph_builder.h"
 #include "framework/ops/gather_ops.h"
 #include "framework/shape_context.h"
@@ -23,6 +25,10 @@ void ComposeResourceGather(Composer& c) {
 
 void ComposeResourceGatherNd(Composer& c) {
   c.SetOutputs({c.Add("GatherNd", {ReadVariable(c), c.input(1)})});
+}
+
+void ComposeScatterNdNonAliasingAdd(Composer& c) {
+  c.SetOutputs({c.Add("TensorScatterAdd", c.node().inputs, c.node().attrs)});
 }
 
 absl::Status VariableShape(ShapeContext& c) {
@@ -65,11 +71,8 @@ void DefineResourceOps(OpRegistry& ops) {
   writer("AssignVariableOp", kAssign).Attrs({"validate_shape: bool = false"});
   writer("AssignAddVariableOp", kAssign);
   writer("AssignSubVariableOp", kAssign);
-  for (const char* combiner : {"Update", "Add", "Sub", "Mul", "Div", "Min", "Max"}) {
-    writer(std::string("ResourceScatter") + combiner,
-           "(resource: resource, indices: Tindices, updates: dtype) -> ()")
-        .Attrs({"Tindices: index"});
-  }
+  writer("ResourceCountUpTo", "(resource: resource) -> (output: T)")
+      .Attrs({"T: index", "limit: int"});
   writer("DestroyResourceOp", "(resource: resource) -> ()")
       .Attrs({"ignore_lookup_error: bool = true"});
 }
@@ -86,33 +89,101 @@ void DefineReferenceOps(OpRegistry& ops) {
       .WithUnknownRanks()
       .effect = Effect::kReads;
   constexpr std::string_view kAssign = "(ref: ref T, value: T) -> (output_ref: ref T)";
-  ops.Define("Assign", kAssign)
-      .Attrs({"validate_shape: bool = true", "use_locking: bool = true"})
-      .Shapes(AssignShape)
-      .WithUnknownRanks()
-      .effect = Effect::kWrites;
+  DefineHandleTwin(ops, ops.Define("Assign", kAssign)
+                            .Attrs({"validate_shape: bool = true", "use_locking: bool = true"})
+                            .Shapes(AssignShape)
+                            .WithUnknownRanks());
   for (const char* name : {"AssignAdd", "AssignSub"}) {
-    ops.Define(name, kAssign)
-        .Attrs({"T: numeric", "use_locking: bool = false"})
-        .Shapes(AssignShape)
-        .WithUnknownRanks()
-        .effect = Effect::kWrites;
+    DefineHandleTwin(ops, ops.Define(name, kAssign)
+                              .Attrs({"T: numeric", "use_locking: bool = false"})
+                              .Shapes(AssignShape)
+                              .WithUnknownRanks());
   }
-  for (const std::string_view name : {kAssignRefOp, kAssignAddRefOp, kAssignSubRefOp}) {
-    ops.Define(name, "(ref: resource, value: T) -> (output_ref: resource)")
-        .Stateful(Effect::kWrites);
-  }
+  DefineHandleTwin(ops, ops.Define("CountUpTo", "(ref: ref T) -> (output: T)")
+                            .Attrs({"T: index", "limit: int"})
+                            .Shapes(ScalarOutputs));
+  DefineHandleTwin(ops, ops.Define("TemporaryVariable", "() -> (ref: ref dtype)")
+                            .Attrs({"shape: shape", "var_name: string = ''"})
+                            .Shapes(VariableShape)
+                            .Stateful(Effect::kWrites));
+  DefineHandleTwin(ops, ops.Define("DestroyTemporaryVariable", "(ref: ref T) -> (value: T)")
+                            .Attrs({"var_name: string"})
+                            .Shapes(SameShapeAsInput));
 }
 
-}  // namespace
+void DefineScatterOps(OpRegistry& ops) {
+  constexpr std::string_view kIndices = "Tindices: index",
+                             kPolicy = "bad_indices_policy: string = ''";
+  const auto of_reference = [&](std::string_view combiner) -> OpDef& {
+    return ops
+        .Define(absl::StrCat("Scatter", combiner),
+                "(ref: ref T, indices: Tindices, updates: T) -> (output_ref: ref T)")
+        .Attrs({kIndices, combiner.ends_with("Update") ? "use_locking: bool = true"
+                                                       : "use_locking: bool = false"})
+        .Shapes(SameShapeAsInput);
+  };
+  for (const char* combiner : kRowCombiners) {
+    DefineHandleTwin(ops, of_reference(combiner));
+    ops.Define(absl::StrCat("ResourceScatter", combiner),
+               "(resource: resource, indices: Tindices, updates: dtype) -> ()")
+        .Attrs({kIndices})
+        .Stateful(Effect::kWrites);
+  }
+  for (const char* combiner : kNdCombiners) {
+    DefineHandleTwin(ops, of_reference(combiner).Attrs({kPolicy}));
+    ops.Define(absl::StrCat("ResourceScatter", combiner),
+               "(ref: resource, indices: Tindices, updates: T) -> ()")
+        .Attrs({kIndices, "use_locking: bool = true", kPolicy})
+        .Stateful(Effect::kWrites);
+  }
+  ops.Define("ScatterNdNonAliasingAdd", "(input: T, indices: Tindices, updates: T) -> (output: T)")
+      .Attrs({"T: plain", kIndices, kPolicy})
+      .Shapes(SameShapeAsInput)
+      .ComposedBy(ComposeScatterNdNonAliasingAdd);
+}
 
-void DefineVariableOps(OpRegistry& ops) {
-  DefineResourceOps(ops);
-  DefineReferenceOps(ops);
+void DefineCheckpointOps(OpRegistry& ops) {
   ops.Define("RestoreV2",
              "(prefix: string, tensor_names: string, shape_and_slices: string) -> (tensors: list "
              "dtypes)")
       .Stateful(Effect::kReads);
+  ops.Define("SaveV2",
+             "(prefix: string, tensor_names: string, shape_and_slices: string, tensors: list "
+             "dtypes) -> ()")
+      .Stateful(Effect::kWrites);
+  ops.Define("MergeV2Checkpoints",
+             "(checkpoint_prefixes: string, destination_prefix: string) -> ()")
+      .Attrs({"delete_old_dirs: bool = true", "allow_missing_files: bool = false"})
+      .Shapes([](ShapeContext& c) {
+        RETURN_IF_ERROR(c.RequireRank(0, 1, "checkpoint_prefixes"));
+        return c.RequireRank(1, 0, "destination_prefix");
+      })
+      .Stateful(Effect::kWrites);
+}
+
+}  // namespace
+
+std::string HandleTwinOf(std::string_view op) { return absl::StrCat("_", op, "Ref"); }
+
+OpDef& DefineHandleTwin(OpRegistry& ops, OpDef& op) {
+  op.effect = Effect::kWrites;
+  OpDef& twin = ops.Define(HandleTwinOf(op.name), "() -> ()").Stateful(Effect::kWrites);
+  twin.inputs = op.inputs;
+  twin.outputs = op.outputs;
+  twin.attrs = op.attrs;
+  for (std::vector<ArgDef>* args : {&twin.inputs, &twin.outputs}) {
+    for (ArgDef& arg : *args) {
+      if (arg.is_ref) arg = {.name = arg.name, .type = DataType::kResource};
+    }
+  }
+  return twin;
+}
+
+void DefineVariableOps(OpRegistry& ops) {
+  DefineResourceOps(ops);
+  DefineReferenceOps(ops);
+  DefineScatterOps(ops);
+  DefineCheckpointOps(ops);
 }
 
 }  // namespace runnel

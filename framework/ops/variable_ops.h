@@ -1,22 +1,28 @@
 #ifndef RUNNEL_FRAMEWORK_OPS_VARIABLE_OPS_H_
 #define RUNNEL_FRAMEWORK_OPS_VARIABLE_OPS_H_
 
+#include <array>
+#include <string>
 #include <string_view>
 
 #include "framework/op_def.h"
 
 namespace runnel {
 
-// A plan turns a reference variable into a resource. Its ops then become these, which take a
-// handle where the original takes a reference, and pass it on.
-inline constexpr std::string_view kAssignRefOp = "_AssignRef";
-inline constexpr std::string_view kAssignAddRefOp = "_AssignAddRef";
-inline constexpr std::string_view kAssignSubRefOp = "_AssignSubRef";
+// A plan turns a reference variable into a resource. Its ops then become their twins, which take
+// and give handles where the originals take and give references.
+std::string HandleTwinOf(std::string_view op);
+// Returns the twin, which has no shape function. Both ops write.
+OpDef& DefineHandleTwin(OpRegistry& ops, OpDef& op);
+
+// How the names of the scatters into variables end. Those by rows, or by tuples of indices.
+inline constexpr std::array kRowCombiners = {"Update", "Add", "Sub", "Mul", "Div", "Min", "Max"};
+inline constexpr std::array kNdCombiners = {"NdUpdate", "NdAdd", "NdSub", "NdMin", "NdMax"};
 
 // On the handle of a reference variable that has no elements, which counts as initialized at once.
 inline constexpr std::string_view kStartsEmptyAttr = "_starts_empty";
 
-// Resource and reference variables, and restoring them.
+// Resource and reference variables, and saving and restoring them.
 void DefineVariableOps(OpRegistry& ops);
 
 }  // namespace runnel

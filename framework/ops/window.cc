@@ -43,6 +43,12 @@ absl::StatusOr<std::vector<int64_t>> ExplicitPadding(const ShapeContext& c, int 
   return pads;
 }
 
+absl::StatusOr<Shape> ConvolutionAttr(const ShapeContext& c, std::string_view name,
+                                      int spatial_rank) {
+  absl::StatusOr<Shape> values = SpatialPart(c, name, c.attr(name).integers(), spatial_rank);
+  return values.ok() ? values : absl::InvalidArgumentError(values.status().message());
+}
+
 }  // namespace
 
 Shape Window::OutputShape(int64_t channels) const {
@@ -62,8 +68,8 @@ Shape FromChannelsLast(const ShapeContext& c, const Shape& shape) {
              : shape;
 }
 
-absl::StatusOr<Shape> SpatialAttr(const ShapeContext& c, std::string_view name, int spatial_rank) {
-  const std::span<const int64_t> given = c.attr(name).integers();
+absl::StatusOr<Shape> SpatialPart(const ShapeContext& c, std::string_view name,
+                                  std::span<const int64_t> given, int spatial_rank) {
   const auto in_range = [](int64_t value) {
     return value > 0 && value <= std::numeric_limits<int32_t>::max();
   };
@@ -73,19 +79,23 @@ absl::StatusOr<Shape> SpatialAttr(const ShapeContext& c, std::string_view name, 
   }
   const Shape values = ToChannelsLast(c, Shape(given));
   if (values.dim(0) != 1 || values.back() != 1) {
-    return InvalidArgument("%s %s must be 1 for the batch and the channels", name,
-                           FormatInts(given));
+    return Unimplemented("%s %s must be 1 for the batch and the channels", name, FormatInts(given));
   }
   return values.Slice(1, spatial_rank + 1);
 }
 
 absl::StatusOr<Window> PlanWindow(const ShapeContext& c, const Shape& input, const Shape& sizes) {
-  Window window = {.batch = input.dim(0), .spatial_rank = sizes.rank(), .axes = {}};
-  ASSIGN_OR_RETURN(const Shape strides, SpatialAttr(c, "strides", sizes.rank()));
+  ASSIGN_OR_RETURN(const Shape strides, ConvolutionAttr(c, "strides", sizes.rank()));
   Shape dilations(Ints(sizes.rank(), 1));
   if (!c.attr("dilations").integers().empty()) {
-    ASSIGN_OR_RETURN(dilations, SpatialAttr(c, "dilations", sizes.rank()));
+    ASSIGN_OR_RETURN(dilations, ConvolutionAttr(c, "dilations", sizes.rank()));
   }
+  return PlanWindow(c, input, sizes, strides, dilations);
+}
+
+absl::StatusOr<Window> PlanWindow(const ShapeContext& c, const Shape& input, const Shape& sizes,
+                                  const Shape& strides, const Shape& dilations) {
+  Window window = {.batch = input.dim(0), .spatial_rank = sizes.rank(), .axes = {}};
   ASSIGN_OR_RETURN(const std::vector<int64_t> pads, ExplicitPadding(c, input.rank()));
   const bool same = c.attr("padding").text() == "SAME";
   for (int i = 0; i < sizes.rank(); ++i) {
@@ -130,11 +140,16 @@ void ComposeChannelsLast(Composer& c) {
   const Edge to_first =
       c.Constant(rank == 4 ? Tensor::Of({4}, {0, 3, 1, 2}) : Tensor::Of({5}, {0, 4, 1, 2, 3}));
   std::vector<Edge> inputs = node.inputs;
-  const bool is_transposed = node.def->inputs[0].name == "input_sizes";
-  if (is_transposed) inputs[0] = c.Add("Gather", {inputs[0], to_last});
-  Edge& image = inputs[is_transposed ? 2 : 0];
-  image = c.Add("Transpose", {image, to_last});
-  c.SetOutputs({c.Add("Transpose", {c.Add(node.op, inputs, attrs), to_first})});
+
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    const std::string& role = node.def->inputs[i].name;
+    if (role.starts_with("filter")) continue;
+    const bool lists_axes = node.def->inputs[i].type_attr.empty() || role == "input_sizes";
+    inputs[i] = c.Add(lists_axes ? "Gather" : "Transpose", {inputs[i], to_last});
+  }
+  const Edge result = c.Add(node.op, inputs, attrs);
+  const bool gives_filter = node.op.find("BackpropFilter") != std::string::npos;
+  c.SetOutputs({gives_filter ? result : c.Add("Transpose", {result, to_first})});
 }
 
 }  // namespace runnel

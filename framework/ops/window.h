@@ -44,11 +44,15 @@ struct Window {
 Shape ToChannelsLast(const ShapeContext& c, const Shape& shape);
 Shape FromChannelsLast(const ShapeContext& c, const Shape& shape);
 
-// A per-axis attribute without its batch and channel entries, which must be 1.
-absl::StatusOr<Shape> SpatialAttr(const ShapeContext& c, std::string_view name, int spatial_rank);
+// A list with a positive entry for each axis, without those of the batch and the channels. It is
+// UNIMPLEMENTED unless they are 1.
+absl::StatusOr<Shape> SpatialPart(const ShapeContext& c, std::string_view name,
+                                  std::span<const int64_t> given, int spatial_rank);
 
-// Slides a window of `sizes` over `input`, channels last, by the op's strides, dilations and
-// padding.
+// Slides a window of `sizes` over `input`, channels last, with the op's padding.
+absl::StatusOr<Window> PlanWindow(const ShapeContext& c, const Shape& input, const Shape& sizes,
+                                  const Shape& strides, const Shape& dilations);
+// The same by a convolution's strides and dilations.
 absl::StatusOr<Window> PlanWindow(const ShapeContext& c, const Shape& input, const Shape& sizes);
 
 // Kernels work with channels last. This composition puts transposes around an op that does not.

@@ -28,7 +28,10 @@ cc_library(
     name = "elements",
     srcs = ["elements.cc"],
     hdrs = ["elements.h"],
-    visibility = ["//compiler:__subpackages__"],
+    visibility = [
+        "//compiler:__subpackages__",
+        "//kernels/cpu:__subpackages__",
+    ],
     deps = [
         "//framework:errors",
         "//framework:kernel",
@@ -42,6 +45,7 @@ cc_library(
     name = "list_access",
     srcs = ["list_access.cc"],
     hdrs = ["list_access.h"],
+    visibility = ["//kernels/cpu:__subpackages__"],
     deps = [
         ":elements",
         "//framework:errors",
@@ -122,6 +126,7 @@ cc_library(
     visibility = ["//kernels:__subpackages__"],
     deps = [
         ":elements",
+        ":tensor_array",
         "//framework:errors",
         "//framework:kernel_registry",
         "//framework:stream",
@@ -153,6 +158,7 @@ cc_library(
     deps = [
         "//framework:errors",
         "//framework:kernel_registry",
+        "//framework/ops:shape_pattern",
     ],
 )
 
@@ -162,13 +168,26 @@ cc_library(
     hdrs = ["variable_kernels.h"],
     visibility = ["//kernels/cpu:__subpackages__"],
     deps = [
-        "//common_runtime/formats:checkpoint",
         "//framework:errors",
-        "//framework:file_access",
         "//framework:graph",
         "//framework:kernel_registry",
         "//framework:variable",
         "//framework:variant",
         "//framework/ops:variable_ops",
+        "@runnel_absl//absl/strings",
+    ],
+)
+
+cc_library(
+    name = "tensor_array",
+    srcs = ["tensor_array.cc"],
+    hdrs = ["tensor_array.h"],
+    visibility = ["//kernels/cpu:__subpackages__"],
+    deps = [
+        ":elements",
+        "//framework:errors",
+        "//framework:kernel",
+        "//framework:tensor",
+        "@runnel_absl//absl/status:statusor",
     ],
 )

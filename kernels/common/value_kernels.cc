@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "framework/errors.h"
+#include "framework/ops/shape_pattern.h"
 
 namespace runnel {
 namespace {
@@ -67,6 +68,7 @@ void RegisterValueKernels(KernelRegistry& kernels) {
                          "EnsureShape", "PlaceholderWithDefault"}) {
     kernels.Add(op, Forward, Outputs::kSetByKernel);
   }
+  kernels.Add(kMatchShapesOp, Forward, Outputs::kSetByKernel);
   for (const char* op : {"Reshape", "ExpandDims", "Squeeze"})
     kernels.Add(op, Reshape, Outputs::kSetByKernel);
   kernels.Add("Shape", Shapes);

@@ -2,11 +2,10 @@
 
 #include <algorithm>
 #include <memory>
-#include <vector>
+#include <utility>
 
-#include "common_runtime/formats/checkpoint.h"
+#include "absl/strings/str_cat.h"
 #include "framework/errors.h"
-#include "framework/file_access.h"
 #include "framework/graph.h"
 #include "framework/ops/variable_ops.h"
 #include "framework/variable.h"
@@ -86,26 +85,42 @@ absl::Status Destroy(KernelContext& c) {
   });
 }
 
-absl::Status Restore(KernelContext& c) {
-  if (c.input(0).size() != 1 || c.input(1).size() != c.num_outputs() ||
-      c.input(2).size() != c.num_outputs()) {
-    return InvalidArgument("it needs one prefix, and a name and slice for each of %d tensors",
-                           c.num_outputs());
-  }
-  RETURN_IF_ERROR(c.run().files->CheckRead(c.input(0).scalar<std::string>() + ".index"));
-  ASSIGN_OR_RETURN(const Checkpoint checkpoint, Checkpoint::Open(c.input(0).scalar<std::string>()));
-  const auto restore = [&](int i) -> absl::Status {
-    const std::string& name = c.input(1).data<std::string>()[i];
-    ASSIGN_OR_RETURN(c.output(i), checkpoint.Read(name, c.input(2).data<std::string>()[i]));
-    if (c.output(i).dtype() == c.output_dtype(i)) return absl::OkStatus();
-    return InvalidArgument("the checkpoint has %v for '%s', but the graph wants %v",
-                           c.output(i).dtype(), name, c.output_dtype(i));
-  };
-  std::vector<absl::Status> statuses(c.num_outputs());
-  c.workers().Run(c.num_outputs(),
-                  [&](int64_t i, int /*worker*/) { statuses[i] = restore(static_cast<int>(i)); });
-  for (const absl::Status& status : statuses) RETURN_IF_ERROR(status);
-  return absl::OkStatus();
+// It is in no table, and so lives as long as its handle.
+absl::Status CreateTemporary(KernelContext& c) {
+  const auto variable =
+      std::make_shared<Variable>(c.attr("var_name").text(), std::make_shared<FrozenEpoch>());
+  c.output(0) = Tensor::OfObject(DataType::kResource, variable);
+  return variable->Write([&](Tensor& value) -> absl::Status {
+    ASSIGN_OR_RETURN(value, Tensor::Allocate(c.attr("dtype").type(), c.attr("shape").shape()));
+    Clear(value);
+    return absl::OkStatus();
+  });
+}
+
+absl::Status DestroyTemporary(KernelContext& c) {
+  ASSIGN_OR_RETURN(Variable * variable, VariableOf(c.input(0)));
+  const std::string& name = c.attr("var_name").text();
+  if (variable->name() != name || !variable->is_initialized())
+    return NotFound("temporary variable '%s' does not exist", name);
+  ASSIGN_OR_RETURN(c.output(0), variable->Read(c.output_dtype(0)));
+  return variable->Write([](Tensor& value) {
+    value = Tensor();
+    return absl::OkStatus();
+  });
+}
+
+absl::Status CountUpTo(KernelContext& c) {
+  ASSIGN_OR_RETURN(Variable * variable, VariableOf(c.input(0)));
+  return variable->Modify(c.output_dtype(0), [&](Tensor& count) -> absl::Status {
+    if (count.rank() != 0)
+      return InvalidArgument("variable '%s' is %v, not a scalar", variable->name(), count.shape());
+    const int64_t limit = c.attr("limit").integer();
+    if (count.IntAt(0) >= limit)
+      return absl::OutOfRangeError(absl::StrCat("the count has reached its limit of ", limit));
+    VisitType<int32_t, int64_t>(
+        count.dtype(), [&]<typename T>() { c.output(0) = Tensor::Scalar((*count.data<T>())++); });
+    return absl::OkStatus();
+  });
 }
 
 }  // namespace
@@ -120,9 +135,12 @@ void RegisterVariableKernels(KernelRegistry& kernels) {
   add("VariableShape", ShapeOf);
   add("DisableCopyOnRead", DisableCopyOnRead);
   add("AssignVariableOp", Assign);
-  add(kAssignRefOp, Assign);
+  add(HandleTwinOf("Assign"), Assign);
   add("DestroyResourceOp", Destroy);
-  add("RestoreV2", Restore);
+  add(HandleTwinOf("TemporaryVariable"), CreateTemporary);
+  add(HandleTwinOf("DestroyTemporaryVariable"), DestroyTemporary);
+  add(HandleTwinOf("CountUpTo"), CountUpTo);
+  add("ResourceCountUpTo", CountUpTo);
 }
 
 }  // namespace runnel

@@ -5,7 +5,7 @@
 
 namespace runnel {
 
-// Naming, reading, replacing and restoring variables.
+// Naming, reading and replacing variables.
 void RegisterVariableKernels(KernelRegistry& kernels);
 
 }  // namespace runnel

@@ -1,4 +1,4 @@
-load("//tools/cc:defs.bzl", "cc_library", "cc_test")
+load("//tools/cc:defs.bzl", "cc_library")
 
 cc_library(
     name = "batch_norm_kernel",
@@ -17,6 +17,7 @@ cc_library(
     srcs = ["block_copier.cc"],
     hdrs = ["block_copier.h"],
     visibility = [
+        "//kernels/cpu/array:__pkg__",
         "//kernels/cpu/contraction:__pkg__",
         "//tools/command:__pkg__",
     ],
@@ -31,6 +32,10 @@ cc_library(
     name = "broadcasting",
     srcs = ["broadcasting.cc"],
     hdrs = ["broadcasting.h"],
+    visibility = [
+        "//kernels/cpu/gradients:__pkg__",
+        "//kernels/cpu/sparse:__pkg__",
+    ],
     deps = [
         "//framework:parallel",
         "//framework:tensor",
@@ -116,15 +121,12 @@ cc_library(
         ":copy_kernels",
         ":elementwise_kernels",
         ":file_kernels",
-        ":format_kernel",
         ":gather_kernels",
-        ":jpeg_kernel",
+        ":partition_kernels",
         ":pattern_kernels",
-        ":pool_kernels",
         ":reduction_kernels",
-        ":resize_kernels",
+        ":scan_kernels",
         ":search_kernels",
-        ":segment_kernels",
         ":variable_update_kernels",
         ":variant_math_kernels",
         "//framework:device",
@@ -159,7 +161,10 @@ cc_library(
     name = "elementwise_kernels",
     srcs = ["elementwise_kernels.cc"],
     hdrs = ["elementwise_kernels.h"],
-    visibility = ["//kernels/onednn:__pkg__"],
+    visibility = [
+        "//kernels/cpu/math:__pkg__",
+        "//kernels/onednn:__pkg__",
+    ],
     deps = [
         ":broadcasting",
         ":native_types",
@@ -169,6 +174,7 @@ cc_library(
         "//framework:parallel",
         "//framework:tensor",
         "//framework/ops:epilogue_ops",
+        "//kernels/cpu/simd:binary_loops",
         "//kernels/cpu/simd:dispatch",
         "//kernels/cpu/simd:unary_loops",
         "//kernels/math:float_math",
@@ -191,6 +197,14 @@ cc_library(
 cc_library(
     name = "native_types",
     hdrs = ["native_types.h"],
+    visibility = [
+        "//kernels/cpu/grouping:__pkg__",
+        "//kernels/cpu/image:__pkg__",
+        "//kernels/cpu/math:__pkg__",
+        "//kernels/cpu/ragged:__pkg__",
+        "//kernels/cpu/random:__pkg__",
+        "//kernels/cpu/sparse:__pkg__",
+    ],
     deps = ["//framework:data_type"],
 )
 
@@ -204,20 +218,7 @@ cc_library(
         "//framework:kernel_registry",
         "//framework/ops:axis_plan",
         "//framework/ops:indexing_ops",
-    ],
-)
-
-cc_library(
-    name = "pool_kernels",
-    srcs = ["pool_kernels.cc"],
-    hdrs = ["pool_kernels.h"],
-    deps = [
-        ":native_types",
-        "//framework:errors",
-        "//framework:kernel_registry",
-        "//framework/ops:window",
-        "//kernels/cpu/simd:dispatch",
-        "//kernels/math:binary",
+        "//kernels/math:complex",
     ],
 )
 
@@ -239,18 +240,6 @@ cc_library(
 )
 
 cc_library(
-    name = "resize_kernels",
-    srcs = ["resize_kernels.cc"],
-    hdrs = ["resize_kernels.h"],
-    deps = [
-        ":native_types",
-        "//framework:errors",
-        "//framework:kernel_registry",
-        "//kernels/math:sampler",
-    ],
-)
-
-cc_library(
     name = "search_kernels",
     srcs = ["search_kernels.cc"],
     hdrs = ["search_kernels.h"],
@@ -259,20 +248,6 @@ cc_library(
         "//framework:errors",
         "//framework:kernel_registry",
         "//framework/ops:axis_plan",
-        "@runnel_absl//absl/container:flat_hash_map",
-    ],
-)
-
-cc_library(
-    name = "segment_kernels",
-    srcs = ["segment_kernels.cc"],
-    hdrs = ["segment_kernels.h"],
-    deps = [
-        ":native_types",
-        "//framework:errors",
-        "//framework:kernel_registry",
-        "//framework/ops:indexing_ops",
-        "//kernels/cpu/simd:binary_loops",
     ],
 )
 
@@ -283,15 +258,14 @@ cc_library(
     deps = [
         ":block_copier",
         ":broadcasting",
+        ":update_loops",
         "//framework:errors",
         "//framework:graph",
         "//framework:kernel_registry",
         "//framework:shape_context",
         "//framework:variable",
-        "//framework:variant",
         "//framework/ops:slice_ops",
         "//framework/ops:variable_ops",
-        "@runnel_absl//absl/strings",
     ],
 )
 
@@ -299,8 +273,10 @@ cc_library(
     name = "variant_math_kernels",
     srcs = ["variant_math_kernels.cc"],
     hdrs = ["variant_math_kernels.h"],
+    visibility = ["//kernels/cpu/gradients:__pkg__"],
     deps = [
         ":broadcasting",
+        ":update_loops",
         "//framework:errors",
         "//framework:graph",
         "//framework:kernel_registry",
@@ -322,50 +298,37 @@ cc_library(
 )
 
 cc_library(
-    name = "format_kernel",
-    srcs = ["format_kernel.cc"],
-    hdrs = ["format_kernel.h"],
+    name = "partition_kernels",
+    srcs = ["partition_kernels.cc"],
+    hdrs = ["partition_kernels.h"],
     deps = [
         "//framework:errors",
         "//framework:kernel_registry",
-        "//framework:narrow_float",
-        "//framework:tensor_text",
-        "@runnel_absl//absl/strings",
     ],
 )
 
 cc_library(
-    name = "jpeg_kernel",
-    srcs = ["jpeg_kernel.cc"],
-    hdrs = ["jpeg_kernel.h"],
+    name = "scan_kernels",
+    srcs = ["scan_kernels.cc"],
+    hdrs = ["scan_kernels.h"],
     deps = [
-        "//framework:errors",
+        "//framework:graph",
         "//framework:kernel_registry",
-        "@runnel_absl//absl/functional:function_ref",
-        "@runnel_libjpeg_turbo",
+        "//framework/ops:axis_plan",
+        "//kernels/math:binary",
+        "//kernels/math:complex",
     ],
 )
 
-cc_test(
-    name = "format_kernel_test",
-    size = "small",
-    srcs = ["format_kernel_test.cc"],
+cc_library(
+    name = "update_loops",
+    srcs = ["update_loops.cc"],
+    hdrs = ["update_loops.h"],
+    visibility = ["//kernels/cpu/training:__pkg__"],
     deps = [
-        "//testing:expect",
-        "//testing:graph_text",
-        "//testing:test_model",
-        "@runnel_googletest//:gtest_main",
-    ],
-)
-
-cc_test(
-    name = "jpeg_kernel_test",
-    size = "small",
-    srcs = ["jpeg_kernel_test.cc"],
-    deps = [
-        "//testing:expect",
-        "//testing:test_model",
-        "@runnel_googletest//:gtest_main",
-        "@runnel_libjpeg_turbo",
+        "//framework:data_type",
+        "//framework:narrow_float",
+        "//kernels/cpu/simd:binary_loops",
+        "//kernels/math:binary",
     ],
 )

@@ -57,10 +57,7 @@ class CastKernel final : public Kernel {
       return IsNarrowFloat(dtype) ? DataType::kFloat32 : dtype;
     };
     const CastLoop loop = FindCastLoop(through(from), through(to));
-    const bool truncates = node.attrs["Truncate"].boolean() && kFloatTypes.contains(from) &&
-                           kFloatTypes.contains(to) && ElementSize(to) < ElementSize(from);
-    return (loop == nullptr && from != to) || truncates ? nullptr
-                                                        : std::make_unique<CastKernel>(loop);
+    return loop == nullptr && from != to ? nullptr : std::make_unique<CastKernel>(loop);
   }
   explicit CastKernel(CastLoop loop) : Kernel(Outputs::kSetByKernel), loop_(loop) {}
 
@@ -95,8 +92,16 @@ class CastKernel final : public Kernel {
   CastLoop loop_;
 };
 
+absl::Status Bitcast(KernelContext& c) {
+  std::copy_n(c.input(0).data<char>(), c.input(0).byte_size(), c.output(0).data<char>());
+  return absl::OkStatus();
+}
+
 }  // namespace
 
-void RegisterCastKernel(KernelRegistry& kernels) { kernels.AddFactory("Cast", CastKernel::Create); }
+void RegisterCastKernel(KernelRegistry& kernels) {
+  kernels.AddFactory("Cast", CastKernel::Create);
+  kernels.Add("Bitcast", Bitcast);
+}
 
 }  // namespace runnel

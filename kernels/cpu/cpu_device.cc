@@ -18,24 +18,21 @@
 #include "kernels/cpu/copy_kernels.h"
 #include "kernels/cpu/elementwise_kernels.h"
 #include "kernels/cpu/file_kernels.h"
-#include "kernels/cpu/format_kernel.h"
 #include "kernels/cpu/gather_kernels.h"
 #include "kernels/cpu/gradients/family.h"
 #include "kernels/cpu/grouping/family.h"
 #include "kernels/cpu/image/family.h"
-#include "kernels/cpu/jpeg_kernel.h"
 #include "kernels/cpu/linalg/family.h"
 #include "kernels/cpu/lookup/family.h"
 #include "kernels/cpu/math/family.h"
 #include "kernels/cpu/parsing/family.h"
+#include "kernels/cpu/partition_kernels.h"
 #include "kernels/cpu/pattern_kernels.h"
-#include "kernels/cpu/pool_kernels.h"
 #include "kernels/cpu/ragged/family.h"
 #include "kernels/cpu/random/family.h"
 #include "kernels/cpu/reduction_kernels.h"
-#include "kernels/cpu/resize_kernels.h"
+#include "kernels/cpu/scan_kernels.h"
 #include "kernels/cpu/search_kernels.h"
-#include "kernels/cpu/segment_kernels.h"
 #include "kernels/cpu/signal/family.h"
 #include "kernels/cpu/sparse/family.h"
 #include "kernels/cpu/strings/family.h"
@@ -58,18 +55,15 @@ Device MakeCpuDevice() {
   RegisterListWriteKernels(device.kernels);
   RegisterOptionalKernels(device.kernels);
   RegisterPatternKernels(device.kernels);
-  RegisterPoolKernels(device.kernels);
   RegisterReductionKernels(device.kernels);
-  RegisterResizeKernels(device.kernels);
+  RegisterScanKernels(device.kernels);
   RegisterSearchKernels(device.kernels);
-  RegisterSegmentKernels(device.kernels);
+  RegisterPartitionKernels(device.kernels);
   RegisterTensorArrayKernels(device.kernels);
   RegisterValueKernels(device.kernels);
   RegisterVariableKernels(device.kernels);
   RegisterVariableUpdateKernels(device.kernels);
   RegisterVariantMathKernels(device.kernels);
-  RegisterFormatKernel(device.kernels);
-  RegisterJpegKernel(device.kernels);
   RegisterFileKernels(device.kernels);
   RegisterContractionKernels(device.kernels, NativeEngine());
   RegisterStringsFamily(device.kernels);

@@ -158,6 +158,18 @@ absl::Status AddN(KernelContext& c) {
 
 }  // namespace
 
+void AddLoopKernel(KernelRegistry& kernels, std::string_view op, DataType dtype, UnaryLoop loop) {
+  kernels.AddFactory(op, [=](const Node& node) {
+    return node.input_types[0] == dtype ? std::make_unique<UnaryKernel>(loop, 0) : nullptr;
+  });
+}
+
+void AddLoopKernel(KernelRegistry& kernels, std::string_view op, DataType dtype, BinaryLoop loop) {
+  kernels.AddFactory(op, [=](const Node& node) {
+    return node.input_types[0] == dtype ? std::make_unique<BinaryKernel>(loop, false) : nullptr;
+  });
+}
+
 void RunUnary(const UnaryLoop& loop, float alpha, const Tensor& in, Tensor& out, Workers& workers) {
   ParallelFor(workers, in.size(), loop.nanoseconds, [&](int64_t begin, int64_t end) {
     if (begin == 0) return loop.run(in.data(), out.data(), end, alpha);
@@ -173,7 +185,8 @@ void RegisterElementwiseKernels(KernelRegistry& kernels) {
   kernels.Add("Select", Select, Outputs::kMayOverwrite);
   kernels.Add("SelectV2", Select, Outputs::kMayOverwrite);
   kernels.Add("ClipByValue", ClipByValue, Outputs::kMayOverwrite, kNativeTypes);
-  kernels.Add("AddN", AddN, Outputs::kAllocated, kNativeTypes);
+  kernels.Add("AddN", AddN, Outputs::kAllocated,
+              kNativeTypes | kComplexTypes | TypeSet{DataType::kUint64});
 }
 
 }  // namespace runnel

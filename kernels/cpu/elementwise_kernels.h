@@ -4,11 +4,16 @@
 #include "framework/kernel_registry.h"
 #include "framework/parallel.h"
 #include "framework/tensor.h"
+#include "kernels/cpu/simd/binary_loops.h"
 #include "kernels/cpu/simd/unary_loops.h"
 
 namespace runnel {
 
 void RegisterElementwiseKernels(KernelRegistry& kernels);
+
+// Each gives `op` a kernel for inputs of `dtype`.
+void AddLoopKernel(KernelRegistry& kernels, std::string_view op, DataType dtype, UnaryLoop loop);
+void AddLoopKernel(KernelRegistry& kernels, std::string_view op, DataType dtype, BinaryLoop loop);
 
 // `out` may be `in`.
 void RunUnary(const UnaryLoop& loop, float alpha, const Tensor& in, Tensor& out, Workers& workers);

@@ -17,8 +17,18 @@ absl::Status Read(KernelContext& c) {
   return absl::OkStatus();
 }
 
+absl::Status Write(KernelContext& c) {
+  const std::string& path = c.input(0).scalar<std::string>();
+  RETURN_IF_ERROR(c.run().files->CheckWrite(path));
+  RETURN_IF_ERROR(MakeFolders(FolderOf(path)));
+  return WriteFile(path, c.input(1).scalar<std::string>());
+}
+
 }  // namespace
 
-void RegisterFileKernels(KernelRegistry& kernels) { kernels.Add("ReadFile", Read); }
+void RegisterFileKernels(KernelRegistry& kernels) {
+  kernels.Add("ReadFile", Read);
+  kernels.Add("WriteFile", Write);
+}
 
 }  // namespace runnel

@@ -6,6 +6,7 @@
 #include "framework/ops/axis_plan.h"
 #include "framework/ops/indexing_ops.h"
 #include "kernels/cpu/native_types.h"
+#include "kernels/math/complex.h"
 
 namespace runnel {
 namespace {
@@ -16,7 +17,7 @@ absl::Status ZerosLike(KernelContext& c) {
 }
 
 absl::Status OnesLike(KernelContext& c) {
-  VisitType<float, double, int32_t, int64_t, bool>(
+  VisitType<float, double, int32_t, int64_t, uint64_t, bool, Complex64, Complex128>(
       c.output_dtype(0), [&]<typename T>() { std::ranges::fill(c.output(0).flat<T>(), T(1)); });
   return absl::OkStatus();
 }
@@ -83,7 +84,7 @@ void RegisterPatternKernels(KernelRegistry& kernels) {
   kernels.Add("ZerosLike", ZerosLike, Outputs::kMayOverwrite,
               kPlainTypes | TypeSet{DataType::kString});
   kernels.Add("OnesLike", OnesLike, Outputs::kMayOverwrite,
-              kNativeTypes | TypeSet{DataType::kBool});
+              kNativeTypes | kComplexTypes | TypeSet{DataType::kUint64, DataType::kBool});
   kernels.Add("Range", Range, Outputs::kAllocated, kNativeTypes);
   kernels.Add("OneHot", OneHot);
   kernels.Add("MatrixBandPart", MatrixBandPart);

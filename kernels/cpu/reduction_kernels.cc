@@ -35,7 +35,7 @@ class ReductionKernel final : public Kernel {
     ReduceAxis(loops_, plan.stages.back(), partial, out, c.workers());
     c.buffers().Release(partial);
     if (!averages_) return absl::OkStatus();
-    VisitNativeType(out.dtype(), [&]<typename T>() {
+    VisitType<float, double, int64_t, uint64_t>(out.dtype(), [&]<typename T>() {
       // The mean of no floats is NaN, and that of no integers zero.
       const T count = std::is_integral_v<T> ? std::max<int64_t>(plan.count, 1) : plan.count;
       for (T& sum : out.flat<T>()) sum /= count;
@@ -77,28 +77,6 @@ absl::Status Softmax(KernelContext& c) {
   return absl::OkStatus();
 }
 
-template <bool kMultiplies>
-absl::Status Scan(KernelContext& c) {
-  const auto [outer, length, inner] = c.plan<AxisPlan>();
-  const bool exclusive = c.attr("exclusive").boolean(), reverse = c.attr("reverse").boolean();
-  if (c.output(0).size() == 0) return absl::OkStatus();
-  VisitNativeType(c.output_dtype(0), [&]<typename T>() {
-    const int64_t step = reverse ? -inner : inner;
-    for (int64_t block = 0; block < outer; ++block) {
-      const int64_t start = (block * length + (reverse ? length - 1 : 0)) * inner;
-      const T* x = c.input(0).data<T>() + start;
-      T* y = c.output(0).data<T>() + start;
-      for (int64_t i = 0; i < inner; ++i) y[i] = exclusive ? T(kMultiplies) : x[i];
-      for (int64_t at = 1; at < length; ++at, y += step) {
-        const T* term = x + (exclusive ? at - 1 : at) * step;
-        for (int64_t i = 0; i < inner; ++i)
-          y[step + i] = kMultiplies ? y[i] * term[i] : y[i] + term[i];
-      }
-    }
-  });
-  return absl::OkStatus();
-}
-
 }  // namespace
 
 void ReduceAxis(const ReduceLoops& loops, const AxisPlan& axis, const Tensor& in, Tensor& out,
@@ -128,8 +106,6 @@ void RegisterReductionKernels(KernelRegistry& kernels) {
   });
   kernels.Add("Softmax", Softmax<false>, Outputs::kMayOverwrite, kNativeTypes);
   kernels.Add("LogSoftmax", Softmax<true>, Outputs::kMayOverwrite, kNativeTypes);
-  kernels.Add("Cumsum", Scan<false>, Outputs::kAllocated, kNativeTypes);
-  kernels.Add("Cumprod", Scan<true>, Outputs::kAllocated, kNativeTypes);
 }
 
 }  // namespace runnel

@@ -9,7 +9,7 @@
 
 namespace runnel {
 
-// Reductions, scans and softmax.
+// Reductions and softmax.
 void RegisterReductionKernels(KernelRegistry& kernels);
 
 // Reduces the middle axis of `in` into `out`.

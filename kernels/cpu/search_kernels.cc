@@ -1,11 +1,9 @@
 #include "kernels/cpu/search_kernels.h"
 
 #include <algorithm>
+#include <complex>
 #include <limits>
-#include <numeric>
-#include <vector>
 
-#include "absl/container/flat_hash_map.h"
 #include "framework/errors.h"
 #include "framework/ops/axis_plan.h"
 #include "kernels/cpu/native_types.h"
@@ -44,69 +42,39 @@ absl::Status ArgExtreme(KernelContext& c) {
   return absl::OkStatus();
 }
 
-absl::Status TopK(KernelContext& c) {
-  const auto [rows, length, inner] = c.plan<AxisPlan>();
-  const int64_t k = c.output(0).shape().back();
-  VisitNativeType(c.output_dtype(0), [&]<typename T>() {
-    ParallelFor(c.workers(), k == 0 ? 0 : rows, 3.0 * static_cast<double>(length),
-                [&](int64_t begin, int64_t end) {
-                  std::vector<int64_t> order(length);
-                  for (int64_t row = begin; row < end; ++row) {
-                    const T* x = c.input(0).data<T>() + row * length;
-                    std::iota(order.begin(), order.end(), 0);
-                    // NaN counts as the largest, so that the order is total.
-                    std::ranges::partial_sort(order, order.begin() + k, [x](int64_t a, int64_t b) {
-                      const bool a_is_nan = x[a] != x[a], b_is_nan = x[b] != x[b];
-                      if (a_is_nan != b_is_nan) return a_is_nan;
-                      return x[a] > x[b] || (!(x[a] < x[b]) && a < b);
-                    });
-                    for (int64_t i = 0; i < k; ++i) {
-                      c.output(0).data<T>()[row * k + i] = x[order[i]];
-                      StorePosition(c.output(1), row * k + i, order[i]);
-                    }
-                  }
-                });
-  });
+template <typename T>
+absl::Status WhereNonzero(KernelContext& c) {
+  const Tensor& input = c.input(0);
+  RETURN_IF_ERROR(c.AllocateOutput(
+      0, {input.size() - std::ranges::count(input.flat<T>(), T(0)), input.rank()}));
+  auto* coordinates = c.output(0).data<int64_t>();
+  for (int64_t i = 0; i < input.size(); ++i) {
+    if (input.data<T>()[i] == T(0)) continue;
+    int64_t rest = i;
+    for (int axis = input.rank() - 1; axis >= 0; rest /= input.dim(axis--))
+      coordinates[axis] = rest % input.dim(axis);
+    coordinates += input.rank();
+  }
   return absl::OkStatus();
 }
 
 absl::Status Where(KernelContext& c) {
-  const Tensor& input = c.input(0);
-  absl::Status status;
-  VisitType<bool, float, double, int32_t, int64_t>(input.dtype(), [&]<typename T>() {
-    status = c.AllocateOutput(
-        0, {input.size() - std::ranges::count(input.flat<T>(), T(0)), input.rank()});
-    auto* coordinates = c.output(0).data<int64_t>();
-    for (int64_t i = 0; status.ok() && i < input.size(); ++i) {
-      if (input.data<T>()[i] == T(0)) continue;
-      int64_t rest = i;
-      for (int axis = input.rank() - 1; axis >= 0; rest /= input.dim(axis--))
-        coordinates[axis] = rest % input.dim(axis);
-      coordinates += input.rank();
-    }
-  });
-  return status;
-}
-
-absl::Status Unique(KernelContext& c) {
-  const Tensor& input = c.input(0);
-  RETURN_IF_ERROR(c.AllocateOutput(1, input.shape()));
-  std::vector<int64_t> firsts;
-  VisitType<bool, float, double, int32_t, int64_t, std::string>(input.dtype(), [&]<typename T>() {
-    absl::flat_hash_map<T, int64_t> ids;
-    for (int64_t i = 0; i < input.size(); ++i) {
-      const T& value = input.data<T>()[i];
-      int64_t id = std::ssize(firsts);
-      // Each NaN differs from everything, so none may be a key.
-      if (value == value) id = ids.try_emplace(value, id).first->second;
-      if (id == std::ssize(firsts)) firsts.push_back(i);
-      StorePosition(c.output(1), i, id);
-    }
-  });
-  RETURN_IF_ERROR(c.AllocateOutput(0, {std::ssize(firsts)}));
-  for (int64_t i = 0; i < std::ssize(firsts); ++i)
-    CopyElements(input, firsts[i], c.output(0), i, 1);
-  return absl::OkStatus();
+  switch (c.input(0).dtype()) {
+    case DataType::kBool:
+      return WhereNonzero<bool>(c);
+    case DataType::kInt32:
+      return WhereNonzero<int32_t>(c);
+    case DataType::kFloat32:
+      return WhereNonzero<float>(c);
+    case DataType::kFloat64:
+      return WhereNonzero<double>(c);
+    case DataType::kComplex64:
+      return WhereNonzero<std::complex<float>>(c);
+    case DataType::kComplex128:
+      return WhereNonzero<std::complex<double>>(c);
+    default:
+      return WhereNonzero<int64_t>(c);
+  }
 }
 
 }  // namespace
@@ -115,9 +83,8 @@ void RegisterSearchKernels(KernelRegistry& kernels) {
   constexpr TypeSet kWithBool = kNativeTypes | TypeSet{DataType::kBool};
   kernels.Add("ArgMax", ArgExtreme<true>, Outputs::kAllocated, kWithBool | kIntegerTypes);
   kernels.Add("ArgMin", ArgExtreme<false>, Outputs::kAllocated, kWithBool | kIntegerTypes);
-  kernels.Add("TopKV2", TopK, Outputs::kAllocated, kNativeTypes | TypeSet{DataType::kInt16});
-  kernels.Add("Where", Where, Outputs::kSetByKernel, kWithBool);
-  kernels.Add("Unique", Unique, Outputs::kSetByKernel, kWithBool | TypeSet{DataType::kString});
+  kernels.Add("Where", Where, Outputs::kSetByKernel,
+              kWithBool | kComplexTypes | TypeSet{DataType::kUint64});
 }
 
 }  // namespace runnel

@@ -5,7 +5,7 @@
 
 namespace runnel {
 
-// Ops that return the positions of elements: ArgMax, ArgMin, TopKV2, Where and Unique.
+// Ops that return the positions of elements: ArgMax, ArgMin and Where.
 void RegisterSearchKernels(KernelRegistry& kernels);
 
 }  // namespace runnel

@@ -6,13 +6,14 @@
 #include "framework/graph.h"
 #include "framework/variant.h"
 #include "kernels/cpu/broadcasting.h"
+#include "kernels/cpu/update_loops.h"
 
 namespace runnel {
 namespace {
 
 absl::StatusOr<const Variant*> AsVariant(const ObjectRef& element) {
   const auto* variant = dynamic_cast<const Variant*>(element.get());
-  if (variant == nullptr) return InvalidArgument("the variant holds no list or optional");
+  if (variant == nullptr) return InvalidArgument("the variant holds no value");
   return variant;
 }
 
@@ -31,8 +32,6 @@ absl::StatusOr<Tensor> ZerosLike(const Tensor& model) {
   return zeros;
 }
 
-absl::StatusOr<Tensor> Add(const Tensor& a, const Tensor& b, Workers& workers);
-
 absl::StatusOr<ObjectRef> AddVariants(const Variant& a, const Variant& b, Workers& workers) {
   if (typeid(a) != typeid(b) || a.tensors.size() != b.tensors.size()) {
     return InvalidArgument("variants of %d and %d tensors, or of different kinds, cannot be added",
@@ -49,26 +48,7 @@ absl::StatusOr<ObjectRef> AddVariants(const Variant& a, const Variant& b, Worker
     list->element_shape = *shape;
   }
   for (size_t i = 0; i < a.tensors.size(); ++i) {
-    ASSIGN_OR_RETURN(sum->tensors[i], Add(a.tensors[i], b.tensors[i], workers));
-  }
-  return sum;
-}
-
-absl::StatusOr<Tensor> Add(const Tensor& a, const Tensor& b, Workers& workers) {
-  if (!a.has_value() || !b.has_value()) return a.has_value() ? a : b;
-  if (a.dtype() != b.dtype() || a.shape() != b.shape())
-    return InvalidArgument("%s and %s cannot be added", a.Describe(), b.Describe());
-  ASSIGN_OR_RETURN(Tensor sum, Tensor::Allocate(a.dtype(), a.shape()));
-  if (a.dtype() != DataType::kVariant) {
-    const BinaryLoop add = FindBinaryLoop("AddV2", a.dtype());
-    if (add.run == nullptr) return Unimplemented("Runnel cannot add lists of %v", a.dtype());
-    RETURN_IF_ERROR(RunBinary(add, a, b, sum, workers));
-    return sum;
-  }
-  for (int64_t i = 0; i < a.size(); ++i) {
-    ASSIGN_OR_RETURN(const Variant* x, AsVariant(a.data<ObjectRef>()[i]));
-    ASSIGN_OR_RETURN(const Variant* y, AsVariant(b.data<ObjectRef>()[i]));
-    ASSIGN_OR_RETURN(sum.data<ObjectRef>()[i], AddVariants(*x, *y, workers));
+    ASSIGN_OR_RETURN(sum->tensors[i], AddTensors(a.tensors[i], b.tensors[i], workers));
   }
   return sum;
 }
@@ -76,7 +56,7 @@ absl::StatusOr<Tensor> Add(const Tensor& a, const Tensor& b, Workers& workers) {
 absl::Status AddNKernel(KernelContext& c) {
   c.output(0) = c.input(0);
   for (int i = 1; i < c.num_inputs(); ++i) {
-    ASSIGN_OR_RETURN(c.output(0), Add(c.output(0), c.input(i), c.workers()));
+    ASSIGN_OR_RETURN(c.output(0), AddTensors(c.output(0), c.input(i), c.workers()));
   }
   return absl::OkStatus();
 }
@@ -87,6 +67,25 @@ absl::Status ZerosLikeKernel(KernelContext& c) {
 }
 
 }  // namespace
+
+absl::StatusOr<Tensor> AddTensors(const Tensor& a, const Tensor& b, Workers& workers) {
+  if (!a.has_value() || !b.has_value()) return a.has_value() ? a : b;
+  if (a.dtype() != b.dtype() || a.shape() != b.shape())
+    return InvalidArgument("%s and %s cannot be added", a.Describe(), b.Describe());
+  ASSIGN_OR_RETURN(Tensor sum, Tensor::Allocate(a.dtype(), a.shape()));
+  if (a.dtype() != DataType::kVariant) {
+    const BinaryLoop add = FindUpdateLoop("AddV2", a.dtype());
+    if (add.run == nullptr) return Unimplemented("Runnel cannot add elements of %v", a.dtype());
+    RETURN_IF_ERROR(RunBinary(add, a, b, sum, workers));
+    return sum;
+  }
+  for (int64_t i = 0; i < a.size(); ++i) {
+    ASSIGN_OR_RETURN(const Variant* x, AsVariant(a.data<ObjectRef>()[i]));
+    ASSIGN_OR_RETURN(const Variant* y, AsVariant(b.data<ObjectRef>()[i]));
+    ASSIGN_OR_RETURN(sum.data<ObjectRef>()[i], AddVariants(*x, *y, workers));
+  }
+  return sum;
+}
 
 void RegisterVariantMathKernels(KernelRegistry& kernels) {
   kernels.Add("AddN", AddNKernel, Outputs::kSetByKernel, {DataType::kVariant});

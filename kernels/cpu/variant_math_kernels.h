@@ -5,8 +5,11 @@
 
 namespace runnel {
 
-// AddN and ZerosLike of lists and optionals, which gradients of loops use.
+// AddN and ZerosLike of lists, optionals and ragged tensors, which gradients of loops use.
 void RegisterVariantMathKernels(KernelRegistry& kernels);
+
+// The sum of two tensors of one shape, which may hold variants.
+absl::StatusOr<Tensor> AddTensors(const Tensor& a, const Tensor& b, Workers& workers);
 
 }  // namespace runnel
 

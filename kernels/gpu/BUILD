@@ -80,7 +80,7 @@ cc_library(
         "//framework:errors",
         "//framework:kernel_registry",
         "//framework/ops:gather_ops",
-        "//framework/ops:indexing_ops",
+        "//framework/ops/grouping:segment_ops",
     ],
 )
 

@@ -5,7 +5,7 @@
 
 #include "framework/errors.h"
 #include "framework/ops/gather_ops.h"
-#include "framework/ops/indexing_ops.h"
+#include "framework/ops/grouping/segment_ops.h"
 #include "kernels/gpu/copy_kernels.h"
 #include "kernels/gpu/gpu_kernel.h"
 

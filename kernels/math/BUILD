@@ -66,3 +66,10 @@ cc_library(
     ],
     deps = [":float_math"],
 )
+
+cc_library(
+    name = "complex",
+    hdrs = ["complex.h"],
+    visibility = ["//kernels/cpu:__subpackages__"],
+    deps = ["//framework:data_type"],
+)

@@ -53,7 +53,7 @@ struct Div : Division {
   static constexpr const char* kName = "Div";
   template <typename T>
   RUNNEL_ELEMENTWISE static T Apply(T x, T y) {
-    if constexpr (std::is_integral_v<T>) {
+    if constexpr (std::is_integral_v<T> && std::is_signed_v<T>) {
       if (y == -1) return -x;
     }
     return x / y;
@@ -77,7 +77,7 @@ struct TruncateMod : Division {
   template <typename T>
   RUNNEL_ELEMENTWISE static T Apply(T x, T y) {
     if constexpr (std::is_integral_v<T>) {
-      return y == -1 ? 0 : x % y;
+      return std::is_signed_v<T> && y == T(-1) ? 0 : x % y;
     } else {
       return std::fmod(x, y);
     }
@@ -129,10 +129,13 @@ struct Pow {
 template <typename Op, typename T>
 RUNNEL_ELEMENTWISE constexpr T IdentityOf() {
   using Limits = std::numeric_limits<T>;
-  if (std::is_same_v<Op, Maximum>)
+  if constexpr (std::is_same_v<Op, Maximum>) {
     return Limits::has_infinity ? -Limits::infinity() : Limits::lowest();
-  if (std::is_same_v<Op, Minimum>) return Limits::has_infinity ? Limits::infinity() : Limits::max();
-  return std::is_same_v<Op, Mul> || std::is_same_v<Op, LogicalAnd> ? 1 : 0;
+  } else if constexpr (std::is_same_v<Op, Minimum>) {
+    return Limits::has_infinity ? Limits::infinity() : Limits::max();
+  } else {
+    return std::is_same_v<Op, Mul> || std::is_same_v<Op, LogicalAnd> ? 1 : 0;
+  }
 }
 
 }  // namespace runnel::binary

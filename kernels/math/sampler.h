@@ -29,8 +29,11 @@ class Sampler {
     return Inside(aligns_corners_ != 0 ? std::round(position) : std::floor(position));
   }
 
+  // Where `at` falls among the original's pixels, each of which lies at its index.
+  RUNNEL_ELEMENTWISE float Source(int64_t at) const { return Position(at) - shift_; }
+
   RUNNEL_ELEMENTWISE Pair Around(int64_t at) const {
-    const float position = Position(at) - shift_, low = std::floor(position);
+    const float position = Source(at), low = std::floor(position);
     return {Inside(low), Inside(std::ceil(position)), position - low};
   }
 

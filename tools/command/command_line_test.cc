@@ -130,10 +130,10 @@ TEST_F(CommandTest, CheckListsAllThatIsMissingAtOnce) {
             "loading: ok\nsignature add: ok\nsignature serving_default: ok\nsignature spin: ok\n");
   Write("foreign.pb", GraphDefBytes(R"(
     function branch
-      x = Arg complex64
-      y = Tanh(x)
+      x = Arg int32
+      y = Reciprocal(x)
     return y
-    x = Arg complex64
+    x = Arg int32
     odd = Unheard(x)
     y = If(x, x, ^odd) then_branch=branch else_branch=branch
     last = Detokenize(y)
@@ -141,7 +141,7 @@ TEST_F(CommandTest, CheckListsAllThatIsMissingAtOnce) {
   const ShellResult result = Runnel("check foreign.pb");
   EXPECT_EQ(result.exit_code, 1);
   for (const char* part :
-       {"Unheard ", "1 node, such as 'odd'", "Tanh for complex64", "Detokenize "})
+       {"Unheard ", "1 node, such as 'odd'", "Reciprocal for int32", "Detokenize "})
     EXPECT_CONTAINS(result.out, part);
   EXPECT_EQ(Out("check foreign.pb --outputs x"),
             "loading: ok\nsignature of the given outputs: ok\n");

@@ -1,7 +1,17 @@
 #include "framework/ops/gradients/family.h"
 
+#include "framework/ops/gradients/elementwise_gradients.h"
+#include "framework/ops/gradients/layer_gradients.h"
+#include "framework/ops/gradients/loss_ops.h"
+#include "framework/ops/gradients/shape_gradients.h"
+
 namespace runnel {
 
-void DefineGradientsFamily(OpRegistry& /*ops*/) {}
+void DefineGradientsFamily(OpRegistry& ops) {
+  DefineElementwiseGradients(ops);
+  DefineLayerGradients(ops);
+  DefineLossOps(ops);
+  DefineShapeGradients(ops);
+}
 
 }  // namespace runnel

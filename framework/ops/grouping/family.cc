@@ -1,7 +1,17 @@
 #include "framework/ops/grouping/family.h"
 
+#include "framework/ops/grouping/count_ops.h"
+#include "framework/ops/grouping/order_ops.h"
+#include "framework/ops/grouping/segment_ops.h"
+#include "framework/ops/grouping/unique_ops.h"
+
 namespace runnel {
 
-void DefineGroupingFamily(OpRegistry& /*ops*/) {}
+void DefineGroupingFamily(OpRegistry& ops) {
+  DefineCountOps(ops);
+  DefineOrderOps(ops);
+  DefineSegmentOps(ops);
+  DefineUniqueOps(ops);
+}
 
 }  // namespace runnel

@@ -5,4 +5,17 @@ cc_library(
     srcs = ["family.cc"],
     hdrs = ["family.h"],
     visibility = ["//framework/ops:__pkg__"],
+    deps = [":table_ops"],
+)
+
+cc_library(
+    name = "table_ops",
+    srcs = ["table_ops.cc"],
+    hdrs = ["table_ops.h"],
+    deps = [
+        "//framework:graph_builder",
+        "//framework:op_def",
+        "//framework:shape_context",
+        "@runnel_absl//absl/strings",
+    ],
 )

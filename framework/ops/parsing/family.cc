@@ -1,7 +1,15 @@
 #include "framework/ops/parsing/family.h"
 
+#include "framework/ops/parsing/decode_ops.h"
+#include "framework/ops/parsing/example_ops.h"
+#include "framework/ops/parsing/legacy_example_ops.h"
+
 namespace runnel {
 
-void DefineParsingFamily(OpRegistry& /*ops*/) {}
+void DefineParsingFamily(OpRegistry& ops) {
+  DefineDecodeOps(ops);
+  DefineExampleOps(ops);
+  DefineLegacyExampleOps(ops);
+}
 
 }  // namespace runnel

@@ -1,7 +1,17 @@
 #include "framework/ops/sparse/family.h"
 
+#include "framework/ops/sparse/arithmetic_ops.h"
+#include "framework/ops/sparse/cross_ops.h"
+#include "framework/ops/sparse/layout_ops.h"
+#include "framework/ops/sparse/set_ops.h"
+
 namespace runnel {
 
-void DefineSparseFamily(OpRegistry& /*ops*/) {}
+void DefineSparseFamily(OpRegistry& ops) {
+  DefineSparseArithmeticOps(ops);
+  DefineCrossOps(ops);
+  DefineSparseLayoutOps(ops);
+  DefineSetOps(ops);
+}
 
 }  // namespace runnel

@@ -5,4 +5,34 @@ cc_library(
     srcs = ["family.cc"],
     hdrs = ["family.h"],
     visibility = ["//framework/ops:__pkg__"],
+    deps = [
+        ":string_ops",
+        ":token_ops",
+    ],
+)
+
+cc_library(
+    name = "string_ops",
+    srcs = ["string_ops.cc"],
+    hdrs = ["string_ops.h"],
+    deps = [
+        "//framework:errors",
+        "//framework:graph_builder",
+        "//framework:op_def",
+        "//framework:shape_context",
+        "//framework/ops:broadcast_plan",
+    ],
+)
+
+cc_library(
+    name = "token_ops",
+    srcs = ["token_ops.cc"],
+    hdrs = ["token_ops.h"],
+    visibility = ["//kernels/cpu:__subpackages__"],
+    deps = [
+        "//framework:errors",
+        "//framework:op_def",
+        "//framework:shape",
+        "//framework:shape_context",
+    ],
 )

@@ -1,7 +1,13 @@
 #include "framework/ops/strings/family.h"
 
+#include "framework/ops/strings/string_ops.h"
+#include "framework/ops/strings/token_ops.h"
+
 namespace runnel {
 
-void DefineStringsFamily(OpRegistry& /*ops*/) {}
+void DefineStringsFamily(OpRegistry& ops) {
+  DefineStringOps(ops);
+  DefineTokenOps(ops);
+}
 
 }  // namespace runnel

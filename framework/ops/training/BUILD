@@ -5,4 +5,29 @@ cc_library(
     srcs = ["family.cc"],
     hdrs = ["family.h"],
     visibility = ["//framework/ops:__pkg__"],
+    deps = [":update_formulas"],
+)
+
+cc_library(
+    name = "optimizer",
+    srcs = ["optimizer.cc"],
+    hdrs = ["optimizer.h"],
+    visibility = ["//kernels/cpu:__subpackages__"],
+    deps = [
+        "//framework:errors",
+        "//framework:op_def",
+        "//framework:shape_context",
+        "//framework/ops:variable_ops",
+        "@runnel_absl//absl/strings",
+    ],
+)
+
+cc_library(
+    name = "update_formulas",
+    hdrs = ["update_formulas.h"],
+    visibility = [
+        "//compiler/lowering:__pkg__",
+        "//kernels/cpu:__subpackages__",
+    ],
+    deps = [":optimizer"],
 )

@@ -1,7 +1,12 @@
 #include "framework/ops/training/family.h"
 
+#include "framework/ops/training/update_formulas.h"
+
 namespace runnel {
 
-void DefineTrainingFamily(OpRegistry& /*ops*/) {}
+void DefineTrainingFamily(OpRegistry& ops) {
+  update::ForEachRule(
+      [&]<size_t kIndex>() { DefineOptimizerOps(update::kOptimizer<kIndex>, ops); });
+}
 
 }  // namespace runnel

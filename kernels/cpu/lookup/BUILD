@@ -5,4 +5,73 @@ cc_library(
     srcs = ["family.cc"],
     hdrs = ["family.h"],
     visibility = ["//kernels/cpu:__pkg__"],
+    deps = [":table_kernels"],
+)
+
+cc_library(
+    name = "dense_table",
+    srcs = ["dense_table.cc"],
+    hdrs = ["dense_table.h"],
+    deps = [
+        ":lookup_table",
+        "//framework:errors",
+        "//kernels/cpu/strings:hashes",
+        "@runnel_absl//absl/status:statusor",
+    ],
+)
+
+cc_library(
+    name = "hash_table",
+    srcs = ["hash_table.cc"],
+    hdrs = ["hash_table.h"],
+    deps = [
+        ":lookup_table",
+        "//framework:errors",
+        "//framework:tensor_text",
+        "@runnel_absl//absl/container:flat_hash_map",
+        "@runnel_absl//absl/functional:function_ref",
+    ],
+)
+
+cc_library(
+    name = "lookup_table",
+    srcs = ["lookup_table.cc"],
+    hdrs = ["lookup_table.h"],
+    deps = [
+        "//framework:errors",
+        "//framework:run_context",
+        "//framework:tensor",
+        "@runnel_absl//absl/container:inlined_vector",
+        "@runnel_absl//absl/status:statusor",
+    ],
+)
+
+cc_library(
+    name = "table_kernels",
+    srcs = ["table_kernels.cc"],
+    hdrs = ["table_kernels.h"],
+    deps = [
+        ":dense_table",
+        ":hash_table",
+        ":vocabulary_file",
+        "//framework:errors",
+        "//framework:file_access",
+        "//framework:kernel_registry",
+        "//framework:resource_table",
+        "@runnel_absl//absl/strings",
+    ],
+)
+
+cc_library(
+    name = "vocabulary_file",
+    srcs = ["vocabulary_file.cc"],
+    hdrs = ["vocabulary_file.h"],
+    deps = [
+        ":lookup_table",
+        "//common_runtime/formats:file",
+        "//framework:errors",
+        "//kernels/cpu/strings:parse_element",
+        "@runnel_absl//absl/status:statusor",
+        "@runnel_absl//absl/strings",
+    ],
 )

@@ -5,4 +5,64 @@ cc_library(
     srcs = ["family.cc"],
     hdrs = ["family.h"],
     visibility = ["//kernels/cpu:__pkg__"],
+    deps = [
+        ":conversion_kernels",
+        ":gather_kernels",
+        ":variant_kernels",
+    ],
+)
+
+cc_library(
+    name = "conversion_kernels",
+    srcs = ["conversion_kernels.cc"],
+    hdrs = ["conversion_kernels.h"],
+    deps = [
+        ":splits",
+        "//framework:errors",
+        "//framework:kernel_registry",
+        "//kernels/cpu/grouping:rows",
+        "//kernels/cpu/sparse:coordinates",
+    ],
+)
+
+cc_library(
+    name = "gather_kernels",
+    srcs = ["gather_kernels.cc"],
+    hdrs = ["gather_kernels.h"],
+    deps = [
+        ":splits",
+        "//framework:errors",
+        "//framework:kernel_registry",
+        "//kernels/cpu:native_types",
+        "//kernels/cpu/grouping:rows",
+    ],
+)
+
+cc_library(
+    name = "splits",
+    srcs = ["splits.cc"],
+    hdrs = ["splits.h"],
+    visibility = [
+        "//kernels/cpu/grouping:__pkg__",
+        "//kernels/cpu/sparse:__pkg__",
+    ],
+    deps = [
+        "//framework:errors",
+        "//framework:kernel",
+        "//kernels/cpu/grouping:rows",
+        "@runnel_absl//absl/status:statusor",
+    ],
+)
+
+cc_library(
+    name = "variant_kernels",
+    srcs = ["variant_kernels.cc"],
+    hdrs = ["variant_kernels.h"],
+    deps = [
+        ":splits",
+        "//framework:errors",
+        "//framework:kernel_registry",
+        "//framework:variant",
+        "//kernels/cpu/grouping:rows",
+    ],
 )

@@ -5,10 +5,91 @@ cc_library(
     srcs = ["family.cc"],
     hdrs = ["family.h"],
     visibility = ["//kernels/cpu:__pkg__"],
+    deps = [
+        ":choice_kernels",
+        ":distorted_box_kernel",
+        ":fill_kernels",
+        ":rejection_kernels",
+        ":streams",
+    ],
 )
 
 cc_library(
     name = "philox",
     hdrs = ["philox.h"],
     visibility = ["//kernels/cpu:__subpackages__"],
+)
+
+cc_library(
+    name = "choice_kernels",
+    srcs = ["choice_kernels.cc"],
+    hdrs = ["choice_kernels.h"],
+    deps = [
+        ":streams",
+        "//framework:errors",
+        "//framework:graph",
+        "//framework:kernel_registry",
+    ],
+)
+
+cc_library(
+    name = "distorted_box_kernel",
+    srcs = ["distorted_box_kernel.cc"],
+    hdrs = ["distorted_box_kernel.h"],
+    deps = [
+        ":streams",
+        "//framework:errors",
+        "//framework:kernel_registry",
+    ],
+)
+
+cc_library(
+    name = "fill_kernels",
+    srcs = ["fill_kernels.cc"],
+    hdrs = ["fill_kernels.h"],
+    deps = [
+        ":streams",
+        ":variates",
+        "//framework:errors",
+        "//framework:graph",
+        "//framework:kernel_registry",
+        "//framework:narrow_float",
+        "//framework/ops/random:seeding",
+    ],
+)
+
+cc_library(
+    name = "rejection_kernels",
+    srcs = ["rejection_kernels.cc"],
+    hdrs = ["rejection_kernels.h"],
+    deps = [
+        ":streams",
+        ":variates",
+        "//framework:errors",
+        "//framework:kernel_registry",
+        "//framework:narrow_float",
+        "//kernels/cpu:native_types",
+    ],
+)
+
+cc_library(
+    name = "streams",
+    srcs = ["streams.cc"],
+    hdrs = ["streams.h"],
+    deps = [
+        ":philox",
+        "//framework:errors",
+        "//framework:kernel_registry",
+        "//framework:resource_table",
+        "//framework:variable",
+        "//framework/ops/random:seeding",
+        "@runnel_absl//absl/status:statusor",
+        "@runnel_absl//absl/strings",
+    ],
+)
+
+cc_library(
+    name = "variates",
+    hdrs = ["variates.h"],
+    deps = [":philox"],
 )

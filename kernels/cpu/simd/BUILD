@@ -3,12 +3,16 @@ load("//tools/cc:defs.bzl", "cc_library", "cc_test")
 cc_library(
     name = "binary_loops",
     srcs = ["binary_loops.cc"],
-    hdrs = ["binary_loops.h"],
+    hdrs = [
+        "binary_loops.h",
+        "scalar_loop.h",
+    ],
     visibility = ["//kernels:__subpackages__"],
     deps = [
         ":dispatch",
         "//framework:data_type",
         "//kernels/math:binary",
+        "//kernels/math:complex",
     ],
 )
 
@@ -47,6 +51,7 @@ cc_library(
         ":dispatch",
         "//framework:data_type",
         "//kernels/math:binary",
+        "//kernels/math:complex",
     ],
 )
 

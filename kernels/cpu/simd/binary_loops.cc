@@ -4,7 +4,9 @@
 #include <array>
 
 #include "kernels/cpu/simd/dispatch.h"
+#include "kernels/cpu/simd/scalar_loop.h"
 #include "kernels/math/binary.h"
+#include "kernels/math/complex.h"
 
 namespace runnel {
 namespace {
@@ -34,22 +36,6 @@ struct VectorLoop {
   }
 };
 
-template <typename Op, typename T>
-const char* ScalarLoop(const RowOperand& x, const RowOperand& y, void* out, int64_t rows,
-                       int64_t count) {
-  const T *a = static_cast<const T*>(x.data), *b = static_cast<const T*>(y.data);
-  auto* z = static_cast<decltype(Op::Apply(*a, *b))*>(out);
-  for (; rows > 0; --rows, a += x.row_stride, b += y.row_stride, z += count) {
-    for (int64_t i = 0; i < count; ++i) {
-      if constexpr (std::is_integral_v<T> && requires { Op::kRejection; }) {
-        if (Op::Rejects(b[i * y.step])) return Op::kRejection;
-      }
-      z[i] = Op::Apply(a[i * x.step], b[i * y.step]);
-    }
-  }
-  return nullptr;
-}
-
 template <typename Op, typename... Types>
 BinaryLoop Vectors(DataType dtype) {
   BinaryLoop loop;
@@ -65,10 +51,21 @@ BinaryLoop Scalars(DataType dtype) {
   return loop;
 }
 
+// No dtype is wider than uint64, so it needs loops of its own.
 template <typename Op>
-constexpr auto kNumeric = Vectors<Op, float, double, int32_t, int64_t>;
+BinaryLoop Real(DataType dtype) {
+  return dtype == DataType::kUint64 ? Scalars<Op, uint64_t>(dtype)
+                                    : Vectors<Op, float, double, int32_t, int64_t>(dtype);
+}
 template <typename Op>
-constexpr auto kScalarNumeric = Scalars<Op, float, double, int32_t, int64_t>;
+constexpr auto kScalarReal = Scalars<Op, float, double, int32_t, int64_t, uint64_t>;
+template <typename Op>
+constexpr auto kComplex = Scalars<Op, Complex64, Complex128>;
+
+template <typename Op, typename ComplexOp = Op>
+BinaryLoop Numeric(DataType dtype) {
+  return kComplexTypes.contains(dtype) ? kComplex<ComplexOp>(dtype) : Real<Op>(dtype);
+}
 
 // Strings are compared and joined by reference, which the other ops' signatures do not allow for.
 struct Join {
@@ -86,36 +83,37 @@ struct Entry {
 };
 
 constexpr auto kEntries = std::to_array<Entry>({
-    {"Add", kNumeric<binary::Add>},
+    {"Add", Numeric<binary::Add>},
     {"Add", Scalars<Join, std::string>},
-    {"AddV2", kNumeric<binary::Add>},
-    {"BiasAdd", kNumeric<binary::Add>},
-    {"Sub", kNumeric<binary::Sub>},
-    {"Mul", kNumeric<binary::Mul>},
-    {"SquaredDifference", kNumeric<binary::SquaredDifference>},
-    {"Maximum", kNumeric<binary::Maximum>},
-    {"Minimum", kNumeric<binary::Minimum>},
+    {"AddV2", Numeric<binary::Add>},
+    {"BiasAdd", Numeric<binary::Add>},
+    {"Sub", Numeric<binary::Sub>},
+    {"Mul", Numeric<binary::Mul, ComplexMul>},
+    {"SquaredDifference", Real<binary::SquaredDifference>},
+    {"Maximum", Real<binary::Maximum>},
+    {"Minimum", Real<binary::Minimum>},
     {"RealDiv", Vectors<binary::Div, float, double>},
+    {"RealDiv", kComplex<binary::Div>},
     {"Div", Vectors<binary::Div, float, double>},
-    {"Div", Scalars<binary::Div, int32_t, int64_t>},
+    {"Div", Scalars<binary::Div, int32_t, int64_t, uint64_t, Complex64, Complex128>},
     {"DivNoNan", Vectors<binary::DivNoNan, float, double>},
     {"MulNoNan", Vectors<binary::MulNoNan, float, double>},
-    {"TruncateDiv", kScalarNumeric<binary::TruncateDiv>},
-    {"FloorDiv", kScalarNumeric<binary::FloorDiv>},
-    {"FloorMod", kScalarNumeric<binary::FloorMod>},
-    {"Mod", kScalarNumeric<binary::TruncateMod>},
-    {"TruncateMod", kScalarNumeric<binary::TruncateMod>},
-    {"Pow", kScalarNumeric<binary::Pow>},
+    {"TruncateDiv", kScalarReal<binary::TruncateDiv>},
+    {"FloorDiv", kScalarReal<binary::FloorDiv>},
+    {"FloorMod", kScalarReal<binary::FloorMod>},
+    {"Mod", kScalarReal<binary::TruncateMod>},
+    {"TruncateMod", kScalarReal<binary::TruncateMod>},
+    {"Pow", kScalarReal<binary::Pow>},
     {"Atan2", Scalars<binary::Atan2, float, double>},
-    {"Less", kNumeric<binary::Less>},
-    {"LessEqual", kNumeric<binary::LessEqual>},
-    {"Greater", kNumeric<binary::Greater>},
-    {"GreaterEqual", kNumeric<binary::GreaterEqual>},
-    {"Equal", kNumeric<binary::Equal>},
-    {"Equal", Scalars<binary::Equal, bool, uint64_t>},
+    {"Less", Real<binary::Less>},
+    {"LessEqual", Real<binary::LessEqual>},
+    {"Greater", Real<binary::Greater>},
+    {"GreaterEqual", Real<binary::GreaterEqual>},
+    {"Equal", Numeric<binary::Equal>},
+    {"Equal", Scalars<binary::Equal, bool>},
     {"Equal", Scalars<CompareText<true>, std::string>},
-    {"NotEqual", kNumeric<binary::NotEqual>},
-    {"NotEqual", Scalars<binary::NotEqual, bool, uint64_t>},
+    {"NotEqual", Numeric<binary::NotEqual>},
+    {"NotEqual", Scalars<binary::NotEqual, bool>},
     {"NotEqual", Scalars<CompareText<false>, std::string>},
     {"LogicalAnd", Vectors<binary::LogicalAnd, bool>},
     {"LogicalOr", Vectors<binary::LogicalOr, bool>},

@@ -5,6 +5,7 @@
 
 #include "kernels/cpu/simd/dispatch.h"
 #include "kernels/math/binary.h"
+#include "kernels/math/complex.h"
 
 namespace runnel {
 namespace {
@@ -121,13 +122,45 @@ ReduceLoops Find(DataType dtype) {
   return loops;
 }
 
+// For the dtypes that are seldom hot.
+template <typename Op, typename T, T (*kIdentity)()>
+struct Serial {
+  static void Columns(const void* in, void* out, int64_t length, int64_t stride, int64_t count) {
+    for (int64_t column = 0; column < count; ++column) {
+      T total = kIdentity();
+      for (int64_t row = 0; row < length; ++row)
+        total = Op::Apply(total, static_cast<const T*>(in)[row * stride + column]);
+      static_cast<T*>(out)[column] = total;
+    }
+  }
+  static void Rows(const void* in, void* out, int64_t rows, int64_t length) {
+    for (int64_t row = 0; row < rows; ++row)
+      Columns(static_cast<const T*>(in) + row * length, static_cast<T*>(out) + row, length, 1, 1);
+  }
+  static constexpr ReduceLoops kLoops = {Rows, Columns};
+};
+
+template <typename Op>
+ReduceLoops FindReal(DataType dtype) {
+  if (dtype == DataType::kUint64) return Serial<Op, uint64_t, IdentityOf<Op, uint64_t>>::kLoops;
+  return Find<Op, float, double, int32_t, int64_t>(dtype);
+}
+
+ReduceLoops FindProduct(DataType dtype) {
+  ReduceLoops loops = FindReal<binary::Mul>(dtype);
+  VisitType<Complex64, Complex128>(dtype, [&]<typename T>() {
+    loops = Serial<ComplexMul, T, IdentityOf<binary::Mul, T>>::kLoops;
+  });
+  return loops;
+}
+
 }  // namespace
 
 ReduceLoops FindReduceLoops(std::string_view name, DataType dtype) {
-  if (name == "Sum") return Find<binary::Add, float, double, int32_t, int64_t>(dtype);
-  if (name == "Prod") return Find<binary::Mul, float, double, int32_t, int64_t>(dtype);
-  if (name == "Max") return Find<binary::Maximum, float, double, int32_t, int64_t>(dtype);
-  if (name == "Min") return Find<binary::Minimum, float, double, int32_t, int64_t>(dtype);
+  if (name == "Sum") return FindReal<binary::Add>(dtype);
+  if (name == "Prod") return FindProduct(dtype);
+  if (name == "Max") return FindReal<binary::Maximum>(dtype);
+  if (name == "Min") return FindReal<binary::Minimum>(dtype);
   if (name == "All") return Find<binary::LogicalAnd, bool>(dtype);
   return name == "Any" ? Find<binary::LogicalOr, bool>(dtype) : ReduceLoops();
 }

@@ -34,6 +34,11 @@ UnaryLoop Simple(DataType dtype) {
 template <typename Op>
 constexpr auto kNumeric = Simple<Op, float, double, int32_t, int64_t>;
 template <typename Op>
+UnaryLoop AlsoUnsigned(DataType dtype) {
+  if (dtype == DataType::kUint64) return {Portable<Loop<Op, uint64_t>>(), 0.5};
+  return kNumeric<Op>(dtype);
+}
+template <typename Op>
 constexpr auto kFloating = Simple<Op, float, double>;
 
 // A call to the C library for each element.
@@ -60,10 +65,10 @@ constexpr auto kEntries = std::to_array<Entry>({
     {"Abs", kNumeric<unary::Abs>},
     {"Neg", kNumeric<unary::Neg>},
     {"Sign", kNumeric<unary::Sign>},
-    {"Square", kNumeric<unary::Square>},
+    {"Square", AlsoUnsigned<unary::Square>},
     {"Round", kNumeric<unary::Round>},
-    {"Relu", kNumeric<unary::Relu>},
-    {"Relu6", kNumeric<unary::Relu6>},
+    {"Relu", AlsoUnsigned<unary::Relu>},
+    {"Relu6", AlsoUnsigned<unary::Relu6>},
     {"Rint", kFloating<unary::Round>},
     {"Reciprocal", kFloating<unary::Reciprocal>},
     {"Inv", kFloating<unary::Reciprocal>},

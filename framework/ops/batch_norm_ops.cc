@@ -1,0 +1,56 @@
+#include "framework/ops/batch_norm_ops.h"
+
+#include <string>
+
+#include "framework/errors.h"
+#include "framework/ops/axis_plan.h"
+#include "framework/shape_context.h"
+
+namespace runnel {
+namespace {
+
+absl::Status BatchNormShape(ShapeContext& c) {
+  const Shape& x = c.input(0);
+  const std::string& format = c.attr("data_format").text();
+  RETURN_IF_ERROR(c.RequireRank(0, static_cast<int>(format.size()), "x"));
+  const int axis = format.starts_with("NC") ? 1 : x.rank() - 1;
+  const Shape channels = {x.dim(axis)};
+  const bool uses_moments =
+      !c.attr("is_training").boolean() || c.attr("exponential_avg_factor").real() != 1.0F;
+  for (int i = 1; i < 5; ++i) {
+    RETURN_IF_ERROR(c.RequireRank(i, 1, "scale, offset, mean or variance"));
+    if ((i < 3 || uses_moments) && !Compatible(c.input(i), channels)) {
+      return InvalidArgument("input %d is %v, but must match axis %d of x %v", i, c.input(i), axis,
+                             x);
+    }
+  }
+  c.set_output(0, x);
+  for (int i = 1; i < c.num_outputs(); ++i) c.set_output(i, i < 5 ? channels : Shape());
+  c.SetPlan(AxisPlan::Of(x, axis));
+  return absl::OkStatus();
+}
+
+OpDef& BatchNorm(OpDef& op) {
+  return op
+      .Attrs({"T: floating", "epsilon: float = 0.0001", "exponential_avg_factor: float = 1",
+              "data_format: {NHWC, NCHW} = NHWC", "is_training: bool = true"})
+      .Shapes(BatchNormShape)
+      .Widens();
+}
+
+}  // namespace
+
+void DefineBatchNormOps(OpRegistry& ops) {
+  BatchNorm(ops.Define(
+      "FusedBatchNorm",
+      "(x: T, scale: T, offset: T, mean: T, variance: T) -> "
+      "(y: T, batch_mean: T, batch_variance: T, reserve_space_1: T, reserve_space_2: T)"));
+  const std::string mixed =
+      "(x: T, scale: U, offset: U, mean: U, variance: U) -> "
+      "(y: T, batch_mean: U, batch_variance: U, reserve_space_1: U, reserve_space_2: U";
+  BatchNorm(ops.Define("FusedBatchNormV2", mixed + ")"));
+  BatchNorm(ops.Define("FusedBatchNormV3", mixed + ", reserve_space_3: U)"))
+      .Attrs({"data_format: {NHWC, NCHW, NDHWC, NCDHW} = NHWC"});
+}
+
+}  // namespace runnel

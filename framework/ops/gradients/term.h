@@ -1,0 +1,51 @@
+#ifndef RUNNEL_FRAMEWORK_OPS_GRADIENTS_TERM_H_
+#define RUNNEL_FRAMEWORK_OPS_GRADIENTS_TERM_H_
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "framework/graph_builder.h"
+
+namespace runnel {
+
+// A tensor with the builder that extends its graph, so that compositions read like formulas.
+class Term {
+ public:
+  Term(GraphBuilder& builder, Edge edge) : builder_(&builder), edge_(edge) {}
+  operator Edge() const { return edge_; }  // NOLINT(google-explicit-constructor)
+
+  // `op` of this term and `others`.
+  Term Apply(std::string_view op, std::vector<Edge> others = {}, AttrMap attrs = {}) const;
+  Term Cast(DataType dtype) const;
+  Term Sum(const std::vector<int32_t>& axes) const;
+  // A scalar of this term's dtype.
+  Term Number(double number) const;
+
+ private:
+  GraphBuilder* builder_;
+  Edge edge_;
+};
+
+Edge IntVector(GraphBuilder& builder, const std::vector<int32_t>& values);
+
+inline Term Select(Term condition, Term if_true, Term if_false) {
+  return condition.Apply("SelectV2", {if_true, if_false});
+}
+inline Term operator-(Term x) { return x.Apply("Neg"); }
+
+#define RUNNEL_TERM_OPERATOR(symbol, op)                                                    \
+  inline Term operator symbol(Term x, Term y) { return x.Apply(op, {y}); }                  \
+  inline Term operator symbol(Term x, double y) { return operator symbol(x, x.Number(y)); } \
+  inline Term operator symbol(double x, Term y) { return operator symbol(y.Number(x), y); }
+RUNNEL_TERM_OPERATOR(+, "AddV2")
+RUNNEL_TERM_OPERATOR(-, "Sub")
+RUNNEL_TERM_OPERATOR(*, "Mul")
+RUNNEL_TERM_OPERATOR(/, "RealDiv")
+RUNNEL_TERM_OPERATOR(<, "Less")
+RUNNEL_TERM_OPERATOR(>, "Greater")
+#undef RUNNEL_TERM_OPERATOR
+
+}  // namespace runnel
+
+#endif  // RUNNEL_FRAMEWORK_OPS_GRADIENTS_TERM_H_

@@ -1,0 +1,90 @@
+#include "framework/ops/grouping/order_ops.h"
+
+#include <algorithm>
+
+#include "framework/errors.h"
+#include "framework/graph_builder.h"
+#include "framework/shape_context.h"
+
+namespace runnel {
+
+namespace {
+
+absl::Status BoundShape(ShapeContext& c) {
+  RETURN_IF_ERROR(c.RequireRank(0, 2, "sorted_inputs"));
+  RETURN_IF_ERROR(c.RequireRank(1, 2, "values"));
+  if (!Compatible(c.input(0).dim(0), c.input(1).dim(0)))
+    return InvalidArgument("sorted_inputs %v and values %v differ in rows", c.input(0), c.input(1));
+  c.set_output(0, c.input(1));
+  return absl::OkStatus();
+}
+
+absl::Status BucketizeShape(ShapeContext& c) {
+  if (!std::ranges::is_sorted(c.attr("boundaries").reals()))
+    return InvalidArgument("boundaries must be sorted");
+  return SameShapeAsInput(c);
+}
+
+absl::Status NthElementShape(ShapeContext& c) {
+  const Shape& input = c.input(0);
+  RETURN_IF_ERROR(c.RequireMinRank(0, 1, "input"));
+  ASSIGN_OR_RETURN(const int64_t n, c.IntScalar(1, "n"));
+  if (c.is_concrete() && (n < 0 || n >= input.back()))
+    return InvalidArgument("n = %d is outside the last axis of %v", n, input);
+  c.set_output(0, input.WithoutDim(input.rank() - 1));
+  return absl::OkStatus();
+}
+
+absl::Status InTopKShape(ShapeContext& c) {
+  RETURN_IF_ERROR(c.RequireRank(0, 2, "predictions"));
+  if (!Compatible(c.input(0).Slice(0, 1), c.input(1)))
+    return InvalidArgument("targets %v must match the rows of %v", c.input(1), c.input(0));
+  c.set_output(0, c.input(1));
+  return c.num_inputs() > 2 ? c.RequireRank(2, 0, "k") : absl::OkStatus();
+}
+
+void ComposeTopK(Composer& c) {
+  const Edge k = c.Constant(Tensor::Scalar(c.attr("k").integer()));
+  Node* top = c.AddNode("TopKV2", {c.input(0), k});
+  c.SetOutputs({top->output(0), top->output(1)});
+}
+
+// TensorFlow's CPU answers exactly, and only for the largest along the last axis.
+void ComposeApproxTopK(Composer& c) {
+  if (c.attr("is_max_k").boolean() && c.attr("reduction_dimension").integer() == -1) ComposeTopK(c);
+}
+
+}  // namespace
+
+void DefineOrderOps(OpRegistry& ops) {
+  for (const char* name : {"LowerBound", "UpperBound"}) {
+    ops.Define(name, "(sorted_inputs: T, values: T) -> (output: out_type)")
+        .Attrs({"out_type: index = int32"})
+        .Shapes(BoundShape)
+        .Widens();
+  }
+  ops.Define("Bucketize", "(input: T) -> (output: int32)")
+      .Attrs({"T: real", "boundaries: list(float)"})
+      .Shapes(BucketizeShape);
+  ops.Define("NthElement", "(input: T, n: int32) -> (values: T)")
+      .Attrs({"T: real", "reverse: bool = false"})
+      .Shapes(NthElementShape, {1})
+      .WithUnknownValues()
+      .Widens();
+  ops.Define("InTopK", "(predictions: float32, targets: T) -> (precision: bool)")
+      .Attrs({"T: index = int32", "k: int"})
+      .Shapes(InTopKShape);
+  ops.Define("InTopKV2", "(predictions: float32, targets: T, k: T) -> (precision: bool)")
+      .Attrs({"T: index = int32"})
+      .Shapes(InTopKShape);
+  ops.Define("TopK", "(input: T) -> (values: T, indices: int32)")
+      .Attrs({"T: real", "k: int", "sorted: bool = true"})
+      .ComposedBy(ComposeTopK);
+  ops.Define("ApproxTopK", "(input: T) -> (values: T, indices: int32)")
+      .Attrs({"T: floating", "k: int", "reduction_dimension: int = -1",
+              "recall_target: float = 0.95", "is_max_k: bool = true",
+              "reduction_input_size_override: int = -1", "aggregate_to_topk: bool = true"})
+      .ComposedBy(ComposeApproxTopK);
+}
+
+}  // namespace runnel

@@ -1,0 +1,52 @@
+#include "framework/ops/image/color_ops.h"
+
+#include "framework/errors.h"
+#include "framework/graph_builder.h"
+#include "framework/shape_context.h"
+
+namespace runnel {
+
+namespace {
+
+absl::Status ColorsShape(ShapeContext& c) {
+  RETURN_IF_ERROR(c.RequireMinRank(0, 1, "images"));
+  if (!Compatible(c.input(0).back(), 3))
+    return InvalidArgument("images %v must have 3 channels", c.input(0));
+  return SameShapeAsInput(c);
+}
+
+absl::Status AdjustmentShape(ShapeContext& c) {
+  RETURN_IF_ERROR(c.RequireMinRank(0, 3, "images"));
+  RETURN_IF_ERROR(c.RequireRank(1, 0, "the adjustment"));
+  return ColorsShape(c);
+}
+
+void ComposeContrast(Composer& c) {
+  const Edge scalar = c.Add("EnsureShape", {c.input(1)}, {{"shape", Shape()}}),
+             factor = c.Add("Cast", {scalar}, {{"DstT", c.attr("T")}}),
+             mean = c.Add("Mean", {c.input(0), c.Constant(Tensor::Of({2}, {-3, -2}))},
+                          {{"keep_dims", true}}),
+             deviation = c.Add("Sub", {c.input(0), mean});
+  c.SetOutputs({c.Add("AddV2", {c.Add("Mul", {deviation, factor}), mean})});
+}
+
+}  // namespace
+
+void DefineColorOps(OpRegistry& ops) {
+  constexpr std::string_view kFloating = "T: floating = float32";
+  for (const char* name : {"RGBToHSV", "HSVToRGB"})
+    ops.Define(name, "(images: T) -> (output: T)").Attrs({kFloating}).Shapes(ColorsShape).Widens();
+  ops.Define("AdjustHue", "(images: T, delta: float32) -> (output: T)")
+      .Attrs({kFloating})
+      .Shapes(AdjustmentShape)
+      .Widens();
+  ops.Define("AdjustSaturation", "(images: T, scale: float32) -> (output: T)")
+      .Attrs({kFloating})
+      .Shapes(AdjustmentShape)
+      .Widens();
+  ops.Define("AdjustContrastv2", "(images: T, contrast_factor: float32) -> (output: T)")
+      .Attrs({kFloating})
+      .ComposedBy(ComposeContrast);
+}
+
+}  // namespace runnel

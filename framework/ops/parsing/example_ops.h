@@ -1,0 +1,43 @@
+#ifndef RUNNEL_FRAMEWORK_OPS_PARSING_EXAMPLE_OPS_H_
+#define RUNNEL_FRAMEWORK_OPS_PARSING_EXAMPLE_OPS_H_
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "framework/op_def.h"
+#include "framework/shape.h"
+
+namespace runnel {
+
+enum class FeatureLayout : uint8_t {
+  kDense,   // Outputs values, and for a feature list the numbers of steps.
+  kSparse,  // Outputs indices, values and a shape.
+  kRagged,  // Outputs values, and then splits from the outermost in.
+};
+
+// One feature to be taken from each example. The numbers count a node's inputs and outputs.
+struct FeaturePlan {
+  // A dense feature whose first dimension is that of the longest in the batch.
+  bool is_padded() const { return shape.rank() > 0 && shape.dim(0) == kUnknownDim; }
+
+  FeatureLayout layout;
+  bool is_list;  // One of a SequenceExample's feature lists, which has values for each step.
+  DataType dtype;
+  int keys;  // The key is element `index` of this input.
+  int index;
+  int fallback = 0;  // If dense: the default or, for lists, whether each may be missing.
+  Shape shape = {};  // If dense: of one example, or one step.
+  std::array<int, 3> outputs = {};
+};
+
+struct ExamplePlan {
+  bool is_sequence;
+  std::vector<FeaturePlan> features = {};
+};
+
+void DefineExampleOps(OpRegistry& ops);
+
+}  // namespace runnel
+
+#endif  // RUNNEL_FRAMEWORK_OPS_PARSING_EXAMPLE_OPS_H_

@@ -1,0 +1,13 @@
+#ifndef RUNNEL_KERNELS_CPU_ARRAY_LOGGING_KERNELS_H_
+#define RUNNEL_KERNELS_CPU_ARRAY_LOGGING_KERNELS_H_
+
+#include "framework/kernel_registry.h"
+
+namespace runnel {
+
+// Print and PrintV2, which write to the log sink whatever stream they name, and Timestamp.
+void RegisterLoggingKernels(KernelRegistry& kernels);
+
+}  // namespace runnel
+
+#endif  // RUNNEL_KERNELS_CPU_ARRAY_LOGGING_KERNELS_H_

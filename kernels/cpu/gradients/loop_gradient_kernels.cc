@@ -1,0 +1,96 @@
+#include "kernels/cpu/gradients/loop_gradient_kernels.h"
+
+#include <memory>
+#include <mutex>
+#include <utility>
+#include <vector>
+
+#include "framework/errors.h"
+#include "framework/variant.h"
+#include "kernels/common/elements.h"
+#include "kernels/common/list_access.h"
+#include "kernels/common/tensor_array.h"
+#include "kernels/cpu/variant_math_kernels.h"
+
+namespace runnel {
+
+namespace {
+
+struct Stack final : Object {
+  std::mutex mutex;  // Loops that run side by side may share a stack.
+  DataType dtype = DataType::kInvalid;
+  int64_t max_size = -1;  // No limit.
+  bool closed = false;
+  std::vector<Tensor> elements;
+};
+
+absl::Status CreateStack(KernelContext& c) {
+  auto stack = std::make_shared<Stack>();
+  stack->dtype = c.attr("elem_type").type();
+  ASSIGN_OR_RETURN(stack->max_size, ScalarInput(c, 0, "max_size"));
+  c.output(0) = Tensor::OfObject(DataType::kResource, stack);
+  return absl::OkStatus();
+}
+
+template <absl::Status (*kOperation)(KernelContext&, Stack&)>
+absl::Status OnStack(KernelContext& c) {
+  auto* stack =
+      c.input(0).size() == 0 ? nullptr : dynamic_cast<Stack*>(c.input(0).scalar<ObjectRef>().get());
+  if (stack == nullptr) return InvalidArgument("the resource handle does not refer to a stack");
+  const std::lock_guard lock(stack->mutex);
+  if (c.num_outputs() > 0 && stack->closed) return InvalidArgument("the stack is closed");
+  if (c.num_outputs() > 0 && c.output_dtype(0) != stack->dtype)
+    return InvalidArgument("the stack holds %v, not %v", stack->dtype, c.output_dtype(0));
+  return kOperation(c, *stack);
+}
+
+absl::Status Push(KernelContext& c, Stack& stack) {
+  if (std::ssize(stack.elements) == stack.max_size)
+    return InvalidArgument("the stack is full, at its max_size of %d", stack.max_size);
+  c.output(0) = c.TakeInput(1);
+  RETURN_IF_ERROR(ResizeElements(stack.elements, std::ssize(stack.elements) + 1));
+  ASSIGN_OR_RETURN(stack.elements.back(), Retain(c.output(0)));
+  return absl::OkStatus();
+}
+
+absl::Status Pop(KernelContext& c, Stack& stack) {
+  if (stack.elements.empty()) return InvalidArgument("the stack is empty");
+  c.output(0) = std::move(stack.elements.back());
+  stack.elements.pop_back();
+  return absl::OkStatus();
+}
+
+absl::Status Close(KernelContext& /*c*/, Stack& stack) {
+  stack.closed = true;
+  stack.elements.clear();
+  return absl::OkStatus();
+}
+
+absl::Status ArrayGradient(KernelContext& c, TensorArray& array) {
+  Shape leading;
+  if (c.num_inputs() > 2) {
+    ASSIGN_OR_RETURN(leading, ElementShapeInput(c, 2));
+    RETURN_IF_ERROR(leading.CheckConcrete());
+  }
+  ASSIGN_OR_RETURN(const ObjectRef gradient,
+                   array.Gradient(c.attr("source").text(), leading, AddTensors));
+  c.output(0) = Tensor::OfObject(DataType::kResource, gradient);
+  c.output(1) = c.TakeInput(1);
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+void RegisterLoopGradientKernels(KernelRegistry& kernels) {
+  const auto add = [&](std::string_view op, KernelFunction function) {
+    kernels.Add(op, function, Outputs::kSetByKernel);
+  };
+  add("StackV2", CreateStack);
+  add("StackPushV2", OnStack<Push>);
+  add("StackPopV2", OnStack<Pop>);
+  add("StackCloseV2", OnStack<Close>);
+  add("TensorArrayGradV3", OnArray<ArrayGradient>);
+  add("TensorArrayGradWithShape", OnArray<ArrayGradient>);
+}
+
+}  // namespace runnel

@@ -1,0 +1,12 @@
+#ifndef RUNNEL_KERNELS_CPU_IMAGE_CODEC_KERNELS_H_
+#define RUNNEL_KERNELS_CPU_IMAGE_CODEC_KERNELS_H_
+
+#include "framework/kernel_registry.h"
+
+namespace runnel {
+
+void RegisterImageCodecKernels(KernelRegistry& kernels);
+
+}  // namespace runnel
+
+#endif  // RUNNEL_KERNELS_CPU_IMAGE_CODEC_KERNELS_H_

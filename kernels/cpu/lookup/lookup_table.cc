@@ -1,0 +1,88 @@
+#include "kernels/cpu/lookup/lookup_table.h"
+
+#include <algorithm>
+#include <mutex>
+
+#include "absl/container/inlined_vector.h"
+#include "framework/errors.h"
+
+namespace runnel {
+
+int64_t LookupTable::size() const {
+  const std::shared_lock lock(mutex_);
+  return CountEntries();
+}
+
+absl::StatusOr<Tensor> LookupTable::Find(const Tensor& keys, const Tensor& defaults,
+                                         RunContext& run) const {
+  ASSIGN_OR_RETURN(const Shape shape, ValuesShape(keys));
+  RETURN_IF_ERROR(CheckValueType(defaults));
+  if (defaults.shape() != type_.value_shape && defaults.shape() != shape) {
+    return InvalidArgument("default_value is %v, but must be %v or %v", defaults.shape(),
+                           type_.value_shape, shape);
+  }
+  ASSIGN_OR_RETURN(Tensor found, run.buffers->Allocate(type_.value_dtype, shape));
+  absl::InlinedVector<int64_t, 64> rows(keys.size() / type_.key_shape.num_elements());
+  const int64_t width = value_size();
+  const int64_t default_stride = HasDefaultForEachKey() && defaults.shape() == shape ? width : 0;
+  const std::shared_lock lock(mutex_);
+  RETURN_IF_ERROR(FindRows(keys, {rows.data(), rows.size()}, *run.workers));
+  VisitStorageType(type_.value_dtype, [&]<typename T>() {
+    T* out = found.data<T>();
+    const T* fallback = defaults.data<T>();
+    for (const int64_t row : rows) {
+      const T* value = row == kAbsent ? fallback : values_.data<T>() + row * width;
+      for (int64_t i = 0; i < width; ++i) *out++ = value[i];
+      fallback += default_stride;
+    }
+  });
+  return found;
+}
+
+absl::Status LookupTable::Insert(const TableEntries& entries) {
+  RETURN_IF_ERROR(CheckEntries(entries));
+  const std::lock_guard lock(mutex_);
+  return InsertEntries(entries);
+}
+
+absl::Status LookupTable::Remove(const Tensor& keys) {
+  RETURN_IF_ERROR(ValuesShape(keys).status());
+  const std::lock_guard lock(mutex_);
+  return RemoveKeys(keys);
+}
+
+absl::Status LookupTable::Import(const TableEntries& entries) {
+  RETURN_IF_ERROR(ValuesShape(entries.keys).status());
+  RETURN_IF_ERROR(CheckValueType(entries.values));
+  const std::lock_guard lock(mutex_);
+  return ImportEntries(entries);
+}
+
+absl::StatusOr<TableEntries> LookupTable::Export() const {
+  const std::shared_lock lock(mutex_);
+  return ExportEntries();
+}
+
+absl::Status LookupTable::CheckEntries(const TableEntries& entries) const {
+  ASSIGN_OR_RETURN(const Shape shape, ValuesShape(entries.keys));
+  if (entries.values.shape() == shape) return CheckValueType(entries.values);
+  return InvalidArgument("keys %v need values %v, not %v", entries.keys.shape(), shape,
+                         entries.values.shape());
+}
+
+absl::StatusOr<Shape> LookupTable::ValuesShape(const Tensor& keys) const {
+  const int batch_rank = keys.rank() - type_.key_shape.rank();
+  if (keys.dtype() != type_.key_dtype || batch_rank < 0 ||
+      keys.shape().From(batch_rank) != type_.key_shape) {
+    return InvalidArgument("the table's keys are %v%v, but it was given %s", type_.key_dtype,
+                           type_.key_shape, keys.Describe());
+  }
+  return keys.shape().Slice(0, batch_rank).Concat(type_.value_shape);
+}
+
+absl::Status LookupTable::CheckValueType(const Tensor& values) const {
+  if (values.dtype() == type_.value_dtype) return absl::OkStatus();
+  return InvalidArgument("the table's values are %v, not %v", type_.value_dtype, values.dtype());
+}
+
+}  // namespace runnel

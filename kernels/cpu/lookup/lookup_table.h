@@ -1,0 +1,76 @@
+#ifndef RUNNEL_KERNELS_CPU_LOOKUP_LOOKUP_TABLE_H_
+#define RUNNEL_KERNELS_CPU_LOOKUP_LOOKUP_TABLE_H_
+
+#include <cstdint>
+#include <shared_mutex>
+#include <span>
+#include <utility>
+
+#include "absl/status/statusor.h"
+#include "framework/run_context.h"
+#include "framework/tensor.h"
+
+namespace runnel {
+
+struct TableType {
+  DataType key_dtype;
+  DataType value_dtype;
+  Shape key_shape = {};
+  Shape value_shape = {};
+};
+
+struct TableEntries {
+  Tensor keys;
+  Tensor values;
+};
+
+// A map from keys to rows of values. This class checks the arguments and takes the lock, so any
+// thread may use a table, and many may read it at once.
+class LookupTable : public Object {
+ public:
+  const TableType& type() const { return type_; }
+  int64_t size() const;
+
+  // `defaults` is one value, or one for each key.
+  absl::StatusOr<Tensor> Find(const Tensor& keys, const Tensor& defaults, RunContext& run) const;
+  absl::Status Insert(const TableEntries& entries);
+  absl::Status Remove(const Tensor& keys);
+  // Replaces the contents, with entries in the form that Export gives.
+  absl::Status Import(const TableEntries& entries);
+  absl::StatusOr<TableEntries> Export() const;
+
+ protected:
+  static constexpr int64_t kAbsent = -1;
+
+  explicit LookupTable(TableType type) : type_(std::move(type)) {}
+
+  int64_t value_size() const { return type_.value_shape.num_elements(); }
+  absl::Status CheckEntries(const TableEntries& entries) const;
+
+  // The rest runs under the lock.
+  virtual int64_t CountEntries() const = 0;
+  // Gives each key's row in `values_`, or kAbsent.
+  virtual absl::Status FindRows(const Tensor& keys, std::span<int64_t> rows,
+                                Workers& workers) const = 0;
+  virtual absl::Status InsertEntries(const TableEntries& entries) = 0;
+  virtual absl::Status RemoveKeys(const Tensor& keys) = 0;
+  // Checks the shapes itself.
+  virtual absl::Status ImportEntries(const TableEntries& entries) = 0;
+  virtual absl::StatusOr<TableEntries> ExportEntries() const = 0;
+  // If not, the first of the defaults stands for all, as in TensorFlow.
+  virtual bool HasDefaultForEachKey() const { return false; }
+
+  Tensor values_;
+
+ private:
+  // The shape of the values that go with `keys`.
+  absl::StatusOr<Shape> ValuesShape(const Tensor& keys) const;
+  absl::Status CheckValueType(const Tensor& values) const;
+
+  const TableType type_;
+  mutable std::shared_mutex mutex_;
+};
+
+}  // namespace runnel
+
+#endif  // RUNNEL_KERNELS_CPU_LOOKUP_LOOKUP_TABLE_H_

@@ -1,0 +1,80 @@
+#include "kernels/cpu/training/checkpoint_kernels.h"
+
+#include <string>
+#include <vector>
+
+#include "common_runtime/formats/checkpoint.h"
+#include "common_runtime/formats/checkpoint_writer.h"
+#include "common_runtime/formats/file.h"
+#include "framework/errors.h"
+#include "framework/file_access.h"
+
+namespace runnel {
+
+namespace {
+
+constexpr int kFirstTensor = 3;  // After the prefix, the names and the slices.
+
+const std::string& Text(const KernelContext& c, int input, int64_t index = 0) {
+  return c.input(input).data<std::string>()[index];
+}
+
+absl::Status CheckListing(const KernelContext& c, int tensors) {
+  if (c.input(0).size() == 1 && c.input(1).size() == tensors && c.input(2).size() == tensors)
+    return absl::OkStatus();
+  return InvalidArgument("it needs one prefix, and a name and slice for each of %d tensors",
+                         tensors);
+}
+
+absl::Status Restore(KernelContext& c) {
+  RETURN_IF_ERROR(CheckListing(c, c.num_outputs()));
+  RETURN_IF_ERROR(c.run().files->CheckRead(IndexPath(Text(c, 0))));
+  ASSIGN_OR_RETURN(const Checkpoint checkpoint, Checkpoint::Open(Text(c, 0)));
+  const auto restore = [&](int i) -> absl::Status {
+    ASSIGN_OR_RETURN(c.output(i), checkpoint.Read(Text(c, 1, i), Text(c, 2, i)));
+    if (c.output(i).dtype() == c.output_dtype(i)) return absl::OkStatus();
+    return InvalidArgument("the checkpoint has %v for '%s', but the graph wants %v",
+                           c.output(i).dtype(), Text(c, 1, i), c.output_dtype(i));
+  };
+  std::vector<absl::Status> statuses(c.num_outputs());
+  c.workers().Run(c.num_outputs(),
+                  [&](int64_t i, int /*worker*/) { statuses[i] = restore(static_cast<int>(i)); });
+  for (const absl::Status& status : statuses) RETURN_IF_ERROR(status);
+  return absl::OkStatus();
+}
+
+absl::Status Save(KernelContext& c) {
+  const int tensors = c.num_inputs() - kFirstTensor;
+  RETURN_IF_ERROR(CheckListing(c, tensors));
+  RETURN_IF_ERROR(c.run().files->CheckWrite(IndexPath(Text(c, 0))));
+  CheckpointWriter writer;
+  for (int i = 0; i < tensors; ++i)
+    RETURN_IF_ERROR(writer.Add(Text(c, 1, i), c.input(kFirstTensor + i), Text(c, 2, i)));
+  return writer.Write(Text(c, 0));
+}
+
+absl::Status Merge(KernelContext& c) {
+  const FileAccess& files = *c.run().files;
+  RETURN_IF_ERROR(files.CheckWrite(IndexPath(Text(c, 1))));
+  std::vector<std::string> parts;
+  for (const std::string& prefix : c.input(0).flat<std::string>()) {
+    RETURN_IF_ERROR(files.CheckWrite(IndexPath(prefix)));
+    if (!c.attr("allow_missing_files").boolean() || Exists(IndexPath(prefix)))
+      parts.push_back(prefix);
+  }
+  RETURN_IF_ERROR(MergeCheckpoints(parts, Text(c, 1)));
+  if (c.attr("delete_old_dirs").boolean()) {
+    for (const std::string& prefix : parts) RemoveIfEmpty(FolderOf(prefix));
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+void RegisterCheckpointKernels(KernelRegistry& kernels) {
+  kernels.Add("RestoreV2", Restore, Outputs::kSetByKernel);
+  kernels.Add("SaveV2", Save);
+  kernels.Add("MergeV2Checkpoints", Merge);
+}
+
+}  // namespace runnel
