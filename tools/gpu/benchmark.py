@@ -35,8 +35,8 @@ def median_ms(call: Call, seconds: float, warm_up: float = 0) -> float:
     return 1e3 * statistics.median(times)
 
 
-def time_runnel(library: Any, case: dict[str, Any], folder: Path, device: str, jit: str, seconds: float) -> float:
-    os.environ.update(RUNNEL_DEVICE=device, RUNNEL_JIT=jit)
+def time_runnel(library: Any, case: dict[str, Any], folder: Path, device: str, seconds: float) -> float:
+    os.environ.update(RUNNEL_DEVICE=device)
     [step] = case["steps"]
     session = c_api.Session(library, case_format.model_of(case, folder))
     feeds = {name: case_format.decode(spec, folder) for name, spec in step["feeds"].items()}
@@ -75,12 +75,12 @@ def main() -> None:
     peers = {} if options.alone else load_peers()
     cases = [(case, file.parent) for file in case_format.find([options.workloads]) for case in case_format.read(file)]
     ratios: dict[str, list[float]] = defaultdict(list)
-    print("| group | workload | Runnel, GPU | Runnel, CPU | generated | JAX | PyTorch | best peer / Runnel, GPU |")
+    print("| group | workload | Runnel, GPU | Runnel, CPU | JAX | PyTorch | best peer / Runnel, GPU |")
     for case, folder in sorted(cases, key=lambda pair: pair[0]["group"]):
         name = case["id"]
         if not re.search(options.only, name):
             continue
-        gpu = time_runnel(library, case, folder, "gpu", "auto", options.seconds)
+        gpu = time_runnel(library, case, folder, "gpu", options.seconds)
         cells = [case["group"], name, f"{gpu:.3g}"]
         if peers:
             inputs = {key: np.load(folder / f"input_{key}.npy") for key in case["signature"]["inputs"]}
@@ -90,8 +90,7 @@ def main() -> None:
                 if name in networks
             }
             ratios[case["group"]].append(min(times.values()) / gpu)
-            for device, jit in (("cpu", "auto"), ("gpu", "always")):
-                cells.append(f"{time_runnel(library, case, folder, device, jit, options.seconds):.3g}")
+            cells.append(f"{time_runnel(library, case, folder, 'cpu', options.seconds):.3g}")
             cells += [f"{times[peer]:.3g}" if peer in times else "-" for peer in peers]
             cells.append(f"{ratios[case['group']][-1]:.2f}")
         print("|", " | ".join(cells), "|")
