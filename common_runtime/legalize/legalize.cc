@@ -22,11 +22,14 @@ bool IsCall(const Node& node) {
   return node.Is("PartitionedCall") || node.Is("StatefulPartitionedCall");
 }
 
-// A function that is named like an op becomes an ordinary call.
+// A function that is named like an op becomes an ordinary call. So does BatchFunction, since
+// batching only saves a server work: each caller gets what a call on its own rows would give.
 void NormalizeCall(Node& node, const FunctionLibrary& library) {
-  if (!node.status.ok() || library.Find(node.op) == nullptr) return;
-  const std::string op = node.def->is_stateful ? "StatefulPartitionedCall" : "PartitionedCall";
-  node.attrs = {{"f", FunctionRef{node.op, node.attrs}},
+  const bool is_direct = library.Find(node.op) != nullptr;
+  if (!node.status.ok() || (!is_direct && !node.Is("BatchFunction"))) return;
+  const std::string op =
+      is_direct && !node.def->is_stateful ? "PartitionedCall" : "StatefulPartitionedCall";
+  node.attrs = {{"f", is_direct ? FunctionRef{node.op, node.attrs} : node.attrs["f"]},
                 {"Tin", node.input_types},
                 {"Tout", node.output_types}};
   node.op = op;

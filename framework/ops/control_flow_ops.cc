@@ -54,6 +54,21 @@ void DefineFunctionalOps(OpRegistry& ops) {
       .Stateful(Effect::kNone);
 }
 
+void DefineBatchFunction(OpRegistry& ops) {
+  OpDef& op = ops.Define(
+      "BatchFunction",
+      "(in_tensors: list Tin, captured_tensors: list Tcaptured) -> (out_tensors: list Tout)");
+  op.Attrs({"f: func", "num_batch_threads: int", "max_batch_size: int", "batch_timeout_micros: int",
+            "max_enqueued_batches: int = 10", "allowed_batch_sizes: list(int) = []",
+            "container: string = ''", "shared_name: string = ''", "batching_queue: string = ''",
+            "low_priority_max_batch_size: int = 0", "low_priority_batch_timeout_micros: int = 0",
+            "low_priority_allowed_batch_sizes: list(int) = []",
+            "low_priority_max_enqueued_batches: int = 0",
+            "mixed_priority_policy: string = low_priority_padding_with_max_batch_size",
+            "batch_padding_policy: string = PAD_UP", "enable_large_batch_splitting: bool = false"});
+  op.effect = Effect::kOfCallees;
+}
+
 void DefineDataflowOps(OpRegistry& ops) {
   for (const bool is_ref : {false, true}) {
     const auto define = [&](const std::string& name, std::string_view signature) -> OpDef& {
@@ -82,6 +97,7 @@ void DefineDataflowOps(OpRegistry& ops) {
 
 void DefineControlFlowOps(OpRegistry& ops) {
   DefineFunctionalOps(ops);
+  DefineBatchFunction(ops);
   DefineDataflowOps(ops);
 }
 

@@ -69,6 +69,9 @@ void DefineAliasOps(OpRegistry& ops) {
   for (const char* name : {"InplaceUpdate", "InplaceAdd", "InplaceSub"})
     ops.Define(name, "(x: T, i: int32, v: T) -> (y: T)").ComposedBy(ComposeInplace);
   ops.Define("DebugGradientIdentity", "(input: T) -> (output: T)").ComposedBy(ComposeIdentity);
+  ops.Define("XlaSharding", "(input: T) -> (output: T)")
+      .Attrs({"sharding: string = ''", "unspecified_dims: list(int) = []"})
+      .ComposedBy(ComposeIdentity);
   // TensorFlow calls these stateful only to keep its optimizer away from them.
   ops.Define("Empty", "(shape: int32) -> (output: dtype)")
       .Attrs({"init: bool = false"})
