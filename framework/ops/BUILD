@@ -30,6 +30,7 @@ cc_library(
     srcs = ["broadcast_plan.cc"],
     hdrs = ["broadcast_plan.h"],
     visibility = [
+        "//framework/ops/linalg:__pkg__",
         "//framework/ops/strings:__pkg__",
         "//kernels:__subpackages__",
     ],
@@ -459,7 +460,10 @@ cc_library(
     hdrs = ["typed_compositions.h"],
     visibility = [
         "//framework/ops/array:__pkg__",
+        "//framework/ops/linalg:__pkg__",
         "//framework/ops/math:__pkg__",
+        "//framework/ops/signal:__pkg__",
+        "//kernels/cpu/linalg:__pkg__",
     ],
     deps = [
         "//framework:data_type",

@@ -6,6 +6,7 @@ cc_library(
     hdrs = ["family.h"],
     visibility = ["//framework/ops:__pkg__"],
     deps = [
+        ":candidate_ops",
         ":choice_ops",
         ":distribution_ops",
         ":generator_ops",
@@ -59,6 +60,18 @@ cc_library(
         "//kernels/cpu/random:__pkg__",
     ],
     deps = [
+        "//framework:errors",
+        "//framework:op_def",
+        "//framework:shape_context",
+    ],
+)
+
+cc_library(
+    name = "candidate_ops",
+    srcs = ["candidate_ops.cc"],
+    hdrs = ["candidate_ops.h"],
+    deps = [
+        ":seeding",
         "//framework:errors",
         "//framework:op_def",
         "//framework:shape_context",

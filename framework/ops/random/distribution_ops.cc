@@ -1,5 +1,7 @@
 #include "framework/ops/random/distribution_ops.h"
 
+#include <optional>
+
 #include "absl/strings/str_cat.h"
 #include "framework/errors.h"
 #include "framework/ops/random/seeding.h"
@@ -26,11 +28,39 @@ absl::StatusOr<Shape> AppendedParameter(const ShapeContext& c, const Shape& shap
   return shape.Concat(c.input(c.num_inputs() - 1));
 }
 
+absl::Status CheckEndsWith(const Shape& shape, const Shape& parameters) {
+  const int leading = shape.rank() - parameters.rank();
+  if (leading >= 0 && Compatible(shape.From(leading), parameters)) return absl::OkStatus();
+  return InvalidArgument("shape %v must end with that of the parameters, %v", shape, parameters);
+}
+
 absl::StatusOr<Shape> TrailingParameter(const ShapeContext& c, const Shape& shape) {
-  const Shape& parameter = c.input(c.num_inputs() - 1);
-  const int leading = shape.rank() - parameter.rank();
-  if (shape.num_elements() > 0 && (leading < 0 || !Compatible(shape.From(leading), parameter)))
-    return InvalidArgument("shape %v must end with the parameter's, %v", shape, parameter);
+  if (shape.num_elements() > 0) RETURN_IF_ERROR(CheckEndsWith(shape, c.input(c.num_inputs() - 1)));
+  return shape;
+}
+
+template <int kCount>
+absl::StatusOr<Shape> BroadcastParameters(const ShapeContext& c, const Shape& shape) {
+  Shape joint;
+  for (int i = c.num_inputs() - kCount; i < c.num_inputs(); ++i) {
+    const std::optional<Shape> wider = Broadcast(joint, c.input(i));
+    if (!wider.has_value())
+      return InvalidArgument("parameters %v and %v do not broadcast", joint, c.input(i));
+    joint = *wider;
+  }
+  RETURN_IF_ERROR(CheckEndsWith(shape, joint));
+  return shape;
+}
+
+absl::StatusOr<Shape> ParametersOfRows(const ShapeContext& c, const Shape& shape) {
+  if (shape.is_scalar()) return InvalidArgument("shape must not be empty");
+  for (int i = 1; i < c.num_inputs(); ++i) {
+    const Shape& parameter = c.input(i);
+    if (!parameter.is_scalar() && !Compatible(parameter, Shape{1}) &&
+        !Compatible(parameter, shape.Slice(0, 1)))
+      return InvalidArgument("parameter %v must have one value, or one for each row of %v",
+                             parameter, shape);
+  }
   return shape;
 }
 
@@ -65,18 +95,24 @@ void DefineStreamOps(OpRegistry& ops) {
   DefineSampler(ops, "RandomPoissonV2", "(shape: S, rate: R) -> (output: dtype)", kOwnStream,
                 AppendedParameter)
       .Attrs({"S: index", "R: real = float64", "dtype: real = int64"});
+  DefineSampler(
+      ops, "ParameterizedTruncatedNormal",
+      "(shape: T, means: dtype, stdevs: dtype, minvals: dtype, maxvals: dtype) -> (output: dtype)",
+      kOwnStream, ParametersOfRows)
+      .Attrs({"dtype: floating", "T: index"});
   DefineSampler(ops, "NonDeterministicInts", "(shape: shape_dtype) -> (output: dtype)", kEntropy)
       .Attrs({"dtype: integer = int64", "shape_dtype: index = int64"});
 }
 
 void DefineSeedOps(OpRegistry& ops) {
   const auto define = [&](std::string_view name, std::string_view more_inputs = "",
-                          Parameters parameters = NoParameters) -> OpDef& {
-    return DefineSampler(
-               ops, name,
-               absl::StrCat("(shape: T, seed: Tseed", more_inputs, ") -> (output: dtype)"), kSeed,
-               parameters)
-        .Attrs({"T: index", "Tseed: index = int64"});
+                          Parameters parameters = NoParameters,
+                          std::string_view shape_type = "T") -> OpDef& {
+    return DefineSampler(ops, name,
+                         absl::StrCat("(shape: ", shape_type, ", seed: Tseed", more_inputs,
+                                      ") -> (output: dtype)"),
+                         kSeed, parameters)
+        .Attrs({absl::StrCat(shape_type, ": index"), "Tseed: index = int64"});
   };
   for (const char* name :
        {"StatelessRandomUniform", "StatelessRandomNormal", "StatelessTruncatedNormal"}) {
@@ -89,6 +125,12 @@ void DefineSeedOps(OpRegistry& ops) {
   define("StatelessRandomGammaV2", ", alpha: dtype", TrailingParameter).Attrs({"dtype: floating"});
   define("StatelessRandomPoisson", ", lam: Rtype", TrailingParameter)
       .Attrs({"Rtype: real", "dtype: real"});
+  define("StatelessRandomBinomial", ", counts: T, probs: T", BroadcastParameters<2>, "S")
+      .Attrs({"T: real = float64", "dtype: real = int64"});
+  define("StatelessParameterizedTruncatedNormal",
+         ", means: dtype, stddevs: dtype, minvals: dtype, maxvals: dtype", BroadcastParameters<4>,
+         "S")
+      .Attrs({"dtype: floating"});
 }
 
 void DefineKeyCounterOps(OpRegistry& ops) {
@@ -129,6 +171,11 @@ void DefineGeneratorOps(OpRegistry& ops) {
   define("StatefulUniformInt", ", minval: dtype, maxval: dtype", Bounds)
       .Attrs({"dtype: integer = int64"});
   define("StatefulUniformFullInt").Attrs({"dtype: integer = uint64"});
+  DefineSampler(
+      ops, "StatefulRandomBinomial",
+      "(resource: resource, algorithm: int64, shape: S, counts: T, probs: T) -> (output: dtype)",
+      kVariable, BroadcastParameters<2>)
+      .Attrs({"S: index", "T: real = float64", "dtype: real = int64"});
 }
 
 }  // namespace

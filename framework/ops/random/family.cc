@@ -1,5 +1,6 @@
 #include "framework/ops/random/family.h"
 
+#include "framework/ops/random/candidate_ops.h"
 #include "framework/ops/random/choice_ops.h"
 #include "framework/ops/random/distribution_ops.h"
 #include "framework/ops/random/generator_ops.h"
@@ -9,6 +10,7 @@ namespace runnel {
 void DefineRandomFamily(OpRegistry& ops) {
   DefineDistributionOps(ops);
   DefineChoiceOps(ops);
+  DefineCandidateOps(ops);
   DefineGeneratorStateOps(ops);
 }
 

@@ -5,4 +5,34 @@ cc_library(
     srcs = ["family.cc"],
     hdrs = ["family.h"],
     visibility = ["//framework/ops:__pkg__"],
+    deps = [
+        ":audio_ops",
+        ":fourier_ops",
+    ],
+)
+
+cc_library(
+    name = "audio_ops",
+    srcs = ["audio_ops.cc"],
+    hdrs = ["audio_ops.h"],
+    deps = [
+        "//framework:errors",
+        "//framework:op_def",
+        "//framework:shape_context",
+    ],
+)
+
+cc_library(
+    name = "fourier_ops",
+    srcs = ["fourier_ops.cc"],
+    hdrs = ["fourier_ops.h"],
+    visibility = ["//kernels/cpu/signal:__pkg__"],
+    deps = [
+        "//framework:errors",
+        "//framework:op_def",
+        "//framework:shape",
+        "//framework:shape_context",
+        "//framework/ops:typed_compositions",
+        "@runnel_absl//absl/strings",
+    ],
 )

@@ -5,4 +5,72 @@ cc_library(
     srcs = ["family.cc"],
     hdrs = ["family.h"],
     visibility = ["//kernels/cpu:__pkg__"],
+    deps = [
+        ":band_kernels",
+        ":elimination_kernels",
+        ":orthogonal_kernels",
+        ":schur_kernels",
+    ],
+)
+
+cc_library(
+    name = "band_kernels",
+    srcs = ["band_kernels.cc"],
+    hdrs = ["band_kernels.h"],
+    deps = [
+        ":matrix_task",
+        "//framework:kernel_registry",
+    ],
+)
+
+cc_library(
+    name = "elimination_kernels",
+    srcs = ["elimination_kernels.cc"],
+    hdrs = ["elimination_kernels.h"],
+    deps = [
+        ":matrix_task",
+        "//framework:errors",
+        "//framework:kernel_registry",
+        "@runnel_eigen",
+    ],
+)
+
+cc_library(
+    name = "matrix_task",
+    srcs = ["matrix_task.cc"],
+    hdrs = ["matrix_task.h"],
+    deps = [
+        "//framework:errors",
+        "//framework:graph",
+        "//framework:kernel_registry",
+        "//framework/ops:typed_compositions",
+        "//framework/ops/linalg:matrix_batch",
+        "//kernels/math:complex",
+        "@runnel_absl//absl/status",
+        "@runnel_eigen",
+    ],
+)
+
+cc_library(
+    name = "orthogonal_kernels",
+    srcs = ["orthogonal_kernels.cc"],
+    hdrs = ["orthogonal_kernels.h"],
+    deps = [
+        ":matrix_task",
+        "//framework:errors",
+        "//framework:kernel_registry",
+        "@runnel_eigen",
+    ],
+)
+
+cc_library(
+    name = "schur_kernels",
+    srcs = ["schur_kernels.cc"],
+    hdrs = ["schur_kernels.h"],
+    deps = [
+        ":matrix_task",
+        "//framework:errors",
+        "//framework:kernel_registry",
+        "@runnel_eigen",
+    ],
 )

@@ -6,11 +6,14 @@ cc_library(
     hdrs = ["family.h"],
     visibility = ["//kernels/cpu:__pkg__"],
     deps = [
+        ":binomial_kernel",
+        ":candidate_kernels",
         ":choice_kernels",
         ":distorted_box_kernel",
         ":fill_kernels",
         ":rejection_kernels",
         ":streams",
+        ":truncated_normal_kernels",
     ],
 )
 
@@ -63,12 +66,11 @@ cc_library(
     srcs = ["rejection_kernels.cc"],
     hdrs = ["rejection_kernels.h"],
     deps = [
+        ":parameters",
         ":streams",
         ":variates",
         "//framework:errors",
         "//framework:kernel_registry",
-        "//framework:narrow_float",
-        "//kernels/cpu:native_types",
     ],
 )
 
@@ -92,4 +94,56 @@ cc_library(
     name = "variates",
     hdrs = ["variates.h"],
     deps = [":philox"],
+)
+
+cc_library(
+    name = "binomial_kernel",
+    srcs = ["binomial_kernel.cc"],
+    hdrs = ["binomial_kernel.h"],
+    deps = [
+        ":parameters",
+        ":streams",
+        ":variates",
+        "//framework:errors",
+        "//framework:kernel_registry",
+    ],
+)
+
+cc_library(
+    name = "candidate_kernels",
+    srcs = ["candidate_kernels.cc"],
+    hdrs = ["candidate_kernels.h"],
+    deps = [
+        ":streams",
+        "//framework:errors",
+        "//framework:kernel_registry",
+        "@runnel_absl//absl/container:flat_hash_map",
+        "@runnel_absl//absl/container:flat_hash_set",
+    ],
+)
+
+cc_library(
+    name = "parameters",
+    srcs = ["parameters.cc"],
+    hdrs = ["parameters.h"],
+    deps = [
+        "//framework:kernel",
+        "//framework:narrow_float",
+        "//framework/ops:broadcast_plan",
+        "//kernels/cpu:native_types",
+    ],
+)
+
+cc_library(
+    name = "truncated_normal_kernels",
+    srcs = ["truncated_normal_kernels.cc"],
+    hdrs = ["truncated_normal_kernels.h"],
+    deps = [
+        ":parameters",
+        ":streams",
+        ":variates",
+        "//framework:errors",
+        "//framework:kernel_registry",
+        "//kernels/cpu:native_types",
+    ],
 )

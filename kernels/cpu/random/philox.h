@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <type_traits>
 
 namespace runnel {
 
@@ -67,11 +68,14 @@ class PhiloxWords {
     return UnitDouble(high, Next());
   }
   // Uniform in [0, bound), for a positive bound. The few words that would bias it are passed over.
-  uint32_t NextBelow(uint32_t bound) {
-    const uint32_t biased = -bound % bound;
-    uint32_t word = Next();
-    while (word < biased) word = Next();
-    return word % bound;
+  template <typename Unsigned>
+  Unsigned NextBelow(Unsigned bound) {
+    const Unsigned biased = -bound % bound;
+    while (true) {
+      Unsigned bits = Next();
+      if constexpr (std::is_same_v<Unsigned, uint64_t>) bits = JoinWords(bits, Next());
+      if (bits >= biased) return bits % bound;
+    }
   }
 
  private:

@@ -4,8 +4,7 @@
 #include <limits>
 
 #include "framework/errors.h"
-#include "framework/narrow_float.h"
-#include "kernels/cpu/native_types.h"
+#include "kernels/cpu/random/parameters.h"
 #include "kernels/cpu/random/streams.h"
 #include "kernels/cpu/random/variates.h"
 
@@ -14,28 +13,6 @@ namespace runnel {
 namespace {
 
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
-
-// Hands out the variates of a stream one by one, the last of each block first.
-class Draws {
- public:
-  explicit Draws(const Philox& stream) : stream_(stream) {}
-
-  double Uniform() {
-    if (uniforms_taken_++ % 2 == 1) return uniforms_[0];
-    uniforms_ = UniformVariates<double>(stream_.Next());
-    return uniforms_[1];
-  }
-  double Normal() {
-    if (normals_taken_++ % 2 == 1) return normals_[0];
-    normals_ = NormalVariates<double>(stream_.Next());
-    return normals_[1];
-  }
-
- private:
-  Philox stream_;
-  Variates<double> uniforms_ = {}, normals_ = {};
-  int uniforms_taken_ = 0, normals_taken_ = 0;
-};
 
 // Marsaglia and Tsang, "A simple method for generating gamma variables".
 double GammaSample(double alpha, Draws& draws) {
@@ -70,41 +47,22 @@ double LargePoissonSample(double rate, double most, Draws& draws) {
     if (margin >= 0.07 && v <= 0.9277 - 3.6224 / (b - 2)) return k;
     if (k < 0 || (margin < 0.013 && v > margin)) continue;
     const double height = v * (1.1239 + 1.1328 / (b - 3.4)) / (a / (margin * margin) + b);
-    int sign = 0;  // std::lgamma would write it to a global.
-    if (std::log(height) <= -rate + k * std::log(rate) - lgamma_r(k + 1, &sign)) return k;
+    if (std::log(height) <= -rate + k * std::log(rate) - LogFactorial(k)) return k;
   }
-}
-
-double Load(const Tensor& tensor, int64_t index) {
-  double value = 0;
-  if (VisitNativeType(tensor.dtype(),
-                      [&]<typename T>() { value = static_cast<double>(tensor.data<T>()[index]); }))
-    return value;
-  float widened = 0;
-  WidenToFloat(tensor.dtype(), tensor.data<uint16_t>() + index, &widened, 1);
-  return widened;
-}
-
-void Store(Tensor& tensor, int64_t index, double value) {
-  if (VisitNativeType(tensor.dtype(),
-                      [&]<typename T>() { tensor.data<T>()[index] = static_cast<T>(value); }))
-    return;
-  const auto rounded = static_cast<float>(value);
-  NarrowFromFloat(tensor.dtype(), &rounded, tensor.data<uint16_t>() + index, 1);
 }
 
 // The output's last axes are those of the parameters, but the stream runs parameter by parameter.
 absl::Status SampleEach(KernelContext& c, absl::FunctionRef<double(double, Draws&)> sample) {
-  const Tensor& parameters = c.input(c.num_inputs() - 1);
+  const Parameters parameters(c, 1);
   Tensor& out = c.output(0);
   ASSIGN_OR_RETURN(const Philox stream, ReserveBlocks(c, out.size() * kBlocksPerSample));
   ParallelFor(c.workers(), out.size(), 100, [&](int64_t begin, int64_t end) {
-    const int64_t samples_each = out.size() / parameters.size();
+    const int64_t samples_each = out.size() / parameters.distributions();
     for (int64_t i = begin; i < end; ++i) {
       const int64_t which = i / samples_each;
       Draws draws(stream.After(i * kBlocksPerSample));
-      Store(out, i % samples_each * parameters.size() + which,
-            sample(Load(parameters, which), draws));
+      StoreSample(out, i % samples_each * parameters.distributions() + which,
+                  sample(parameters.Get(0, which), draws));
     }
   });
   return absl::OkStatus();
@@ -128,12 +86,12 @@ double LargestValue(DataType dtype) {
 }
 
 absl::Status Poisson(KernelContext& c) {
-  const Tensor& rates = c.input(c.num_inputs() - 1);
+  const Parameters rates(c, 1);
   const DataType dtype = c.output_dtype(0);
   const double most = LargestValue(dtype);
-  for (int64_t i = 0; i < rates.size() && c.output(0).size() > 0; ++i) {
+  for (int64_t i = 0; i < rates.distributions() && c.output(0).size() > 0; ++i) {
     // No attempt would ever be accepted.
-    if (const double rate = Load(rates, i); !(rate <= most) && rate != kInfinity)
+    if (const double rate = rates.Get(0, i); !(rate <= most) && rate != kInfinity)
       return InvalidArgument("samples of rate %g do not fit in %v", rate, dtype);
   }
   return SampleEach(c, [&](double rate, Draws& draws) {

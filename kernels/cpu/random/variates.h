@@ -40,6 +40,28 @@ Variates<T> NormalVariates(const Philox::Block& block) {
   return x;
 }
 
+// Hands out the variates of a stream one by one, the last of each block first.
+class Draws {
+ public:
+  explicit Draws(const Philox& stream) : stream_(stream) {}
+
+  double Uniform() {
+    if (uniforms_taken_++ % 2 == 1) return uniforms_[0];
+    uniforms_ = UniformVariates<double>(stream_.Next());
+    return uniforms_[1];
+  }
+  double Normal() {
+    if (normals_taken_++ % 2 == 1) return normals_[0];
+    normals_ = NormalVariates<double>(stream_.Next());
+    return normals_[1];
+  }
+
+ private:
+  Philox stream_;
+  Variates<double> uniforms_ = {}, normals_ = {};
+  int uniforms_taken_ = 0, normals_taken_ = 0;
+};
+
 }  // namespace runnel
 
 #endif  // RUNNEL_KERNELS_CPU_RANDOM_VARIATES_H_

@@ -1,0 +1,41 @@
+#ifndef RUNNEL_FRAMEWORK_OPS_LINALG_MATRIX_BATCH_H_
+#define RUNNEL_FRAMEWORK_OPS_LINALG_MATRIX_BATCH_H_
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "framework/op_def.h"
+#include "framework/ops/broadcast_plan.h"
+#include "framework/shape.h"
+
+namespace runnel {
+
+// The plan of an op that treats the matrices in the last two axes of its inputs one at a time.
+struct MatrixBatch {
+  int64_t count = 0;
+  BroadcastPlan sources;  // Which matrices to pair, if an input has fewer than `count`.
+};
+
+struct MatrixSize {
+  int64_t rows, columns;
+};
+
+// An op's rule for one member of the batch: checks the inputs' sizes, and gives the outputs'
+// shapes. An output that is left out is not wanted, and has shape [0].
+using MatrixShapes = absl::StatusOr<std::vector<Shape>>;
+using MatrixRule = MatrixShapes (*)(const ShapeContext&, std::span<const MatrixSize>);
+
+enum class Batches : uint8_t { kEqual, kBroadcast };
+
+// The inputs of dtype T are the matrices, and come first.
+OpDef& DefineMatrixOp(OpRegistry& ops, std::string_view name, std::string_view signature,
+                      MatrixRule rule, Batches batches = Batches::kEqual);
+
+// The number of rows, and of columns.
+absl::StatusOr<int64_t> OrderOfSquare(MatrixSize matrix);
+
+}  // namespace runnel
+
+#endif  // RUNNEL_FRAMEWORK_OPS_LINALG_MATRIX_BATCH_H_
