@@ -82,6 +82,7 @@ cc_library(
     visibility = [
         "//api:__subpackages__",
         "//common_runtime:__subpackages__",
+        "//kernels/cpu/training:__pkg__",
         "//tools:__subpackages__",
     ],
     deps = [
@@ -200,6 +201,23 @@ cc_library(
     visibility = ["//kernels/cpu:__subpackages__"],
     deps = [
         ":test_model",
+        "@runnel_absl//absl/strings",
+    ],
+)
+
+cc_library(
+    name = "gradient_check",
+    testonly = True,
+    srcs = ["gradient_check.cc"],
+    hdrs = ["gradient_check.h"],
+    visibility = [
+        "//kernels/cpu/gradients:__pkg__",
+        "//kernels/cpu/sequence:__pkg__",
+    ],
+    deps = [
+        ":graph_text",
+        ":test_model",
+        "//framework:tensor",
         "@runnel_absl//absl/strings",
     ],
 )

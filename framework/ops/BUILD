@@ -58,6 +58,7 @@ cc_library(
         "//testing:__pkg__",
     ],
     deps = [
+        ":typed_compositions",
         ":window",
         "//framework:errors",
         "//framework:graph_builder",
@@ -172,6 +173,7 @@ cc_library(
     srcs = ["list_ops.cc"],
     hdrs = ["list_ops.h"],
     deps = [
+        ":variable_ops",
         "//framework:op_def",
         "//framework:shape_context",
     ],
@@ -310,6 +312,7 @@ cc_library(
         "//framework/ops/parsing:family",
         "//framework/ops/ragged:family",
         "//framework/ops/random:family",
+        "//framework/ops/sequence:family",
         "//framework/ops/signal:family",
         "//framework/ops/sparse:family",
         "//framework/ops/strings:family",
@@ -416,6 +419,7 @@ cc_library(
     deps = [
         ":axis_plan",
         "//framework:errors",
+        "//framework:graph_builder",
         "//framework:op_def",
         "//framework:shape_context",
     ],
@@ -442,6 +446,7 @@ cc_library(
         "//common_runtime/placement:__pkg__",
         "//compiler/lowering:__pkg__",
         "//framework/ops/gradients:__pkg__",
+        "//framework/ops/sequence:__pkg__",
         "//kernels/common:__pkg__",
     ],
     deps = [
@@ -464,6 +469,9 @@ cc_library(
         "//framework/ops/math:__pkg__",
         "//framework/ops/signal:__pkg__",
         "//kernels/cpu/linalg:__pkg__",
+        "//framework/ops/gradients:__pkg__",
+        "//framework/ops/math:__pkg__",
+        "//framework/ops/sequence:__pkg__",
     ],
     deps = [
         "//framework:data_type",

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "framework/errors.h"
+#include "framework/graph_builder.h"
 #include "framework/ops/axis_plan.h"
 #include "framework/shape_context.h"
 
@@ -30,6 +31,14 @@ absl::Status BatchNormShape(ShapeContext& c) {
   return absl::OkStatus();
 }
 
+// The op of the first Inception models.
+void ComposeGlobalNormalization(Composer& c) {
+  const Edge scale =
+      c.attr("scale_after_normalization").boolean() ? c.input(4) : c.Add("OnesLike", {c.input(1)});
+  c.SetOutputs({c.Add("FusedBatchNorm", {c.input(0), scale, c.input(3), c.input(1), c.input(2)},
+                      {{"epsilon", c.attr("variance_epsilon")}, {"is_training", false}})});
+}
+
 OpDef& BatchNorm(OpDef& op) {
   return op
       .Attrs({"T: floating", "epsilon: float = 0.0001", "exponential_avg_factor: float = 1",
@@ -45,6 +54,10 @@ void DefineBatchNormOps(OpRegistry& ops) {
       "FusedBatchNorm",
       "(x: T, scale: T, offset: T, mean: T, variance: T) -> "
       "(y: T, batch_mean: T, batch_variance: T, reserve_space_1: T, reserve_space_2: T)"));
+  ops.Define("BatchNormWithGlobalNormalization",
+             "(t: T, m: T, v: T, beta: T, gamma: T) -> (result: T)")
+      .Attrs({"T: numeric", "variance_epsilon: float", "scale_after_normalization: bool"})
+      .ComposedBy(ComposeGlobalNormalization);
   const std::string mixed =
       "(x: T, scale: U, offset: U, mean: U, variance: U) -> "
       "(y: T, batch_mean: U, batch_variance: U, reserve_space_1: U, reserve_space_2: U";

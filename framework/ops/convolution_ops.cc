@@ -7,6 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "framework/errors.h"
 #include "framework/graph_builder.h"
+#include "framework/ops/typed_compositions.h"
 #include "framework/shape_context.h"
 
 namespace runnel {
@@ -111,6 +112,34 @@ void ComposeWithSizes(Composer& c) {
                       c.node().attrs)});
 }
 
+// The inputs end with the paddings and the filter, and a size before those asks for a resize.
+void ComposePaddedConvolution(Composer& c) {
+  const int filter = c.node().num_inputs() - 1;
+  Edge image = c.input(0);
+  if (filter == 3) {
+    image = CastTo(c, image.dtype(),
+                   c.Add("ResizeBilinear", {image, c.input(1)},
+                         {{"align_corners", c.attr("resize_align_corners")}}));
+  }
+  image = c.Add("MirrorPad", {image, c.input(filter - 1)}, {{"mode", c.attr("mode")}});
+  c.SetOutputs({c.Add("Conv2D", {image, c.input(filter)},
+                      {{"strides", c.attr("strides")}, {"padding", c.attr("padding")}})});
+}
+
+// TensorFlow's optimize_for_inference leaves these in frozen graphs.
+void DefinePaddedConvolutions(OpRegistry& ops) {
+  const auto define = [&](std::string_view name, std::string_view signature) -> OpDef& {
+    return ops.Define(name, signature)
+        .Attrs({"T: floating", "mode: {REFLECT, SYMMETRIC}", "strides: list(int)",
+                "padding: {SAME, VALID}"})
+        .ComposedBy(ComposePaddedConvolution);
+  };
+  define("FusedPadConv2D", "(input: T, paddings: int32, filter: T) -> (output: T)");
+  define("FusedResizeAndPadConv2D",
+         "(input: T, size: int32, paddings: int32, filter: T) -> (output: T)")
+      .Attrs({"resize_align_corners: bool = false"});
+}
+
 constexpr std::string_view kCudnn = "use_cudnn_on_gpu: bool = true";
 
 OpDef& Planar(OpDef& op) {
@@ -180,6 +209,7 @@ void DefineConvolutionOps(OpRegistry& ops) {
       .Shapes(ConvolutionShape<4, true>)
       .WithUnknownRanks();
   Volumetric(ops.Define("Conv3D", kForward)).Shapes(ConvolutionShape<5, false>).WithUnknownRanks();
+  DefinePaddedConvolutions(ops);
   DefineGradients(ops);
 }
 

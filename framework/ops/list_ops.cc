@@ -1,5 +1,6 @@
 #include "framework/ops/list_ops.h"
 
+#include "framework/ops/variable_ops.h"
 #include "framework/shape_context.h"
 
 namespace runnel {
@@ -123,6 +124,15 @@ void DefineStackOps(OpRegistry& ops) {
       .Stateful(Effect::kWrites);
   ops.Define("StackPopV2", "(handle: resource) -> (elem: elem_type)").Stateful(Effect::kWrites);
   ops.Define("StackCloseV2", "(handle: resource) -> ()").Stateful(Effect::kWrites);
+
+  // Until TensorFlow 1.3, a reference stood for the stack.
+  DefineHandleTwin(ops, ops.Define("Stack", "() -> (handle: ref string)")
+                            .Attrs({"elem_type: type", "stack_name: string = ''"})
+                            .Stateful(Effect::kWrites));
+  DefineHandleTwin(ops, ops.Define("StackPush", "(handle: ref string, elem: T) -> (output: T)")
+                            .Attrs({"swap_memory: bool = false"}));
+  DefineHandleTwin(ops, ops.Define("StackPop", "(handle: ref string) -> (elem: elem_type)"));
+  DefineHandleTwin(ops, ops.Define("StackClose", "(handle: ref string) -> ()"));
 }
 
 }  // namespace

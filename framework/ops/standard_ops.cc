@@ -27,6 +27,7 @@
 #include "framework/ops/rearrange_ops.h"
 #include "framework/ops/reduction_ops.h"
 #include "framework/ops/reshape_ops.h"
+#include "framework/ops/sequence/family.h"
 #include "framework/ops/shape_pattern.h"
 #include "framework/ops/signal/family.h"
 #include "framework/ops/slice_ops.h"
@@ -73,6 +74,7 @@ const OpRegistry& StandardOps() {
     DefineImageFamily(*ops);
     DefineGradientsFamily(*ops);
     DefineTrainingFamily(*ops);
+    DefineSequenceFamily(*ops);
     DefineMathFamily(*ops);
     DefineArrayFamily(*ops);
     DefineRandomFamily(*ops);

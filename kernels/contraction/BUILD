@@ -77,7 +77,10 @@ cc_library(
     name = "weight_cache",
     srcs = ["weight_cache.cc"],
     hdrs = ["weight_cache.h"],
-    visibility = ["//kernels/gpu:__pkg__"],
+    visibility = [
+        "//kernels/cpu/sequence:__pkg__",
+        "//kernels/gpu:__pkg__",
+    ],
     deps = [
         "//framework:buffer_pool",
         "//framework:errors",

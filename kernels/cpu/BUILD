@@ -150,6 +150,7 @@ cc_library(
         "//kernels/cpu/parsing:family",
         "//kernels/cpu/ragged:family",
         "//kernels/cpu/random:family",
+        "//kernels/cpu/sequence:family",
         "//kernels/cpu/signal:family",
         "//kernels/cpu/sparse:family",
         "//kernels/cpu/strings:family",

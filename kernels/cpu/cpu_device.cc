@@ -33,6 +33,7 @@
 #include "kernels/cpu/reduction_kernels.h"
 #include "kernels/cpu/scan_kernels.h"
 #include "kernels/cpu/search_kernels.h"
+#include "kernels/cpu/sequence/family.h"
 #include "kernels/cpu/signal/family.h"
 #include "kernels/cpu/sparse/family.h"
 #include "kernels/cpu/strings/family.h"
@@ -75,6 +76,7 @@ Device MakeCpuDevice() {
   RegisterImageFamily(device.kernels);
   RegisterGradientsFamily(device.kernels);
   RegisterTrainingFamily(device.kernels);
+  RegisterSequenceFamily(device.kernels);
   RegisterMathFamily(device.kernels);
   RegisterArrayFamily(device.kernels);
   RegisterRandomFamily(device.kernels);

@@ -9,6 +9,7 @@ cc_library(
         ":elementwise_gradients",
         ":layer_gradients",
         ":loss_ops",
+        ":quantization_gradients",
         ":shape_gradients",
     ],
 )
@@ -66,5 +67,22 @@ cc_library(
     name = "term",
     srcs = ["term.cc"],
     hdrs = ["term.h"],
-    deps = ["//framework:graph_builder"],
+    visibility = ["//framework/ops/sequence:__pkg__"],
+    deps = [
+        "//framework:graph_builder",
+        "//framework/ops:typed_compositions",
+    ],
+)
+
+cc_library(
+    name = "quantization_gradients",
+    srcs = ["quantization_gradients.cc"],
+    hdrs = ["quantization_gradients.h"],
+    deps = [
+        ":term",
+        "//framework:graph_builder",
+        "//framework:op_def",
+        "//framework/ops:shape_pattern",
+        "@runnel_absl//absl/strings",
+    ],
 )

@@ -13,9 +13,6 @@ constexpr std::string_view kSameShapes = "*,*->*";
 // `at` is the function's operand or its result, whichever the op is given.
 using Formula = Term (*)(Term dy, Term at);
 
-// A product rather than a choice, so that a gradient that is not finite spreads.
-Term Mask(Term dy, Term condition) { return dy * condition.Cast(Edge(dy).dtype()); }
-
 Term Relu(Term dy, Term x) { return Mask(dy, x > 0); }
 Term Relu6(Term dy, Term x) { return Mask(dy, (x > 0).Apply("LogicalAnd", {x < 6})); }
 Term Elu(Term dy, Term y) { return Select(y < 0, (y + 1) * dy, dy); }
@@ -30,12 +27,12 @@ Term Tanh(Term dy, Term y) { return dy * (1 - y * y); }
 Term Sigmoid(Term dy, Term y) { return dy * (y * (1 - y)); }
 
 // The next three have poles, at which a zero gradient stays zero.
-Term Conjugate(Term y) { return kComplexTypes.contains(Edge(y).dtype()) ? y.Apply("Conj") : y; }
+
 Term MulNoNan(Term factor, Term dy) { return factor.Apply("MulNoNan", {dy}); }
-Term Reciprocal(Term dy, Term y) { return MulNoNan(-Conjugate(y * y), dy); }
-Term Sqrt(Term dy, Term y) { return MulNoNan(0.5 / Conjugate(y), dy); }
+Term Reciprocal(Term dy, Term y) { return MulNoNan(-(y * y).Conjugate(), dy); }
+Term Sqrt(Term dy, Term y) { return MulNoNan(0.5 / y.Conjugate(), dy); }
 Term Rsqrt(Term dy, Term y) {
-  return MulNoNan(-0.5 * Conjugate(y * y), MulNoNan(Conjugate(y), dy));
+  return MulNoNan(-0.5 * (y * y).Conjugate(), MulNoNan(y.Conjugate(), dy));
 }
 
 Term IncomingGradient(Composer& c) { return {c, Matched(c, kSameShapes, c.node().inputs)}; }

@@ -3,6 +3,7 @@
 #include "framework/ops/gradients/elementwise_gradients.h"
 #include "framework/ops/gradients/layer_gradients.h"
 #include "framework/ops/gradients/loss_ops.h"
+#include "framework/ops/gradients/quantization_gradients.h"
 #include "framework/ops/gradients/shape_gradients.h"
 
 namespace runnel {
@@ -11,6 +12,7 @@ void DefineGradientsFamily(OpRegistry& ops) {
   DefineElementwiseGradients(ops);
   DefineLayerGradients(ops);
   DefineLossOps(ops);
+  DefineQuantizationGradients(ops);
   DefineShapeGradients(ops);
 }
 

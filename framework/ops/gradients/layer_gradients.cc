@@ -15,10 +15,6 @@ namespace {
 
 bool IsChannelsFirst(const AttrValue& format) { return format.text().starts_with("NC"); }
 
-Edge Range(Composer& c, int32_t start, Edge limit) {
-  return c.Add("Range", {c.Constant(Tensor::Scalar(start)), limit, c.Constant(Tensor::Scalar(1))});
-}
-
 std::string_view BiasShapes(const AttrValue& format) {
   return IsChannelsFirst(format) ? "?c*->c" : "?*c->c";
 }
@@ -27,7 +23,7 @@ void ComposeBiasAddGrad(Composer& c) {
   const AttrValue& format = c.attr("data_format");
   const Term dy(c, Matched(c, BiasShapes(format), c.node().inputs)), rank = dy.Apply("Rank");
   const Edge axes = IsChannelsFirst(format)
-                        ? c.Add("ConcatV2", {IntVector(c, {0}), Range(c, 2, rank), rank.Number(0)})
+                        ? Concat(0, {Term(c, IntVector(c, {0})), Range(c, 2, rank)})
                         : Range(c, 0, rank - 1);
   c.SetOutputs({dy.Apply("Sum", {axes})});
 }
@@ -37,7 +33,7 @@ void ComposeMirrorPadGrad(Composer& c) {
   const Term dy(c, c.input(0)), paddings(c, Matched(c, "a?,a", {c.input(1), dy.Apply("Shape")}));
   const Term shape = dy.Apply("Shape") - paddings.Sum({1}).Cast(DataType::kInt32);
   const Term size = shape.Apply("Prod", {IntVector(c, {0})});
-  const Term sources = Term(c, Range(c, 0, size))
+  const Term sources = Range(c, 0, size)
                            .Apply("Reshape", {shape})
                            .Apply("MirrorPad", {paddings}, {{"mode", c.attr("mode")}});
   c.SetOutputs({dy.Apply("UnsortedSegmentSum", {sources, size}).Apply("Reshape", {shape})});
@@ -58,7 +54,7 @@ void ComposeBatchNormGrad(Composer& c) {
     if (axis != channel_axis) other_axes.push_back(axis);
     if (axis >= channel_axis) spread_shape.push_back(axis == channel_axis ? -1 : 1);
   }
-  const auto spread = [&](Term x) { return x.Apply("Reshape", {IntVector(c, spread_shape)}); };
+  const auto spread = [&](Term x) { return x.Reshape(spread_shape); };
   const auto widened = [&](Edge edge) { return Term(c, edge).Cast(DataType::kFloat32); };
 
   const Term dy =

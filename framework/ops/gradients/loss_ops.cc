@@ -35,15 +35,15 @@ void ComposeCrossEntropy(Composer& c) {
 void ComposeSparseCrossEntropy(Composer& c) {
   const Term logits(c, Matched(c, kSparseShapes, c.node().inputs)), labels(c, c.input(1));
   const Edge class_axis = c.Constant(Tensor::Scalar(1));
-  const Edge classes = logits.Apply("Shape").Apply("Gather", {class_axis});
+
   c.SetOutputs(
       {-logits.Apply("LogSoftmax").Apply("GatherV2", {labels, class_axis}, {{"batch_dims", 1}}),
        logits.Apply("Softmax") -
-           labels.Apply("OneHot", {classes, logits.Number(1), logits.Number(0)})});
+           labels.Apply("OneHot", {logits.Dim(1), logits.Number(1), logits.Number(0)})});
 }
 
 void ComposeL2Loss(Composer& c) {
-  const Term flat = Term(c, c.input(0)).Apply("Reshape", {IntVector(c, {-1})});
+  const Term flat = Term(c, c.input(0)).Reshape({-1});
   c.SetOutputs({(flat.Apply("Square") * 0.5).Sum({0})});
 }
 

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "framework/graph_builder.h"
@@ -19,19 +20,32 @@ class Term {
   Term Apply(std::string_view op, std::vector<Edge> others = {}, AttrMap attrs = {}) const;
   Term Cast(DataType dtype) const;
   Term Sum(const std::vector<int32_t>& axes) const;
+  Term Conjugate() const;
+
+  Term Reshape(const std::vector<int32_t>& shape) const;
+  // The size of one axis, as an int32 scalar.
+  Term Dim(int32_t axis) const;
+  // Cuts the term along `axis` into equal parts, or in two so that the second has `second_size`.
+  std::vector<Term> Split(int32_t axis, int parts) const;
+  std::pair<Term, Term> SplitOff(int32_t axis, Term second_size) const;
   // A scalar of this term's dtype.
   Term Number(double number) const;
 
  private:
+  friend Term Concat(int32_t axis, const std::vector<Term>& parts);
   GraphBuilder* builder_;
   Edge edge_;
 };
 
 Edge IntVector(GraphBuilder& builder, const std::vector<int32_t>& values);
 
+Term Range(GraphBuilder& builder, int32_t start, Edge limit);
+Term Concat(int32_t axis, const std::vector<Term>& parts);
 inline Term Select(Term condition, Term if_true, Term if_false) {
   return condition.Apply("SelectV2", {if_true, if_false});
 }
+// A product rather than a choice, so that a value that is not finite spreads.
+inline Term Mask(Term x, Term keeps) { return x.Apply("Mul", {keeps.Cast(Edge(x).dtype())}); }
 inline Term operator-(Term x) { return x.Apply("Neg"); }
 
 #define RUNNEL_TERM_OPERATOR(symbol, op)                                                    \

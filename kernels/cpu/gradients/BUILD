@@ -1,4 +1,4 @@
-load("//tools/cc:defs.bzl", "cc_library")
+load("//tools/cc:defs.bzl", "cc_library", "cc_test")
 
 cc_library(
     name = "family",
@@ -35,6 +35,7 @@ cc_library(
         "//framework:errors",
         "//framework:kernel_registry",
         "//framework:variant",
+        "//framework/ops:variable_ops",
         "//kernels/common:elements",
         "//kernels/common:list_access",
         "//kernels/common:tensor_array",
@@ -50,5 +51,19 @@ cc_library(
         "//framework:errors",
         "//framework:kernel_registry",
         "//framework:shape_context",
+    ],
+)
+
+cc_test(
+    name = "gradients_test",
+    size = "small",
+    srcs = ["gradients_test.cc"],
+    deps = [
+        "//testing:call_op",
+        "//testing:expect",
+        "//testing:gradient_check",
+        "//testing:test_model",
+        "@runnel_absl//absl/strings",
+        "@runnel_googletest//:gtest_main",
     ],
 )

@@ -2,10 +2,12 @@
 
 #include <memory>
 #include <mutex>
+#include <string>
 #include <utility>
 #include <vector>
 
 #include "framework/errors.h"
+#include "framework/ops/variable_ops.h"
 #include "framework/variant.h"
 #include "kernels/common/elements.h"
 #include "kernels/common/list_access.h"
@@ -27,7 +29,7 @@ struct Stack final : Object {
 absl::Status CreateStack(KernelContext& c) {
   auto stack = std::make_shared<Stack>();
   stack->dtype = c.attr("elem_type").type();
-  ASSIGN_OR_RETURN(stack->max_size, ScalarInput(c, 0, "max_size"));
+  ASSIGN_OR_RETURN(stack->max_size, c.num_inputs() > 0 ? ScalarInput(c, 0, "max_size") : -1);
   c.output(0) = Tensor::OfObject(DataType::kResource, stack);
   return absl::OkStatus();
 }
@@ -85,10 +87,14 @@ void RegisterLoopGradientKernels(KernelRegistry& kernels) {
   const auto add = [&](std::string_view op, KernelFunction function) {
     kernels.Add(op, function, Outputs::kSetByKernel);
   };
-  add("StackV2", CreateStack);
-  add("StackPushV2", OnStack<Push>);
-  add("StackPopV2", OnStack<Pop>);
-  add("StackCloseV2", OnStack<Close>);
+  const auto add_both_versions = [&](const std::string& op, KernelFunction function) {
+    add(HandleTwinOf(op), function);
+    add(op + "V2", function);
+  };
+  add_both_versions("Stack", CreateStack);
+  add_both_versions("StackPush", OnStack<Push>);
+  add_both_versions("StackPop", OnStack<Pop>);
+  add_both_versions("StackClose", OnStack<Close>);
   add("TensorArrayGradV3", OnArray<ArrayGradient>);
   add("TensorArrayGradWithShape", OnArray<ArrayGradient>);
 }

@@ -1,4 +1,4 @@
-load("//tools/cc:defs.bzl", "cc_library")
+load("//tools/cc:defs.bzl", "cc_library", "cc_test")
 
 cc_library(
     name = "family",
@@ -65,5 +65,20 @@ cc_library(
         "//framework/ops:variable_ops",
         "//kernels/cpu:update_loops",
         "@runnel_absl//absl/strings",
+    ],
+)
+
+cc_test(
+    name = "training_test",
+    size = "small",
+    srcs = ["training_test.cc"],
+    deps = [
+        "//common_runtime/formats:checkpoint",
+        "//common_runtime/formats:file",
+        "//testing:expect",
+        "//testing:model_files",
+        "//testing:test_model",
+        "@runnel_absl//absl/strings",
+        "@runnel_googletest//:gtest_main",
     ],
 )

@@ -1,0 +1,85 @@
+load("//tools/cc:defs.bzl", "cc_library", "cc_test")
+
+cc_library(
+    name = "beam_search",
+    srcs = ["beam_search.cc"],
+    hdrs = ["beam_search.h"],
+    deps = [":ctc_frames"],
+)
+
+cc_library(
+    name = "ctc_decoder_kernels",
+    srcs = ["ctc_decoder_kernels.cc"],
+    hdrs = ["ctc_decoder_kernels.h"],
+    deps = [
+        ":beam_search",
+        ":ctc_frames",
+        "//framework:errors",
+        "//framework:kernel_registry",
+    ],
+)
+
+cc_library(
+    name = "ctc_frames",
+    srcs = ["ctc_frames.cc"],
+    hdrs = ["ctc_frames.h"],
+    deps = ["//framework:tensor"],
+)
+
+cc_library(
+    name = "ctc_loss_kernel",
+    srcs = ["ctc_loss_kernel.cc"],
+    hdrs = ["ctc_loss_kernel.h"],
+    deps = [
+        ":ctc_frames",
+        "//framework:errors",
+        "//framework:kernel_registry",
+        "//framework:parallel",
+    ],
+)
+
+cc_library(
+    name = "family",
+    srcs = ["family.cc"],
+    hdrs = ["family.h"],
+    visibility = ["//kernels/cpu:__pkg__"],
+    deps = [
+        ":ctc_decoder_kernels",
+        ":ctc_loss_kernel",
+        ":lstm_kernels",
+        "//framework:kernel_registry",
+    ],
+)
+
+cc_library(
+    name = "lstm_kernels",
+    srcs = ["lstm_kernels.cc"],
+    hdrs = ["lstm_kernels.h"],
+    deps = [
+        "//framework:buffer_pool",
+        "//framework:errors",
+        "//framework:graph_builder",
+        "//framework:kernel_registry",
+        "//framework/ops/sequence:lstm_ops",
+        "//kernels/contraction",
+        "//kernels/contraction:weight_cache",
+        "//kernels/cpu/contraction:native_engine",
+        "//kernels/cpu/simd:unary_loops",
+    ],
+)
+
+cc_test(
+    name = "sequence_test",
+    size = "small",
+    srcs = ["sequence_test.cc"],
+    deps = [
+        ":beam_search",
+        ":ctc_frames",
+        "//testing:call_op",
+        "//testing:expect",
+        "//testing:gradient_check",
+        "//testing:test_model",
+        "@runnel_absl//absl/strings",
+        "@runnel_googletest//:gtest_main",
+    ],
+)
