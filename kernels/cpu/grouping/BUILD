@@ -84,8 +84,10 @@ cc_library(
     srcs = ["rows.cc"],
     hdrs = ["rows.h"],
     visibility = [
+        "//kernels/cpu/parsing:__pkg__",
         "//kernels/cpu/ragged:__pkg__",
         "//kernels/cpu/sparse:__pkg__",
+        "//kernels/cpu/strings:__pkg__",
     ],
     deps = [
         "//framework:errors",

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "framework/errors.h"
-#include "kernels/cpu/strings/row_splits.h"
+#include "kernels/cpu/grouping/rows.h"
 
 namespace runnel {
 
@@ -115,7 +115,7 @@ absl::Status FeatureColumn::WriteSparse() {
   Shape shape = batch_;
   if (feature_->is_list) shape.Append(MostCells());
   shape.Append(MostValues());
-  RETURN_IF_ERROR(SetIndexOutput(c_, dense_shape, shape.dims()));
+  RETURN_IF_ERROR(OutputInts(c_, dense_shape, shape.dims()));
   RETURN_IF_ERROR(WriteValues(values));
   RETURN_IF_ERROR(c_.AllocateOutput(indices, {c_.output(values).size(), shape.rank()}));
   int64_t* index = c_.output(indices).data<int64_t>();
@@ -136,9 +136,9 @@ absl::Status FeatureColumn::WriteRagged() {
   std::vector<int64_t> value_splits = {0};
   for (const Feature& cell : cells_) value_splits.push_back(value_splits.back() + cell.size());
   RETURN_IF_ERROR(WriteValues(feature_->outputs[0]));
-  if (feature_->is_list) RETURN_IF_ERROR(SetIndexOutput(c_, feature_->outputs[2], value_splits));
+  if (feature_->is_list) RETURN_IF_ERROR(OutputInts(c_, feature_->outputs[2], value_splits));
   const int outer = feature_->outputs[1];
-  RETURN_IF_ERROR(SetIndexOutput(c_, outer, feature_->is_list ? splits_ : value_splits));
+  RETURN_IF_ERROR(OutputInts(c_, outer, feature_->is_list ? splits_ : value_splits));
   // A lone example has no outer splits. TensorFlow gives a scalar that means nothing.
   if (batch_.is_scalar()) c_.output(outer) = c_.output(outer).Row(0);
   return absl::OkStatus();

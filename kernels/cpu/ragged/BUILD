@@ -45,6 +45,7 @@ cc_library(
     visibility = [
         "//kernels/cpu/grouping:__pkg__",
         "//kernels/cpu/sparse:__pkg__",
+        "//kernels/cpu/strings:__pkg__",
     ],
     deps = [
         "//framework:errors",

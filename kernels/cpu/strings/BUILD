@@ -57,9 +57,11 @@ cc_test(
     size = "small",
     srcs = ["family_test.cc"],
     deps = [
+        "//testing:call_op",
         "//testing:expect",
         "//testing:graph_text",
         "//testing:test_model",
+        "@runnel_absl//absl/strings",
         "@runnel_googletest//:gtest_main",
     ],
 )
@@ -93,10 +95,12 @@ cc_library(
     srcs = ["join_kernels.cc"],
     hdrs = ["join_kernels.h"],
     deps = [
-        ":row_splits",
         "//framework:errors",
         "//framework:kernel_registry",
         "//framework/ops/strings:token_ops",
+        "//kernels/cpu/grouping:rows",
+        "//kernels/cpu/ragged:splits",
+        "@runnel_absl//absl/functional:function_ref",
     ],
 )
 
@@ -108,7 +112,6 @@ cc_library(
         ":encodings",
         ":unicode_data",
         "@runnel_absl//absl/strings",
-        "@runnel_re2",
     ],
 )
 
@@ -140,25 +143,13 @@ cc_library(
 )
 
 cc_library(
-    name = "row_splits",
-    srcs = ["row_splits.cc"],
-    hdrs = ["row_splits.h"],
-    visibility = ["//kernels/cpu/parsing:__pkg__"],
-    deps = [
-        "//framework:errors",
-        "//framework:kernel",
-        "@runnel_absl//absl/status:statusor",
-    ],
-)
-
-cc_library(
     name = "split_kernels",
     srcs = ["split_kernels.cc"],
     hdrs = ["split_kernels.h"],
     deps = [
-        ":row_splits",
         "//framework:errors",
         "//framework:kernel_registry",
+        "//kernels/cpu/grouping:rows",
         "@runnel_absl//absl/functional:function_ref",
         "@runnel_absl//absl/strings",
     ],
@@ -168,7 +159,10 @@ cc_library(
     name = "unicode_data",
     srcs = ["unicode_data.cc"],
     hdrs = ["unicode_data.h"],
-    deps = [":encodings"],
+    deps = [
+        ":encodings",
+        "//third_party/unicode:tables",
+    ],
 )
 
 cc_library(
@@ -177,9 +171,10 @@ cc_library(
     hdrs = ["unicode_kernels.h"],
     deps = [
         ":encodings",
-        ":row_splits",
         ":unicode_data",
         "//framework:errors",
         "//framework:kernel_registry",
+        "//kernels/cpu/grouping:rows",
+        "//kernels/cpu/ragged:splits",
     ],
 )

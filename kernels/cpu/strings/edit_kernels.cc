@@ -38,12 +38,8 @@ absl::Status Length(KernelContext& c) {
 template <LetterCase kCase>
 absl::Status SetCase(KernelContext& c) {
   const std::string& encoding = c.attr("encoding").text();
-  if (encoding.empty()) {
-    return MapStrings(c, [](std::string_view text) {
-      return kCase == LetterCase::kLower ? absl::AsciiStrToLower(text)
-                                         : absl::AsciiStrToUpper(text);
-    });
-  }
+  if (encoding.empty())
+    return MapStrings(c, [](std::string_view text) { return ToAsciiCase(kCase, text); });
   if (encoding != "utf-8")
     return InvalidArgument("encoding is '%s', but must be empty or 'utf-8'", encoding);
   // TensorFlow takes these for C strings.

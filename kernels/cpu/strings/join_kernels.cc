@@ -5,9 +5,11 @@
 #include <utility>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "framework/errors.h"
 #include "framework/ops/strings/token_ops.h"
-#include "kernels/cpu/strings/row_splits.h"
+#include "kernels/cpu/grouping/rows.h"
+#include "kernels/cpu/ragged/splits.h"
 
 namespace runnel {
 
@@ -132,7 +134,8 @@ class NGramRule {
 absl::Status NGrams(KernelContext& c) {
   const NGramRule rule(c);
   RETURN_IF_ERROR(rule.Check());
-  ASSIGN_OR_RETURN(const Ints rows, ReadRowSplits(c.input(1), c.input(0).size()));
+  const Ints rows = c.input(1).ToInts();
+  if (!rows.empty()) RETURN_IF_ERROR(CheckSplits(rows, c.input(0).size()));
   // With no tokens at all, there are no ngrams even of padding.
   const size_t end = c.input(0).size() == 0 ? 0 : rows.size();
   Ints splits(rows.size(), 0);
@@ -142,7 +145,7 @@ absl::Status NGrams(KernelContext& c) {
     rule.ForEachWidth(length, [&](Windows windows) { total += windows.CountIn(length); });
     splits[row] = total;
   }
-  RETURN_IF_ERROR(SetIndexOutput(c, 1, splits));
+  RETURN_IF_ERROR(OutputInts(c, 1, splits));
   RETURN_IF_ERROR(c.AllocateOutput(0, {rows.empty() ? c.input(0).size() : total}));
   const std::string &left = c.attr("left_pad").text(), &right = c.attr("right_pad").text();
   const std::string& separator = c.attr("separator").text();

@@ -9,7 +9,7 @@
 #include "absl/functional/function_ref.h"
 #include "absl/strings/ascii.h"
 #include "framework/errors.h"
-#include "kernels/cpu/strings/row_splits.h"
+#include "kernels/cpu/grouping/rows.h"
 
 namespace runnel {
 
@@ -36,8 +36,8 @@ absl::Status SplitEach(KernelContext& c, absl::FunctionRef<void(std::string_view
       *index++ = column;
     }
   }
-  return SetIndexOutput(c, 2,
-                        Ints{std::ssize(lengths), lengths.empty() ? 0 : std::ranges::max(lengths)});
+  return OutputInts(c, 2,
+                    Ints{std::ssize(lengths), lengths.empty() ? 0 : std::ranges::max(lengths)});
 }
 
 absl::Status SplitAtAnyByte(KernelContext& c) {

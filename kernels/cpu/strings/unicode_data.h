@@ -1,33 +1,26 @@
 #ifndef RUNNEL_KERNELS_CPU_STRINGS_UNICODE_DATA_H_
 #define RUNNEL_KERNELS_CPU_STRINGS_UNICODE_DATA_H_
 
-#include <array>
 #include <cstdint>
-#include <span>
+#include <string>
 
 namespace runnel {
 
-// Facts from the Unicode Character Database, version 16.
+// What the Unicode Character Database says of single characters.
 
-// Every `step`th character from `first` to `last` maps to the one `shift` further on.
-struct CaseRun {
-  int32_t first, last, step, shift;
+enum class LetterCase : uint8_t { kLower, kUpper };
+
+// How a character counts in the rules that look for the letters around another.
+enum class CaseRole : uint8_t {
+  kUncased,
+  kCased,
+  kIgnorable,  // An accent, an apostrophe or the like.
 };
 
-// A character that maps to several. Zeros pad the list.
-struct Expansion {
-  uint16_t code;
-  std::array<uint16_t, 3> parts;
-};
+// Appends, as UTF-8, the one to three characters that `code` becomes.
+void AppendInCase(LetterCase letter_case, int32_t code, std::string& text);
 
-// Both lists are sorted.
-struct CaseMapping {
-  std::span<const CaseRun> runs;
-  std::span<const Expansion> expansions;
-};
-
-CaseMapping LowerCaseMapping();
-CaseMapping UpperCaseMapping();
+CaseRole CaseRoleOf(int32_t code);
 
 // The number that ICU gives to a character's script, or -1 if `code` is out of range.
 int32_t ScriptOf(int32_t code);

@@ -5,8 +5,9 @@
 #include <vector>
 
 #include "framework/errors.h"
+#include "kernels/cpu/grouping/rows.h"
+#include "kernels/cpu/ragged/splits.h"
 #include "kernels/cpu/strings/encodings.h"
-#include "kernels/cpu/strings/row_splits.h"
 #include "kernels/cpu/strings/unicode_data.h"
 
 namespace runnel {
@@ -58,9 +59,9 @@ absl::Status Decode(KernelContext& c) {
     }
     splits.push_back(std::ssize(codes));
   }
-  RETURN_IF_ERROR(SetIndexOutput(c, 0, splits));
-  RETURN_IF_ERROR(SetIndexOutput(c, 1, codes));
-  return wants_offsets ? SetIndexOutput(c, 2, offsets) : absl::OkStatus();
+  RETURN_IF_ERROR(OutputInts(c, 0, splits));
+  RETURN_IF_ERROR(OutputInts(c, 1, codes));
+  return wants_offsets ? OutputInts(c, 2, offsets) : absl::OkStatus();
 }
 
 absl::Status Transcode(KernelContext& c) {
@@ -89,7 +90,8 @@ bool IsCharacter(int32_t code) {
 absl::Status Encode(KernelContext& c) {
   ASSIGN_OR_RETURN(const ErrorPolicy policy, ErrorPolicy::Of(c));
   ASSIGN_OR_RETURN(const Encoding encoding, EncodingNamed(c.attr("output_encoding").text()));
-  ASSIGN_OR_RETURN(const Ints splits, ReadRowSplits(c.input(1), c.input(0).size()));
+  const Ints splits = c.input(1).ToInts();
+  RETURN_IF_ERROR(CheckSplits(splits, c.input(0).size()));
   for (int64_t row = 0; row < c.output(0).size(); ++row) {
     for (int64_t i = splits[row]; i < splits[row + 1]; ++i) {
       const int32_t code = c.input(0).data<int32_t>()[i];
