@@ -83,6 +83,7 @@ cc_library(
         "//api:__subpackages__",
         "//common_runtime:__subpackages__",
         "//kernels/cpu/training:__pkg__",
+        "//kernels/cpu/lookup:__pkg__",
         "//tools:__subpackages__",
     ],
     deps = [

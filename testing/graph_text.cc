@@ -57,6 +57,12 @@ AttrValue ParseAttr(const AttrDef& def, const std::string& text) {
     for (const std::string& name : Items(text, '[', ']')) types.push_back(ParseType(name));
     return types;
   }
+  if (def.is_list && def.kind == AttrKind::kShape) {
+    std::vector<Shape> shapes;
+    for (size_t at = 0; (at = text.find('[', at + 1)) != std::string::npos;)
+      shapes.push_back(ParseShape(text.substr(at)));
+    return shapes;
+  }
   const Shape dims = ParseShape(text);
   if (def.is_list) return std::vector<int64_t>(dims.dims().begin(), dims.dims().end());
   switch (def.kind) {

@@ -299,3 +299,16 @@ cc_library(
         "@runnel_absl//absl/functional:function_ref",
     ],
 )
+
+cc_library(
+    name = "example_json",
+    srcs = ["example_json.cc"],
+    hdrs = ["example_json.h"],
+    visibility = ["//kernels/cpu/parsing:__pkg__"],
+    deps = [
+        "//framework:errors",
+        "//framework/proto:example_cc_proto",
+        "@runnel_absl//absl/status:statusor",
+        "@runnel_protobuf//:protobuf",
+    ],
+)

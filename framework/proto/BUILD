@@ -26,3 +26,5 @@ wire_format(
 )
 
 wire_format(name = "config")
+
+wire_format(name = "example")

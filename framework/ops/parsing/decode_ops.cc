@@ -48,6 +48,8 @@ void DefineDecodeOps(OpRegistry& ops) {
   ops.Define("DecodeCompressed", "(bytes: string) -> (output: string)")
       .Attrs({"compression_type: string = ''"})
       .Shapes(SameShapeAsInput);
+  ops.Define("DecodeJSONExample", "(json_examples: string) -> (binary_examples: string)")
+      .Shapes(SameShapeAsInput);
   ops.Define("ParseTensor", "(serialized: string) -> (output: out_type)")
       .Shapes([](ShapeContext& c) { return c.RequireRank(0, 0, "serialized"); });
   ops.Define("SerializeTensor", "(tensor: T) -> (serialized: string)")

@@ -5,7 +5,7 @@
 
 namespace runnel {
 
-// Raw bytes, CSV, serialized tensors and compressed data.
+// Raw bytes, CSV, JSON, serialized tensors and compressed data.
 void DefineDecodeOps(OpRegistry& ops);
 
 }  // namespace runnel

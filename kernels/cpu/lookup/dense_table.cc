@@ -125,9 +125,9 @@ class DenseTable final : public LookupTable {
     ASSIGN_OR_RETURN(const int64_t count, CountKeys(entries.keys));
     // Doubling stops short of overflow, at a size that no allocation grants.
     constexpr int64_t kTooMany = int64_t{1} << 60;
+    const auto load = static_cast<float>(entries_ + count);
     int64_t wanted = buckets();
-    while (wanted<kTooMany&& static_cast<float>(entries_ + count)> static_cast<float>(wanted) *
-           options_.max_load_factor)
+    while (wanted < kTooMany && static_cast<float>(wanted) * options_.max_load_factor < load)
       wanted *= 2;
     if (wanted > buckets()) RETURN_IF_ERROR(Rebuild(wanted));
     for (int64_t i = 0; i < count; ++i) RETURN_IF_ERROR(Store(entries, i));

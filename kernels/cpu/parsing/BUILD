@@ -1,4 +1,4 @@
-load("//tools/cc:defs.bzl", "cc_library")
+load("//tools/cc:defs.bzl", "cc_library", "cc_test")
 
 cc_library(
     name = "family",
@@ -43,6 +43,7 @@ cc_library(
     deps = [
         ":feature_column",
         "//common_runtime/formats:example",
+        "//common_runtime/formats:example_json",
         "//framework:errors",
         "//framework:kernel_registry",
         "//framework/ops/parsing:example_ops",
@@ -59,7 +60,21 @@ cc_library(
         "//framework:errors",
         "//framework:kernel",
         "//framework/ops/parsing:example_ops",
-        "//kernels/cpu/strings:row_splits",
+        "//kernels/cpu/grouping:rows",
         "@runnel_absl//absl/status",
+    ],
+)
+
+cc_test(
+    name = "family_test",
+    size = "small",
+    srcs = ["family_test.cc"],
+    deps = [
+        "//testing:call_op",
+        "//testing:expect",
+        "//testing:graph_text",
+        "//testing:test_model",
+        "@runnel_absl//absl/strings",
+        "@runnel_googletest//:gtest_main",
     ],
 )

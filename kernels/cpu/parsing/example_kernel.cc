@@ -7,6 +7,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "common_runtime/formats/example.h"
+#include "common_runtime/formats/example_json.h"
 #include "framework/errors.h"
 #include "framework/ops/parsing/example_ops.h"
 #include "kernels/cpu/parsing/feature_column.h"
@@ -80,9 +81,18 @@ absl::Status ParseExamples(KernelContext& c) {
   return absl::OkStatus();
 }
 
+absl::Status DecodeJson(KernelContext& c) {
+  std::string* binary = c.output(0).data<std::string>();
+  for (const std::string& json : c.input(0).flat<std::string>()) {
+    ASSIGN_OR_RETURN(*binary++, ExampleFromJson(json));
+  }
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 void RegisterExampleKernel(KernelRegistry& kernels) {
+  kernels.Add("DecodeJSONExample", DecodeJson);
   kernels.Add("ParseExampleV2", ParseExamples, Outputs::kSetByKernel);
   kernels.Add("ParseSequenceExampleV2", ParseExamples, Outputs::kSetByKernel);
 }

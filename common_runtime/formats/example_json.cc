@@ -1,0 +1,21 @@
+#include "common_runtime/formats/example_json.h"
+
+#include "framework/errors.h"
+#include "framework/proto/example.pb.h"
+#include "google/protobuf/json/json.h"
+#include "google/protobuf/util/type_resolver_util.h"
+
+namespace runnel {
+
+absl::StatusOr<std::string> ExampleFromJson(std::string_view json) {
+  // This keeps the features in the text's order, where a message would shuffle them.
+  static auto* const resolver = google::protobuf::util::NewTypeResolverForDescriptorPool(
+      "runnel", proto::Example::descriptor()->file()->pool());
+  std::string binary;
+  const absl::Status status = google::protobuf::json::JsonToBinaryString(
+      resolver, "runnel/runnel.proto.Example", json, &binary);
+  if (!status.ok()) return InvalidArgument("the text is not a tf.Example: %s", status.message());
+  return binary;
+}
+
+}  // namespace runnel
