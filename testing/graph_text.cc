@@ -63,6 +63,7 @@ AttrValue ParseAttr(const AttrDef& def, const std::string& text) {
       shapes.push_back(ParseShape(text.substr(at)));
     return shapes;
   }
+  if (def.is_list && def.kind == AttrKind::kString) return Items(text, '[', ']');
   const Shape dims = ParseShape(text);
   if (def.is_list) return std::vector<int64_t>(dims.dims().begin(), dims.dims().end());
   switch (def.kind) {

@@ -208,6 +208,7 @@ cc_library(
     visibility = [
         "//api/c:__pkg__",
         "//kernels/cpu/parsing:__pkg__",
+        "//kernels/cpu/sparse:__pkg__",
         "//testing:__pkg__",
     ],
     deps = [

@@ -465,13 +465,14 @@ cc_library(
     hdrs = ["typed_compositions.h"],
     visibility = [
         "//framework/ops/array:__pkg__",
+        "//framework/ops/gradients:__pkg__",
+        "//framework/ops/image:__pkg__",
         "//framework/ops/linalg:__pkg__",
         "//framework/ops/math:__pkg__",
-        "//framework/ops/signal:__pkg__",
-        "//kernels/cpu/linalg:__pkg__",
-        "//framework/ops/gradients:__pkg__",
-        "//framework/ops/math:__pkg__",
         "//framework/ops/sequence:__pkg__",
+        "//framework/ops/signal:__pkg__",
+        "//framework/ops/sparse:__pkg__",
+        "//kernels/cpu/linalg:__pkg__",
     ],
     deps = [
         "//framework:data_type",

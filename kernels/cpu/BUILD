@@ -327,9 +327,22 @@ cc_library(
     hdrs = ["update_loops.h"],
     visibility = ["//kernels/cpu/training:__pkg__"],
     deps = [
+        ":rounded_float",
         "//framework:data_type",
-        "//framework:narrow_float",
         "//kernels/cpu/simd:binary_loops",
         "//kernels/math:binary",
+    ],
+)
+
+cc_library(
+    name = "rounded_float",
+    hdrs = ["rounded_float.h"],
+    visibility = [
+        "//kernels/cpu/grouping:__pkg__",
+        "//kernels/cpu/image:__pkg__",
+    ],
+    deps = [
+        "//framework:data_type",
+        "//framework:narrow_float",
     ],
 )

@@ -4,24 +4,12 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "framework/narrow_float.h"
+#include "kernels/cpu/rounded_float.h"
 #include "kernels/math/binary.h"
 
 namespace runnel {
 
 namespace {
-
-template <DataType kDtype>
-struct NarrowFloat {
-  explicit NarrowFloat(float value) { NarrowFromFloat(kDtype, &value, &bits, 1); }
-  float operator+() const {
-    float value = 0;
-    WidenToFloat(kDtype, &bits, &value, 1);
-    return value;
-  }
-
-  uint16_t bits = 0;
-};
 
 // Unlike the op, this takes -1 for no special divisor: no dtype here both is signed and traps.
 struct Divide {
@@ -63,8 +51,8 @@ BinaryLoop Find(std::string_view name) {
 
 BinaryLoop FindUpdateLoop(std::string_view name, DataType dtype) {
   using enum DataType;
-  if (dtype == kFloat16) return Find<NarrowFloat<kFloat16>>(name);
-  if (dtype == kBfloat16) return Find<NarrowFloat<kBfloat16>>(name);
+  if (dtype == kFloat16) return Find<RoundedHalf>(name);
+  if (dtype == kBfloat16) return Find<RoundedBfloat>(name);
   if (dtype == kComplex64) return Find<std::complex<float>>(name);
   if (dtype == kComplex128) return Find<std::complex<double>>(name);
   BinaryLoop loop = FindBinaryLoop(name, dtype);

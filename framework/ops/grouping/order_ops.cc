@@ -49,6 +49,22 @@ void ComposeTopK(Composer& c) {
   c.SetOutputs({top->output(0), top->output(1)});
 }
 
+// The distances are squared. |p - c|^2 = |p|^2 - (2 p.c - |c|^2), so one product ranks the centers.
+void ComposeNearestNeighbors(Composer& c) {
+  const Edge points = c.input(0), centers = c.input(1), last = c.Constant(Tensor::Scalar(-1));
+  const auto squared_norms = [&](Edge x, bool keeps_dims) {
+    return c.Add("Sum", {c.Add("Square", {x}), last}, {{"keep_dims", keeps_dims}});
+  };
+  const Edge products = c.Add("MatMul", {points, centers}, {{"transpose_b", true}}),
+             norms = squared_norms(centers, false),
+             nearness = c.Add("Sub", {c.Add("AddV2", {products, products}), norms}),
+             count = c.Add("Size", {norms}, {{"out_type", DataType::kInt64}});
+  Node* nearest = c.AddNode("TopKV2", {nearness, c.Add("Minimum", {c.input(2), count})},
+                            {{"index_type", DataType::kInt64}});
+  c.SetOutputs(
+      {nearest->output(1), c.Add("Sub", {squared_norms(points, true), nearest->output(0)})});
+}
+
 // TensorFlow's CPU answers exactly, and only for the largest along the last axis.
 void ComposeApproxTopK(Composer& c) {
   if (c.attr("is_max_k").boolean() && c.attr("reduction_dimension").integer() == -1) ComposeTopK(c);
@@ -57,6 +73,10 @@ void ComposeApproxTopK(Composer& c) {
 }  // namespace
 
 void DefineOrderOps(OpRegistry& ops) {
+  ops.Define("NearestNeighbors",
+             "(points: float32, centers: float32, k: int64) -> "
+             "(nearest_center_indices: int64, nearest_center_distances: float32)")
+      .ComposedBy(ComposeNearestNeighbors);
   for (const char* name : {"LowerBound", "UpperBound"}) {
     ops.Define(name, "(sorted_inputs: T, values: T) -> (output: out_type)")
         .Attrs({"out_type: index = int32"})

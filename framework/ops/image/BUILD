@@ -22,7 +22,7 @@ cc_library(
     srcs = ["codec_ops.cc"],
     hdrs = ["codec_ops.h"],
     deps = [
-        ":common",
+        ":operands",
         "//framework:errors",
         "//framework:op_def",
         "//framework:shape_context",
@@ -34,6 +34,7 @@ cc_library(
     srcs = ["color_ops.cc"],
     hdrs = ["color_ops.h"],
     deps = [
+        ":operands",
         "//framework:errors",
         "//framework:graph_builder",
         "//framework:op_def",
@@ -42,25 +43,12 @@ cc_library(
 )
 
 cc_library(
-    name = "common",
-    srcs = ["common.cc"],
-    hdrs = ["common.h"],
-    deps = [
-        "//framework:data_type",
-        "//framework:errors",
-        "//framework:graph_builder",
-        "//framework:shape",
-        "//framework:shape_context",
-        "@runnel_absl//absl/status:statusor",
-    ],
-)
-
-cc_library(
     name = "fractional_pool_ops",
     srcs = ["fractional_pool_ops.cc"],
     hdrs = ["fractional_pool_ops.h"],
     deps = [
-        ":common",
+        ":compute_in",
+        ":operands",
         "//framework:errors",
         "//framework:op_def",
         "//framework:shape_context",
@@ -72,7 +60,7 @@ cc_library(
     srcs = ["neighborhood_ops.cc"],
     hdrs = ["neighborhood_ops.h"],
     deps = [
-        ":common",
+        ":operands",
         "//framework:errors",
         "//framework:op_def",
         "//framework:shape_context",
@@ -85,7 +73,8 @@ cc_library(
     srcs = ["pool_ops.cc"],
     hdrs = ["pool_ops.h"],
     deps = [
-        ":common",
+        ":compute_in",
+        ":operands",
         "//framework:errors",
         "//framework:graph_builder",
         "//framework:op_def",
@@ -99,11 +88,13 @@ cc_library(
     srcs = ["resize_ops.cc"],
     hdrs = ["resize_ops.h"],
     deps = [
-        ":common",
+        ":compute_in",
+        ":operands",
         "//framework:errors",
         "//framework:graph_builder",
         "//framework:op_def",
         "//framework:shape_context",
+        "//framework/ops:typed_compositions",
     ],
 )
 
@@ -112,7 +103,7 @@ cc_library(
     srcs = ["suppression_ops.cc"],
     hdrs = ["suppression_ops.h"],
     deps = [
-        ":common",
+        ":operands",
         "//framework:errors",
         "//framework:op_def",
         "//framework:shape_context",
@@ -124,10 +115,35 @@ cc_library(
     srcs = ["warp_ops.cc"],
     hdrs = ["warp_ops.h"],
     deps = [
-        ":common",
+        ":compute_in",
+        ":operands",
         "//framework:errors",
         "//framework:graph_builder",
         "//framework:op_def",
         "//framework:shape_context",
+    ],
+)
+
+cc_library(
+    name = "compute_in",
+    srcs = ["compute_in.cc"],
+    hdrs = ["compute_in.h"],
+    deps = [
+        "//framework:data_type",
+        "//framework:graph_builder",
+        "//framework:op_def",
+        "//framework/ops:typed_compositions",
+    ],
+)
+
+cc_library(
+    name = "operands",
+    srcs = ["operands.cc"],
+    hdrs = ["operands.h"],
+    deps = [
+        "//framework:errors",
+        "//framework:shape_context",
+        "@runnel_absl//absl/status",
+        "@runnel_absl//absl/status:statusor",
     ],
 )

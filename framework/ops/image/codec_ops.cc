@@ -3,7 +3,7 @@
 #include <string>
 
 #include "framework/errors.h"
-#include "framework/ops/image/common.h"
+#include "framework/ops/image/operands.h"
 #include "framework/shape_context.h"
 
 namespace runnel {

@@ -2,6 +2,7 @@
 
 #include "framework/errors.h"
 #include "framework/graph_builder.h"
+#include "framework/ops/image/operands.h"
 #include "framework/shape_context.h"
 
 namespace runnel {
@@ -19,6 +20,21 @@ absl::Status AdjustmentShape(ShapeContext& c) {
   RETURN_IF_ERROR(c.RequireMinRank(0, 3, "images"));
   RETURN_IF_ERROR(c.RequireRank(1, 0, "the adjustment"));
   return ColorsShape(c);
+}
+
+absl::Status DrawingShape(ShapeContext& c) {
+  RETURN_IF_ERROR(c.RequireRank(0, 4, "images"));
+  const int64_t channels = c.input(0).back();
+  if (channels == 0 || channels == 2 || channels > 4)
+    return InvalidArgument("images %v must have 1, 3 or 4 channels", c.input(0));
+  RETURN_IF_ERROR(RequireShape(c, 1, {c.input(0).dim(0), kUnknownDim, 4}, "boxes"));
+  if (c.num_inputs() > 2) {
+    RETURN_IF_ERROR(c.RequireRank(2, 2, "colors"));
+    if (c.input(2).back() != kUnknownDim && c.input(2).back() < channels)
+      return InvalidArgument("colors %v have fewer channels than images %v", c.input(2),
+                             c.input(0));
+  }
+  return SameShapeAsInput(c);
 }
 
 void ComposeContrast(Composer& c) {
@@ -47,6 +63,14 @@ void DefineColorOps(OpRegistry& ops) {
   ops.Define("AdjustContrastv2", "(images: T, contrast_factor: float32) -> (output: T)")
       .Attrs({kFloating})
       .ComposedBy(ComposeContrast);
+  ops.Define("DrawBoundingBoxes", "(images: T, boxes: float32) -> (output: T)")
+      .Attrs({kFloating})
+      .Shapes(DrawingShape)
+      .Widens();
+  ops.Define("DrawBoundingBoxesV2", "(images: T, boxes: float32, colors: float32) -> (output: T)")
+      .Attrs({kFloating})
+      .Shapes(DrawingShape)
+      .Widens();
 }
 
 }  // namespace runnel

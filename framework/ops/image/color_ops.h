@@ -5,6 +5,7 @@
 
 namespace runnel {
 
+// The ops that convert, adjust or paint the colours of pixels.
 void DefineColorOps(OpRegistry& ops);
 
 }  // namespace runnel

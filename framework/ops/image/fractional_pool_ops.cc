@@ -4,7 +4,8 @@
 #include <limits>
 
 #include "framework/errors.h"
-#include "framework/ops/image/common.h"
+#include "framework/ops/image/compute_in.h"
+#include "framework/ops/image/operands.h"
 #include "framework/shape_context.h"
 
 namespace runnel {

@@ -9,6 +9,7 @@ cc_library(
         ":arithmetic_ops",
         ":cross_ops",
         ":layout_ops",
+        ":serialization_ops",
         ":set_ops",
     ],
 )
@@ -25,6 +26,7 @@ cc_library(
         "//framework:op_def",
         "//framework:shape",
         "//framework:shape_context",
+        "//framework/ops:typed_compositions",
     ],
 )
 
@@ -60,6 +62,7 @@ cc_library(
     visibility = [
         "//framework/ops/grouping:__pkg__",
         "//framework/ops/ragged:__pkg__",
+        "//kernels/cpu/sparse:__pkg__",
     ],
     deps = [
         "//framework:errors",
@@ -79,5 +82,17 @@ cc_library(
         "//framework:op_def",
         "//framework:shape_context",
         "@runnel_absl//absl/strings",
+    ],
+)
+
+cc_library(
+    name = "serialization_ops",
+    srcs = ["serialization_ops.cc"],
+    hdrs = ["serialization_ops.h"],
+    deps = [
+        ":operand",
+        "//framework:errors",
+        "//framework:op_def",
+        "//framework:shape_context",
     ],
 )

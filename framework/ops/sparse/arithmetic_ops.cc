@@ -6,6 +6,7 @@
 #include "framework/errors.h"
 #include "framework/graph_builder.h"
 #include "framework/ops/sparse/operand.h"
+#include "framework/ops/typed_compositions.h"
 #include "framework/shape_context.h"
 
 namespace runnel {
@@ -72,25 +73,22 @@ absl::Status MatMulShape(ShapeContext& c) {
 void ComposeAdjoints(Composer& c) {
   const bool adjoint_a = c.attr("adjoint_a").boolean(), adjoint_b = c.attr("adjoint_b").boolean();
   if (!adjoint_a && !adjoint_b) return;
-  const auto conjugate = [&](Edge x) {
-    return kComplexTypes.contains(c.attr("T").type()) ? c.Add("Conj", {x}) : x;
-  };
+
   const auto reverse = [&](Edge x) {
     return c.Add("ReverseV2", {x, c.Constant(Tensor::Of<int32_t>({1}, {-1}))});
   };
   std::vector<Edge> inputs = c.node().inputs;
-  if (adjoint_a) inputs = {reverse(inputs[0]), conjugate(inputs[1]), reverse(inputs[2]), inputs[3]};
+  if (adjoint_a)
+    inputs = {reverse(inputs[0]), ConjugateOf(c, inputs[1]), reverse(inputs[2]), inputs[3]};
   if (adjoint_b)
-    inputs[3] =
-        c.Add("Transpose", {conjugate(inputs[3]), c.Constant(Tensor::Of<int32_t>({2}, {1, 0}))});
+    inputs[3] = c.Add("Transpose",
+                      {ConjugateOf(c, inputs[3]), c.Constant(Tensor::Of<int32_t>({2}, {1, 0}))});
   c.SetOutputs({c.Add("SparseTensorDenseMatMul", inputs)});
 }
 
 // Both operands are dense. The attributes that call them sparse are hints.
 void ComposeSparseMatMul(Composer& c) {
-  const auto as_float = [&](int input) {
-    return c.Add("Cast", {c.input(input)}, {{"DstT", DataType::kFloat32}});
-  };
+  const auto as_float = [&](int input) { return CastTo(c, DataType::kFloat32, c.input(input)); };
   c.SetOutputs(
       {c.Add("MatMul", {as_float(0), as_float(1)},
              {{"transpose_a", c.attr("transpose_a")}, {"transpose_b", c.attr("transpose_b")}})});

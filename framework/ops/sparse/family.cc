@@ -3,6 +3,7 @@
 #include "framework/ops/sparse/arithmetic_ops.h"
 #include "framework/ops/sparse/cross_ops.h"
 #include "framework/ops/sparse/layout_ops.h"
+#include "framework/ops/sparse/serialization_ops.h"
 #include "framework/ops/sparse/set_ops.h"
 
 namespace runnel {
@@ -11,6 +12,7 @@ void DefineSparseFamily(OpRegistry& ops) {
   DefineSparseArithmeticOps(ops);
   DefineCrossOps(ops);
   DefineSparseLayoutOps(ops);
+  DefineSparseSerializationOps(ops);
   DefineSetOps(ops);
 }
 

@@ -1,4 +1,4 @@
-load("//tools/cc:defs.bzl", "cc_library")
+load("//tools/cc:defs.bzl", "cc_library", "cc_test")
 
 cc_library(
     name = "family",
@@ -72,9 +72,9 @@ cc_library(
     visibility = ["//kernels/cpu/sparse:__pkg__"],
     deps = [
         ":rows",
-        "//framework:narrow_float",
         "//framework:parallel",
         "//framework:tensor",
+        "//kernels/cpu:rounded_float",
         "//kernels/cpu/simd:dispatch",
     ],
 )
@@ -121,5 +121,18 @@ cc_library(
         "//framework:errors",
         "//framework:kernel_registry",
         "//framework/ops:axis_plan",
+    ],
+)
+
+cc_test(
+    name = "family_test",
+    size = "small",
+    srcs = ["family_test.cc"],
+    deps = [
+        "//testing:call_op",
+        "//testing:expect",
+        "//testing:graph_text",
+        "//testing:test_model",
+        "@runnel_googletest//:gtest_main",
     ],
 )

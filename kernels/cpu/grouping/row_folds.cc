@@ -6,51 +6,31 @@
 #include <limits>
 #include <type_traits>
 
-#include "framework/narrow_float.h"
+#include "kernels/cpu/rounded_float.h"
 #include "kernels/cpu/simd/dispatch.h"
 
 namespace runnel {
 
 namespace {
 
-// Rounds after every step, as TensorFlow does.
-template <DataType kDtype>
-class NarrowFloat {
- public:
-  explicit NarrowFloat(float value) { NarrowFromFloat(kDtype, &value, &bits_, 1); }
-  // NOLINTNEXTLINE(google-explicit-constructor): all arithmetic goes through float.
-  operator float() const {
-    float value;
-    WidenToFloat(kDtype, &bits_, &value, 1);
-    return value;
-  }
-  static constexpr float kLargest = kDtype == DataType::kFloat16 ? 0x1.ffcp15F : 0x1.fep127F;
-
- private:
-  uint16_t bits_;
-};
-
 template <typename Visitor>
 void VisitNumber(DataType dtype, Visitor visit) {
   switch (dtype) {
-    case DataType::kFloat16:
-      return visit.template operator()<NarrowFloat<DataType::kFloat16>>();
-    case DataType::kBfloat16:
-      return visit.template operator()<NarrowFloat<DataType::kBfloat16>>();
     case DataType::kComplex64:
       return visit.template operator()<std::complex<float>>();
     case DataType::kComplex128:
       return visit.template operator()<std::complex<double>>();
     default:
-      if (!VisitType<float, double>(dtype, visit)) VisitIntegerType(dtype, visit);
+      if (!VisitType<float, double, RoundedHalf, RoundedBfloat>(dtype, visit))
+        VisitIntegerType(dtype, visit);
   }
 }
 
 template <typename T>
 T Identity(Fold fold) {
   if (fold == Fold::kSum || fold == Fold::kProd) return T(fold == Fold::kProd ? 1 : 0);
-  if constexpr (requires { T::kLargest; }) {
-    return T(fold == Fold::kMin ? T::kLargest : -T::kLargest);
+  if constexpr (requires { T::Lowest(); }) {
+    return fold == Fold::kMin ? T(-T::Lowest()) : T::Lowest();
   } else {
     return fold == Fold::kMin ? std::numeric_limits<T>::max() : std::numeric_limits<T>::lowest();
   }

@@ -1,4 +1,4 @@
-load("//tools/cc:defs.bzl", "cc_library")
+load("//tools/cc:defs.bzl", "cc_library", "cc_test")
 
 cc_library(
     name = "family",
@@ -10,6 +10,7 @@ cc_library(
         ":color_kernels",
         ":crop_kernels",
         ":dilation_kernels",
+        ":drawing_kernels",
         ":filter_kernels",
         ":fractional_pool_kernels",
         ":glimpse_kernels",
@@ -88,10 +89,10 @@ cc_library(
     srcs = ["dilation_kernels.cc"],
     hdrs = ["dilation_kernels.h"],
     deps = [
-        ":rounded_float",
         "//framework:kernel_registry",
         "//framework:parallel",
         "//framework/ops:window",
+        "//kernels/cpu:rounded_float",
     ],
 )
 
@@ -269,22 +270,38 @@ cc_library(
 )
 
 cc_library(
-    name = "rounded_float",
-    hdrs = ["rounded_float.h"],
-    deps = [
-        "//framework:data_type",
-        "//framework:narrow_float",
-    ],
-)
-
-cc_library(
     name = "suppression_kernels",
     srcs = ["suppression_kernels.cc"],
     hdrs = ["suppression_kernels.h"],
     deps = [
-        ":rounded_float",
         "//framework:errors",
         "//framework:kernel_registry",
         "//framework:parallel",
+        "//kernels/cpu:rounded_float",
+    ],
+)
+
+cc_library(
+    name = "drawing_kernels",
+    srcs = ["drawing_kernels.cc"],
+    hdrs = ["drawing_kernels.h"],
+    deps = [
+        "//framework:errors",
+        "//framework:kernel_registry",
+        "//kernels/math:convert",
+    ],
+)
+
+cc_test(
+    name = "family_test",
+    size = "small",
+    srcs = ["family_test.cc"],
+    deps = [
+        "//testing:call_op",
+        "//testing:expect",
+        "//testing:graph_text",
+        "//testing:test_model",
+        "@runnel_absl//absl/strings",
+        "@runnel_googletest//:gtest_main",
     ],
 )

@@ -5,7 +5,7 @@
 
 #include "framework/ops/window.h"
 #include "framework/parallel.h"
-#include "kernels/cpu/image/rounded_float.h"
+#include "kernels/cpu/rounded_float.h"
 
 namespace runnel {
 

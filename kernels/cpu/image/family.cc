@@ -4,6 +4,7 @@
 #include "kernels/cpu/image/color_kernels.h"
 #include "kernels/cpu/image/crop_kernels.h"
 #include "kernels/cpu/image/dilation_kernels.h"
+#include "kernels/cpu/image/drawing_kernels.h"
 #include "kernels/cpu/image/filter_kernels.h"
 #include "kernels/cpu/image/fractional_pool_kernels.h"
 #include "kernels/cpu/image/glimpse_kernels.h"
@@ -22,6 +23,7 @@ void RegisterImageFamily(KernelRegistry& kernels) {
   RegisterColorKernels(kernels);
   RegisterCropKernels(kernels);
   RegisterDilationKernels(kernels);
+  RegisterDrawingKernels(kernels);
   RegisterFilterKernels(kernels);
   RegisterFractionalPoolKernels(kernels);
   RegisterGlimpseKernels(kernels);

@@ -8,7 +8,7 @@
 
 #include "framework/errors.h"
 #include "framework/parallel.h"
-#include "kernels/cpu/image/rounded_float.h"
+#include "kernels/cpu/rounded_float.h"
 
 namespace runnel {
 

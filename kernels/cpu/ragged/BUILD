@@ -1,4 +1,4 @@
-load("//tools/cc:defs.bzl", "cc_library")
+load("//tools/cc:defs.bzl", "cc_library", "cc_test")
 
 cc_library(
     name = "family",
@@ -65,5 +65,17 @@ cc_library(
         "//framework:kernel_registry",
         "//framework:variant",
         "//kernels/cpu/grouping:rows",
+    ],
+)
+
+cc_test(
+    name = "family_test",
+    size = "small",
+    srcs = ["family_test.cc"],
+    deps = [
+        "//testing:call_op",
+        "//testing:expect",
+        "//testing:test_model",
+        "@runnel_googletest//:gtest_main",
     ],
 )

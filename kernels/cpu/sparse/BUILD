@@ -1,4 +1,4 @@
-load("//tools/cc:defs.bzl", "cc_library")
+load("//tools/cc:defs.bzl", "cc_library", "cc_test")
 
 cc_library(
     name = "family",
@@ -11,6 +11,7 @@ cc_library(
         ":layout_kernels",
         ":merge_kernels",
         ":reduction_kernels",
+        ":serialization_kernels",
         ":set_kernels",
         ":slice_kernels",
     ],
@@ -130,6 +131,34 @@ cc_library(
         "//framework:errors",
         "//framework:kernel_registry",
         "//framework:shape_context",
+        "//kernels/cpu/grouping:rows",
+    ],
+)
+
+cc_test(
+    name = "family_test",
+    size = "small",
+    srcs = ["family_test.cc"],
+    deps = [
+        "//testing:call_op",
+        "//testing:expect",
+        "//testing:test_model",
+        "@runnel_absl//absl/strings",
+        "@runnel_googletest//:gtest_main",
+    ],
+)
+
+cc_library(
+    name = "serialization_kernels",
+    srcs = ["serialization_kernels.cc"],
+    hdrs = ["serialization_kernels.h"],
+    deps = [
+        ":coordinates",
+        "//common_runtime/formats:tensor_proto",
+        "//framework:errors",
+        "//framework:kernel_registry",
+        "//framework:variant",
+        "//framework/ops/sparse:operand",
         "//kernels/cpu/grouping:rows",
     ],
 )

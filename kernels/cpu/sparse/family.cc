@@ -5,6 +5,7 @@
 #include "kernels/cpu/sparse/layout_kernels.h"
 #include "kernels/cpu/sparse/merge_kernels.h"
 #include "kernels/cpu/sparse/reduction_kernels.h"
+#include "kernels/cpu/sparse/serialization_kernels.h"
 #include "kernels/cpu/sparse/set_kernels.h"
 #include "kernels/cpu/sparse/slice_kernels.h"
 
@@ -16,6 +17,7 @@ void RegisterSparseFamily(KernelRegistry& kernels) {
   RegisterSparseLayoutKernels(kernels);
   RegisterSparseMergeKernels(kernels);
   RegisterSparseReductionKernels(kernels);
+  RegisterSparseSerializationKernels(kernels);
   RegisterSetKernels(kernels);
   RegisterSparseSliceKernels(kernels);
 }

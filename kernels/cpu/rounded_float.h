@@ -1,5 +1,5 @@
-#ifndef RUNNEL_KERNELS_CPU_IMAGE_ROUNDED_FLOAT_H_
-#define RUNNEL_KERNELS_CPU_IMAGE_ROUNDED_FLOAT_H_
+#ifndef RUNNEL_KERNELS_CPU_ROUNDED_FLOAT_H_
+#define RUNNEL_KERNELS_CPU_ROUNDED_FLOAT_H_
 
 #include <cstdint>
 #include <limits>
@@ -10,8 +10,8 @@
 
 namespace runnel {
 
-// An element of float16 or bfloat16, for ops whose choices turn on how each step was rounded, and
-// which therefore cannot be widened.
+// An element of float16 or bfloat16, for kernels that cannot widen whole tensors: those that update
+// in place, and those whose results turn on how each step was rounded.
 template <DataType kDtype>
 class RoundedFloat {
  public:
@@ -49,4 +49,4 @@ T LowestOf() {
 
 }  // namespace runnel
 
-#endif  // RUNNEL_KERNELS_CPU_IMAGE_ROUNDED_FLOAT_H_
+#endif  // RUNNEL_KERNELS_CPU_ROUNDED_FLOAT_H_
