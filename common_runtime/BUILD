@@ -142,9 +142,11 @@ cc_library(
     visibility = [
         "//api:__subpackages__",
         "//testing:__pkg__",
+        "//tools/fuzz:__pkg__",
     ],
     deps = [
         ":float_mode",
+        ":machine",
         ":program",
         ":thread_pool",
         "//common_runtime/executor:frame",
@@ -152,6 +154,7 @@ cc_library(
         "//common_runtime/graph:cut",
         "//common_runtime/graph:model_graph",
         "//framework:accelerator",
+        "//framework:budget",
         "//framework:device",
         "//framework:errors",
         "//framework:file_access",
@@ -170,6 +173,7 @@ cc_test(
     name = "session_test",
     size = "small",
     srcs = ["session_test.cc"],
+    tags = ["concurrency"],
     deps = [
         ":profile",
         ":session",
@@ -190,6 +194,8 @@ cc_library(
     ],
     deps = [
         ":float_mode",
+        ":machine",
+        "//framework:budget",
         "//framework:parallel",
     ],
 )
@@ -198,8 +204,10 @@ cc_test(
     name = "thread_pool_test",
     size = "small",
     srcs = ["thread_pool_test.cc"],
+    tags = ["concurrency"],
     deps = [
         ":thread_pool",
+        "//framework:budget",
         "@runnel_googletest//:gtest",
         "@runnel_googletest//:gtest_main",
     ],
@@ -217,5 +225,35 @@ cc_library(
         "//framework:resolve",
         "@runnel_absl//absl/status:statusor",
         "@runnel_absl//absl/strings",
+    ],
+)
+
+cc_test(
+    name = "limits_test",
+    srcs = ["limits_test.cc"],
+    deps = [
+        ":session",
+        "//testing:expect",
+        "//testing:graph_text",
+        "//testing:test_model",
+        "@runnel_googletest//:gtest_main",
+    ],
+)
+
+cc_library(
+    name = "machine",
+    srcs = ["machine.cc"],
+    hdrs = ["machine.h"],
+    visibility = ["//common_runtime/executor:__pkg__"],
+    deps = ["@runnel_absl//absl/strings"],
+)
+
+cc_test(
+    name = "machine_test",
+    srcs = ["machine_test.cc"],
+    deps = [
+        ":machine",
+        "//testing:model_files",
+        "@runnel_googletest//:gtest_main",
     ],
 )

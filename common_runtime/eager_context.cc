@@ -40,6 +40,7 @@ EagerContext::EagerContext(const OpRegistry& ops, SessionOptions options)
     : options_(std::move(options)), library_(ops) {
   options_.resources = std::make_shared<ResourceTable>();
   options_.variables = std::make_shared<VariableTable>();
+  options_.budget = BudgetFor(options_);
 }
 
 absl::Status EagerContext::AddFunction(Function function) {

@@ -42,6 +42,7 @@ absl::StatusOr<std::unique_ptr<Session>> OpenSavedModel(std::shared_ptr<const Mo
                                                         const SessionOptions& options) {
   SessionOptions own_options = options;
   own_options.files.model_folder = meta.folder;
+  own_options.files.linked_folder = meta.linked_folder;
   auto session = std::make_unique<Session>(std::move(graph), own_options);
   std::vector<MetaGraph::Asset> paths = meta.assets;
   paths.push_back({meta.checkpoint_tensor, meta.checkpoint});

@@ -5,6 +5,7 @@
 
 #include "common_runtime/executor/frame.h"
 #include "common_runtime/float_mode.h"
+#include "common_runtime/machine.h"
 #include "common_runtime/program.h"
 #include "common_runtime/thread_pool.h"
 #include "framework/accelerator.h"
@@ -31,6 +32,7 @@ absl::Status Detach(Tensor& output) {
              output.buffer()->size() > 2 * output.byte_size() + kBufferAlignment) {
     ASSIGN_OR_RETURN(output, output.Copy());
   }
+  output.Uncharge();
   return absl::OkStatus();
 }
 
@@ -66,9 +68,16 @@ struct Session::Entry {
   std::vector<std::unique_ptr<Workspace>> idle;
 };
 
+std::shared_ptr<Budget> BudgetFor(const SessionOptions& options) {
+  if (options.budget != nullptr) return options.budget;
+  return Budget::Open(options.max_memory_bytes > 0 ? options.max_memory_bytes : UsableMemory(),
+                      options.max_nesting);
+}
+
 Session::Session(std::shared_ptr<const ModelGraph> graph, const SessionOptions& options)
     : graph_(std::move(graph)),
       options_(options),
+      budget_(BudgetFor(options)),
       workers_(ThreadPool::Shared(options.threads)),
       variables_(options.variables != nullptr ? options.variables
                                               : std::make_shared<VariableTable>()),
@@ -154,6 +163,7 @@ absl::Status Session::Execute(Lease& lease, std::span<const Tensor> inputs,
                     .weights = accelerator == nullptr ? nullptr : &weights_,
                     .limits = options.limits,
                     .tracer = options.tracer,
+                    .max_call_depth = options_.max_call_depth,
                     .is_deterministic = options_.is_deterministic};
   if (!run.limits.deadline.has_value() && options_.timeout.count() > 0)
     run.limits.deadline = DeadlineAfter(options_.timeout);
@@ -179,6 +189,7 @@ absl::Status Session::Execute(Lease& lease, std::span<const Tensor> inputs,
 absl::StatusOr<std::shared_ptr<const ManagedPlan>> Session::Prepare(
     const Request& request, std::span<const Tensor> inputs) {
   if (closed_) return absl::CancelledError("the session is closed");
+  const Budget::Scope budget(budget_.get());
   const ScopedFloatMode float_mode;
   ASSIGN_OR_RETURN(const Lease lease, Compile(request, inputs, /*once=*/false));
   RunContext run = {.variables = variables_.get()};
@@ -189,6 +200,7 @@ absl::StatusOr<std::shared_ptr<const ManagedPlan>> Session::Prepare(
 absl::Status Session::Run(const Request& request, std::span<const Tensor> inputs,
                           std::span<Tensor> outputs, const RunOptions& options) {
   if (closed_) return absl::CancelledError("the session is closed");
+  const Budget::Scope budget(budget_.get());
   const ScopedFloatMode float_mode;
   Lease lease = Borrow(request, inputs);
   if (lease.entry == nullptr) {

@@ -13,6 +13,7 @@
 #include "common_runtime/executor/region_compiler.h"
 #include "common_runtime/graph/cut.h"
 #include "common_runtime/graph/model_graph.h"
+#include "framework/budget.h"
 #include "framework/device.h"
 #include "framework/file_access.h"
 #include "framework/parallel.h"
@@ -30,11 +31,18 @@ struct SessionOptions {
   std::shared_ptr<const RegionCompiler> compiler = nullptr;
   bool is_deterministic = false;
   std::chrono::milliseconds timeout{0};  // For a run that has no deadline of its own; 0 is none.
+  size_t max_memory_bytes = 0;           // 0 is all that the process may use.
+  int max_call_depth = kDefaultMaxCallDepth;
+  int max_nesting = kDefaultMaxNesting;
   FileAccess files = {};
   // If these are not null, other sessions may share them.
   std::shared_ptr<VariableTable> variables = nullptr;
   std::shared_ptr<ResourceTable> resources = nullptr;
+  std::shared_ptr<Budget> budget = nullptr;
 };
+
+// The one that the options hold, or else a new one with their limits.
+std::shared_ptr<Budget> BudgetFor(const SessionOptions& options);
 
 struct RunOptions {
   RunLimits limits = {};
@@ -86,6 +94,7 @@ class Session {
 
   const std::shared_ptr<const ModelGraph> graph_;
   const SessionOptions options_;
+  const std::shared_ptr<Budget> budget_;
   const std::shared_ptr<Workers> workers_;
   const std::shared_ptr<VariableTable> variables_;
   const std::shared_ptr<ResourceTable> resources_;

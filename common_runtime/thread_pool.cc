@@ -7,11 +7,14 @@
 #include <algorithm>
 #include <chrono>
 #include <csignal>
+#include <exception>
 #include <map>
 #include <mutex>
 #include <vector>
 
 #include "common_runtime/float_mode.h"
+#include "common_runtime/machine.h"
+#include "framework/budget.h"
 
 namespace runnel {
 namespace {
@@ -21,11 +24,6 @@ constexpr std::chrono::microseconds kSpinTime{200};
 
 // Advances in the child of each fork, whose copies of the pools have lost their threads.
 std::atomic<int> forks = 0;
-
-int UsableCpus() {
-  cpu_set_t cpus;
-  return sched_getaffinity(0, sizeof(cpus), &cpus) == 0 ? CPU_COUNT(&cpus) : 1;
-}
 
 // Returns whether `done` came true within kSpinTime.
 template <typename Predicate>
@@ -46,7 +44,7 @@ bool Spin(Predicate done) {
 // The threads of a pool in one process, and the job that they are on.
 class ThreadPool::Crew {
  public:
-  explicit Crew(int size) : shares_(size) {}
+  explicit Crew(int size) : shares_(size) { threads_.reserve(size); }
   ~Crew() {
     stopping_ = true;
     Announce();
@@ -59,6 +57,7 @@ class ThreadPool::Crew {
     if (busy_.exchange(true, std::memory_order_acquire)) return false;
     if (!std::exchange(started_, true)) StartThreads();
     task_ = &task;
+    budget_ = Budget::Current();
     const auto size = std::ssize(shares_);
     for (int64_t i = 0; i < size; ++i) {
       shares_[i].next.store((count * i + size - 1) / size, std::memory_order_relaxed);
@@ -70,7 +69,10 @@ class ThreadPool::Crew {
     // All tasks are claimed. Whoever has not come in by now is not waited for.
     door_.fetch_and(~kOpen, std::memory_order_acq_rel);
     while (!Spin([&] { return door_.load(std::memory_order_acquire) == 0; })) sched_yield();
+    const std::exception_ptr thrown = std::exchange(thrown_, nullptr);
+    has_thrown_.store(false, std::memory_order_relaxed);
     busy_.store(false, std::memory_order_release);
+    if (thrown != nullptr) std::rethrow_exception(thrown);
     return true;
   }
 
@@ -112,7 +114,11 @@ class ThreadPool::Crew {
       Share& share = shares_[(worker + i) % shares_.size()];
       while (share.next.load(std::memory_order_relaxed) < share.end) {
         const int64_t index = share.next.fetch_add(1, std::memory_order_relaxed);
-        if (index < share.end) (*task_)(index, worker);
+        try {
+          if (index < share.end) (*task_)(index, worker);
+        } catch (const std::exception&) {
+          if (!has_thrown_.exchange(true)) thrown_ = std::current_exception();
+        }
       }
     }
   }
@@ -133,6 +139,7 @@ class ThreadPool::Crew {
              !door_.compare_exchange_weak(door, door + 1, std::memory_order_acquire)) {
       }
       if ((door & kOpen) == 0) continue;
+      const Budget::Scope budget(budget_);
       Work(worker);
       door_.fetch_sub(1, std::memory_order_release);
     }
@@ -149,6 +156,9 @@ class ThreadPool::Crew {
   std::atomic<int> sleepers_ = 0;
   std::atomic<uint32_t> door_ = 0;  // kOpen, and the number of workers inside the job.
   const absl::FunctionRef<void(int64_t, int)>* task_ = nullptr;
+  Budget* budget_ = nullptr;
+  std::atomic<bool> has_thrown_ = false;
+  std::exception_ptr thrown_;
 };
 
 std::shared_ptr<ThreadPool> ThreadPool::Shared(int size) {

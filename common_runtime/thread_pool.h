@@ -10,7 +10,8 @@ namespace runnel {
 
 // A fork-join pool with microsecond latency. The caller takes part, and does the work alone when
 // the pool is busy. Threads start on first need, spin briefly after a job and then sleep, and
-// start anew in a child of fork. A pool of size one never makes a thread.
+// start anew in a child of fork. A pool of size one never makes a thread. Tasks have the caller's
+// budget, and the first exception from one goes to the caller.
 class ThreadPool final : public Workers {
  public:
   static constexpr int kMaxSize = 1024;

@@ -1,6 +1,5 @@
 #include "common_runtime/thread_pool.h"
 
-#include <gtest/gtest.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -9,6 +8,9 @@
 #include <latch>
 #include <thread>
 #include <vector>
+
+#include "framework/budget.h"
+#include "gtest/gtest.h"
 
 namespace runnel {
 namespace {
@@ -89,6 +91,19 @@ TEST(ThreadPoolTest, AChildOfForkGetsThreadsOfItsOwn) {
   ASSERT_EQ(waitpid(child, &status, 0), child);
   EXPECT_EQ(status, 0);
   EXPECT_TRUE(RunsEachTaskOnce(pool, 100));
+}
+
+TEST(ThreadPoolTest, AWorkerHasTheCallersBudgetAndGivesItAnyException) {
+  ThreadPool pool(2);
+  const std::shared_ptr<Budget> budget = Budget::Open(10, 1);
+  const Budget::Scope scope(budget.get());
+  std::latch both(2);
+  const auto task = [&](int64_t /*index*/, int worker) {
+    both.arrive_and_wait();
+    if (worker == 1 && !Charge().Set(11)) throw std::bad_alloc();
+  };
+  EXPECT_THROW(pool.Run(2, task), std::bad_alloc);
+  MeetInTwoTasks(pool);
 }
 
 TEST(ThreadPoolTest, IsSharedBySize) {

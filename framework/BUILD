@@ -66,6 +66,7 @@ cc_library(
     hdrs = ["buffer.h"],
     deps = [
         ":allocator",
+        ":budget",
         ":data_type",
     ],
 )
@@ -82,11 +83,13 @@ cc_library(
     ],
     deps = [
         ":allocator",
+        ":budget",
         ":buffer",
         ":errors",
         ":size_class",
         ":tensor",
         "@runnel_absl//absl/status:statusor",
+        "@runnel_absl//absl/strings",
     ],
 )
 
@@ -111,6 +114,7 @@ cc_library(
         "//framework/ops:__pkg__",
         "//framework/ops:__subpackages__",
         "//kernels:__subpackages__",
+        "//tools/ops:__pkg__",
     ],
 )
 
@@ -155,6 +159,7 @@ cc_library(
         "//api/c:__pkg__",
         "//common_runtime:__subpackages__",
         "//testing:__pkg__",
+        "//tools/ops:__pkg__",
     ],
     deps = [
         ":attr",
@@ -174,6 +179,7 @@ cc_library(
         "//common_runtime:__subpackages__",
         "//kernels:__subpackages__",
         "//testing:__pkg__",
+        "//tools/ops:__pkg__",
     ],
     deps = [
         ":attr",
@@ -193,6 +199,7 @@ cc_library(
         "//framework/ops:__subpackages__",
         "//kernels:__subpackages__",
         "//testing:__pkg__",
+        "//tools/ops:__pkg__",
     ],
     deps = [
         ":graph",
@@ -267,6 +274,8 @@ cc_library(
         "//compiler:__subpackages__",
         "//framework/ops:__subpackages__",
         "//kernels/gpu:__pkg__",
+        "//testing:__pkg__",
+        "//tools/ops:__pkg__",
     ],
     deps = [
         ":attr",
@@ -314,6 +323,7 @@ cc_library(
         "//common_runtime:__subpackages__",
         "//kernels/gpu:__pkg__",
         "//testing:__pkg__",
+        "//tools/ops:__pkg__",
     ],
     deps = [
         ":errors",
@@ -487,6 +497,7 @@ cc_library(
         "//common_runtime:__subpackages__",
         "//compiler:__subpackages__",
         "//kernels:__subpackages__",
+        "//testing:__pkg__",
     ],
     deps = [
         ":errors",
@@ -500,6 +511,7 @@ cc_test(
     name = "variable_test",
     size = "small",
     srcs = ["variable_test.cc"],
+    tags = ["concurrency"],
     deps = [
         ":variable",
         "//testing:expect",
@@ -514,11 +526,14 @@ cc_library(
     visibility = [
         "//common_runtime:__subpackages__",
         "//kernels:__subpackages__",
+        "//testing:__pkg__",
     ],
     deps = [
+        ":budget",
         ":errors",
         ":shape",
         ":tensor",
+        "@runnel_absl//absl/functional:function_ref",
         "@runnel_absl//absl/status:statusor",
     ],
 )
@@ -581,5 +596,21 @@ cc_library(
     deps = [
         ":tensor",
         "@runnel_absl//absl/functional:function_ref",
+    ],
+)
+
+cc_library(
+    name = "budget",
+    srcs = ["budget.cc"],
+    hdrs = ["budget.h"],
+    visibility = [
+        "//common_runtime:__pkg__",
+        "//kernels/common:__pkg__",
+        "//kernels/cpu:__pkg__",
+        "//tools/fuzz:__pkg__",
+    ],
+    deps = [
+        ":errors",
+        "@runnel_absl//absl/status",
     ],
 )

@@ -32,20 +32,36 @@ Buffer* Buffer::Create(Allocator& allocator, size_t bytes, DataType dtype) {
   size_t room = is_inline ? kBufferAlignment + bytes : 0;
   void* const header = std::malloc(sizeof(Buffer) + room);
   if (header == nullptr) return nullptr;
-  void* rest = static_cast<char*>(header) + sizeof(Buffer);
-  void* const data =
-      is_inline ? std::align(kBufferAlignment, bytes, rest, room) : allocator.Allocate(bytes);
-  if (data == nullptr) {
+  auto* const buffer = new (header) Buffer(allocator, bytes, dtype);
+  if (&allocator != &HostAllocator() || buffer->charge_.Set(bytes + kOverhead)) {
+    void* rest = buffer + 1;
+    buffer->data_ =
+        is_inline ? std::align(kBufferAlignment, bytes, rest, room) : allocator.Allocate(bytes);
+  }
+  if (buffer->data_ == nullptr) {
+    buffer->~Buffer();
     std::free(header);
     return nullptr;
   }
-  VisitObjects(dtype, data, bytes, [](auto* first, size_t count) {
+  VisitObjects(dtype, buffer->data_, bytes, [](auto* first, size_t count) {
     std::uninitialized_value_construct_n(first, count);
   });
-  return new (header) Buffer(allocator, data, bytes, dtype);
+  return buffer;
 }
 
 void Buffer::Destroy() {
+  if (is_plain()) return Free();
+  // Objects hold buffers in chains of any length, which would overflow the stack if each freed the
+  // next.
+  thread_local Buffer* waiting = nullptr;
+  thread_local bool is_freeing = false;
+  next_to_free_ = std::exchange(waiting, this);
+  if (std::exchange(is_freeing, true)) return;
+  while (waiting != nullptr) std::exchange(waiting, waiting->next_to_free_)->Free();
+  is_freeing = false;
+}
+
+void Buffer::Free() {
   VisitObjects(dtype_, data_, size_,
                [](auto* first, size_t count) { std::destroy_n(first, count); });
   if (!HoldsElements(*allocator_, size_)) allocator_->Deallocate(data_, size_);

@@ -8,6 +8,7 @@
 #include <string>
 
 #include "framework/allocator.h"
+#include "framework/budget.h"
 #include "framework/data_type.h"
 
 namespace runnel {
@@ -19,8 +20,12 @@ using ObjectRef = std::shared_ptr<Object>;
 // Reference-counted memory that tensors view.
 class Buffer {
  public:
+  // What a buffer is charged beyond its elements, so that tiny ones count too.
+  static constexpr size_t kOverhead = 128;
+
   // Returns a buffer with one reference, or null. For a dtype that is not plain, the buffer
-  // holds constructed elements, and `allocator` must be the host's.
+  // holds constructed elements, and `allocator` must be the host's. Host memory is charged to the
+  // thread's budget.
   static Buffer* Create(Allocator& allocator, size_t bytes, DataType dtype);
 
   Buffer(const Buffer&) = delete;
@@ -36,18 +41,22 @@ class Buffer {
   size_t size() const { return size_; }
   Allocator& allocator() const { return *allocator_; }
   bool is_plain() const { return kPlainTypes.contains(dtype_); }
+  Charge& charge() { return charge_; }
 
  private:
-  Buffer(Allocator& allocator, void* data, size_t size, DataType dtype)
-      : dtype_(dtype), data_(data), size_(size), allocator_(&allocator) {}
+  Buffer(Allocator& allocator, size_t size, DataType dtype)
+      : dtype_(dtype), size_(size), allocator_(&allocator) {}
   ~Buffer() = default;
   void Destroy();
+  void Free();
 
   std::atomic<int32_t> references_ = 1;
   DataType dtype_;
-  void* data_;
+  void* data_ = nullptr;
   size_t size_;
   Allocator* allocator_;
+  Charge charge_;
+  Buffer* next_to_free_ = nullptr;
 };
 
 }  // namespace runnel

@@ -3,13 +3,18 @@
 #include <algorithm>
 #include <utility>
 
+#include "absl/strings/str_cat.h"
+#include "framework/budget.h"
 #include "framework/errors.h"
 
 namespace runnel {
 
-BufferPool::~BufferPool() {
-  for (const std::vector<Idle>& buffers : idle_) {
-    for (const Idle& idle : buffers) idle.buffer->Unref();
+BufferPool::~BufferPool() { FreeIdle(); }
+
+void BufferPool::FreeIdle() {
+  for (size_t size_class = 0; size_class < classes_in_use_; ++size_class) {
+    for (const Idle& idle : idle_[size_class]) idle.buffer->Unref();
+    idle_[size_class].clear();
   }
 }
 
@@ -30,7 +35,11 @@ absl::Status BufferPool::AllocateInto(Tensor& tensor, DataType dtype, const Shap
     buffers.pop_back();
   } else {
     buffer = Buffer::Create(allocator_, plain ? BytesOfClass(size_class) : bytes, dtype);
-    if (buffer == nullptr) return ResourceExhausted("no memory for a tensor %v%v", dtype, shape);
+    if (buffer == nullptr) {
+      FreeIdle();
+      buffer = Buffer::Create(allocator_, bytes, dtype);
+    }
+    if (buffer == nullptr) return NoMemory(absl::StrCat("a tensor ", dtype, shape));
     ++allocations_;
   }
   tensor.Adopt(dtype, shape, size, buffer);

@@ -46,6 +46,8 @@ class BufferPool {
     uint64_t generation;
   };
 
+  void FreeIdle();
+
   Allocator& allocator_;
   std::array<std::vector<Idle>, kSizeClasses> idle_;
   size_t classes_in_use_ = 0;

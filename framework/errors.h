@@ -1,6 +1,7 @@
 #ifndef RUNNEL_FRAMEWORK_ERRORS_H_
 #define RUNNEL_FRAMEWORK_ERRORS_H_
 
+#include <exception>
 #include <string_view>
 #include <utility>
 
@@ -27,6 +28,9 @@ RUNNEL_DEFINE_ERROR(Unimplemented)
 
 // Returns `status` with "context: " before its message. An OK status stays OK.
 absl::Status WithContext(const absl::Status& status, std::string_view context);
+
+// What a library means by an exception.
+absl::Status StatusOf(const std::exception& exception);
 
 #define RETURN_IF_ERROR(...)                                              \
   do {                                                                    \

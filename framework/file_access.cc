@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <filesystem>
 #include <memory>
 #include <vector>
 
@@ -33,23 +34,41 @@ bool IsInside(std::string_view path, std::string_view folder) {
   return unmatched == outer.end() && std::find(rest, inner.end(), "..") == inner.end();
 }
 
-absl::Status Denied(std::string_view verb, std::string_view path) {
-  return absl::PermissionDeniedError(
-      absl::StrCat("a graph may not ", verb, " '", path,
-                   "'; to allow it, set RUNNEL_ALLOWED_FOLDER to its folder"));
+// Empty if it cannot be told.
+std::string WithoutLinks(std::string_view path) {
+  std::error_code error;
+  return path.empty()
+             ? ""
+             : std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error)
+                   .string();
+}
+
+absl::Status Check(std::string_view verb, std::string_view path,
+                   std::initializer_list<std::string_view> folders) {
+  const auto denied = [&](std::string_view reason) {
+    return absl::PermissionDeniedError(
+        absl::StrCat("a graph may not ", verb, " '", path, "'", reason,
+                     "; to allow it, set RUNNEL_ALLOWED_FOLDER to its folder"));
+  };
+  if (std::ranges::none_of(folders, [&](auto folder) { return IsInside(path, folder); }))
+    return denied("");
+  const std::string real = WithoutLinks(path);
+  if (real.empty()) return denied(", whose links cannot be followed");
+  if (std::ranges::none_of(folders,
+                           [&](auto folder) { return IsInside(real, WithoutLinks(folder)); }))
+    return denied(absl::StrCat(", which is a link to '", real, "'"));
+  return absl::OkStatus();
 }
 
 }  // namespace
 
 absl::Status FileAccess::CheckRead(std::string_view path) const {
-  const bool allowed =
-      is_unrestricted || IsInside(path, model_folder) || IsInside(path, allowed_folder);
-  return allowed ? absl::OkStatus() : Denied("read", path);
+  return is_unrestricted ? absl::OkStatus()
+                         : Check("read", path, {model_folder, linked_folder, allowed_folder});
 }
 
 absl::Status FileAccess::CheckWrite(std::string_view path) const {
-  return is_unrestricted || IsInside(path, allowed_folder) ? absl::OkStatus()
-                                                           : Denied("write", path);
+  return is_unrestricted ? absl::OkStatus() : Check("write", path, {allowed_folder});
 }
 
 }  // namespace runnel

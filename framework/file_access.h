@@ -8,14 +8,16 @@
 
 namespace runnel {
 
-// The files that a session's ops may touch. Paths are judged by their text, so a link that the host
-// has put inside a folder is followed: model caches and build tools lay out files that way.
+// The files that a session's ops may touch. A path must lie in one of these folders both as it is
+// spelled and once its links are followed.
 struct FileAccess {
   // Each returns PERMISSION_DENIED, with the remedy, for a path that is not allowed.
   absl::Status CheckRead(std::string_view path) const;
   absl::Status CheckWrite(std::string_view path) const;
 
-  std::string model_folder = {};    // May be read.
+  std::string model_folder = {};  // May be read.
+  // Where saved_model.pb really is. Model caches and build tools make a folder of links to another.
+  std::string linked_folder = {};
   std::string allowed_folder = {};  // May be read and written.
   bool is_unrestricted = false;     // The host itself runs the op.
 };

@@ -1,10 +1,10 @@
 #include "framework/file_access.h"
 
-#include <gtest/gtest.h>
 #include <unistd.h>
 
 #include <string>
 
+#include "gtest/gtest.h"
 #include "testing/expect.h"
 
 namespace runnel {

@@ -31,6 +31,8 @@ struct RunLimits {
 // A timeout of more than a century counts as a century, which the clock can still represent.
 std::chrono::steady_clock::time_point DeadlineAfter(std::chrono::milliseconds timeout);
 
+inline constexpr int kDefaultMaxCallDepth = 256;
+
 // What the steps of one run share. It is used by one thread at a time.
 struct RunContext {
   BufferPool* buffers = nullptr;
@@ -44,6 +46,7 @@ struct RunContext {
   RunLimits limits = {};
   Tracer* tracer = nullptr;
   int call_depth = 0;
+  int max_call_depth = kDefaultMaxCallDepth;
   bool is_deterministic = false;  // No timing may decide how a result is computed.
 };
 

@@ -57,7 +57,7 @@ absl::StatusOr<size_t> TensorBytes(DataType dtype, const Shape& shape) {
 absl::StatusOr<Tensor> Tensor::Allocate(DataType dtype, const Shape& shape, Allocator& allocator) {
   ASSIGN_OR_RETURN(const size_t bytes, TensorBytes(dtype, shape));
   Buffer* buffer = Buffer::Create(allocator, bytes, dtype);
-  if (buffer == nullptr) return ResourceExhausted("no memory for a tensor %v%v", dtype, shape);
+  if (buffer == nullptr) return NoMemory(absl::StrCat("a tensor ", dtype, shape));
   Tensor tensor;
   tensor.Adopt(dtype, shape, shape.num_elements(), buffer);
   return tensor;
@@ -116,6 +116,19 @@ absl::StatusOr<Tensor> Tensor::Copy() const {
   ASSIGN_OR_RETURN(Tensor copy, Allocate(dtype_, shape_));
   CopyElements(*this, 0, copy, 0, size_);
   return copy;
+}
+
+absl::Status Tensor::ChargeContents() {
+  if (!has_value() || !is_exclusive() || buffer_->is_plain()) return absl::OkStatus();
+  size_t bytes = Buffer::kOverhead + buffer_->size();
+  if (dtype_ == DataType::kString) {
+    for (const std::string& text : flat<std::string>()) bytes += text.size();
+  } else {
+    for (const ObjectRef& object : flat<ObjectRef>())
+      bytes += object == nullptr ? 0 : object->overhead_bytes();
+  }
+  return buffer_->charge().Set(bytes) ? absl::OkStatus()
+                                      : NoMemory("the contents of " + Describe());
 }
 
 std::string Tensor::Describe() const { return absl::StrCat(dtype_, shape_); }

@@ -97,6 +97,12 @@ class Tensor {
   // A tensor with elements of its own, in host memory.
   absl::StatusOr<Tensor> Copy() const;
 
+  // Charges the budget for what strings or objects hold outside the buffer, if the tensor is
+  // exclusive.
+  absl::Status ChargeContents();
+  // Ends the charge for an exclusive tensor that leaves its session.
+  void Uncharge() { buffer_->charge().Set(0); }
+
   // "float32[2,3]".
   std::string Describe() const;
 
@@ -117,6 +123,8 @@ class Tensor {
 class Object {
  public:
   virtual ~Object() = default;
+  // What it takes beyond the elements of its tensors, where that can be much.
+  virtual size_t overhead_bytes() const { return 0; }
 };
 
 // The bytes that a tensor takes, or why there can be no such tensor.

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "framework/budget.h"
 #include "framework/errors.h"
 
 namespace runnel {
@@ -10,22 +11,31 @@ std::shared_ptr<Variant> TensorList::Clone() const { return std::make_shared<Ten
 
 std::shared_ptr<Variant> Optional::Clone() const { return std::make_shared<Optional>(*this); }
 
-absl::StatusOr<Tensor> Retain(Tensor tensor) {
-  if (tensor.dtype() != DataType::kVariant) {
-    if (tensor.has_value() && tensor.is_borrowed()) return tensor.Copy();
-    return tensor;
-  }
+absl::StatusOr<Tensor> MapLeaves(Tensor tensor,
+                                 absl::FunctionRef<absl::StatusOr<Tensor>(Tensor)> change) {
+  if (!tensor.has_value()) return tensor;
+  if (tensor.dtype() != DataType::kVariant) return change(std::move(tensor));
+  const NestingLevel level;
+  RETURN_IF_ERROR(level.Check());
   ASSIGN_OR_RETURN(Tensor copy, tensor.Copy());
   for (ObjectRef& element : copy.flat<ObjectRef>()) {
     const auto* variant = dynamic_cast<const Variant*>(element.get());
     if (variant == nullptr) continue;
     std::shared_ptr<Variant> clone = variant->Clone();
     for (Tensor& inner : clone->tensors) {
-      ASSIGN_OR_RETURN(inner, Retain(std::move(inner)));
+      ASSIGN_OR_RETURN(inner, MapLeaves(std::move(inner), change));
     }
     element = std::move(clone);
   }
+  RETURN_IF_ERROR(copy.ChargeContents());
   return copy;
+}
+
+absl::StatusOr<Tensor> Retain(Tensor tensor) {
+  return MapLeaves(std::move(tensor), [](Tensor leaf) -> absl::StatusOr<Tensor> {
+    if (leaf.is_borrowed()) return leaf.Copy();
+    return leaf;
+  });
 }
 
 }  // namespace runnel

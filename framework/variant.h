@@ -5,6 +5,7 @@
 #include <memory>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "framework/shape.h"
 #include "framework/tensor.h"
@@ -16,6 +17,7 @@ class Variant : public Object {
  public:
   // A copy that shares the tensors.
   virtual std::shared_ptr<Variant> Clone() const = 0;
+  size_t overhead_bytes() const override { return tensors.capacity() * sizeof(Tensor); }
 
   std::vector<Tensor> tensors;
 };
@@ -37,6 +39,11 @@ class Optional final : public Variant {
 
   bool has_value = false;
 };
+
+// Applies `change` to `tensor`, unless it holds variants. Those are cloned, and it applies to each
+// tensor inside.
+absl::StatusOr<Tensor> MapLeaves(Tensor tensor,
+                                 absl::FunctionRef<absl::StatusOr<Tensor>(Tensor)> change);
 
 // Returns `tensor`, copying whatever part of it is borrowed, so that it may outlive the run.
 absl::StatusOr<Tensor> Retain(Tensor tensor);

@@ -58,6 +58,7 @@ cc_library(
         "//framework:__subpackages__",
         "//kernels:__subpackages__",
         "//tools/command:__pkg__",
+        "//tools/fuzz:__pkg__",
     ],
     deps = [
         "//common_runtime/formats:graph_def",
@@ -82,8 +83,8 @@ cc_library(
     visibility = [
         "//api:__subpackages__",
         "//common_runtime:__subpackages__",
-        "//kernels/cpu/training:__pkg__",
         "//kernels/cpu/lookup:__pkg__",
+        "//kernels/cpu/training:__pkg__",
         "//tools:__subpackages__",
     ],
     deps = [
@@ -167,6 +168,7 @@ cc_library(
         "//framework/ops:__subpackages__",
         "//kernels:__subpackages__",
         "//tools/command:__pkg__",
+        "//tools/fuzz:__pkg__",
     ],
     deps = [
         ":graph_text",
@@ -219,6 +221,41 @@ cc_library(
         ":graph_text",
         ":test_model",
         "//framework:tensor",
+        "@runnel_absl//absl/strings",
+    ],
+)
+
+cc_library(
+    name = "child_process",
+    testonly = True,
+    srcs = ["child_process.cc"],
+    hdrs = ["child_process.h"],
+    visibility = [
+        "//kernels/cpu:__pkg__",
+        "//tools/fuzz:__pkg__",
+    ],
+    deps = ["@runnel_absl//absl/functional:function_ref"],
+)
+
+cc_library(
+    name = "op_trial",
+    testonly = True,
+    srcs = ["op_trial.cc"],
+    hdrs = ["op_trial.h"],
+    visibility = ["//kernels/cpu:__pkg__"],
+    deps = [
+        "//common_runtime:session",
+        "//framework:device",
+        "//framework:errors",
+        "//framework:narrow_float",
+        "//framework:op_def",
+        "//framework:resolve",
+        "//framework:tensor",
+        "//framework:tensor_text",
+        "//framework:variable",
+        "//framework:variant",
+        "//framework/ops:standard_ops",
+        "@runnel_absl//absl/status",
         "@runnel_absl//absl/strings",
     ],
 )

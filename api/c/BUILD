@@ -28,6 +28,17 @@ cc_library(
 )
 
 cc_test(
+    name = "host_test",
+    srcs = ["host_test.cc"],
+    tags = ["concurrency"],
+    deps = [
+        ":c_api_fixture",
+        ":headers",
+        "@runnel_googletest//:gtest_main",
+    ],
+)
+
+cc_test(
     name = "c_api_test",
     size = "small",
     srcs = [
@@ -36,6 +47,7 @@ cc_test(
         "c_session_test.cc",
         "eager_test.cc",
     ],
+    tags = ["concurrency"],
     deps = [
         ":c_api_fixture",
         ":headers",
@@ -48,6 +60,7 @@ cc_library(
     srcs = ["c_buffer.cc"],
     hdrs = ["c_buffer.h"],
     deps = [
+        ":c_status",
         ":headers",
         "@runnel_absl//absl/status",
     ],
@@ -180,6 +193,7 @@ cc_library(
     deps = [
         ":c_status",
         ":headers",
+        "//api/engine:guard",
         "//framework:attr",
         "//framework:errors",
         "@runnel_absl//absl/functional:function_ref",

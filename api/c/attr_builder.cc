@@ -3,22 +3,21 @@
 #include <utility>
 
 #include "api/c/c_status.h"
+#include "api/engine/guard.h"
 #include "framework/errors.h"
 
 namespace runnel {
 
 void AttrBuilder::SetAttr(const char* name, TF_Status* status,
                           absl::FunctionRef<absl::StatusOr<AttrValue>()> make) {
-  Report(status, [&] {
+  const absl::Status outcome = Guard([&] {
     absl::StatusOr<AttrValue> value = make();
-    if (value.ok()) {
-      attrs.Set(name, *std::move(value));
-      return absl::OkStatus();
-    }
-    const absl::Status error = WithContext(value.status(), absl::StrFormat("attribute '%s'", name));
-    if (status == nullptr) first_error.Update(error);
-    return error;
+    if (!value.ok()) return WithContext(value.status(), absl::StrFormat("attribute '%s'", name));
+    attrs.Set(name, *std::move(value));
+    return absl::OkStatus();
   });
+  if (status == nullptr) first_error.Update(outcome);
+  Report(status, [&] { return outcome; });
 }
 
 }  // namespace runnel

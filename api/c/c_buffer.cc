@@ -2,6 +2,10 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <memory>
+#include <new>
+
+#include "api/c/c_status.h"
 
 namespace runnel {
 
@@ -23,13 +27,15 @@ absl::Status FillBuffer(TF_Buffer* buffer, std::string_view bytes) {
 
 }  // namespace runnel
 
-TF_Buffer* TF_NewBuffer() { return new TF_Buffer{}; }
+TF_Buffer* TF_NewBuffer() { return new (std::nothrow) TF_Buffer{}; }
 
 TF_Buffer* TF_NewBufferFromString(const void* bytes, size_t length) {
-  TF_Buffer buffer = {};
-  return runnel::FillBuffer(&buffer, {static_cast<const char*>(bytes), length}).ok()
-             ? new TF_Buffer(buffer)
-             : nullptr;
+  return runnel::OrNull<TF_Buffer>([&] {
+    auto buffer = std::make_unique<TF_Buffer>();
+    return runnel::FillBuffer(buffer.get(), {static_cast<const char*>(bytes), length}).ok()
+               ? buffer.release()
+               : nullptr;
+  });
 }
 
 TF_Buffer TF_GetBuffer(TF_Buffer* buffer) { return *buffer; }

@@ -44,7 +44,10 @@ absl::StatusOr<Tensor> ConstantValueOf(ClientGraph& graph, const Edge& edge) {
 
 using runnel::Report;
 
-TF_Graph* TF_NewGraph() { return new TF_Graph{std::make_shared<runnel::ClientGraph>()}; }
+TF_Graph* TF_NewGraph() {
+  return runnel::OrNull<TF_Graph>(
+      [] { return new TF_Graph{std::make_shared<runnel::ClientGraph>()}; });
+}
 
 void TF_DeleteGraph(TF_Graph* graph) { delete graph; }
 

@@ -12,6 +12,7 @@ struct TF_ImportGraphDefOptions {
   // These can be checked only against the graph.
   std::map<runnel::TensorName, TF_Output> replacements;
   std::vector<const TF_Operation*> control_inputs;
+  absl::Status first_error;
 };
 
 struct TF_ImportGraphDefResults {
@@ -29,6 +30,7 @@ namespace {
 absl::StatusOr<ImportOptions> OptionsFor(const ClientGraph& graph,
                                          const TF_ImportGraphDefOptions* given) {
   if (given == nullptr) return ImportOptions();
+  RETURN_IF_ERROR(given->first_error);
   ImportOptions options = given->options;
   ASSIGN_OR_RETURN(options.control_inputs, graph.NodesOf(given->control_inputs));
   for (const auto& [name, output] : given->replacements) {
@@ -61,17 +63,19 @@ absl::StatusOr<TF_ImportGraphDefResults> Import(ClientGraph& graph, const TF_Buf
 
 }  // namespace runnel
 
-TF_ImportGraphDefOptions* TF_NewImportGraphDefOptions() { return new TF_ImportGraphDefOptions; }
+TF_ImportGraphDefOptions* TF_NewImportGraphDefOptions() {
+  return new (std::nothrow) TF_ImportGraphDefOptions;
+}
 
 void TF_DeleteImportGraphDefOptions(TF_ImportGraphDefOptions* options) { delete options; }
 
 void TF_ImportGraphDefOptionsSetPrefix(TF_ImportGraphDefOptions* options, const char* prefix) {
-  options->options.prefix = prefix;
+  runnel::Defer(options->first_error, [&] { options->options.prefix = prefix; });
 }
 
 void TF_ImportGraphDefOptionsSetDefaultDevice(TF_ImportGraphDefOptions* options,
                                               const char* device) {
-  options->options.default_device = device;
+  runnel::Defer(options->first_error, [&] { options->options.default_device = device; });
 }
 
 void TF_ImportGraphDefOptionsSetUniquifyNames(TF_ImportGraphDefOptions* options,
@@ -86,27 +90,30 @@ void TF_ImportGraphDefOptionsSetUniquifyPrefix(TF_ImportGraphDefOptions* options
 
 void TF_ImportGraphDefOptionsAddInputMapping(TF_ImportGraphDefOptions* options, const char* name,
                                              int index, TF_Output replacement) {
-  options->replacements[{name, index}] = replacement;
+  runnel::Defer(options->first_error, [&] { options->replacements[{name, index}] = replacement; });
 }
 
 void TF_ImportGraphDefOptionsRemapControlDependency(TF_ImportGraphDefOptions* options,
                                                     const char* name, TF_Operation* replacement) {
-  options->replacements[{name, runnel::kControlIndex}] = {replacement, runnel::kControlIndex};
+  runnel::Defer(options->first_error, [&] {
+    options->replacements[{name, runnel::kControlIndex}] = {replacement, runnel::kControlIndex};
+  });
 }
 
 void TF_ImportGraphDefOptionsAddControlDependency(TF_ImportGraphDefOptions* options,
                                                   TF_Operation* source) {
-  options->control_inputs.push_back(source);
+  runnel::Defer(options->first_error, [&] { options->control_inputs.push_back(source); });
 }
 
 void TF_ImportGraphDefOptionsAddReturnOutput(TF_ImportGraphDefOptions* options, const char* name,
                                              int index) {
-  options->options.wanted_outputs.emplace_back(name, index);
+  runnel::Defer(options->first_error,
+                [&] { options->options.wanted_outputs.emplace_back(name, index); });
 }
 
 void TF_ImportGraphDefOptionsAddReturnOperation(TF_ImportGraphDefOptions* options,
                                                 const char* name) {
-  options->options.wanted_nodes.emplace_back(name);
+  runnel::Defer(options->first_error, [&] { options->options.wanted_nodes.emplace_back(name); });
 }
 
 int TF_ImportGraphDefOptionsNumReturnOutputs(const TF_ImportGraphDefOptions* options) {

@@ -1,6 +1,7 @@
 // An operation's signature and edges.
 
 #include <algorithm>
+#include <ranges>
 
 #include "api/c/c_attr_value.h"
 #include "api/c/c_buffer.h"
@@ -29,10 +30,13 @@ int ListLength(const Node& node, std::vector<ArgDef> OpDef::* args, const char* 
   });
 }
 
-template <typename T>
-int Give(const std::vector<T>& values, T* into, int limit) {
-  const int count = static_cast<int>(values.size());
-  std::copy_n(values.begin(), std::min(count, limit), into);
+template <typename Range, typename T>
+int Give(Range&& values, T* into, int limit) {
+  int count = 0;
+  for (const T& value : values) {
+    if (count < limit) into[count] = value;
+    ++count;
+  }
   return count;
 }
 
@@ -81,11 +85,10 @@ void TF_OperationAllInputs(TF_Operation* operation, TF_Output* inputs, int limit
 
 int TF_OperationOutputConsumers(TF_Output output, TF_Input* consumers, int limit) {
   const std::lock_guard lock(output.oper->graph->mutex());
-  std::vector<TF_Input> found = output.oper->consumers;
-  std::erase_if(found, [&](TF_Input input) {
-    return input.oper->node->inputs[input.index].index != output.index;
-  });
-  return runnel::Give(found, consumers, limit);
+  const auto takes_it = [&](TF_Input input) {
+    return input.oper->node->inputs[input.index].index == output.index;
+  };
+  return runnel::Give(output.oper->consumers | std::views::filter(takes_it), consumers, limit);
 }
 
 int TF_OperationOutputNumConsumers(TF_Output output) {
@@ -93,10 +96,11 @@ int TF_OperationOutputNumConsumers(TF_Output output) {
 }
 
 int TF_OperationGetControlInputs(TF_Operation* operation, TF_Operation** sources, int limit) {
-  std::vector<TF_Operation*> found;
-  for (const runnel::Node* source : operation->node->control_inputs)
-    found.push_back(operation->graph->OperationOf(source));
-  return runnel::Give(found, sources, limit);
+  const auto operation_of = [&](const runnel::Node* source) {
+    return operation->graph->OperationOf(source);
+  };
+  return runnel::Give(operation->node->control_inputs | std::views::transform(operation_of),
+                      sources, limit);
 }
 
 int TF_OperationNumControlInputs(TF_Operation* operation) {

@@ -67,7 +67,8 @@ using runnel::ListAttr;
 using runnel::TextOf;
 
 TF_OperationDescription* TF_NewOperation(TF_Graph* graph, const char* op, const char* name) {
-  return new TF_OperationDescription{{}, graph->graph, {.name = name, .op = op}};
+  return runnel::OrNull<TF_OperationDescription>(
+      [&] { return new TF_OperationDescription{{}, graph->graph, {.name = name, .op = op}}; });
 }
 
 TF_Operation* TF_FinishOperation(TF_OperationDescription* description, TF_Status* status) {
@@ -84,19 +85,22 @@ TF_Operation* TF_FinishOperationLocked(TF_OperationDescription* description, TF_
 }
 
 void TF_AddInput(TF_OperationDescription* description, TF_Output input) {
-  runnel::AddInputs(*description, /*is_list=*/false, {&input, 1});
+  runnel::Defer(description->first_error,
+                [&] { runnel::AddInputs(*description, /*is_list=*/false, {&input, 1}); });
 }
 
 void TF_AddInputList(TF_OperationDescription* description, const TF_Output* inputs, int count) {
-  runnel::AddInputs(*description, /*is_list=*/true, runnel::ArrayOf(inputs, count));
+  runnel::Defer(description->first_error, [&] {
+    runnel::AddInputs(*description, /*is_list=*/true, runnel::ArrayOf(inputs, count));
+  });
 }
 
 void TF_AddControlInput(TF_OperationDescription* description, TF_Operation* source) {
-  description->control_inputs.push_back(source);
+  runnel::Defer(description->first_error, [&] { description->control_inputs.push_back(source); });
 }
 
 void TF_SetDevice(TF_OperationDescription* description, const char* device) {
-  description->node.device = device;
+  runnel::Defer(description->first_error, [&] { description->node.device = device; });
 }
 
 void TF_ColocateWith(TF_OperationDescription* description, TF_Operation* other) {

@@ -14,6 +14,7 @@ struct TF_SessionOptions {
   int config_threads = 0;
   std::chrono::milliseconds timeout{0};
   std::string target;
+  absl::Status first_error;
 };
 
 namespace runnel {

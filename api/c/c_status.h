@@ -17,7 +17,10 @@ namespace runnel {
 // Runs `body`, and puts its outcome in `status`, unless that is null.
 void Report(TF_Status* status, absl::FunctionRef<absl::Status()> body);
 
-// Likewise, and returns the body's value if it has one.
+// For a function that has no status: keeps a failure of `body` for one that has.
+void Defer(absl::Status& first_error, absl::FunctionRef<void()> body);
+
+// As Report, and returns the body's value if it has one.
 template <typename T>
 T Report(TF_Status* status, T on_failure, absl::FunctionRef<absl::StatusOr<T>()> body) {
   T value = on_failure;
@@ -37,6 +40,12 @@ T* ReportNew(TF_Status* status, absl::FunctionRef<absl::StatusOr<T>()> body) {
     if (!result.ok()) return result.status();
     return new T(*std::move(result));
   });
+}
+
+// For a function that has no status, and can only give null.
+template <typename T>
+T* OrNull(absl::FunctionRef<T*()> make) {
+  return Report<T*>(nullptr, nullptr, make);
 }
 
 }  // namespace runnel

@@ -88,6 +88,8 @@ absl::StatusOr<TF_Tensor> ToC(Tensor tensor) {
   for (int64_t i = 0; i < tensor.size(); ++i) {
     const std::string& text = tensor.data<std::string>()[i];
     TF_StringCopy(&StringsOf(*strings)[i], text.data(), text.size());
+    if (TF_StringGetSize(&StringsOf(*strings)[i]) != text.size())
+      return ResourceExhausted("no memory for a string of %d bytes", text.size());
   }
   return *std::move(strings);
 }
@@ -120,19 +122,23 @@ size_t TF_DataTypeSize(TF_DataType dtype) {
 TF_Tensor* TF_NewTensor(TF_DataType dtype, const int64_t* dims, int num_dims, void* data,
                         size_t length, void (*deallocator)(void*, size_t, void*),
                         void* deallocator_argument) {
-  std::shared_ptr<void> keeper(data, [=](void* memory) {
-    if (deallocator != nullptr) deallocator(memory, length, deallocator_argument);
+  return runnel::OrNull<TF_Tensor>([&]() -> TF_Tensor* {
+    std::shared_ptr<void> keeper(data, [=](void* memory) {
+      if (deallocator != nullptr) deallocator(memory, length, deallocator_argument);
+    });
+    std::optional<TF_Tensor> tensor = runnel::Describe(dtype, dims, num_dims, length);
+    if (!tensor.has_value()) return nullptr;
+    tensor->data = data;
+    tensor->keeper = std::move(keeper);
+    return new TF_Tensor(*std::move(tensor));
   });
-  std::optional<TF_Tensor> tensor = runnel::Describe(dtype, dims, num_dims, length);
-  if (!tensor.has_value()) return nullptr;
-  tensor->data = data;
-  tensor->keeper = std::move(keeper);
-  return new TF_Tensor(*std::move(tensor));
 }
 
 TF_Tensor* TF_AllocateTensor(TF_DataType dtype, const int64_t* dims, int num_dims, size_t length) {
-  std::optional<TF_Tensor> tensor = runnel::Allocate(dtype, dims, num_dims, length);
-  return tensor.has_value() ? new TF_Tensor(*std::move(tensor)) : nullptr;
+  return runnel::OrNull<TF_Tensor>([&] {
+    std::optional<TF_Tensor> tensor = runnel::Allocate(dtype, dims, num_dims, length);
+    return tensor.has_value() ? new TF_Tensor(*std::move(tensor)) : nullptr;
+  });
 }
 
 void TF_DeleteTensor(TF_Tensor* tensor) { delete tensor; }

@@ -15,7 +15,7 @@ struct TFE_ContextOptions {
 
 using runnel::Report;
 
-TFE_ContextOptions* TFE_NewContextOptions() { return new TFE_ContextOptions; }
+TFE_ContextOptions* TFE_NewContextOptions() { return new (std::nothrow) TFE_ContextOptions; }
 
 void TFE_DeleteContextOptions(TFE_ContextOptions* options) { delete options; }
 

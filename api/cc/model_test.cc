@@ -98,7 +98,7 @@ TEST_F(ModelTest, SaysWhyItDoesNotLoad) {
   EXPECT_ERROR(Outcome(Model::Load(WriteTestFile(folder_ + "/model.keras", "PK"))), NotFound,
                "model.export(folder)");
   EXPECT_ERROR(Outcome(Model::Load(folder_, {.threads = -1})), InvalidArgument,
-               "number of threads is -1");
+               "RUNNEL_THREADS is -1");
   setenv("RUNNEL_ONEDNN", "maybe", 1);
   EXPECT_ERROR(Outcome(Model::Load(folder_)), InvalidArgument, "RUNNEL_ONEDNN is 'maybe'");
   EXPECT_OK(Outcome(Model::Load(folder_, {.onednn = true})));

@@ -49,6 +49,7 @@ cc_library(
         "//tools/command:__pkg__",
     ],
     deps = [
+        "//framework:errors",
         "@runnel_absl//absl/functional:function_ref",
         "@runnel_absl//absl/status",
     ],
@@ -60,6 +61,7 @@ cc_library(
     hdrs = ["model.h"],
     visibility = [
         "//api/c:__pkg__",
+        "//tools/bench:__pkg__",
         "//tools/command:__pkg__",
     ],
     deps = [

@@ -1,17 +1,21 @@
 #include "api/engine/guard.h"
 
 #include <exception>
-#include <new>
+
+#include "framework/errors.h"
 
 namespace runnel {
 
 absl::Status Guard(absl::FunctionRef<absl::Status()> body) noexcept {
   try {
-    return body();
-  } catch (const std::bad_alloc&) {
-    return absl::ResourceExhaustedError("out of memory");
-  } catch (const std::exception& error) {
-    return absl::InternalError(error.what());
+    try {
+      return body();
+    } catch (const std::exception& exception) {
+      return StatusOf(exception);
+    }
+  } catch (const std::exception&) {
+    // There was no memory even for the message.
+    return {absl::StatusCode::kResourceExhausted, ""};
   }
 }
 

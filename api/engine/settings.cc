@@ -32,17 +32,33 @@ absl::StatusOr<bool> Switch(std::optional<bool> given, const char* variable, boo
   return on;
 }
 
-absl::StatusOr<int> Threads(std::optional<int> given) {
-  int threads = given.value_or(0);
-  const char* text = given.has_value() ? nullptr : FromEnvironment("RUNNEL_THREADS");
-  if (text != nullptr && !absl::SimpleAtoi(text, &threads))
-    return InvalidArgument("RUNNEL_THREADS is '%s', but must be a number", text);
-  if (threads < 0 || threads > ThreadPool::kMaxSize) {
-    return InvalidArgument(
-        "the number of threads is %d, but must be 1 to %d, or 0 for one on each CPU", threads,
-        ThreadPool::kMaxSize);
+absl::StatusOr<int64_t> Number(std::optional<int64_t> given, const char* variable,
+                               int64_t by_default, int64_t least, int64_t most) {
+  int64_t number = given.value_or(by_default);
+  const char* text = given.has_value() ? nullptr : FromEnvironment(variable);
+  if (text != nullptr && !absl::SimpleAtoi(text, &number))
+    return InvalidArgument("%s is '%s', but must be a number", variable, text);
+  if (number < least || number > most) {
+    return InvalidArgument("%s%s is %d, but must be %d to %d",
+                           given.has_value() ? "the option for " : "", variable, number, least,
+                           most);
   }
-  return threads;
+  return number;
+}
+
+absl::Status ChooseLimits(const Settings& settings, SessionOptions& options) {
+  constexpr int64_t kHuge = int64_t{1} << 40;
+  ASSIGN_OR_RETURN(const int64_t mebibytes,
+                   Number(settings.max_memory_mb, "RUNNEL_MAX_MEMORY_MB", 0, 0, kHuge));
+  options.max_memory_bytes = mebibytes << 20;
+  ASSIGN_OR_RETURN(options.max_call_depth, Number(settings.max_call_depth, "RUNNEL_MAX_CALL_DEPTH",
+                                                  kDefaultMaxCallDepth, 1, 1'000'000));
+  ASSIGN_OR_RETURN(options.max_nesting,
+                   Number(settings.max_nesting, "RUNNEL_MAX_NESTING", kDefaultMaxNesting, 1, 1000));
+  ASSIGN_OR_RETURN(const int64_t timeout,
+                   Number(settings.timeout_ms, "RUNNEL_TIMEOUT_MS", 0, 0, kHuge));
+  options.timeout = std::chrono::milliseconds(timeout);
+  return absl::OkStatus();
 }
 
 const Device& TunedDevice() {
@@ -117,7 +133,9 @@ const Device& CpuDevice() {
 
 absl::StatusOr<SessionOptions> MakeSessionOptions(const Settings& settings) {
   SessionOptions options;
-  ASSIGN_OR_RETURN(options.threads, Threads(settings.threads));
+  ASSIGN_OR_RETURN(options.threads,
+                   Number(settings.threads, "RUNNEL_THREADS", 0, 0, ThreadPool::kMaxSize));
+  RETURN_IF_ERROR(ChooseLimits(settings, options));
   ASSIGN_OR_RETURN(options.optimize, Switch(settings.optimize, "RUNNEL_OPTIMIZE", true));
   ASSIGN_OR_RETURN(options.device, ChooseDevice(settings));
   ASSIGN_OR_RETURN(options.is_deterministic,

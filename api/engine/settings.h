@@ -1,6 +1,7 @@
 #ifndef RUNNEL_API_ENGINE_SETTINGS_H_
 #define RUNNEL_API_ENGINE_SETTINGS_H_
 
+#include <cstdint>
 #include <optional>
 #include <string>
 
@@ -20,6 +21,10 @@ struct Settings {
   std::optional<std::string> jit = {};  // "auto", "off", "always" or "require".
   std::optional<bool> deterministic = {};
   std::optional<std::string> allowed_folder = {};
+  std::optional<int64_t> max_memory_mb = {};
+  std::optional<int64_t> max_call_depth = {};
+  std::optional<int64_t> max_nesting = {};
+  std::optional<int64_t> timeout_ms = {};
 };
 
 // The CPU with Runnel's own kernels, which is enough to look at a model.

@@ -13,6 +13,7 @@ cc_library(
         ":plan",
         ":step_frame",
         ":tracer",
+        "//common_runtime:machine",
         "//framework:errors",
         "//framework:kernel",
         "//framework:stream",

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "common_runtime/executor/tracer.h"
+#include "common_runtime/machine.h"
 #include "framework/errors.h"
 #include "framework/stream.h"
 
@@ -34,6 +35,25 @@ class DeferredFrame final : public FunctionRunner {
   std::unique_ptr<FunctionRunner> frame_;
 };
 
+absl::Status CheckDepth(const RunContext& run, const Region& callee) {
+  // Shallow calls are spared the look at the stack. A deep one must leave room to plan and compile
+  // its callee.
+  constexpr int kShallow = 16;
+  constexpr size_t kStackReserve = size_t{128} << 10;
+  if (run.call_depth >= run.max_call_depth) [[unlikely]] {
+    return ResourceExhausted(
+        "function '%s' is called more than %d deep, which is all that RUNNEL_MAX_CALL_DEPTH allows",
+        callee.name, run.max_call_depth);
+  }
+  if (run.call_depth >= kShallow && StackLeft() < kStackReserve) [[unlikely]] {
+    return ResourceExhausted(
+        "function '%s' is called %d deep, and the thread's stack is nearly full; call from a "
+        "thread with a larger one",
+        callee.name, run.call_depth);
+  }
+  return absl::OkStatus();
+}
+
 // Names the step in an error. Deep recursion keeps only the innermost names.
 absl::Status InStep(const absl::Status& status, const Step& step) {
   constexpr size_t kLongMessage = 1000;
@@ -61,10 +81,7 @@ Frame::Frame(const Plan& plan)
 
 absl::Status Frame::Call(RunContext& run, std::span<Tensor> arguments, Arguments use,
                          std::span<Tensor> results) {
-  if (run.call_depth >= kMaxCallDepth) {
-    return ResourceExhausted("function '%s' is called more than %d deep", plan_.region->name,
-                             kMaxCallDepth);
-  }
+  RETURN_IF_ERROR(CheckDepth(run, *plan_.region));
   if (run.limits.any()) RETURN_IF_ERROR(run.limits.Check());
   for (size_t i = 0; i < arguments.size(); ++i) {
     const int slot = plan_.arguments[i];

@@ -13,9 +13,6 @@
 
 namespace runnel {
 
-// The most functions that may be running inside each other, which bounds the stack that a run uses.
-inline constexpr int kMaxCallDepth = 256;
-
 // The slots and per-step state with which one thread at a time runs a plan. Between calls it holds
 // no tensor but the plan's constants.
 class Frame final : public FunctionRunner {

@@ -21,8 +21,10 @@ StepFrame::StepFrame(const Step& step, Tensor* slots, const std::vector<bool>& i
       watches_.push_back({&slots[use.slot], {}, reads_value, {}});
     inputs_.push_back({&slots[use.slot], use.is_last});
   }
-  for (int i = 0; i < node.num_outputs(); ++i)
+  for (int i = 0; i < node.num_outputs(); ++i) {
     outputs_.push_back({&slots[step.outputs[i]], node.output_types[i]});
+    has_plain_outputs_ &= kPlainTypes.contains(node.output_types[i]);
+  }
   output_shapes_.resize(outputs_.size());
 }
 
@@ -57,7 +59,8 @@ absl::Status StepFrame::Replan() {
     ASSIGN_OR_RETURN(const size_t bytes, TensorBytes(output_dtype(i), output_shapes_[i]));
     extents_.push_back({output_shapes_[i].num_elements(), bytes});
   }
-  if (mode == Outputs::kMayOverwrite) {
+  // An output that shares an input's buffer could not be charged for its contents.
+  if (mode == Outputs::kMayOverwrite && has_plain_outputs_) {
     const std::vector<int>& releases = step_->releases;
     for (int i = 0; i < num_inputs(); ++i) {
       const bool dies = std::ranges::count(releases, step_->inputs[i].slot) > 0;
@@ -91,12 +94,24 @@ inline absl::Status StepFrame::AllocateOutputs() {
   return absl::OkStatus();
 }
 
+absl::Status StepFrame::ChargeOutputs() {
+  for (const Output& output : outputs_) RETURN_IF_ERROR(output.tensor->ChargeContents());
+  return absl::OkStatus();
+}
+
 absl::Status StepFrame::Run(RunContext& run) {
   run_ = &run;
-  if (!PlanIsCurrent()) [[unlikely]]
-    RETURN_IF_ERROR(Replan());
-  RETURN_IF_ERROR(AllocateOutputs());
-  return step_->kernel->Run(*this);
+  try {
+    if (!PlanIsCurrent()) [[unlikely]]
+      RETURN_IF_ERROR(Replan());
+    RETURN_IF_ERROR(AllocateOutputs());
+    if (has_plain_outputs_) return step_->kernel->Run(*this);
+    RETURN_IF_ERROR(step_->kernel->Run(*this));
+    return ChargeOutputs();
+  } catch (const std::exception& exception) {
+    planned_ = false;  // The kernel's state may be half made.
+    return StatusOf(exception);
+  }
 }
 
 absl::Status StepFrame::RunInPlace(RunContext& run) {

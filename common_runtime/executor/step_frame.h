@@ -40,9 +40,11 @@ class StepFrame final : public KernelContext {
   bool PlanIsCurrent() const;
   absl::Status Replan();
   absl::Status AllocateOutputs();
+  absl::Status ChargeOutputs();
 
   const Step* step_;
   bool planned_ = false;
+  bool has_plain_outputs_ = true;
   std::vector<Watch> watches_;
   std::vector<Extent> extents_;  // One for each output that the executor allocates.
   std::vector<Tensor*> donors_;  // The inputs whose memory the first output could take.

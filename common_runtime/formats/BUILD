@@ -19,6 +19,7 @@ cc_library(
     visibility = [
         "//kernels/common:__pkg__",
         "//kernels/cpu/training:__pkg__",
+        "//tools/fuzz:__pkg__",
     ],
     deps = [
         ":checkpoint_slice",
@@ -87,7 +88,9 @@ cc_library(
         "//api/engine:__pkg__",
         "//kernels/cpu:__subpackages__",
         "//testing:__pkg__",
+        "//tools/bench:__pkg__",
         "//tools/command:__pkg__",
+        "//tools/fuzz:__pkg__",
     ],
     deps = [
         "//framework:errors",
@@ -103,6 +106,8 @@ cc_library(
     visibility = [
         "//common_runtime:__subpackages__",
         "//testing:__pkg__",
+        "//tools/bench:__pkg__",
+        "//tools/fuzz:__pkg__",
     ],
     deps = [
         ":file",
@@ -190,7 +195,10 @@ cc_library(
     name = "sorted_table",
     srcs = ["sorted_table.cc"],
     hdrs = ["sorted_table.h"],
-    visibility = ["//testing:__pkg__"],
+    visibility = [
+        "//testing:__pkg__",
+        "//tools/fuzz:__pkg__",
+    ],
     deps = [
         "//framework:errors",
         "@runnel_absl//absl/functional:function_ref",
@@ -261,6 +269,8 @@ cc_library(
     visibility = [
         "//kernels/cpu/training:__pkg__",
         "//testing:__pkg__",
+        "//tools/bench:__pkg__",
+        "//tools/fuzz:__pkg__",
     ],
     deps = [
         ":checkpoint",
@@ -294,7 +304,10 @@ cc_library(
     name = "example",
     srcs = ["example.cc"],
     hdrs = ["example.h"],
-    visibility = ["//kernels/cpu/parsing:__pkg__"],
+    visibility = [
+        "//kernels/cpu/parsing:__pkg__",
+        "//tools/fuzz:__pkg__",
+    ],
     deps = [
         "//framework:tensor",
         "@runnel_absl//absl/functional:function_ref",

@@ -113,6 +113,8 @@ absl::StatusOr<Checkpoint::Entry> Checkpoint::Find(const std::string& key,
 
 absl::StatusOr<Tensor> Checkpoint::ReadStored(const Entry& entry, const std::string& name) const {
   const proto::CheckpointEntry& stored = entry.stored;
+  if (stored.shard_id() < 0 || stored.shard_id() >= shards_)
+    return DataLoss("'%s.index' puts '%s' in a shard that it lacks", prefix_, name);
   ASSIGN_OR_RETURN(const File file, File::Open(ShardPath(prefix_, stored.shard_id(), shards_)));
   RETURN_IF_ERROR(file.CheckRange(stored.offset(), stored.size()));
   const bool strings = entry.dtype == DataType::kString;

@@ -15,25 +15,35 @@ absl::StatusOr<GraphDef> Convert(Parse parse) {
   google::protobuf::Arena arena;
   auto& message = *google::protobuf::Arena::Create<proto::GraphDef>(&arena);
   RETURN_IF_ERROR(parse(message));
-  return GraphDefFromProto(message);
+  return ConsumeGraphDef(message);
+}
+
+void DropConstants(proto::NodeDef& node) {
+  for (proto::AttrEntry& attr : *node.mutable_attr()) {
+    if (attr.value().has_tensor())
+      std::string().swap(*attr.mutable_value()->mutable_tensor()->mutable_tensor_content());
+  }
 }
 
 }  // namespace
 
-GraphDef GraphDefFromProto(const proto::GraphDef& message) {
+GraphDef ConsumeGraphDef(proto::GraphDef& message) {
   constexpr int kLastWithoutScalarPlaceholders = 21;
   GraphDef graph;
   graph.nodes.reserve(message.node_size());
-  for (const auto& stored : message.node()) {
+  for (proto::NodeDef& stored : *message.mutable_node()) {
     NodeDef& node = graph.nodes.emplace_back(NodeFromProto(stored));
+    DropConstants(stored);
     if (node.op == "Placeholder" &&
         message.versions().producer() <= kLastWithoutScalarPlaceholders &&
         node.attrs["shape"] == Shape()) {
       node.attrs.Set("shape", Shape::UnknownRank());
     }
   }
-  for (const auto& function : message.library().function())
+  for (proto::FunctionDef& function : *message.mutable_library()->mutable_function()) {
     graph.functions.push_back(FunctionFromProto(function));
+    for (proto::NodeDef& node : *function.mutable_node_def()) DropConstants(node);
+  }
   return graph;
 }
 

@@ -24,7 +24,8 @@ struct GraphDef {
 };
 
 // An attribute that is not understood becomes opaque, and is exported as it came.
-GraphDef GraphDefFromProto(const proto::GraphDef& message);
+// The message loses its constants one by one, so that the weights are not held twice.
+GraphDef ConsumeGraphDef(proto::GraphDef& message);
 void GraphDefToProto(const GraphDef& graph, proto::GraphDef& message);
 
 absl::StatusOr<GraphDef> ParseGraphDef(std::string_view bytes);

@@ -6,11 +6,36 @@
 #include "framework/errors.h"
 #include "google/protobuf/empty.pb.h"
 #include "google/protobuf/io/tokenizer.h"
+#include "google/protobuf/io/zero_copy_stream_impl_lite.h"
 #include "google/protobuf/message.h"
 #include "google/protobuf/text_format.h"
 
 namespace runnel {
 namespace {
+
+// Spares holding a whole file beside the message that it becomes.
+class FileReader final : public google::protobuf::io::CopyingInputStream {
+ public:
+  explicit FileReader(const File& file) : file_(file) {}
+
+  int Read(void* buffer, int size) override {
+    size = static_cast<int>(std::min<int64_t>(size, file_.size() - offset_));
+    status_ = file_.Read(offset_, size, buffer);
+    offset_ += size;
+    return status_.ok() ? size : -1;
+  }
+  const absl::Status& status() const { return status_; }
+
+ private:
+  const File& file_;
+  int64_t offset_ = 0;
+  absl::Status status_;
+};
+
+absl::Status NotBinary(std::string_view what, const google::protobuf::Message& message) {
+  return InvalidArgument("%s is not a binary %s: it is damaged, cut short, or of another format",
+                         what, message.GetDescriptor()->name());
+}
 
 class FirstError final : public google::protobuf::io::ErrorCollector {
  public:
@@ -40,8 +65,7 @@ absl::Status ParseBinary(std::string_view bytes, std::string_view what,
                          google::protobuf::Message& message) {
   if (std::ssize(bytes) <= kMaxWholeFileBytes && message.ParseFromString(bytes))
     return absl::OkStatus();
-  return InvalidArgument("%s is not a binary %s: it is damaged, cut short, or of another format",
-                         what, message.GetDescriptor()->name());
+  return NotBinary(what, message);
 }
 
 absl::Status ParseText(std::string_view text, std::string_view what,
@@ -61,14 +85,25 @@ absl::Status ParseText(std::string_view text, std::string_view what,
 }
 
 absl::Status ReadMessage(const std::string& path, google::protobuf::Message& message) {
-  ASSIGN_OR_RETURN(const std::string contents, ReadFile(path));
-  if (contents.empty()) return DataLoss("'%s' is empty; copy or export the model again", path);
-  if (contents.starts_with("version https://git-lfs")) {
+  constexpr std::string_view kLfsPointer = "version https://git-lfs";
+  ASSIGN_OR_RETURN(const File file, File::Open(path));
+  if (file.size() > kMaxWholeFileBytes)
+    return InvalidArgument("'%s' is over the limit of 2 GiB", path);
+  if (file.size() == 0) return DataLoss("'%s' is empty; copy or export the model again", path);
+  std::string start(kLfsPointer.size(), '\0');
+  if (file.Read(0, std::ssize(start), start.data()).ok() && start == kLfsPointer) {
     return DataLoss("'%s' is a Git LFS pointer; run `git lfs pull` to get the file itself", path);
   }
   const std::string what = absl::StrCat("'", path, "'");
-  return path.ends_with("txt") ? ParseText(contents, what, message)
-                               : ParseBinary(contents, what, message);
+  if (path.ends_with("txt")) {
+    ASSIGN_OR_RETURN(const std::string text, ReadFile(path));
+    return ParseText(text, what, message);
+  }
+  FileReader reader(file);
+  google::protobuf::io::CopyingInputStreamAdaptor stream(&reader, /*block_size=*/64 << 10);
+  const bool is_parsed = message.ParseFromZeroCopyStream(&stream);
+  RETURN_IF_ERROR(reader.status());
+  return is_parsed ? absl::OkStatus() : NotBinary(what, message);
 }
 
 }  // namespace runnel

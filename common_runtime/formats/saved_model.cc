@@ -37,8 +37,9 @@ absl::Status ExplainMissingModel(const std::string& folder) {
     }
   }
   return NotFound(
-      "'%s' is not a folder with a saved_model.pb. A Keras, HDF5, TFLite or ONNX model must be "
-      "exported as a SavedModel first: in Keras, call model.export(folder)",
+      "'%s' is not a folder with a saved_model.pb. For a Keras or HDF5 model, call "
+      "model.export(folder) in Keras. For a TFLite or ONNX one, name the SavedModel that it was "
+      "converted from",
       folder);
 }
 
@@ -121,7 +122,7 @@ absl::Status ReadAssets(const proto::MetaGraphDef& message, const std::string& f
   return absl::OkStatus();
 }
 
-absl::StatusOr<MetaGraph> Convert(const proto::SavedModel& model, const std::string& folder,
+absl::StatusOr<MetaGraph> Convert(proto::SavedModel& model, const std::string& folder,
                                   const std::optional<std::vector<std::string>>& tags,
                                   std::string* serialized) {
   MetaGraph meta;
@@ -133,7 +134,6 @@ absl::StatusOr<MetaGraph> Convert(const proto::SavedModel& model, const std::str
   const proto::MetaGraphDef& message = model.meta_graphs(chosen);
   meta.tags = meta.all_tag_sets[chosen];
   meta.tensorflow_version = message.meta_info_def().tensorflow_version();
-  meta.graph = GraphDefFromProto(message.graph_def());
   RETURN_IF_ERROR(ReadSignatures(message, meta));
   RETURN_IF_ERROR(ReadAssets(message, folder, meta));
   for (const char* name : {"saved_model_main_op", "legacy_init_op"}) {
@@ -148,6 +148,7 @@ absl::StatusOr<MetaGraph> Convert(const proto::SavedModel& model, const std::str
     meta.restore_op = message.saver_def().restore_op_name();
   }
   if (serialized != nullptr) *serialized = message.SerializeAsString();
+  meta.graph = ConsumeGraphDef(*model.mutable_meta_graphs(chosen)->mutable_graph_def());
   return meta;
 }
 
@@ -190,6 +191,8 @@ absl::StatusOr<MetaGraph> ReadSavedModel(const std::string& folder,
   RETURN_IF_ERROR(ReadMessage(path, model));
   absl::StatusOr<MetaGraph> meta = Convert(model, folder, tags, serialized);
   if (!meta.ok()) return WithContext(meta.status(), absl::StrCat("'", path, "'"));
+  std::error_code ignored;
+  meta->linked_folder = std::filesystem::canonical(path, ignored).parent_path();
   return meta;
 }
 

@@ -40,6 +40,7 @@ struct MetaGraph {
   GraphDef graph;
   std::map<std::string, Signature> signatures;
   std::string folder;
+  std::string linked_folder;  // Where saved_model.pb is, once links are followed.
   std::vector<Asset> assets;
   std::string checkpoint;  // The prefix of its files.
   std::string checkpoint_tensor;

@@ -7,6 +7,7 @@ cc_library(
     visibility = [
         "//common_runtime:__pkg__",
         "//testing:__pkg__",
+        "//tools/ops:__pkg__",
     ],
     deps = [
         ":loop_frames",

@@ -126,7 +126,10 @@ cc_library(
     name = "parser",
     srcs = ["parser.cc"],
     hdrs = ["parser.h"],
-    visibility = ["//compiler/passes:__pkg__"],
+    visibility = [
+        "//compiler/passes:__pkg__",
+        "//tools/fuzz:__pkg__",
+    ],
     deps = [
         ":builder",
         ":elements",
@@ -155,7 +158,10 @@ cc_library(
     name = "printer",
     srcs = ["printer.cc"],
     hdrs = ["printer.h"],
-    visibility = ["//compiler:__subpackages__"],
+    visibility = [
+        "//compiler:__subpackages__",
+        "//tools/fuzz:__pkg__",
+    ],
     deps = [
         ":elements",
         ":ir",

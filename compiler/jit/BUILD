@@ -30,6 +30,7 @@ cc_test(
     name = "jit_test",
     size = "small",
     srcs = ["jit_test.cc"],
+    tags = ["concurrency"],
     deps = [
         ":jit",
         "//testing:expect",

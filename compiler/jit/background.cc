@@ -5,6 +5,7 @@
 #include <csignal>
 #include <cstdlib>
 #include <deque>
+#include <exception>
 #include <mutex>
 #include <utility>
 
@@ -66,7 +67,7 @@ class Queue {
     lock.unlock();
     try {
       (*job)();
-    } catch (const std::bad_alloc&) {
+    } catch (const std::exception&) {
       // The executor goes on without the code.
     }
     return true;

@@ -4,6 +4,7 @@ cc_library(
     name = "all_rules",
     srcs = ["all_rules.cc"],
     hdrs = ["all_rules.h"],
+    visibility = ["//tools/ops:__pkg__"],
     deps = [
         ":batch_norm_rules",
         ":control_flow_rules",

@@ -275,8 +275,11 @@ cc_library(
     visibility = [
         "//api:__subpackages__",
         "//common_runtime:__subpackages__",
+        "//kernels/cpu:__pkg__",
         "//kernels/onednn:__pkg__",
         "//testing:__pkg__",
+        "//tools/fuzz:__pkg__",
+        "//tools/ops:__pkg__",
     ],
     deps = [
         ":batch_norm_ops",

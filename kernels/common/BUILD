@@ -33,11 +33,13 @@ cc_library(
         "//kernels/cpu:__subpackages__",
     ],
     deps = [
+        "//framework:budget",
         "//framework:errors",
         "//framework:kernel",
         "//framework:stream",
         "//framework:tensor",
         "@runnel_absl//absl/status:statusor",
+        "@runnel_absl//absl/strings",
     ],
 )
 

@@ -1,8 +1,10 @@
 #include "kernels/common/elements.h"
 
 #include <array>
-#include <new>
+#include <utility>
 
+#include "absl/strings/str_cat.h"
+#include "framework/budget.h"
 #include "framework/errors.h"
 #include "framework/stream.h"
 
@@ -21,11 +23,10 @@ absl::Status ResizeElements(std::vector<Tensor>& elements, int64_t size) {
   if (size < 0) return InvalidArgument("the size %d must not be negative", size);
   if (size > kMaxElements)
     return ResourceExhausted("%d elements are over the limit of %d", size, kMaxElements);
-  try {
-    elements.resize(size);
-  } catch (const std::bad_alloc&) {
-    return ResourceExhausted("no memory for %d elements", size);
-  }
+  // The step that gives the elements out is charged for them, but by then they exist.
+  if (std::cmp_greater(size, elements.capacity()) && !Charge().Set(size * sizeof(Tensor)))
+    return NoMemory(absl::StrCat(size, " elements"));
+  elements.resize(size);
   return absl::OkStatus();
 }
 

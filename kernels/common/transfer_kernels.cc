@@ -29,26 +29,14 @@ absl::StatusOr<Tensor> Download(const Tensor& tensor, KernelContext& c) {
   return copy;
 }
 
-// Applies `copy` to a plain tensor, or to those inside a variant.
-absl::StatusOr<Tensor> CopyPlainParts(const Tensor& tensor, Copier copy, KernelContext& c) {
-  if (kPlainTypes.contains(tensor.dtype())) return copy(tensor, c);
-  if (tensor.dtype() != DataType::kVariant) return tensor;
-  ASSIGN_OR_RETURN(Tensor handles, tensor.Copy());
-  for (ObjectRef& element : handles.flat<ObjectRef>()) {
-    const auto* variant = dynamic_cast<const Variant*>(element.get());
-    if (variant == nullptr) continue;
-    std::shared_ptr<Variant> clone = variant->Clone();
-    for (Tensor& inner : clone->tensors) {
-      ASSIGN_OR_RETURN(inner, CopyPlainParts(inner, copy, c));
-    }
-    element = std::move(clone);
-  }
-  return handles;
-}
-
+// Applies `kCopy` to a plain tensor, or to those inside a variant.
 template <Copier kCopy>
 absl::Status Copy(KernelContext& c) {
-  ASSIGN_OR_RETURN(c.output(0), CopyPlainParts(c.input(0), kCopy, c));
+  const auto copy = [&](Tensor leaf) -> absl::StatusOr<Tensor> {
+    if (kPlainTypes.contains(leaf.dtype())) return kCopy(leaf, c);
+    return leaf;
+  };
+  ASSIGN_OR_RETURN(c.output(0), MapLeaves(c.input(0), copy));
   return absl::OkStatus();
 }
 

@@ -1,4 +1,4 @@
-load("//tools/cc:defs.bzl", "cc_library")
+load("//tools/cc:defs.bzl", "cc_library", "cc_test")
 
 cc_library(
     name = "batch_norm_kernel",
@@ -112,6 +112,7 @@ cc_library(
     visibility = [
         "//api/engine:__pkg__",
         "//testing:__pkg__",
+        "//tools/ops:__pkg__",
     ],
     deps = [
         ":batch_norm_kernel",
@@ -278,6 +279,7 @@ cc_library(
     deps = [
         ":broadcasting",
         ":update_loops",
+        "//framework:budget",
         "//framework:errors",
         "//framework:graph",
         "//framework:kernel_registry",
@@ -344,5 +346,17 @@ cc_library(
     deps = [
         "//framework:data_type",
         "//framework:narrow_float",
+    ],
+)
+
+cc_test(
+    name = "ill_formed_test",
+    srcs = ["ill_formed_test.cc"],
+    deps = [
+        "//framework/ops:standard_ops",
+        "//testing:child_process",
+        "//testing:op_trial",
+        "//testing:test_model",
+        "@runnel_googletest//:gtest_main",
     ],
 )

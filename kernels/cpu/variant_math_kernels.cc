@@ -2,6 +2,7 @@
 
 #include <typeinfo>
 
+#include "framework/budget.h"
 #include "framework/errors.h"
 #include "framework/graph.h"
 #include "framework/variant.h"
@@ -21,7 +22,10 @@ absl::StatusOr<Tensor> ZerosLike(const Tensor& model) {
   if (!model.has_value()) return model;
   ASSIGN_OR_RETURN(Tensor zeros, Tensor::Allocate(model.dtype(), model.shape()));
   Clear(zeros);
-  for (int64_t i = 0; model.dtype() == DataType::kVariant && i < model.size(); ++i) {
+  if (model.dtype() != DataType::kVariant) return zeros;
+  const NestingLevel level;
+  RETURN_IF_ERROR(level.Check());
+  for (int64_t i = 0; i < model.size(); ++i) {
     ASSIGN_OR_RETURN(const Variant* variant, AsVariant(model.data<ObjectRef>()[i]));
     const std::shared_ptr<Variant> clone = variant->Clone();
     for (Tensor& inner : clone->tensors) {
@@ -37,6 +41,8 @@ absl::StatusOr<ObjectRef> AddVariants(const Variant& a, const Variant& b, Worker
     return InvalidArgument("variants of %d and %d tensors, or of different kinds, cannot be added",
                            a.tensors.size(), b.tensors.size());
   }
+  const NestingLevel level;
+  RETURN_IF_ERROR(level.Check());
   const std::shared_ptr<Variant> sum = a.Clone();
   if (auto* list = dynamic_cast<TensorList*>(sum.get())) {
     const auto& other = static_cast<const TensorList&>(b);

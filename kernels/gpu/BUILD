@@ -91,6 +91,7 @@ cc_library(
     visibility = [
         "//api/engine:__pkg__",
         "//common_runtime/placement:__pkg__",
+        "//tools/ops:__pkg__",
     ],
     deps = [
         ":contraction_kernels",

@@ -1,10 +1,10 @@
 #include "kernels/math/float_math.h"
 
-#include <gtest/gtest.h>
-
 #include <bit>
 #include <cmath>
 #include <limits>
+
+#include "gtest/gtest.h"
 
 namespace runnel {
 namespace {

@@ -33,3 +33,7 @@ def cc_library(name, srcs = [], copts = [], deps = [], testonly = False, **kwarg
 def cc_test(name, deps = [], **kwargs):
     """As the native rule. Optimizing a test's body costs more than running it, so it is not done."""
     native.cc_test(name = name, **(_starting_from("testing", _UNOPTIMIZED, deps) | kwargs))
+
+def cc_binary(name, deps = [], **kwargs):
+    """As the native rule, for a developer's tool whose own code need not be fast."""
+    native.cc_binary(name = name, testonly = True, **(_starting_from("testing", _UNOPTIMIZED, deps) | kwargs))

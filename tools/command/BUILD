@@ -40,11 +40,9 @@ cc_library(
     srcs = ["job.cc"],
     hdrs = ["job.h"],
     deps = [
-        ":json_tensor",
-        ":npy",
+        ":inputs",
         ":options",
         "//api/engine:model",
-        "//common_runtime/formats:file",
         "//framework:errors",
         "@runnel_absl//absl/status:statusor",
         "@runnel_absl//absl/strings",
@@ -90,6 +88,7 @@ cc_library(
     deps = [
         ":commands",
         "//api/engine:guard",
+        "@runnel_absl//absl/strings",
         "@runnel_cli11",
     ],
     alwayslink = True,
@@ -115,6 +114,10 @@ cc_library(
     name = "npy",
     srcs = ["npy.cc"],
     hdrs = ["npy.h"],
+    visibility = [
+        "//tools/bench:__pkg__",
+        "//tools/fuzz:__pkg__",
+    ],
     deps = [
         "//common_runtime/formats:file",
         "//framework:errors",
@@ -161,4 +164,44 @@ cc_binary(
     srcs = ["main.c"],
     visibility = ["//tools:__pkg__"],
     deps = [":command_line"],
+)
+
+cc_library(
+    name = "convert_input",
+    srcs = ["convert_input.cc"],
+    hdrs = ["convert_input.h"],
+    deps = [
+        "//framework:errors",
+        "//framework:narrow_float",
+        "//framework:tensor",
+        "//framework:tensor_text",
+        "@runnel_absl//absl/status:statusor",
+    ],
+)
+
+cc_test(
+    name = "convert_input_test",
+    srcs = ["convert_input_test.cc"],
+    deps = [
+        ":convert_input",
+        "//testing:expect",
+        "//testing:graph_text",
+        "@runnel_googletest//:gtest_main",
+    ],
+)
+
+cc_library(
+    name = "inputs",
+    srcs = ["inputs.cc"],
+    hdrs = ["inputs.h"],
+    deps = [
+        ":convert_input",
+        ":json_tensor",
+        ":npy",
+        "//api/engine:model",
+        "//common_runtime/formats:file",
+        "//framework:errors",
+        "@runnel_absl//absl/status:statusor",
+        "@runnel_absl//absl/strings",
+    ],
 )

@@ -2,12 +2,15 @@
 
 #include <unistd.h>
 
+#include <cmath>
 #include <cstdio>
 #include <cstdlib>
 #include <map>
 #include <string>
 
 #include "CLI/CLI.hpp"
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_split.h"
 #include "api/engine/guard.h"
 #include "tools/command/commands.h"
 
@@ -29,11 +32,14 @@ class CommandLine {
 
     CLI::App& run = Runs(Add("run", "Run a model once", RunCommand));
     run.add_flag("--json", options_.json, "Print all the outputs as JSON, not a summary");
-    run.add_option("--output-dir", options_.output_folder, "Write each output to DIR/KEY.npy")
+    run.add_option("--output-dir,--outdir", options_.output_folder,
+                   "Write each output to DIR/KEY.npy")
         ->type_name("DIR");
 
-    Add("inspect", "List a model's tags, signatures and ops", InspectCommand)
-        .add_flag("--json", options_.json, "Print JSON");
+    CLI::App& inspect = Add("inspect", "List a model's tags, signatures and ops", InspectCommand);
+    inspect.add_flag("--json", options_.json, "Print JSON");
+    inspect.add_option("-s,--signature,--signature_def", options_.signature, "List only this one")
+        ->type_name("NAME");
     Chooses(Add("check", "List the ops that a model needs and Runnel lacks", CheckCommand));
 
     CLI::App& bench = Runs(
@@ -118,11 +124,11 @@ class CommandLine {
   CLI::App& Add(const std::string& name, const std::string& description, Command command) {
     CLI::App& sub = *app_.add_subcommand(name, description);
     commands_[&sub] = command;
-    sub.add_option("model", options_.model,
+    sub.add_option("model,--dir", options_.model,
                    "A SavedModel's folder, or a frozen GraphDef (.pb or .pbtxt)")
         ->required();
     sub.add_option_function<std::vector<std::string>>(
-           "--tags", [this](const auto& tags) { options_.tags = tags; },
+           "--tags,--tag_set", [this](const auto& tags) { options_.tags = tags; },
            "Which of a SavedModel's graphs; by default the only one, or serve")
         ->delimiter(',')
         ->allow_extra_args(false)
@@ -131,7 +137,7 @@ class CommandLine {
   }
 
   CLI::App& Chooses(CLI::App& sub) {
-    sub.add_option("-s,--signature", options_.signature,
+    sub.add_option("-s,--signature,--signature_def", options_.signature,
                    "By default the only one, or serving_default")
         ->type_name("NAME");
     sub.add_option("--outputs", options_.output_tensors,
@@ -151,7 +157,18 @@ class CommandLine {
            "of several inputs; repeatable")
         ->trigger_on_parse()
         ->type_name("KEY=VALUE");
-    sub.add_option("--timeout", options_.timeout_seconds, "Give a call up after this long")
+    const auto add_inputs = [this](const std::string& list) {
+      for (const std::string_view input : absl::StrSplit(list, ';', absl::SkipWhitespace()))
+        options_.inputs.emplace_back(absl::StripAsciiWhitespace(input));
+    };
+    sub.add_option_function<std::string>("--inputs", add_inputs,
+                                         "Several inputs, as saved_model_cli takes them")
+        ->type_name("A=A.npy;B=B.npz[NAME]");
+    const auto set_timeout = [this](double seconds) {
+      options_.settings.timeout_ms = static_cast<int64_t>(std::ceil(seconds * 1e3));
+    };
+    sub.add_option_function<double>("--timeout", set_timeout,
+                                    "As RUNNEL_TIMEOUT_MS, but in seconds")
         ->check(CLI::Range(0.0, 1e9))
         ->type_name("SECONDS");
     return Opens(sub);
@@ -167,6 +184,12 @@ class CommandLine {
     sub.add_option("--tf32", options_.settings.tf32, "As RUNNEL_TF32")->type_name("0|1");
     sub.add_option("--allowed-folder", options_.settings.allowed_folder, "As RUNNEL_ALLOWED_FOLDER")
         ->type_name("DIR");
+    sub.add_option("--max-memory-mb", options_.settings.max_memory_mb, "As RUNNEL_MAX_MEMORY_MB")
+        ->type_name("N");
+    sub.add_option("--max-call-depth", options_.settings.max_call_depth, "As RUNNEL_MAX_CALL_DEPTH")
+        ->type_name("N");
+    sub.add_option("--max-nesting", options_.settings.max_nesting, "As RUNNEL_MAX_NESTING")
+        ->type_name("N");
     sub.add_option("--threads", options_.settings.threads,
                    "As RUNNEL_THREADS; by default one for each CPU")
         ->type_name("N");

@@ -78,22 +78,36 @@ TEST_F(CommandTest, RunTakesAnInputInEachForm) {
     EXPECT_EQ(Out("run --json --input " + input + " model"), "{\"y\": [[5, 7]]}\n") << input;
 }
 
+TEST_F(CommandTest, TakesTheFlagsOfSavedModelCli) {
+  std::filesystem::rename(folder_ + "/model", folder_ + "/mon modèle");
+  Write("données 1.npy", SerializeNpy(ParseTensor("float64[1,2]{1}")).value());
+  const std::string flags = "--dir 'mon modèle' --tag_set serve --signature_def serving_default";
+  EXPECT_EQ(Out("run --json --inputs 'x=données 1.npy;' " + flags), "{\"y\": [[5, 7]]}\n");
+  EXPECT_CONTAINS(Out("inspect " + flags), "tags: serve\n\nsignature serving_default\n");
+}
+
+TEST_F(CommandTest, RunTakesTheSignatureThatARequestNames) {
+  Write("add.json",
+        "\xEF\xBB\xBF{\"signature_name\": \"add\",\r\n\"instances\": [[1, 1], [1, 1]]}\r\n");
+  EXPECT_EQ(Out("run model -i add.json --json"), "{\"w\": [[2, 3], [4, 5]]}\n");
+  EXPECT_CONTAINS(Err("run model -i add.json -s spin"), "asks for signature 'add'");
+}
+
 TEST_F(CommandTest, RunChoosesASignatureOrInnerTensors) {
   EXPECT_EQ(Out("run model -s add -i delta=[[1,1],[1,1]] --json"), "{\"w\": [[2, 3], [4, 5]]}\n");
   EXPECT_EQ(Out("run model -i x=[[1,1]] --outputs product:0,one --json"),
             "{\"one\": 1,\n \"product:0\": [[4, 6]]}\n");
-  EXPECT_CONTAINS(Err("run model -s spin -i n=1 --timeout 0.01"), "DEADLINE_EXCEEDED");
+  EXPECT_CONTAINS(Err("run model -s spin -i n=1 --timeout 0.3"), "DEADLINE_EXCEEDED");
   EXPECT_CONTAINS(Err("run model -s other"), "the model has add, serving_default, spin");
   EXPECT_CONTAINS(Err("run model --tags serve,gpu"), "the model has {serve}");
 }
 
 TEST_F(CommandTest, RunSaysWhatTheModelWantsOfAWrongInput) {
-  Write("doubles.npy", SerializeNpy(ParseTensor("float64[1,2]{1}")).value());
+  Write("doubles.npy", SerializeNpy(ParseTensor("float64[1,2]{1e39}")).value());
   EXPECT_EQ(Err("run model -i z=1"),
             "runnel: INVALID_ARGUMENT: there is no input 'z'; the model takes x: float32[?,2]\n");
   EXPECT_CONTAINS(Err("run model"), "input 'x' is missing; the model takes x: float32[?,2]");
-  EXPECT_CONTAINS(Err("run model -i x=doubles.npy"),
-                  "input 'x' is float64[1,2], but the model takes float32[?,2]");
+  EXPECT_CONTAINS(Err("run model -i x=doubles.npy"), "which the model's float32 cannot hold");
   EXPECT_CONTAINS(Err("run model -i x=[[1,2,3]]"),
                   "input 'x' is float32[1,3], but the model takes float32[?,2]");
   EXPECT_CONTAINS(Err("run model -i x=absent.npy"),

@@ -33,7 +33,9 @@ Json ToJson(const std::map<std::string, TensorInfo>& tensors) {
   return json;
 }
 
-std::string AsJson(const LoadedModel& model) {
+using Signatures = std::map<std::string, Signature>;
+
+std::string AsJson(const LoadedModel& model, const Signatures& signatures) {
   const MetaGraph& meta = model.meta();
   Json json = {{"format", model.is_saved_model() ? "SavedModel" : "GraphDef"},
                {"tensorflow_version", meta.tensorflow_version},
@@ -41,13 +43,13 @@ std::string AsJson(const LoadedModel& model) {
                {"tag_sets", meta.all_tag_sets},
                {"signatures", Json::object()},
                {"ops", CountOps(model.graph())}};
-  for (const auto& [name, signature] : meta.signatures)
+  for (const auto& [name, signature] : signatures)
     json["signatures"][name] = {{"inputs", ToJson(signature.inputs)},
                                 {"outputs", ToJson(signature.outputs)}};
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
-std::string AsText(const LoadedModel& model) {
+std::string AsText(const LoadedModel& model, const Signatures& signatures) {
   const MetaGraph& meta = model.meta();
   std::string out = model.is_saved_model()
                         ? absl::StrCat("SavedModel from TensorFlow ", meta.tensorflow_version, "\n")
@@ -56,7 +58,7 @@ std::string AsText(const LoadedModel& model) {
     absl::StrAppend(&out, "tags: ", absl::StrJoin(tags, ","),
                     tags == meta.tags ? "\n" : "  (choose it with --tags)\n");
   }
-  for (const auto& [name, signature] : meta.signatures) {
+  for (const auto& [name, signature] : signatures) {
     absl::StrAppend(&out, "\nsignature ", name, "\n");
     for (const auto& [role, tensors] :
          {std::pair{"input ", &signature.inputs}, {"output", &signature.outputs}}) {
@@ -80,7 +82,12 @@ std::string AsText(const LoadedModel& model) {
 
 absl::Status InspectCommand(const CommandOptions& options, std::string& out) {
   ASSIGN_OR_RETURN(const LoadedModel model, LoadedModel::Read(options.model, options.tags));
-  out += options.json ? AsJson(model) : AsText(model);
+  Signatures signatures = model.meta().signatures;
+  if (!options.signature.empty()) {
+    ASSIGN_OR_RETURN(const Signature* chosen, model.FindSignature(options.signature));
+    signatures = {{options.signature, *chosen}};
+  }
+  out += options.json ? AsJson(model, signatures) : AsText(model, signatures);
   return absl::OkStatus();
 }
 

@@ -17,7 +17,6 @@ struct Job {
   LoadedModel model;
   Signature signature;
   LoadedModel::Tensors inputs;
-  std::optional<double> timeout_seconds;
 };
 
 // The signature that the options name, with any tensors that they list in place of its own.

@@ -23,11 +23,15 @@ using Json = nlohmann::json;
 
 absl::StatusOr<Json> Parse(std::string_view text) {
   bool too_deep = false;
-  std::set<std::string> keys;
+  std::vector<std::set<std::string>> keys;  // By depth.
   std::optional<std::string> repeated;
   const auto watch = [&](int depth, Json::parse_event_t event, Json& value) {
-    if (depth == 1 && event == Json::parse_event_t::key &&
-        !keys.insert(value.get<std::string>()).second)
+    if (event == Json::parse_event_t::object_start && !too_deep) {
+      keys.resize(depth + 1);
+      keys.emplace_back();
+    }
+    if (event == Json::parse_event_t::key && !too_deep &&
+        !keys[depth].insert(value.get<std::string>()).second)
       repeated = value.get<std::string>();
     too_deep = too_deep || depth > kMaxRank;
     return !too_deep;
@@ -130,6 +134,41 @@ absl::StatusOr<Tensor> ToTensor(const Json& json, DataType dtype) {
   return tensor;
 }
 
+constexpr std::string_view kSignatureName = "signature_name";
+
+bool HasNames(const Json& json) {
+  return json.is_object() && !(json.size() == 1 && json.contains("b64"));
+}
+
+absl::StatusOr<Json> JoinInstances(Json instances) {
+  Json columns = Json::object();
+  const size_t width = instances[0].size();
+  for (size_t row = 0; row < instances.size(); ++row) {
+    const bool is_named = HasNames(instances[row]);
+    for (auto& [key, value] : instances[row].items()) columns[key].push_back(std::move(value));
+    if (!is_named || instances[row].size() != width || columns.size() != width)
+      return InvalidArgument("instance %d must have the same inputs as the first", row);
+  }
+  return columns;
+}
+
+// Turns a request to TensorFlow Serving into an object with a member for each input. Models do name
+// an input "inputs", so anything that can be such an object already is taken for one.
+absl::StatusOr<Json> Unwrap(Json request, const Signature& signature) {
+  if (!signature.inputs.contains(std::string(kSignatureName))) request.erase(kSignatureName);
+  if (request.size() != 1) return request;
+  const std::string form = request.begin().key();
+  Json& body = request.front();
+  if (form == "inputs" && HasNames(body)) return std::move(body);
+  if (form == "instances" && body.is_array() && !body.empty() && HasNames(body[0]))
+    return JoinInstances(std::move(body));
+  if ((form != "inputs" && form != "instances") || signature.inputs.contains(form)) return request;
+  if (signature.inputs.size() != 1)
+    return InvalidArgument("'%s' must name each input; the model takes %s", form,
+                           DescribeInputs(signature));
+  return Json::object({{signature.inputs.begin()->first, std::move(body)}});
+}
+
 template <typename T>
 std::string FormatValue(const T& value) {
   if constexpr (std::is_same_v<T, std::string>) {
@@ -168,11 +207,12 @@ absl::StatusOr<Tensor> ParseJsonTensor(std::string_view text, DataType dtype) {
 
 absl::StatusOr<std::map<std::string, Tensor>> ParseJsonInputs(std::string_view text,
                                                               const Signature& signature) {
-  ASSIGN_OR_RETURN(const Json json, Parse(text));
+  ASSIGN_OR_RETURN(Json json, Parse(text));
   if (!json.is_object())
     return InvalidArgument(
         "it must hold an object with a member for each input; the model takes %s",
         DescribeInputs(signature));
+  ASSIGN_OR_RETURN(json, Unwrap(std::move(json), signature));
   std::map<std::string, Tensor> tensors;
   for (const auto& [key, value] : json.items()) {
     ASSIGN_OR_RETURN(const TensorInfo* info, FindInput(signature, key));
@@ -181,6 +221,16 @@ absl::StatusOr<std::map<std::string, Tensor>> ParseJsonInputs(std::string_view t
     tensors[key] = *std::move(tensor);
   }
   return tensors;
+}
+
+std::string RequestedSignature(std::string_view text) {
+  if (!absl::StrContains(text, kSignatureName)) return "";
+  const absl::StatusOr<Json> json = Parse(text);
+  const bool is_request = json.ok() && json->contains(kSignatureName) &&
+                          (json->contains("inputs") || json->contains("instances"));
+  return is_request && json->at(kSignatureName).is_string()
+             ? json->at(kSignatureName).get<std::string>()
+             : "";
 }
 
 absl::StatusOr<std::string> FormatJsonTensors(const std::map<std::string, Tensor>& tensors) {

@@ -17,9 +17,13 @@ namespace runnel {
 // A value that `dtype` cannot hold is an error.
 absl::StatusOr<Tensor> ParseJsonTensor(std::string_view text, DataType dtype);
 
-// An object with a member for each input that it gives.
+// An object with a member for each input that it gives, or a request to TensorFlow Serving in its
+// `inputs` or `instances` form.
 absl::StatusOr<std::map<std::string, Tensor>> ParseJsonInputs(std::string_view text,
                                                               const Signature& signature);
+
+// The `signature_name` of such a request, or nothing.
+std::string RequestedSignature(std::string_view text);
 
 absl::StatusOr<std::string> FormatJsonTensors(const std::map<std::string, Tensor>& tensors);
 

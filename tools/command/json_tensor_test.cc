@@ -76,6 +76,38 @@ TEST(JsonTensorTest, ReadsEachInputWithItsOwnDtype) {
   EXPECT_ERROR(ParseJsonInputs("[1]", signature), InvalidArgument, "must hold an object");
 }
 
+std::string Inputs(const std::vector<std::string>& keys, std::string_view text) {
+  Signature signature;
+  for (const std::string& key : keys)
+    signature.inputs[key].dtype = key == "text" ? kString : kInt32;
+  const auto inputs = ParseJsonInputs(text, signature);
+  if (!inputs.ok()) return OutcomeText(inputs);
+  std::string printed;
+  for (const auto& [key, tensor] : *inputs) printed += key + "=" + PrintTensor(tensor);
+  return printed;
+}
+
+TEST(JsonTensorTest, ReadsRequestsToTensorFlowServing) {
+  for (const char* text : {R"({"inputs": {"a": [1, 2], "b": [[3], [4]]}, "signature_name": ""})",
+                           R"({"instances": [{"a": 1, "b": [3]}, {"b": [4], "a": 2}]})"})
+    EXPECT_EQ(Inputs({"a", "b"}, text), "a=int32[2]{1 2}b=int32[2,1]{3 4}");
+  for (const std::string key : {"x", "inputs"}) {
+    for (const std::string& text :
+         {std::string(R"({"inputs": [1]})"), std::string(R"({"instances": [1]})"),
+          R"({"inputs": {")" + key + R"(": [1]}})"})
+      EXPECT_EQ(Inputs({key}, text), key + "=int32[1]{1}");
+  }
+  EXPECT_EQ(Inputs({"text"}, R"({"instances": [{"b64": "YQ=="}]})"), R"(text=string[1]{"a"})");
+}
+
+TEST(JsonTensorTest, RefusesARequestThatIsUnclear) {
+  EXPECT_ERROR(Inputs({"a", "b"}, R"({"inputs": [1]})"), InvalidArgument, "must name each input");
+  EXPECT_ERROR(Inputs({"a"}, R"({"instances": [{"a": 1, "a": 2}]})"), InvalidArgument, "twice");
+  for (const std::string second : {R"({"b": 1})", "{}", "1", R"({"a": 1, "b": 1})"})
+    EXPECT_ERROR(Inputs({"a", "b"}, R"({"instances": [{"a": 1}, )" + second + "]}"),
+                 InvalidArgument, "instance 1 must have the same inputs");
+}
+
 TEST(JsonTensorTest, WritesValidJsonForAnyValue) {
   EXPECT_EQ(Formatted(ParseTensor("float32[2,2]{0.1,nan,-inf,2}")),
             R"([[0.1, "NaN"], ["-Infinity", 2]])");

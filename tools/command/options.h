@@ -19,7 +19,6 @@ struct CommandOptions {
 
   std::vector<std::string> inputs;  // Each KEY=VALUE, KEY=FILE or FILE.
   std::vector<std::string> input_tensors, output_tensors;
-  std::optional<double> timeout_seconds;
 
   bool json = false;
   std::string output_folder;

@@ -23,6 +23,14 @@ void Runnel_SetOptimize(TF_SessionOptions* options, bool enable);
 void Runnel_SetTf32(TF_SessionOptions* options, bool enable);
 /* Lets the graph read and write the files under `folder`. By default it may only read its own. */
 void Runnel_SetAllowedFolder(TF_SessionOptions* options, const char* folder);
+/* The most that a session's tensors may take, in MiB. 0 is all that the process may use. */
+void Runnel_SetMaxMemoryMb(TF_SessionOptions* options, int64_t mebibytes);
+/* The most functions, loops and branches that may be running inside each other. */
+void Runnel_SetMaxCallDepth(TF_SessionOptions* options, int depth);
+/* The most lists and optionals that may lie inside each other. */
+void Runnel_SetMaxNesting(TF_SessionOptions* options, int depth);
+/* For each run that has no timeout of its own, those of loading included. 0 is none. */
+void Runnel_SetTimeoutMs(TF_SessionOptions* options, int64_t milliseconds);
 
 /* Models. Many threads may run one at once. */
 

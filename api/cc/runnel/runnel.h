@@ -197,6 +197,10 @@ struct LoadOptions {
   std::optional<std::string> jit = {};  // "auto", "off", "always" or "require".
   std::optional<bool> deterministic = {};
   std::optional<std::string> allowed_folder = {};  // Where the graph may read and write files.
+  std::optional<int64_t> max_memory_mb = {};
+  std::optional<int> max_call_depth = {};
+  std::optional<int> max_nesting = {};
+  std::optional<int64_t> timeout_ms = {};  // For loading, and each call that has none of its own.
 };
 
 struct CallOptions {

@@ -31,7 +31,10 @@ void ComposeBiasAddGrad(Composer& c) {
 // Padding the positions of the elements tells where each part of the gradient belongs.
 void ComposeMirrorPadGrad(Composer& c) {
   const Term dy(c, c.input(0)), paddings(c, Matched(c, "a?,a", {c.input(1), dy.Apply("Shape")}));
-  const Term shape = dy.Apply("Shape") - paddings.Sum({1}).Cast(DataType::kInt32);
+  const Term unpadded =
+      dy.Apply("Shape").Cast(DataType::kInt64) - paddings.Cast(DataType::kInt64).Sum({1});
+  // A size that is negative must stay so in 32 bits, for Reshape to refuse.
+  const Term shape = unpadded.Apply("Maximum", {unpadded.Number(-2)}).Cast(DataType::kInt32);
   const Term size = shape.Apply("Prod", {IntVector(c, {0})});
   const Term sources = Range(c, 0, size)
                            .Apply("Reshape", {shape})

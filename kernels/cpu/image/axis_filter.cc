@@ -99,7 +99,8 @@ absl::StatusOr<AxisFilter> AxisFilter::Area(const Axis& axis) {
       const auto left = static_cast<float>(index), right = left + 1;
       const float covered =
           left < begin && right > end ? width : std::min(right, end) - std::max(left, begin);
-      filter.Add(at, index, covered / width);
+      // A single pixel with aligned corners has no width.
+      filter.Add(at, index, width == 0 ? 1 : covered / width);
     } while (static_cast<float>(++index) < end);
   }
   return filter;

@@ -71,6 +71,8 @@ TEST(CodecTest, GivesAGifAnAxisOfFrames) {
 }
 
 TEST(ResizeTest, AveragesByArea) {
+  EXPECT_EQ(CallOp("ResizeArea", {"uint8[1,1,1,1]{7}", "int32[2]{1,2}"}, "align_corners=true"),
+            "float32[1,1,2,1]{7 7}");
   EXPECT_EQ(CallOp("ResizeArea", {"uint8[1,1,4,1]{1,3,5,9}", "int32[2]{1,2}"}),
             "float32[1,1,2,1]{2 7}");
   EXPECT_ERROR(CallOp("ResizeBicubic", {"float32[1,1,1,1]", "int32[2]{0,2}"}), InvalidArgument,

@@ -1,4 +1,4 @@
-load("//tools/cc:defs.bzl", "cc_library")
+load("//tools/cc:defs.bzl", "cc_library", "cc_test")
 
 cc_library(
     name = "family",
@@ -72,5 +72,17 @@ cc_library(
         "//framework:errors",
         "//framework:kernel_registry",
         "@runnel_eigen",
+    ],
+)
+
+cc_test(
+    name = "family_test",
+    srcs = ["family_test.cc"],
+    deps = [
+        ":family",
+        "//testing:call_op",
+        "//testing:expect",
+        "//testing:test_model",
+        "@runnel_googletest//:gtest_main",
     ],
 )

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <complex>
 #include <memory>
-#include <new>
 #include <type_traits>
 #include <vector>
 
@@ -42,22 +41,14 @@ class MatrixKernel final : public Kernel {
         static_cast<double>(first.size() + results) * static_cast<double>(passes + 4);
     std::vector<absl::Status> outcomes(c.workers().size());
     ParallelTasks(c.workers(), count, nanoseconds, [&](int64_t index, int worker) {
-      if (outcomes[worker].ok()) outcomes[worker] = RunTask({c, index});
+      MatrixTask task(c, index);
+      if (outcomes[worker].ok()) outcomes[worker] = function_(task);
     });
     for (const absl::Status& outcome : outcomes) RETURN_IF_ERROR(outcome);
     return absl::OkStatus();
   }
 
  private:
-  // Eigen allocates as it goes, and an exception must not leave a worker.
-  absl::Status RunTask(MatrixTask task) const {
-    try {
-      return function_(task);
-    } catch (const std::bad_alloc&) {
-      return ResourceExhausted("no memory to work on %s", task.context().input(0).Describe());
-    }
-  }
-
   MatrixFunction function_;
   Work work_;
 };

@@ -139,8 +139,12 @@ absl::Status FeatureColumn::WriteRagged() {
   if (feature_->is_list) RETURN_IF_ERROR(OutputInts(c_, feature_->outputs[2], value_splits));
   const int outer = feature_->outputs[1];
   RETURN_IF_ERROR(OutputInts(c_, outer, feature_->is_list ? splits_ : value_splits));
-  // A lone example has no outer splits. TensorFlow gives a scalar that means nothing.
-  if (batch_.is_scalar()) c_.output(outer) = c_.output(outer).Row(0);
+  // A lone example has no outer splits. TensorFlow gives none, or for a sequence a scalar that
+  // means nothing.
+  const bool is_sequence =
+      feature_->is_list || !c_.attr("context_ragged_value_types").types().empty();
+  if (batch_.is_scalar())
+    c_.output(outer) = c_.output(outer).View(is_sequence ? Shape() : Shape{0});
   return absl::OkStatus();
 }
 

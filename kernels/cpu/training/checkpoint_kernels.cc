@@ -30,6 +30,11 @@ absl::Status Restore(KernelContext& c) {
   RETURN_IF_ERROR(CheckListing(c, c.num_outputs()));
   RETURN_IF_ERROR(c.run().files->CheckRead(IndexPath(Text(c, 0))));
   ASSIGN_OR_RETURN(const Checkpoint checkpoint, Checkpoint::Open(Text(c, 0)));
+  for (int shard = 0; shard < checkpoint.shards(); ++shard) {
+    const std::string path = ShardPath(Text(c, 0), shard, checkpoint.shards());
+    RETURN_IF_ERROR(c.run().files->CheckRead(path));
+    RETURN_IF_ERROR(File::Open(path).status());
+  }
   const auto restore = [&](int i) -> absl::Status {
     ASSIGN_OR_RETURN(c.output(i), checkpoint.Read(Text(c, 1, i), Text(c, 2, i)));
     if (c.output(i).dtype() == c.output_dtype(i)) return absl::OkStatus();

@@ -63,7 +63,8 @@ class ScatterKernel final : public Kernel {
       const bool fits = takes_tuples_
                             ? updates == wanted && indices.rank() > 0 &&
                                   (slice.num_elements() > 0 || indices.num_elements() == 0)
-                            : updates == wanted || updates.is_scalar();
+                            : updates == wanted || updates.is_scalar() ||
+                                  (indices.num_elements() == 0 && updates.rank() == wanted.rank());
       if (fits) return static_cast<int>(depth);
     }
     return InvalidArgument("updates %v do not fit indices %v into a variable %v", updates, indices,

@@ -26,6 +26,7 @@ cc_library(
         "//api/engine:__pkg__",
         "//common_runtime/placement:__pkg__",
         "//kernels/gpu/runtime:__pkg__",
+        "//tools/ops:__pkg__",
     ],
     deps = [
         ":guarded_memory",

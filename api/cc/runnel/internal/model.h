@@ -63,6 +63,10 @@ inline Result<Model> Model::Load(const std::string& path, const LoadOptions& opt
   if (options.deterministic) Runnel_SetDeterministic(settings.get(), *options.deterministic);
   if (options.allowed_folder)
     Runnel_SetAllowedFolder(settings.get(), options.allowed_folder->c_str());
+  if (options.max_memory_mb) Runnel_SetMaxMemoryMb(settings.get(), *options.max_memory_mb);
+  if (options.max_call_depth) Runnel_SetMaxCallDepth(settings.get(), *options.max_call_depth);
+  if (options.max_nesting) Runnel_SetMaxNesting(settings.get(), *options.max_nesting);
+  if (options.timeout_ms) Runnel_SetTimeoutMs(settings.get(), *options.timeout_ms);
   std::vector<const char*> tags;
   if (options.tags) {
     for (const std::string& tag : *options.tags) tags.push_back(tag.c_str());

@@ -1,0 +1,124 @@
+#include "tools/ops/probe.h"
+
+#include <algorithm>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "common_runtime/legalize/legalize.h"
+#include "compiler/lowering/all_rules.h"
+#include "framework/function.h"
+#include "framework/graph.h"
+#include "framework/graph_builder.h"
+#include "framework/ops/standard_ops.h"
+#include "framework/resolve.h"
+#include "kernels/cpu/cpu_device.h"
+#include "kernels/gpu/gpu_accelerator.h"
+#include "kernels/gpu/simulator/simulated_platform.h"
+
+namespace runnel {
+namespace {
+
+// A dtype for an attribute that has no default, as near to `data` as it allows.
+DataType Companion(const AttrDef& attr, DataType data) {
+  for (const DataType dtype : {data, DataType::kFloat32, DataType::kInt64, DataType::kComplex64}) {
+    if (attr.allowed_types.empty() || attr.allowed_types.contains(dtype)) return dtype;
+  }
+  return data;
+}
+
+AttrValue TypicalValue(const OpDef& op, const AttrDef& attr, DataType data) {
+  const size_t rank = op.name.find("3D") == std::string::npos ? 4 : 5;
+  switch (attr.kind) {
+    case AttrKind::kType:
+      if (attr.is_list) return std::vector{Companion(attr, data)};
+      return Companion(attr, data);
+    case AttrKind::kInt:
+      return attr.is_list ? AttrValue(std::vector<int64_t>(rank, 1)) : 1;
+    case AttrKind::kFloat:
+      return attr.is_list ? AttrValue() : 1.0F;
+    case AttrKind::kBool:
+      return false;
+    case AttrKind::kString:
+      if (attr.is_list) return std::vector<std::string>{""};
+      return attr.allowed_strings.empty() ? "" : attr.allowed_strings[0];
+    case AttrKind::kShape:
+      return attr.is_list ? AttrValue(std::vector<Shape>(1)) : Shape();
+    case AttrKind::kTensor:
+      return Literal::Of(Tensor::Allocate(data, {0}).value_or(Tensor()));
+    case AttrKind::kFunction:
+      if (attr.is_list) return std::vector<FunctionRef>(1);
+      return FunctionRef();
+    default:
+      return {};
+  }
+}
+
+Node* AddTypicalNode(Region& region, const OpDef& op, DataType dtype) {
+  AttrMap attrs;
+  for (const AttrDef& attr : op.attrs) {
+    if (&attr == DataTypeAttr(op)) {
+      attrs.Set(attr.name, dtype);
+    } else {
+      attrs.Set(attr.name, attr.default_value.value_or(TypicalValue(op, attr, dtype)));
+    }
+  }
+  GraphBuilder builder(region.graph, StandardOps());
+  std::vector<Edge> inputs;
+  for (const ArgDef& arg : op.inputs) {
+    std::vector<DataType> types;
+    AppendArgTypes(arg, attrs, types).IgnoreError();
+    for (const DataType type : types) {
+      inputs.push_back(arg.is_ref
+                           ? builder.Add("VariableV2", {}, {{"dtype", type}, {"shape", Shape()}})
+                           : AddArgument(region, arg.name, type)->output());
+    }
+  }
+  return builder.AddNode(op.name, inputs, attrs);
+}
+
+}  // namespace
+
+const AttrDef* DataTypeAttr(const OpDef& op) {
+  const auto is_for_data = [](const AttrDef& attr) {
+    const TypeSet allowed = attr.allowed_types;
+    return attr.kind == AttrKind::kType && !attr.is_list &&
+           (allowed.empty() || allowed.contains(DataType::kFloat32) ||
+            allowed.contains(DataType::kInt8) || allowed.contains(DataType::kComplex64));
+  };
+  for (const char* name : {"T", "dtype", "element_dtype"}) {
+    if (const AttrDef* attr = op.FindAttr(name); attr != nullptr && is_for_data(*attr)) return attr;
+  }
+  const auto found = std::ranges::find_if(op.attrs, is_for_data);
+  return found == op.attrs.end() ? nullptr : &*found;
+}
+
+BackEnds Probe(const OpDef& op, DataType dtype) {
+  static const auto* const cpu = new Device(MakeCpuDevice());
+  static const Accelerator* const gpu =
+      gpu::MakeAccelerator(std::make_shared<gpu::SimulatedPlatform>()).release();
+  Region region;
+  Node* const probed = AddTypicalNode(region, op, dtype);
+  std::vector<Edge> results;
+  for (int i = 0; i < probed->num_outputs(); ++i) results.push_back(probed->output(i));
+  SetResults(region, results, {probed});
+  FunctionLibrary library(StandardOps());
+  Legalizer(library, /*inline_calls=*/false).Run(region);
+  if (!region.status.ok()) return {};
+
+  BackEnds found = {true, true, true};
+  for (const Node* node : region.graph.nodes()) {
+    if (node->def == nullptr) continue;
+    found.cpu &= cpu->kernels.Create(*node).ok();
+    if (node->op != op.name && (node->Is("Const") || node->Is("IdentityN") || node->Is("Shape")))
+      continue;
+    const lowering::Rule* const rule = lowering::AllRules().Find(node->op);
+    const AttrValue* const type = node->attrs.Find("T");
+    found.compiler &= rule != nullptr &&
+                      (type == nullptr || type->is_list() || rule->types.contains(type->type()));
+    found.gpu &= gpu->Accept(*node).has_value();
+  }
+  return found.cpu ? found : BackEnds();
+}
+
+}  // namespace runnel
