@@ -81,12 +81,16 @@ T ParseNumber(std::string_view text) {
   return absl::SimpleAtod(text, &value) ? static_cast<T>(value) : T{};
 }
 
+template <typename T>
+std::vector<T> ParseNumbers(std::string_view text) {
+  std::vector<T> values;
+  for (const std::string_view item : Items(text)) values.push_back(ParseNumber<T>(item));
+  return values;
+}
+
 AttrValue ParseDefault(const AttrDef& attr, std::string_view text) {
-  if (attr.is_list) {
-    std::vector<int64_t> values;
-    for (const std::string_view item : Items(text)) values.push_back(ParseNumber<int64_t>(item));
-    return values;
-  }
+  if (attr.is_list && attr.kind == AttrKind::kFloat) return ParseNumbers<float>(text);
+  if (attr.is_list) return ParseNumbers<int64_t>(text);
   switch (attr.kind) {
     case AttrKind::kInt:
       return ParseNumber<int64_t>(text);

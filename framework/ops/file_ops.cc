@@ -11,7 +11,7 @@ void DefineFileOps(OpRegistry& ops) {
         c.set_output(0, {});
         return c.RequireRank(0, 0, "the file's name");
       })
-      .Stateful(Effect::kReads);
+      .effect = Effect::kReads;
   ops.Define("WriteFile", "(filename: string, contents: string) -> ()")
       .Shapes([](ShapeContext& c) {
         RETURN_IF_ERROR(c.RequireRank(0, 0, "the file's name"));

@@ -9,6 +9,7 @@ from typing import Any
 
 Json = dict[str, Any]
 SPELLINGS = {"DT_FLOAT": "float32", "DT_DOUBLE": "float64", "DT_HALF": "float16"}
+QUANTIZED_ONLY = {"NCHW_VECT_C"}
 
 
 def dtype_name(name: str) -> str:
@@ -44,7 +45,7 @@ def differences(ours: Json, theirs: Json) -> Iterator[str]:
             "default" in attr and not is_same_default(attr["type"], attr["default"], want["default"])
         ):
             yield f"{name} defaults to {attr.get('default')!r}, and not to {want.get('default')!r}"
-        elif "allowed" in attr and not set(want.get("allowed", [])) <= set(attr["allowed"]):
+        elif "allowed" in attr and not set(want.get("allowed", [])) - QUANTIZED_ONLY <= set(attr["allowed"]):
             yield f"{name} should allow {want['allowed']}"
 
 

@@ -30,6 +30,7 @@ CLASSES = {
     "real": FLOATS | INTEGERS,
     "floats": FLOATS,
     "integers": INTEGERS,
+    "integers but uint64": INTEGERS - {"uint64"},
     "complex": COMPLEX,
 }
 
