@@ -18,6 +18,9 @@ def shared_library(name, deps, more_exports = [], **kwargs):
         linkopts = ["-Wl,--version-script=$(location %s)" % script for script in scripts] + [
             "-Wl,-soname,libtensorflow.so.2",
             "-Wl,--no-undefined",
+            # A process may hold TensorFlow's functions of the same names.
+            "-Wl,-Bsymbolic-functions",
+            "-Wl,--icf=safe",
             "-Wl,--strip-all",
             # The pool's threads and the handler for fork must outlive a dlclose.
             "-Wl,-z,nodelete",

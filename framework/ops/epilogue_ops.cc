@@ -74,6 +74,7 @@ void DefineEpilogueOps(OpRegistry& ops) {
     const OpDef& plain = *ops.Find(name);
     OpDef& op =
         ops.Define(WithEpilogue(name), "(input: T, weights: T, extras: N * T) -> (output: T)");
+    op.Attrs({"T: floating"});
     for (const AttrDef& attr : plain.attrs) {
       if (op.FindAttr(attr.name) == nullptr) op.attrs.push_back(attr);
     }

@@ -126,6 +126,10 @@ TEST(TensorArrayGradTest, WritesAddUp) {
             "float32[2]{2 4}");
 }
 
+TEST(LossTest, L2LossIsHalfTheSumOfSquares) {
+  EXPECT_EQ(CallOp("L2Loss", {"float32[2]{3,4}"}), "float32[]{12.5}");
+}
+
 }  // namespace
 
 }  // namespace runnel

@@ -1,0 +1,24 @@
+genrule(
+    name = "wheel",
+    srcs = [
+        ":package",
+        "//tools:dist",
+    ],
+    outs = ["runnel-0.1.0-py3-none-manylinux_2_28_x86_64.whl"],
+    cmd = "$(location pack) $@ $(location @bazel_tools//tools/zip:zipper) $(location //tools:dist) $(locations :package)",
+    # Compressing it takes a while, and no test needs it.
+    tags = ["manual"],
+    tools = [
+        "pack",
+        "@bazel_tools//tools/zip:zipper",
+    ],
+    visibility = ["//visibility:public"],
+)
+
+filegroup(
+    name = "package",
+    srcs = glob([
+        "runnel/*.py",
+        "runnel/py.typed",
+    ]),
+)
