@@ -45,7 +45,8 @@ void DefineFunctionalOps(OpRegistry& ops) {
   }
   // It has no stateless twin to say that its body writes nothing, so it must be taken to write.
   ops.Define("For", "(start: int32, limit: int32, delta: int32, input: list T) -> (output: list T)")
-      .Attrs({"body: func"}).effect = Effect::kOfCallees;
+      .Attrs({"body: func"})
+      .Stateful(Effect::kOfCallees);
   ops.Define("ToBool", "(input: T) -> (output: bool)").Shapes(ScalarOutputs).WithUnknownRanks();
   ops.Define("DeviceIndex", "() -> (index: int32)")
       .Attrs({"device_names: list(string)"})

@@ -352,6 +352,7 @@ cc_library(
 cc_test(
     name = "ill_formed_test",
     srcs = ["ill_formed_test.cc"],
+    shard_count = 2,
     deps = [
         "//framework/ops:standard_ops",
         "//testing:child_process",

@@ -15,6 +15,8 @@
 namespace runnel {
 namespace {
 
+constexpr int kTrials = __has_feature(address_sanitizer) ? 100 : 1000;
+
 std::string KindOf(const absl::Status& status) {
   std::string kind = status.ToString();
   std::erase_if(kind, [](char letter) { return letter < 'a' || letter > 'z'; });
@@ -53,7 +55,7 @@ using IllFormedTest = ::testing::TestWithParam<std::string>;
 
 TEST_P(IllFormedTest, GetsAnAnswerOrAStatus) {
   const char* const given = std::getenv("RUNNEL_TRIALS");
-  const int trials = given == nullptr ? 300 : std::atoi(given);
+  const int trials = given == nullptr ? kTrials : std::atoi(given);
   TestDevice();  // Made once, and not in each child.
   EXPECT_EQ(Survive(/*seconds=*/2,
                     [&](Announce announce) {

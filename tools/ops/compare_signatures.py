@@ -10,6 +10,8 @@ from typing import Any
 Json = dict[str, Any]
 SPELLINGS = {"DT_FLOAT": "float32", "DT_DOUBLE": "float64", "DT_HALF": "float16"}
 QUANTIZED_ONLY = {"NCHW_VECT_C"}
+# TensorFlow has no stateful form of For, but the writes in its body must not depend on what is pruned.
+MORE_STATEFUL = {"For"}
 
 
 def dtype_name(name: str) -> str:
@@ -52,6 +54,8 @@ def differences(ours: Json, theirs: Json) -> Iterator[str]:
 def main() -> int:
     with lzma.open(sys.argv[1]) as file:
         signatures = json.load(file)
+    for name in MORE_STATEFUL:
+        signatures[name]["stateful"] = True
     ops = json.load(sys.stdin)
     passed = 0
     for name, op in ops.items():

@@ -4,7 +4,8 @@
 // The definition of runnel::RegisterOp, which only runnel.h includes.
 
 #include <exception>
-#include <memory>
+#include <list>
+#include <mutex>
 #include <string>
 #include <utility>
 #include <vector>
@@ -68,11 +69,14 @@ inline Status RegisterOp(const std::string& name, const std::string& signature,
   std::vector<const char*> specs;
   for (const std::string& attribute : attributes) specs.push_back(attribute.c_str());
   const internal::CStatus status;
-  auto kept = std::make_unique<OpKernel>(std::move(kernel));
-  Runnel_RegisterOp(name.c_str(), signature.c_str(), specs.data(), static_cast<int>(specs.size()),
-                    *kept ? internal::CallOpKernelGuarded : nullptr, kept.get(), status.get());
   // An op stays for the life of the process.
-  if (status.ok()) static_cast<void>(kept.release());
+  static auto* const kernels = new std::list<OpKernel>;
+  static auto* const mutex = new std::mutex;
+  const std::lock_guard<std::mutex> lock(*mutex);
+  OpKernel& kept = kernels->emplace_back(std::move(kernel));
+  Runnel_RegisterOp(name.c_str(), signature.c_str(), specs.data(), static_cast<int>(specs.size()),
+                    kept ? internal::CallOpKernelGuarded : nullptr, &kept, status.get());
+  if (!status.ok()) kernels->pop_back();
   return status.ToStatus();
 }
 
