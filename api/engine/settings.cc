@@ -106,8 +106,10 @@ absl::StatusOr<const Device*> ChooseDevice(const Settings& settings) {
 absl::StatusOr<std::shared_ptr<const RegionCompiler>> ChooseCompiler(
     const Settings& settings, const SessionOptions& session) {
   const auto open = [&](jit::Options::Mode mode) {
-    return OpenCompiler({mode, session.is_deterministic, session.device->accelerator,
-                         DeviceName(settings) == "auto"});
+    // Only on request, since the kernels generated for a GPU have run in simulation alone.
+    const Accelerator* target =
+        mode == jit::Options::Mode::kAuto ? nullptr : session.device->accelerator;
+    return OpenCompiler({mode, session.is_deterministic, target, DeviceName(settings) == "auto"});
   };
   const char* variable = FromEnvironment("RUNNEL_JIT");
   const std::string name = settings.jit.value_or(variable == nullptr ? "auto" : variable);

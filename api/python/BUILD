@@ -17,8 +17,5 @@ genrule(
 
 filegroup(
     name = "package",
-    srcs = glob([
-        "runnel/*.py",
-        "runnel/py.typed",
-    ]),
+    srcs = glob(["runnel/*.py"]) + ["runnel/py.typed"],
 )

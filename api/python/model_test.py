@@ -70,8 +70,14 @@ class ModelTest(unittest.TestCase):
         self.assertEqual(echo("BFLOAT16", -2).shape, ())
 
     def test_refuses_to_change_a_value(self):
-        for dtype, value in [("INT32", 0.5), ("INT32", [2**31]), ("UINT64", -1), ("FLOAT", 1e39), ("FLOAT", 2**24 + 1),
-                             ("DOUBLE", 2**53 + 1), ("FLOAT", "1"), ("FLOAT", [[1], []]), ("STRING", [1]), ("FLOAT", None)]:  # fmt: skip
+        misfits = {
+            "INT32": [0.5, [2**31]],
+            "UINT64": [-1],
+            "FLOAT": [1e39, 2**24 + 1, "1", [[1], []], None],
+            "DOUBLE": [2**53 + 1],
+            "STRING": [[1]],
+        }
+        for dtype, value in [(dtype, value) for dtype, values in misfits.items() for value in values]:
             with self.subTest(value), self.assertRaisesRegex(runnel.Error, "INVALID_ARGUMENT: input 'x'"):
                 echo(dtype, value)
 

@@ -155,6 +155,7 @@ class Parser {
     Expect("{");
     VisitValueType(type.dtype, [&]<typename T>() {
       for (T& element : literal.flat<T>()) {
+        if (!error_.ok()) return;
         if (&element != literal.data<T>()) Expect(",");
         element = static_cast<T>(Number<decltype(+element)>());
       }

@@ -39,6 +39,7 @@ TEST(ParserTest, NamesTheLineOfAMistake) {
   EXPECT_ERROR(Parse("x = f32[] parameter\ny = f32[] neg(z)\nyield y"), InvalidArgument, "line 2");
   EXPECT_ERROR(Parse("x = f32[s0] parameter\nyield x"), InvalidArgument, "a symbol");
   EXPECT_ERROR(Parse("x = f32[9999999999] constant {1}\nyield x"), InvalidArgument, "smaller");
+  EXPECT_ERROR(Parse("x = f32[4,4,4,8000] constant text"), InvalidArgument, "line 1");
 }
 
 TEST(ParserTest, VerifiesTypesAndScopes) {

@@ -29,7 +29,7 @@ Json Describe(const std::vector<ArgDef>& args) {
 
 Json Describe(const AttrValue& value) {
   if (!value.reals().empty()) return std::vector(value.reals().begin(), value.reals().end());
-if (value.is_list()) return std::vector(value.integers().begin(), value.integers().end());
+  if (value.is_list()) return std::vector(value.integers().begin(), value.integers().end());
   switch (value.kind()) {
     case AttrKind::kInt:
       return value.integer();

@@ -34,7 +34,9 @@ AttrValue TypicalValue(const OpDef& op, const AttrDef& attr, DataType data) {
       if (attr.is_list) return std::vector{Companion(attr, data)};
       return Companion(attr, data);
     case AttrKind::kInt:
-      return attr.is_list ? AttrValue(std::vector<int64_t>(rank, 1)) : attr.name == "block_size" ? 2 : 1;
+      return attr.is_list                ? AttrValue(std::vector<int64_t>(rank, 1))
+             : attr.name == "block_size" ? 2
+                                         : 1;
     case AttrKind::kFloat:
       return attr.is_list ? AttrValue() : 1.0F;
     case AttrKind::kBool:
@@ -110,7 +112,7 @@ BackEnds Probe(const OpDef& op, DataType dtype) {
   for (const Node* node : region.graph.nodes()) {
     if (node->def == nullptr) continue;
     const bool needs_no_kernel = node->op.starts_with("Placeholder") || node->Is("ControlTrigger");
-found.cpu &= needs_no_kernel || cpu->kernels.Create(*node).ok();
+    found.cpu &= needs_no_kernel || cpu->kernels.Create(*node).ok();
     if (node->op != op.name && (node->Is("Const") || node->Is("IdentityN") || node->Is("Shape")))
       continue;
     const lowering::Rule* const rule = lowering::AllRules().Find(node->op);

@@ -5,7 +5,7 @@ import sys
 
 HEAD = """# Ops
 
-`tools/ops/update` generates this page from the registry. `runnel check MODEL` lists what a model needs and Runnel lacks.
+`tools/ops/update` generates this page from the registry. `runnel check MODEL` lists what a model lacks.
 
 Each column has the dtypes of the op's data that a back end takes, for a node with typical attributes. "Yes" marks an op
 whose dtypes are fixed. What the [compiler](compiler.md) or the [GPU](gpu.md) lacks runs on the CPU's kernels.

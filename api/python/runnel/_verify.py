@@ -119,7 +119,7 @@ def verify(
 ) -> Report:
     """Runs a model on Runnel and on TensorFlow's CPU kernels, and times each for `seconds`.
 
-    An input that is not given is random: floats from 0 to 1, or integers that are 0 or 1, with size 1 where any would do.
+    An input that is not given is random: floats from 0 to 1, or integers that are 0 or 1. A free size is 1.
     """
     model = load(path, tags=tags, **settings)
     if signature is not None and signature not in model.signatures:

@@ -1,10 +1,9 @@
-"""Scores Parquet files with Ray Data. Each of the model's inputs is the column of its name, and each output becomes one."""
+"""Scores Parquet files with Ray Data. Each input is the column of its name, and each output becomes one."""
 
 import argparse
 import os
 from typing import Any
 
-import numpy as np
 import runnel
 from numpy.typing import NDArray
 
