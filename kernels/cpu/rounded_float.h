@@ -36,6 +36,7 @@ using RoundedHalf = RoundedFloat<DataType::kFloat16>;
 using RoundedBfloat = RoundedFloat<DataType::kBfloat16>;
 
 template <DataType kDtype>
+// NOLINTNEXTLINE(google-readability-casting): it takes the template argument for a cast.
 inline constexpr DataType kDataTypeOf<RoundedFloat<kDtype>> = kDtype;
 
 template <typename T>
