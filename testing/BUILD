@@ -242,9 +242,13 @@ cc_library(
     testonly = True,
     srcs = ["op_trial.cc"],
     hdrs = ["op_trial.h"],
-    visibility = ["//kernels/cpu:__pkg__"],
+    visibility = [
+        "//compiler/jit:__pkg__",
+        "//kernels/cpu:__pkg__",
+    ],
     deps = [
         "//common_runtime:session",
+        "//common_runtime/executor:region_compiler",
         "//framework:device",
         "//framework:errors",
         "//framework:narrow_float",
@@ -255,7 +259,9 @@ cc_library(
         "//framework:variable",
         "//framework:variant",
         "//framework/ops:standard_ops",
+        "@runnel_absl//absl/functional:function_ref",
         "@runnel_absl//absl/status",
+        "@runnel_absl//absl/status:statusor",
         "@runnel_absl//absl/strings",
     ],
 )

@@ -2,6 +2,7 @@
 
 #include <limits>
 #include <memory>
+#include <set>
 
 #include "absl/strings/str_cat.h"
 #include "common_runtime/session.h"
@@ -147,6 +148,12 @@ AttrValue AnyAttr(Random& random, const AttrDef& def, const AttrValue& old) {
   }
 }
 
+std::string KindOf(const absl::Status& status) {
+  std::string kind = status.ToString();
+  std::erase_if(kind, [](char letter) { return letter < 'a' || letter > 'z'; });
+  return kind.substr(0, 80);
+}
+
 // Returns the name of a variable that holds `value`.
 std::string AddRefVariable(const std::string& value, DataType dtype, GraphDef& def) {
   def.nodes.push_back({.name = value + "v",
@@ -203,7 +210,8 @@ void OpTrial::Mutate(Random& random) {
   }
 }
 
-absl::Status OpTrial::Run(const Device& device) const {
+absl::StatusOr<std::vector<Tensor>> OpTrial::Run(
+    const Device& device, std::shared_ptr<const RegionCompiler> compiler) const {
   GraphDef def = {{{.name = "op", .op = op_->name, .attrs = attrs_}}, {}};
   std::vector<std::string> fed;
   std::vector<Tensor> values;
@@ -238,9 +246,11 @@ absl::Status OpTrial::Run(const Device& device) const {
   Session session(graph, {.device = &device,
                           .threads = 1,
                           .optimize = feeding_ != Feeding::kUndeclared,
+                          .compiler = std::move(compiler),
                           .timeout = std::chrono::seconds(1),
                           .max_memory_bytes = 1 << 20});
-  return session.Run({feeds, fetches, {&node, 1}}, values, outputs);
+  RETURN_IF_ERROR(session.Run({feeds, fetches, {&node, 1}}, values, outputs));
+  return outputs;
 }
 
 std::string OpTrial::ToString() const {
@@ -249,6 +259,35 @@ std::string OpTrial::ToString() const {
   for (const Tensor& input : inputs_)
     absl::StrAppend(&text, " ", input.Describe(), "{", SummarizeElements(input, 8), "}");
   return text;
+}
+
+void SearchTrials(const OpDef& op, int trials,
+                  absl::FunctionRef<absl::Status(const OpTrial&)> run) {
+  std::seed_seq seed(op.name.begin(), op.name.end());
+  Random random(seed);
+  std::vector<OpTrial> novel = {OpTrial(op, random)}, accepted;
+  std::set<std::string> kinds;
+  for (int round = 0; round < trials; ++round) {
+    const std::vector<OpTrial>& pool = !accepted.empty() && random() % 4 != 0 ? accepted : novel;
+    // The latest have come furthest.
+    const size_t reach = random() % 2 == 0 ? pool.size() : 1;
+    OpTrial trial = pool[pool.size() - 1 - random() % reach];
+    do {
+      trial.Mutate(random);
+    } while (random() % 2 == 0);
+    const absl::Status status = run(trial);
+    if (status.ok()) accepted.push_back(trial);
+    if (kinds.insert(KindOf(status)).second) novel.push_back(trial);
+  }
+}
+
+std::vector<std::string> OpsWithoutCallees() {
+  std::vector<std::string> names;
+  for (const auto& [name, op] : StandardOps().ops()) {
+    if (std::ranges::count(op.attrs, AttrKind::kFunction, &AttrDef::kind) == 0)
+      names.push_back(name);
+  }
+  return names;
 }
 
 }  // namespace runnel

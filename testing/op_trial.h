@@ -1,11 +1,14 @@
 #ifndef RUNNEL_TESTING_OP_TRIAL_H_
 #define RUNNEL_TESTING_OP_TRIAL_H_
 
+#include <memory>
 #include <random>
 #include <string>
 #include <vector>
 
-#include "absl/status/status.h"
+#include "absl/functional/function_ref.h"
+#include "absl/status/statusor.h"
+#include "common_runtime/executor/region_compiler.h"
 #include "framework/device.h"
 #include "framework/op_def.h"
 #include "framework/tensor.h"
@@ -21,7 +24,8 @@ class OpTrial {
   // Changes an attribute or an input.
   void Mutate(std::mt19937& random);
   // Under tight limits of memory and time.
-  absl::Status Run(const Device& device) const;
+  absl::StatusOr<std::vector<Tensor>> Run(
+      const Device& device, std::shared_ptr<const RegionCompiler> compiler = nullptr) const;
   std::string ToString() const;
 
  private:
@@ -35,6 +39,12 @@ class OpTrial {
   std::vector<Tensor> inputs_;
   Feeding feeding_ = Feeding::kUndeclared;
 };
+
+// Calls `run` on one trial after another. A trial that gets a new kind of answer is mutated
+// further, so the search passes one check after another. Each op has its own fixed seed.
+void SearchTrials(const OpDef& op, int trials, absl::FunctionRef<absl::Status(const OpTrial&)> run);
+
+std::vector<std::string> OpsWithoutCallees();
 
 }  // namespace runnel
 

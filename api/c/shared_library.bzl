@@ -20,7 +20,7 @@ def shared_library(name, deps, more_exports = [], **kwargs):
             "-Wl,--no-undefined",
             # A process may hold TensorFlow's functions of the same names.
             "-Wl,-Bsymbolic-functions",
-            "-Wl,--icf=safe",
+            "-Wl,--icf=all",
             "-Wl,--strip-all",
             # The pool's threads and the handler for fork must outlive a dlclose.
             "-Wl,-z,nodelete",

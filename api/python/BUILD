@@ -5,14 +5,20 @@ genrule(
         "//tools:dist",
     ],
     outs = ["runnel-0.1.0-py3-none-manylinux_2_28_x86_64.whl"],
-    cmd = "$(location pack) $@ $(location @bazel_tools//tools/zip:zipper) $(location //tools:dist) $(locations :package)",
+    cmd = "$(location pack) $@ $(location :zip) $(location //tools:dist) $(locations :package)",
     # Compressing it takes a while, and no test needs it.
     tags = ["manual"],
     tools = [
         "pack",
-        "@bazel_tools//tools/zip:zipper",
+        ":zip",
     ],
     visibility = ["//visibility:public"],
+)
+
+cc_binary(
+    name = "zip",
+    srcs = ["zip.cc"],
+    deps = ["@runnel_miniz"],
 )
 
 filegroup(

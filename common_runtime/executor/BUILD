@@ -119,6 +119,7 @@ cc_library(
         "//api/engine:__pkg__",
         "//common_runtime:__pkg__",
         "//compiler:__subpackages__",
+        "//testing:__pkg__",
     ],
     deps = [":plan"],
 )

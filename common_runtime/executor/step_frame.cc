@@ -117,11 +117,22 @@ absl::Status StepFrame::Run(RunContext& run) {
 absl::Status StepFrame::RunInPlace(RunContext& run) {
   run_ = &run;
   if (!PlanIsCurrent()) RETURN_IF_ERROR(Replan());
+  rooms_.resize(num_outputs());
   for (int i = 0; i < num_outputs(); ++i) {
-    if (output(i).shape() != output_shapes_[i])
+    if (!Compatible(output(i).shape(), output_shapes_[i]))
       return Internal("output %d is %v, not %v", i, output_shapes_[i], output(i).shape());
+    rooms_[i] = output(i);
   }
-  return step_->kernel->Run(*this);
+  RETURN_IF_ERROR(step_->kernel->Run(*this));
+  for (int i = 0; i < num_outputs(); ++i) {
+    if (output(i).shape() != rooms_[i].shape())
+      return Internal("output %d is %v, not %v", i, output(i).shape(), rooms_[i].shape());
+    if (output(i).data() == rooms_[i].data()) continue;
+    CopyElements(output(i), 0, rooms_[i], 0, rooms_[i].size());
+    buffers().Release(output(i));
+    output(i) = rooms_[i];
+  }
+  return absl::OkStatus();
 }
 
 absl::StatusOr<std::vector<Tensor>> EvaluateNode(const Node& node, std::span<const Tensor> inputs,

@@ -20,8 +20,9 @@ class StepFrame final : public KernelContext {
             std::vector<std::unique_ptr<FunctionRunner>> functions);
 
   absl::Status Run(RunContext& run);
-  // For a kernel that does not set its outputs itself, when their slots already hold memory. That
-  // must have the shapes that the shape function gives.
+  // For outputs whose slots already hold memory, of the shapes that they will have. Where the
+  // kernel
+  // sets an output itself, that is copied there.
   absl::Status RunInPlace(RunContext& run);
   const Step& step() const { return *step_; }
 
@@ -47,6 +48,7 @@ class StepFrame final : public KernelContext {
   bool has_plain_outputs_ = true;
   std::vector<Watch> watches_;
   std::vector<Extent> extents_;  // One for each output that the executor allocates.
+  std::vector<Tensor> rooms_;    // During RunInPlace, the outputs' memory.
   std::vector<Tensor*> donors_;  // The inputs whose memory the first output could take.
 };
 

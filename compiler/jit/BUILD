@@ -224,3 +224,16 @@ cc_test(
         "@runnel_googletest//:gtest_main",
     ],
 )
+
+cc_test(
+    name = "each_op_test",
+    srcs = ["each_op_test.cc"],
+    deps = [
+        ":jit",
+        "//compiler/lowering:all_rules",
+        "//framework/ops:standard_ops",
+        "//testing:op_trial",
+        "//testing:test_model",
+        "@runnel_googletest//:gtest_main",
+    ],
+)

@@ -4,7 +4,10 @@ cc_library(
     name = "all_rules",
     srcs = ["all_rules.cc"],
     hdrs = ["all_rules.h"],
-    visibility = ["//tools/ops:__pkg__"],
+    visibility = [
+        "//compiler/jit:__pkg__",
+        "//tools/ops:__pkg__",
+    ],
     deps = [
         ":batch_norm_rules",
         ":control_flow_rules",

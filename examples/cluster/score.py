@@ -42,6 +42,8 @@ def score(model: str, source: str, destination: str, workers: int, cores_each: i
 def start_local_cluster(cpus: int) -> None:
     """It listens on loopback alone, and reports nothing."""
     os.environ.update(RAY_USAGE_STATS_ENABLED="0", RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0")
+    # Ray's default of eight readers takes a small machine minutes to start.
+    os.environ.setdefault("RAY_DATA_PARQUET_FOOTER_NUM_ACTORS", "1")
     import ray
 
     ray.init("local", num_cpus=cpus, include_dashboard=False, _node_ip_address="127.0.0.1", log_to_driver=False)

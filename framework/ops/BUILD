@@ -275,6 +275,7 @@ cc_library(
     visibility = [
         "//api:__subpackages__",
         "//common_runtime:__subpackages__",
+        "//compiler/jit:__pkg__",
         "//kernels/cpu:__pkg__",
         "//kernels/onednn:__pkg__",
         "//testing:__pkg__",
