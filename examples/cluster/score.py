@@ -28,7 +28,8 @@ def score(model: str, source: str, destination: str, workers: int, cores_each: i
     """Runs on the cluster that Ray is connected to. Each worker must see all three paths."""
     import ray.data
 
-    rows = ray.data.read_parquet(source)
+    # Blocks are what workers are given, and a small dataset would otherwise be one.
+    rows = ray.data.read_parquet(source).repartition(target_num_rows_per_block=8192)
     scored = rows.map_batches(
         Scorer,
         fn_constructor_args=[runnel.load(model, threads=cores_each, deterministic=True)],

@@ -24,15 +24,15 @@ class ScoreTest(unittest.TestCase):
         folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
         (folder / "model.pbtxt").write_text(MODEL)
         (folder / "rows").mkdir()
-        features = np.random.default_rng(1).standard_normal((4000, 3))
-        for part, ids in enumerate(np.split(np.arange(4000), 4)):
+        features = np.random.default_rng(1).standard_normal((40000, 3))
+        for part, ids in enumerate(np.split(np.arange(40000), 4)):
             pq.write_table(pa.table({"id": ids, "features": features[ids].tolist()}), folder / f"rows/{part}.parquet")
 
         script = Path(__file__).resolve().with_name("score.py")
         subprocess.run([sys.executable, script, "model.pbtxt", "rows", "scored"], cwd=folder, check=True, timeout=300)
 
         scored = pq.read_table(folder / "scored").sort_by("id").to_pydict()
-        self.assertEqual(scored["id"], list(range(4000)))
+        self.assertEqual(scored["id"], list(range(40000)))
         want = runnel.load(folder / "model.pbtxt", deterministic=True)(features=features)["score"]
         np.testing.assert_array_equal(np.float32(scored["score"]), want)
 
