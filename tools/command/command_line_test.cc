@@ -72,9 +72,10 @@ TEST_F(CommandTest, RunTakesAnInputInEachForm) {
   Write("x.npy", SerializeNpy(ParseTensor("float32[1,2]{1}")).value());
   Write("a=b.npy", Read("x.npy"));
   Write("x.json", "[[1, 1]]");
+  Write("X.JSON", "[[1, 1]]");
   Write("all.json", R"({"x": [[1, 1]]})");
-  for (const std::string input :
-       {"x=x.npy", "x.npy", "a=b.npy", "x=a=b.npy", "x=x.json", "x.json", "all.json", "[[1,1]]"})
+  for (const std::string input : {"x=x.npy", "x.npy", "a=b.npy", "x=a=b.npy", "x=x.json", "x.json",
+                                  "X.JSON", "all.json", "[[1,1]]"})
     EXPECT_EQ(Out("run --json --input " + input + " model"), "{\"y\": [[5, 7]]}\n") << input;
 }
 

@@ -14,7 +14,8 @@ namespace {
 using Tensors = LoadedModel::Tensors;
 
 bool NamesFile(std::string_view text) {
-  return text.ends_with(".npy") || text.ends_with(".npz") || text.ends_with(".json");
+  return absl::EndsWithIgnoreCase(text, ".npy") || absl::EndsWithIgnoreCase(text, ".npz") ||
+         absl::EndsWithIgnoreCase(text, ".json");
 }
 
 template <typename T>
@@ -48,17 +49,19 @@ absl::StatusOr<Tensor> ReadValue(const std::string& key, const std::string& valu
       return InvalidArgument("'%s' must be a .npy, .npz or .json file", value);
     return literal;
   }
-  if (value.ends_with(".npz")) return ReadMember(value, key, /*takes_the_only_one=*/true);
+  if (absl::EndsWithIgnoreCase(value, ".npz"))
+    return ReadMember(value, key, /*takes_the_only_one=*/true);
   ASSIGN_OR_RETURN(const std::string bytes, ReadFile(value));
-  return InFile(value, value.ends_with(".npy") ? ParseNpy(bytes) : ParseJsonTensor(bytes, dtype));
+  return InFile(value, absl::EndsWithIgnoreCase(value, ".npy") ? ParseNpy(bytes)
+                                                               : ParseJsonTensor(bytes, dtype));
 }
 
 absl::StatusOr<Tensors> ReadArgument(const std::string& argument, const Signature& signature) {
   const size_t equals = argument.find('=');
   const bool is_bare_file =
       NamesFile(argument) && (equals == std::string::npos || Exists(argument));
-  if (is_bare_file && argument.ends_with(".npz")) return ReadNpz(argument);
-  if (is_bare_file && argument.ends_with(".json")) {
+  if (is_bare_file && absl::EndsWithIgnoreCase(argument, ".npz")) return ReadNpz(argument);
+  if (is_bare_file && absl::EndsWithIgnoreCase(argument, ".json")) {
     ASSIGN_OR_RETURN(const std::string text, ReadFile(argument));
     // Like a .npy file, one that holds no object is the value of the only input.
     if (absl::StrContains(text, '{') || signature.inputs.size() != 1)
@@ -98,7 +101,7 @@ absl::StatusOr<Tensors> ReadInputs(std::span<const std::string> arguments,
 absl::StatusOr<std::string> SignatureFor(std::span<const std::string> arguments,
                                          std::string chosen) {
   for (const std::string& argument : arguments) {
-    if (!argument.ends_with(".json")) continue;
+    if (!absl::EndsWithIgnoreCase(argument, ".json")) continue;
     const std::string requested = RequestedSignature(ReadFile(argument).value_or(""));
     if (chosen.empty()) chosen = requested;
     if (!requested.empty() && requested != chosen)
