@@ -200,6 +200,7 @@ absl::StatusOr<std::shared_ptr<const ManagedPlan>> Session::Prepare(
 absl::Status Session::Run(const Request& request, std::span<const Tensor> inputs,
                           std::span<Tensor> outputs, const RunOptions& options) {
   if (closed_) return absl::CancelledError("the session is closed");
+  const ThreadPool::Caller caller;
   const Budget::Scope budget(budget_.get());
   const ScopedFloatMode float_mode;
   Lease lease = Borrow(request, inputs);

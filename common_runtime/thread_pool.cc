@@ -25,6 +25,18 @@ constexpr std::chrono::microseconds kSpinTime{200};
 // Advances in the child of each fork, whose copies of the pools have lost their threads.
 std::atomic<int> forks = 0;
 
+std::atomic<int> callers = 0;
+
+int CpusAtFirstUse() {
+  static const int cpus = UsableCpus();
+  return cpus;
+}
+
+bool CallersFillTheCpus() {
+  const int count = callers.load(std::memory_order_relaxed);
+  return count > 1 && 2 * count > CpusAtFirstUse();
+}
+
 // Returns whether `done` came true within kSpinTime.
 template <typename Predicate>
 bool Spin(Predicate done) {
@@ -69,8 +81,11 @@ class ThreadPool::Crew {
     // All tasks are claimed. Whoever has not come in by now is not waited for.
     door_.fetch_and(~kOpen, std::memory_order_acq_rel);
     while (!Spin([&] { return door_.load(std::memory_order_acquire) == 0; })) sched_yield();
-    const std::exception_ptr thrown = std::exchange(thrown_, nullptr);
-    has_thrown_.store(false, std::memory_order_relaxed);
+    std::exception_ptr thrown;
+    if (has_thrown_.load(std::memory_order_relaxed)) [[unlikely]] {
+      thrown = std::exchange(thrown_, nullptr);
+      has_thrown_ = false;
+    }
     busy_.store(false, std::memory_order_release);
     if (thrown != nullptr) std::rethrow_exception(thrown);
     return true;
@@ -161,6 +176,21 @@ class ThreadPool::Crew {
   std::exception_ptr thrown_;
 };
 
+ThreadPool::Caller::Caller() { callers.fetch_add(1, std::memory_order_relaxed); }
+
+// With more callers than CPUs, the kernel's turns of some milliseconds would make a few calls wait
+// for a whole round of them. Shorter turns spread the wait evenly.
+ThreadPool::Caller::~Caller() {
+  constexpr std::chrono::microseconds kTurn{100};
+  thread_local std::chrono::steady_clock::time_point turn_began;
+  if (callers.load(std::memory_order_relaxed) > CpusAtFirstUse() &&
+      std::chrono::steady_clock::now() - turn_began > kTurn) {
+    sched_yield();
+    turn_began = std::chrono::steady_clock::now();
+  }
+  callers.fetch_sub(1, std::memory_order_relaxed);
+}
+
 std::shared_ptr<ThreadPool> ThreadPool::Shared(int size) {
   static auto* const mutex = new std::mutex;
   static auto* const pools = new std::map<int, std::weak_ptr<ThreadPool>>;
@@ -187,7 +217,8 @@ ThreadPool::Crew& ThreadPool::CurrentCrew() {
 }
 
 void ThreadPool::Run(int64_t count, absl::FunctionRef<void(int64_t, int)> task) {
-  if (size_ == 1 || count < 2 || !CurrentCrew().TryRun(count, task)) Workers::Run(count, task);
+  if (size_ == 1 || count < 2 || CallersFillTheCpus() || !CurrentCrew().TryRun(count, task))
+    Workers::Run(count, task);
 }
 
 }  // namespace runnel

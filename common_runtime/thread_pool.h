@@ -16,6 +16,16 @@ class ThreadPool final : public Workers {
  public:
   static constexpr int kMaxSize = 1024;
 
+  // A thread of the host, for as long as it is inside a run. Where callers keep the CPUs busy
+  // themselves, the pools stand aside.
+  class Caller {
+   public:
+    Caller();
+    Caller(const Caller&) = delete;
+    Caller& operator=(const Caller&) = delete;
+    ~Caller();
+  };
+
   // The pool that everything in the process shares that asks for this size. 0 means one thread
   // for each CPU that the process may use.
   static std::shared_ptr<ThreadPool> Shared(int size);

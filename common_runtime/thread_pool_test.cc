@@ -106,6 +106,14 @@ TEST(ThreadPoolTest, AWorkerHasTheCallersBudgetAndGivesItAnyException) {
   MeetInTwoTasks(pool);
 }
 
+TEST(ThreadPoolTest, StandsAsideWhileCallersFillTheCpus) {
+  ThreadPool pool(2);
+  const std::vector<ThreadPool::Caller> callers(std::thread::hardware_concurrency() + 1);
+  const int64_t before = ThreadsInProcess();
+  EXPECT_TRUE(RunsEachTaskOnce(pool, 100));
+  EXPECT_LE(ThreadsInProcess(), before);
+}
+
 TEST(ThreadPoolTest, IsSharedBySize) {
   const std::shared_ptr<ThreadPool> pool = ThreadPool::Shared(3);
   EXPECT_EQ(ThreadPool::Shared(3), pool);

@@ -171,6 +171,8 @@ cc_test(
     name = "paths_test",
     size = "small",
     srcs = ["paths_test.cc"],
+    # A process for each test, since ASan is very slow once it has seen a simulated grid's fibers.
+    shard_count = 14,
     deps = [
         ":jit",
         ":kernel_library",
