@@ -193,3 +193,16 @@ cc_library(
         "@runnel_absl//absl/status:statusor",
     ],
 )
+
+cc_library(
+    name = "output_views",
+    hdrs = ["output_views.h"],
+    visibility = [
+        "//kernels/cpu:__pkg__",
+        "//kernels/gpu:__pkg__",
+    ],
+    deps = [
+        "//framework:kernel",
+        "//framework/ops:block_copy",
+    ],
+)

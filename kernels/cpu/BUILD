@@ -102,6 +102,7 @@ cc_library(
         "//framework:errors",
         "//framework:kernel_registry",
         "//framework/ops:block_copy",
+        "//kernels/common:output_views",
     ],
 )
 

@@ -2,6 +2,7 @@
 
 #include "framework/errors.h"
 #include "framework/ops/block_copy.h"
+#include "kernels/common/output_views.h"
 #include "kernels/cpu/block_copier.h"
 
 namespace runnel {
@@ -14,21 +15,14 @@ void RunCopies(KernelContext& c, const BlockCopy& copy) {
 
 absl::Status Move(KernelContext& c) {
   const auto& plan = c.plan<CopyPlan>();
-  const auto is_view = [&](const BlockCopy& copy) {
-    return copy.IsWholeOutput(c.output_shape(copy.output));
-  };
-  for (const BlockCopy& copy : plan.copies) {
-    if (is_view(copy))
-      c.output(copy.output) =
-          c.input(copy.input).View(c.output_shape(copy.output), copy.from.offset);
-  }
+  SetOutputViews(c);
   for (int i = 0; i < c.num_outputs(); ++i) {
     if (c.output(i).has_value()) continue;
     RETURN_IF_ERROR(c.AllocateOutput(i, c.output_shape(i)));
     if (plan.clears_output) Clear(c.output(i));
   }
   for (const BlockCopy& copy : plan.copies) {
-    if (!is_view(copy)) RunCopies(c, copy);
+    if (!IsView(c, copy)) RunCopies(c, copy);
   }
   return absl::OkStatus();
 }

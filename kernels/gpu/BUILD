@@ -48,6 +48,7 @@ cc_library(
         "//framework:errors",
         "//framework:kernel_registry",
         "//framework/ops:block_copy",
+        "//kernels/common:output_views",
         "//kernels/gpu/runtime:gpu_stream",
         "@runnel_absl//absl/status:statusor",
     ],

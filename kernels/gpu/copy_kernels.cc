@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "framework/errors.h"
+#include "kernels/common/output_views.h"
 #include "kernels/gpu/gpu_kernel.h"
 #include "kernels/gpu/walks.h"
 
@@ -38,20 +39,13 @@ void RunCopies(KernelContext& c, GpuStream& stream, Filter is_wanted) {
 
 absl::Status Rearrange(KernelContext& c, GpuStream& stream) {
   const auto& plan = c.plan<CopyPlan>();
-  const auto is_view = [&](const BlockCopy& copy) {
-    return copy.IsWholeOutput(c.output_shape(copy.output));
-  };
-  for (const BlockCopy& copy : plan.copies) {
-    if (is_view(copy))
-      c.output(copy.output) =
-          c.input(copy.input).View(c.output_shape(copy.output), copy.from.offset);
-  }
+  SetOutputViews(c);
   for (int i = 0; i < c.num_outputs(); ++i) {
     if (c.output(i).has_value()) continue;
     ASSIGN_OR_RETURN(c.output(i), stream.Allocate(c.output_dtype(i), c.output_shape(i)));
     if (plan.clears_output) ClearOnDevice(c.output(i), stream);
   }
-  RunCopies(c, stream, [&](const BlockCopy& copy) { return !is_view(copy); });
+  RunCopies(c, stream, [&](const BlockCopy& copy) { return !IsView(c, copy); });
   return absl::OkStatus();
 }
 
