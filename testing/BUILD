@@ -118,6 +118,20 @@ cc_library(
 )
 
 cc_library(
+    name = "random_list_graph",
+    testonly = True,
+    srcs = ["random_list_graph.cc"],
+    hdrs = ["random_list_graph.h"],
+    copts = ["-O0"],
+    visibility = ["//compiler:__subpackages__"],
+    deps = [
+        ":test_model",
+        "//framework:tensor",
+        "@runnel_absl//absl/strings:str_format",
+    ],
+)
+
+cc_library(
     name = "run_pass",
     testonly = True,
     srcs = ["run_pass.cc"],

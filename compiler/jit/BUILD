@@ -172,7 +172,7 @@ cc_test(
     size = "small",
     srcs = ["paths_test.cc"],
     # A process for each test, since ASan is very slow once it has seen a simulated grid's fibers.
-    shard_count = 14,
+    shard_count = 23,
     deps = [
         ":jit",
         ":kernel_library",
@@ -187,6 +187,7 @@ cc_test(
         "//framework:errors",
         "//testing:random_array_graph",
         "//testing:random_graph",
+        "//testing:random_list_graph",
         "//testing:test_model",
         "@runnel_googletest//:gtest_main",
     ],

@@ -269,6 +269,37 @@ TEST(JitTest, WhatCannotBeCompiledStaysInTheSameGraph) {
   EXPECT_ERROR(TestModel(text, With(kRequire)).Call({"float32[3]{2,1,3}"}), Unimplemented, "Where");
 }
 
+// Reverses the rows of x through a TensorArray, with `between` after it is written.
+std::string ThroughTensorArray(const std::string& between) {
+  return R"(
+    x = Arg float32[?]
+    zero = Const float32[]{0}
+    positive = Greater(x, zero)
+    two = Const int32[]{2}
+    array = TensorArrayV3(two) dtype=float32
+    order = Const int32[2]{0,1}
+    flow = TensorArrayScatterV3(array, order, x, array:1)
+  )" + between +
+         R"(
+    reverse = Const int32[2]{1,0}
+    y = TensorArrayGatherV3(array, reverse, flow, ^between) dtype=float32
+    places = Where(positive, ^y)
+    return y, places
+  )";
+}
+
+TEST(JitTest, ATensorArrayIsCompiledOnlyWithAllItsUses) {
+  for (const bool is_parted : {false, true}) {
+    TestModel model(
+        ThroughTensorArray(is_parted ? "between = RandomUniform(order, ^flow) dtype=float32"
+                                     : "between = Identity(flow)"),
+        With(kAlways));
+    EXPECT_EQ(model.Call({"float32[2]{-1,3}"}), "float32[2]{3 -1} int64[1,1]{1}");
+    const std::string listing = model.Prepare({ParseTensor("float32[2]{-1,3}")})->Explain(kIr);
+    EXPECT_EQ(listing.find("already been written") == std::string::npos, is_parted) << listing;
+  }
+}
+
 TEST(JitTest, AZeroAfterReluStillMeetsAWeightThatIsNotFinite) {
   for (const std::string weight : {"0.5", "inf"}) {
     const std::string text = "x = Arg float32[1,70]\nw = Const float32[70,128]{1,-2," + weight +

@@ -15,6 +15,7 @@
 #include "gtest/gtest.h"
 #include "testing/random_array_graph.h"
 #include "testing/random_graph.h"
+#include "testing/random_list_graph.h"
 #include "testing/test_model.h"
 
 namespace runnel::jit {
@@ -196,6 +197,18 @@ TEST_P(PathsTest, AgreesOnControlFlow) {
   }
   // A For whose limit depends on the data is declined.
   EXPECT_GE(taken, kGraphs / 2);
+}
+
+TEST_P(PathsTest, AgreesOnListsAndTensorArrays) {
+  constexpr int kGraphs = 60;
+  int taken = 0;
+  for (int i = 0; i < kGraphs; ++i) {
+    std::mt19937 random(Seed(i));
+    const std::string text =
+        RandomListGraph(i % 4 == 3 ? ListKind::kTensorList : ListKind::kTensorArray, random);
+    taken += Compare(text, i, {RandomListGraphInputs(random), RandomListGraphInputs(random)});
+  }
+  EXPECT_GE(taken, 2 * kGraphs * 3 / 4);
 }
 
 INSTANTIATE_TEST_SUITE_P(, PathsTest, ::testing::ValuesIn(Paths()),

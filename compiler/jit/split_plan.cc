@@ -59,23 +59,29 @@ class Stages {
     }
   }
 
-  // A list cannot pass between compiled code and the executor. Returns whether more steps must
-  // stay.
+  // A list or a TensorArray cannot pass between compiled code and the executor. Returns whether
+  // more steps must stay.
   bool KeepListsTogether() {
     const std::vector<bool> before = stays_;
     std::vector<int> maker(plan_.num_slots, -1);
     for (size_t i = 0; i < stage_.size(); ++i) {
       const Step& step = plan_.steps[i];
+      const bool is_array_op = step.node->op.starts_with("TensorArray");
+      bool has_array = is_array_op;
       for (size_t j = 0; j < step.inputs.size(); ++j) {
         const int source = maker[step.inputs[j].slot];
-        if (step.node->input_types[j] != DataType::kVariant ||
+        const DataType dtype = step.node->input_types[j];
+        const bool is_array = dtype == DataType::kResource && (is_array_op || source >= 0);
+        has_array = has_array || is_array;
+        if ((dtype != DataType::kVariant && !is_array) ||
             (source >= 0 && stage_[source] == stage_[i]))
           continue;
         stays_[i] = true;
         if (source >= 0) stays_[source] = true;
       }
       for (size_t j = 0; j < step.outputs.size(); ++j) {
-        if (step.node->output_types[j] == DataType::kVariant)
+        const DataType dtype = step.node->output_types[j];
+        if (dtype == DataType::kVariant || (dtype == DataType::kResource && has_array))
           maker[step.outputs[j]] = static_cast<int>(i);
       }
     }

@@ -27,6 +27,7 @@ cc_library(
         ":reduction_rules",
         ":rules",
         ":slice_rules",
+        ":tensor_array_rules",
         ":value_rules",
         ":variable_rules",
     ],
@@ -378,5 +379,17 @@ cc_library(
     deps = [
         ":kernel_rules",
         ":rules",
+    ],
+)
+
+cc_library(
+    name = "tensor_array_rules",
+    srcs = ["tensor_array_rules.cc"],
+    hdrs = ["tensor_array_rules.h"],
+    deps = [
+        ":list_access",
+        ":rules",
+        "//compiler/lowering/lib:indexing",
+        "//compiler/lowering/lib:rearrange",
     ],
 )

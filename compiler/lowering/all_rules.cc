@@ -17,6 +17,7 @@
 #include "compiler/lowering/rearrange_rules.h"
 #include "compiler/lowering/reduction_rules.h"
 #include "compiler/lowering/slice_rules.h"
+#include "compiler/lowering/tensor_array_rules.h"
 #include "compiler/lowering/value_rules.h"
 #include "compiler/lowering/variable_rules.h"
 
@@ -27,9 +28,10 @@ const Rules& AllRules() {
     auto* rules = new Rules;
     for (const auto add :
          {AddBatchNormRules, AddControlFlowRules, AddConvolutionRules, AddElementwiseRules,
-          AddFunctionRules, AddGatherRules, AddGradientRules, AddGroupingRules, AddJoinRules,
-          AddKernelRules, AddListRules, AddPatternRules, AddPoolRules, AddProductRules,
-          AddRearrangeRules, AddReductionRules, AddSliceRules, AddValueRules, AddVariableRules})
+          AddFunctionRules,  AddGatherRules,      AddGradientRules,    AddGroupingRules,
+          AddJoinRules,      AddKernelRules,      AddListRules,        AddPatternRules,
+          AddPoolRules,      AddProductRules,     AddRearrangeRules,   AddReductionRules,
+          AddSliceRules,     AddTensorArrayRules, AddValueRules,       AddVariableRules})
       add(*rules);
     return rules;
   }();

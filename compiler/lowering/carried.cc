@@ -1,5 +1,6 @@
 #include "compiler/lowering/carried.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "compiler/lowering/lib/rearrange.h"
@@ -29,6 +30,9 @@ absl::Status CheckAlike(Context& context, const Item& a, const Item& b) {
       return Unimplemented("it changes a tensor whose dtype is not compiled");
   } else if (const Handle* handle = std::get_if<Handle>(&a)) {
     if (*handle != std::get<Handle>(b)) return Unimplemented("it chooses between variables");
+  } else if (const auto* array = std::get_if<TensorArrayHandle>(&a)) {
+    if (array->index != std::get<TensorArrayHandle>(b).index)
+      return Unimplemented("it chooses between TensorArrays");
   } else if (const List* list = std::get_if<List>(&a)) {
     const auto& other = std::get<List>(b);
     if (list->dtype != other.dtype || list->declared != other.declared ||
@@ -47,8 +51,11 @@ absl::Status CheckAlike(Context& context, const Item& a, const Item& b) {
 
 }  // namespace
 
-Carried::Carried(Context& context, Items items) : context_(&context), items_(std::move(items)) {
+Carried::Carried(Context& context, Items items)
+    : context_(&context), num_items_(items.size()), items_(std::move(items)) {
   items_.insert(items_.end(), context.variables.begin(), context.variables.end());
+  for (const TensorArray& array : context.tensor_arrays)
+    items_.insert(items_.end(), {array.list, array.knows_shape});
 }
 
 Arrays Carried::Flatten() const {
@@ -77,9 +84,21 @@ Items Carried::Restore(std::span<const Array> arrays) const {
   Items items = items_;
   size_t next = 0;
   for (Array* array : ArraysIn(items)) *array = arrays[next++];
-  for (size_t i = context_->variables.size(); i-- > 0; items.pop_back())
-    context_->variables[i] = std::get<Array>(items.back());
+  next = num_items_;
+  for (Array& variable : context_->variables) variable = std::get<Array>(items[next++]);
+  context_->tensor_arrays.clear();
+  for (; next < items.size(); next += 2) {
+    context_->tensor_arrays.push_back(
+        {std::get<List>(items[next]), std::get<Array>(items[next + 1])});
+  }
+  items.resize(num_items_);
   return items;
+}
+
+bool Carried::IsCurrent() const {
+  const Carried now(*context_,
+                    {items_.begin(), items_.begin() + static_cast<ptrdiff_t>(num_items_)});
+  return std::ranges::equal(Flatten(), now.Flatten(), {}, &Array::value, &Array::value);
 }
 
 }  // namespace runnel::lowering

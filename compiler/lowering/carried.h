@@ -6,7 +6,8 @@
 
 namespace runnel::lowering {
 
-// What a loop carries or a branch yields: some items, and the values of the region's variables.
+// What a loop carries or a branch yields: some items, and the state of the region's variables and
+// TensorArrays.
 class Carried {
  public:
   Carried(Context& context, Items items);
@@ -16,12 +17,15 @@ class Carried {
   // The same for `other`, in this one's dimensions. It declines unless the two are alike in all
   // else.
   absl::StatusOr<Arrays> Conform(const Carried& other) const;
-  // Puts `arrays` in their places: sets the variables, and returns the items.
+  // Puts `arrays` in their places: sets the state, and returns the items.
   Items Restore(std::span<const Array> arrays) const;
+  // Whether the state is still what it was.
+  bool IsCurrent() const;
 
  private:
   Context* context_;
-  Items items_;  // The variables come last.
+  size_t num_items_;
+  Items items_;  // The variables follow them, and then two for each TensorArray.
 };
 
 }  // namespace runnel::lowering

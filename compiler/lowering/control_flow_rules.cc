@@ -23,8 +23,15 @@ absl::StatusOr<Array> ToBool(const Item& item) {
 // Lowers a callee that may never run. If it is sure to fail when it does, that is left to a check,
 // and there are no results.
 absl::StatusOr<std::optional<Items>> LowerGuarded(Op& op, int callee, Items arguments) {
+  const size_t outer_arrays = op.context().tensor_arrays.size();
   absl::StatusOr<Items> results =
       op.context().Lower(*op.step().callees[callee], std::move(arguments));
+  op.context().tensor_arrays.resize(outer_arrays);
+  for (const Item& result : results.value_or(Items())) {
+    const auto* handle = std::get_if<TensorArrayHandle>(&result);
+    if (handle != nullptr && handle->index >= outer_arrays)
+      return Unimplemented("a TensorArray leaves the branch or trip that made it");
+  }
   if (results.ok()) return *std::move(results);
   if (!absl::IsInvalidArgument(results.status())) return results.status();
   Check({op.builder(), op.builder().Scalar(DataType::kBool, 0)}, "the function fails");
@@ -38,12 +45,12 @@ absl::Status Call(Op& op) {
 
 absl::Status Branch(Op& op, Array index) {
   ir::Builder& b = op.builder();
-  const Arrays variables = op.context().variables;
+  const Carried before(op.context(), {});
   std::vector<std::unique_ptr<ir::Block>> blocks;
   std::optional<Carried> first;
   std::vector<ir::Block*> failing;
   const auto lower_branch = [&](ir::Block& block) -> absl::Status {
-    op.context().variables = variables;
+    before.Restore(before.Flatten());
     ASSIGN_OR_RETURN(std::optional<Items> results,
                      LowerGuarded(op, static_cast<int>(blocks.size() - 1), From(op, 1)));
     if (!results.has_value()) {
@@ -94,7 +101,7 @@ bool IsUnread(const Plan* branch) {
 // Only the first branch's results are read, so what is known of them holds after the If too.
 absl::Status GuardInvariants(Op& op, Array index) {
   ir::Builder& b = op.builder();
-  const Arrays variables = op.context().variables;
+  const Carried before(op.context(), {});
   ir::Instruction& choice = b.Add(Opcode::kConditional, {index.value()}, {});
   ir::Block &taken = *choice.blocks.emplace_back(new ir::Block),
             &skipped = *choice.blocks.emplace_back(new ir::Block);
@@ -103,8 +110,7 @@ absl::Status GuardInvariants(Op& op, Array index) {
   if (absl::IsInvalidArgument(results.status()))
     return Unimplemented("what a loop's trips share fails");
   RETURN_IF_ERROR(results.status());
-  if (!std::ranges::equal(variables, op.context().variables, {}, &Array::value, &Array::value))
-    return Unimplemented("what a loop's trips share writes a variable");
+  if (!before.IsCurrent()) return Unimplemented("what a loop's trips share changes the state");
   for (Item& item : *results) {
     if (std::holds_alternative<List>(item)) return Unimplemented("a loop's trips share a list");
     Array* array = std::get_if<Array>(&item);
@@ -190,12 +196,12 @@ absl::Status While(Op& op) {
   absl::Status status;
   const auto test = [&](const Arrays& now) -> absl::StatusOr<Array> {
     const Items arguments = state.Unpack(now);
-    const Arrays before = op.context().variables;
+    const Carried before(op.context(), {});
     const absl::StatusOr<Items> results = op.context().Lower(*op.step().callees[0], arguments);
     if (absl::IsInvalidArgument(results.status())) return Unimplemented("its condition fails");
     RETURN_IF_ERROR(results.status());
-    if (!std::ranges::equal(before, op.context().variables, {}, &Array::value, &Array::value))
-      return Unimplemented("its condition writes a variable");
+    if (!before.IsCurrent())
+      return Unimplemented("its condition changes a variable or a TensorArray");
     return ToBool(results->front());
   };
   const Arrays last = WhileLoop(

@@ -37,6 +37,17 @@ struct Handle {
   size_t index;
 };
 
+// What a TensorArray holds at one point of the region.
+struct TensorArray {
+  List list;          // Its `is_set` is a tally of each element's uses.
+  Array knows_shape;  // Whether an unwritten element reads as zeros.
+};
+
+// A handle to the TensorArray at `index` among those that the region has made.
+struct TensorArrayHandle {
+  size_t index;
+};
+
 // A tensor that compiled code can only pass along, such as a string.
 struct Opaque {
   int argument = -1;
@@ -44,7 +55,7 @@ struct Opaque {
 };
 
 // What an edge of the graph becomes.
-using Item = std::variant<Opaque, Array, List, Handle>;
+using Item = std::variant<Opaque, Array, List, Handle, TensorArrayHandle>;
 using Items = std::vector<Item>;
 
 }  // namespace lowering

@@ -8,10 +8,6 @@
 namespace runnel::lowering {
 namespace {
 
-bool IsFullyKnown(const PartialDims& dims) {
-  return dims.has_value() && std::ranges::count(*dims, Dim(-1)) == 0;
-}
-
 absl::Status CheckLength(Op& op, const Dim& length) {
   if (op.assume().AtMost(0, length) && op.assume().AtMost(length, kMaxElements))
     return absl::OkStatus();
@@ -72,11 +68,49 @@ absl::StatusOr<List> Resized(Op& op, List list, const Dim& length) {
   return list;
 }
 
+absl::StatusOr<List> Grown(Op& op, const List& list, int index) {
+  ASSIGN_OR_RETURN(const Dims indices, op.Known(index));
+  Dim length = list.length();
+  for (const Dim& at : indices) length = op.assume().AtMost(length, at) ? at + 1 : length;
+  return Resized(op, list, length);
+}
+
+absl::StatusOr<Array> EqualPieces(Op& op, Array rows, int index) {
+  if (rows.rank() == 0 || op.input(index).rank() != 1)
+    return InvalidArgument("the tensor or the lengths have the wrong rank");
+  ASSIGN_OR_RETURN(const Dims lengths, op.Known(index));
+  if (lengths.empty() || !op.assume().Equal(lengths, Dims(lengths.size(), lengths[0])))
+    return Unimplemented("the list's elements differ in shape");
+  if (!op.assume().AtMost(lengths[0], rows.dims()[0]) || !op.assume().AtMost(0, lengths[0]) ||
+      !op.assume().Equal(lengths[0] * std::ssize(lengths), rows.dims()[0]))
+    return InvalidArgument("the lengths do not split the tensor");
+  return Reshape(rows, ir::Join({std::ssize(lengths), lengths[0]}, ir::Part(rows.dims(), 1)));
+}
+
+bool IsFullyKnown(const PartialDims& dims) {
+  return dims.has_value() && std::ranges::count(*dims, Dim(-1)) == 0;
+}
+
 bool Fits(Op& op, const PartialDims& allowed, const Dims& dims) {
   return !allowed.has_value() ||
          std::ranges::equal(*allowed, dims, [&](const Dim& a, const Dim& b) {
            return a == -1 || op.assume().Equal(a, b);
          });
+}
+
+absl::Status CheckFits(Op& op, const PartialDims& allowed, const Dims& dims) {
+  return Fits(op, allowed, dims) ? absl::OkStatus()
+                                 : InvalidArgument("an element does not fit element_shape");
+}
+
+absl::StatusOr<PartialDims> Unify(Op& op, const PartialDims& a, const PartialDims& b) {
+  if (!a.has_value() || !b.has_value()) return a.has_value() ? a : b;
+  Dims both = *a;
+  for (size_t i = 0; i < std::min(both.size(), b->size()); ++i) {
+    if (both[i] == -1) both[i] = (*b)[i];
+  }
+  RETURN_IF_ERROR(CheckFits(op, b, both));
+  return both;
 }
 
 absl::Status RequireElements(Op& op, const List& list, const Dims& dims) {
@@ -91,12 +125,17 @@ absl::Status RequireElements(Op& op, const List& list, const Dims& dims) {
 
 absl::StatusOr<bool> PrepareToRead(Op& op, const List& list, int index) {
   ASSIGN_OR_RETURN(const PartialDims given, ElementShapeInput(op, index));
-  if (!list.elements.has_value() && !IsFullyKnown(given))
-    return Unimplemented("the list is read before its elements have a shape");
-  const Dims dims = list.elements.has_value() ? ir::Part(list.elements.dims(), 1) : *given;
+  const absl::StatusOr<PartialDims> known = Unify(op, given, list.declared);
+  // A single element that is set is read whatever shape is given.
+  if (op.node().Is("TensorListGather") || op.node().Is("TensorListStack"))
+    RETURN_IF_ERROR(known.status());
+  const bool has_shape = known.ok() && IsFullyKnown(*known);
+  if (!list.elements.has_value() && !has_shape)
+    return InvalidArgument("no element is set, and their shape is not known");
+  const Dims dims = list.elements.has_value() ? ir::Part(list.elements.dims(), 1) : **known;
   if (!Fits(op, given, dims)) return Unimplemented("element_shape does not fit the list");
   RETURN_IF_ERROR(RequireElements(op, list, dims));
-  return IsFullyKnown(given) || IsFullyKnown(list.declared);
+  return has_shape;
 }
 
 }  // namespace runnel::lowering

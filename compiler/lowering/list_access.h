@@ -6,8 +6,7 @@
 
 namespace runnel::lowering {
 
-// Where the executor would raise an error these mostly decline, since a list's checks are many and
-// only its kernels need know them all.
+// Where only some calls would fail, by which of a list's elements are set, these decline.
 
 absl::StatusOr<List> InputList(Op& op, DataType dtype);
 absl::StatusOr<PartialDims> ElementShapeInput(Op& op, int index);
@@ -18,8 +17,16 @@ absl::StatusOr<Dim> CountInput(Op& op, int index);
 absl::StatusOr<List> NewList(Op& op, DataType dtype, const PartialDims& declared,
                              const Dim& length);
 absl::StatusOr<List> Resized(Op& op, List list, const Dim& length);
+// Makes the list long enough for the indices in input `index`, which must be known.
+absl::StatusOr<List> Grown(Op& op, const List& list, int index);
+// Cuts `rows` by the lengths in input `index`, which must all be equal, and stacks the pieces.
+absl::StatusOr<Array> EqualPieces(Op& op, Array rows, int index);
 
+bool IsFullyKnown(const PartialDims& dims);
 bool Fits(Op& op, const PartialDims& allowed, const Dims& dims);
+absl::Status CheckFits(Op& op, const PartialDims& allowed, const Dims& dims);
+// All that the two say. It fails if they disagree.
+absl::StatusOr<PartialDims> Unify(Op& op, const PartialDims& a, const PartialDims& b);
 // Fails unless the list's elements have the dimensions `dims`, or asks for another attempt in which
 // they have.
 absl::Status RequireElements(Op& op, const List& list, const Dims& dims);

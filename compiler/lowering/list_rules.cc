@@ -48,15 +48,8 @@ absl::Status FromTensor(Op& op) {
 
 absl::Status Split(Op& op) {
   ASSIGN_OR_RETURN(const Array rows, Rows(op, 0));
-  ASSIGN_OR_RETURN(const Dims lengths, op.Known(2));
-  if (op.input(2).rank() != 1 || lengths.empty() ||
-      !op.assume().Equal(lengths, Dims(lengths.size(), lengths[0])))
-    return Unimplemented("the list's elements differ in shape");
-  if (!op.assume().AtMost(lengths[0], rows.dims()[0]) || !op.assume().AtMost(0, lengths[0]) ||
-      !op.assume().Equal(lengths[0] * std::ssize(lengths), rows.dims()[0]))
-    return InvalidArgument("the lengths do not split the tensor");
-  return ReturnRows(
-      op, Reshape(rows, ir::Join({std::ssize(lengths), lengths[0]}, ir::Part(rows.dims(), 1))));
+  ASSIGN_OR_RETURN(const Array pieces, EqualPieces(op, rows, 2));
+  return ReturnRows(op, pieces);
 }
 
 // `index` is a scalar for one element, or a vector for a stack of them.
@@ -68,20 +61,12 @@ absl::StatusOr<List> Set(Op& op, List list, Array index, Array value) {
   return list;
 }
 
-// Makes the list long enough for the indices in input `index`, which must be known if it is not.
-absl::StatusOr<List> Grown(Op& op, const List& list, int index) {
-  ASSIGN_OR_RETURN(const Dims indices, op.Known(index));
-  Dim length = list.length();
-  for (const Dim& at : indices) length = op.assume().AtMost(length, at) ? at + 1 : length;
-  return Resized(op, list, length);
-}
-
 absl::StatusOr<List> ScatterRows(Op& op, const List& list, int first) {
   ASSIGN_OR_RETURN(const Array rows, Rows(op, first));
   const Array indices = op.input(first + 1);
-  if (indices.rank() != 1 || !op.assume().Equal(indices.size(), rows.dims()[0]))
-    return Unimplemented("the indices do not match the rows");
-  return Set(op, list, indices, rows);
+  if (!op.assume().Equal(indices.size(), rows.dims()[0]))
+    return InvalidArgument("the indices do not match the rows");
+  return Set(op, list, Reshape(indices, {rows.dims()[0]}), rows);
 }
 
 absl::Status Scatter(Op& op) {
@@ -89,19 +74,23 @@ absl::Status Scatter(Op& op) {
   ASSIGN_OR_RETURN(const Dim count, op.num_inputs() > 3 ? CountInput(op, 3) : Dim(-1));
   ASSIGN_OR_RETURN(List list,
                    NewList(op, op.node().input_types[0], declared, count == -1 ? 0 : count));
+  ASSIGN_OR_RETURN(const Array rows, Rows(op, 0));
+  RETURN_IF_ERROR(CheckFits(op, declared, ir::Part(rows.dims(), 1)));
   ASSIGN_OR_RETURN(list, count == -1 ? Grown(op, list, 1) : list);
   return ReturnList(op, ScatterRows(op, list, 0));
 }
 
 absl::Status ScatterIntoExisting(Op& op) {
   ASSIGN_OR_RETURN(List list, InputList(op, op.node().input_types[1]));
+  if (op.input(2).rank() != 1) return InvalidArgument("the indices are no vector");
   ASSIGN_OR_RETURN(list, Grown(op, list, 2));
   return ReturnList(op, ScatterRows(op, list, 1));
 }
 
 absl::Status SetItem(Op& op) {
   ASSIGN_OR_RETURN(List list, InputList(op, op.node().input_types[2]));
-  if (op.input(1).rank() != 0) return Unimplemented("the index is no scalar");
+  if (op.input(1).rank() != 0) return InvalidArgument("the index is no scalar");
+  RETURN_IF_ERROR(CheckFits(op, list.declared, op.input(2).dims()));
   ASSIGN_OR_RETURN(list,
                    op.attr("resize_if_index_out_of_bounds").boolean() ? Grown(op, list, 1) : list);
   return ReturnList(op, Set(op, list, op.input(1), op.input(2)));
@@ -111,6 +100,7 @@ absl::Status PushBack(Op& op) {
   ASSIGN_OR_RETURN(const List list, InputList(op, op.node().input_types[1]));
   if (list.max_length != -1 && op.assume().AtMost(list.max_length, list.length()))
     return InvalidArgument("the list is full");
+  RETURN_IF_ERROR(CheckFits(op, list.declared, op.input(1).dims()));
   ASSIGN_OR_RETURN(const List longer, Resized(op, list, list.length() + 1));
   return ReturnList(
       op, Set(op, longer, {op.builder(), op.builder().Integer(DataType::kInt32, list.length())},
@@ -149,9 +139,13 @@ absl::StatusOr<Array> Get(Op& op, const List& list, Array index, int shape_input
 
 absl::Status GetItems(Op& op) {
   ASSIGN_OR_RETURN(const List list, InputList(op, op.output_dtype()));
-  if (op.input(1).rank() != (op.node().Is("TensorListGather") ? 1 : 0))
-    return Unimplemented("the index has the wrong rank");
-  ASSIGN_OR_RETURN(const Array items, Get(op, list, op.input(1), 2));
+  Array index = op.input(1);
+  if (op.node().Is("TensorListGather")) {
+    index = Reshape(index, {index.size()});
+  } else if (index.rank() != 0) {
+    return InvalidArgument("the index is no scalar");
+  }
+  ASSIGN_OR_RETURN(const Array items, Get(op, list, index, 2));
   return op.Return(items);
 }
 

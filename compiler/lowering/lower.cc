@@ -140,6 +140,10 @@ class Attempt final : public Context {
     return absl::OkStatus();
   }
 
+  absl::Status Admit(const List& list) {
+    return Admit(list.elements.has_value() ? list.elements : list.is_set);
+  }
+
   absl::StatusOr<Items> LowerPlan(const Plan& plan, Items arguments) {
     Items slots(plan.num_slots);
     for (size_t i = 0; i < arguments.size(); ++i) {
@@ -181,9 +185,9 @@ class Attempt final : public Context {
     }
     if (rule.inputs == Rule::Inputs::kChecked) RETURN_IF_ERROR(op.CheckShapes());
     RETURN_IF_ERROR(rule.lower(op));
+    for (const TensorArray& array : tensor_arrays) RETURN_IF_ERROR(Admit(array.list));
     for (int i = 0; i < op.num_outputs(); ++i) {
-      if (const List* list = std::get_if<List>(&op.outputs()[i]))
-        RETURN_IF_ERROR(Admit(list->elements.has_value() ? list->elements : list->is_set));
+      if (const List* list = std::get_if<List>(&op.outputs()[i])) RETURN_IF_ERROR(Admit(*list));
       const Array* output = std::get_if<Array>(&op.outputs()[i]);
       if (output == nullptr) continue;
       RETURN_IF_ERROR(Admit(*output));

@@ -37,6 +37,7 @@ class Context {
   std::span<const VariableSource> variable_sources;
   Arrays variables;  // As they stand now. One that is not initialized has no value.
   std::vector<bool> writes_variable;
+  std::vector<TensorArray> tensor_arrays;     // Those in scope, as they stand now.
   std::map<const Node*, Dims> list_elements;  // Their shape, by the list's origin.
   std::vector<const Step*> callees;           // Of the library calls.
   bool stands_alone = false;                  // There may be none of those.
