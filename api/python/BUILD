@@ -1,10 +1,12 @@
+load("//tools:version.bzl", "VERSION")
+
 genrule(
     name = "wheel",
     srcs = [
         ":package",
         "//tools:dist",
     ],
-    outs = ["runnel-0.1.0-py3-none-manylinux_2_28_x86_64.whl"],
+    outs = ["runnel-%s-py3-none-manylinux_2_28_x86_64.whl" % VERSION],
     cmd = "$(location pack) $@ $(location :zip) $(location //tools:dist) $(locations :package)",
     # Compressing it takes a while, and no test needs it.
     tags = ["manual"],

@@ -1,3 +1,4 @@
+load("//tools:version.bzl", "VERSION")
 load("//tools/cc:defs.bzl", "cc_library", "cc_test")
 
 cc_library(
@@ -84,6 +85,7 @@ cc_library(
     srcs = ["command_line.cc"],
     hdrs = ["command_line.h"],
     copts = ["-O0"],
+    local_defines = ['RUNNEL_VERSION=\\"%s\\"' % VERSION],
     visibility = ["//tools:__subpackages__"],
     deps = [
         ":commands",

@@ -25,6 +25,7 @@ class CommandLine {
  public:
   CommandLine() {
     app_.require_subcommand(1);
+    app_.set_version_flag("--version", "runnel " RUNNEL_VERSION);
     app_.footer("Exit status: 0 on success, 1 on failure, 2 for a mistake in the command line.");
     app_.failure_message([](const CLI::App*, const CLI::Error& error) {
       return "runnel: " + std::string(error.what()) + "\nTry --help.\n";

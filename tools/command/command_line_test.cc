@@ -54,6 +54,10 @@ TEST_F(CommandTest, HelpListsTheCommandsAndTheirFlags) {
   }
 }
 
+TEST_F(CommandTest, TheVersionNeedsNoCommand) {
+  EXPECT_TRUE(Out("--version").starts_with("runnel "));
+}
+
 TEST_F(CommandTest, AMistakeInTheCommandLineExitsWithTwo) {
   for (const char* arguments :
        {"", "fly model", "run", "run model --fast", "run model --timeout soon", "extract model"})
