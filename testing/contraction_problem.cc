@@ -20,8 +20,10 @@ Tensor Floats(const Shape& shape, std::mt19937& random) {
   return RandomTensor(DataType::kFloat32, shape, random);
 }
 
-WindowAxis RandomAxis(int64_t longest, bool is_plain_3, std::mt19937& random) {
-  WindowAxis axis = {.size = 3};
+// With `plain_stride` above zero, the window has that stride and three adjacent taps.
+WindowAxis RandomAxis(int64_t longest, int64_t plain_stride, std::mt19937& random) {
+  const bool is_plain_3 = plain_stride > 0;
+  WindowAxis axis = {.size = 3, .stride = plain_stride};
   if (!is_plain_3)
     axis = {.size = Between(1, 4, random),
             .stride = Between(1, 3, random),
@@ -99,17 +101,20 @@ ContractionProblem ContractionProblem::RandomConvolution(Kind kind, std::mt19937
   const bool is_winograd = kind == Kind::kWinograd, is_depthwise = kind == Kind::kDepthwise;
   plan.window.batch = Between(1, 2, random);
   plan.window.spatial_rank = !is_winograd && !is_depthwise && random() % 4 == 0 ? 3 : 2;
+  // Depthwise windows of 3 x 3 over whole vectors of channels have code of their own.
+  const bool is_usual_depthwise = is_depthwise && Coin(random);
+  const int64_t plain_stride = is_winograd ? 1 : is_usual_depthwise ? Between(1, 2, random) : 0;
   Shape image = {plan.window.batch}, filter;
   for (WindowAxis& axis : std::span(plan.window.axes).last(plan.window.spatial_rank)) {
-    axis = RandomAxis(plan.window.spatial_rank == 3 ? 5
-                      : Coin(random)                ? 8
-                                                    : 24,
-                      is_winograd || (is_depthwise && Coin(random)), random);
+    const int64_t longest = plan.window.spatial_rank == 3 ? 5 : Coin(random) ? 8 : 24;
+    axis = RandomAxis(is_usual_depthwise ? 2 * longest : longest, plain_stride, random);
     image.Append(axis.input);
     filter.Append(axis.size);
   }
   const bool has_groups = kind == Kind::kGrouped || (problem.is_transposed_ && random() % 4 == 0);
-  plan.groups = is_depthwise ? Between(2, 70, random) : has_groups ? Between(2, 4, random) : 1;
+  plan.groups = has_groups ? Between(2, 4, random) : 1;
+  if (is_depthwise)
+    plan.groups = is_usual_depthwise ? 16 * Between(1, 4, random) : Between(2, 70, random);
   const auto channels = [&] {
     return is_depthwise  ? 1
            : is_winograd ? 16 * Between(2, 5, random)

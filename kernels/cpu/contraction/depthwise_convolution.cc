@@ -83,6 +83,81 @@ RUNNEL_LOOP void PixelRun(const Problem& p, const float* const* lines, int64_t x
   }
 }
 
+// Short rows are mostly sides, where no run fits. Longer ones are better read in memory's order.
+constexpr int64_t kMostSlidingWidth = 15;
+
+// A 3 x 3 window that slides along a row, for one vector of channels. Its weights stay in
+// registers, and each input is loaded once.
+template <int kBytes>
+class SlidingWindow {
+ public:
+  // A null line is padding.
+  RUNNEL_LOOP SlidingWindow(const Problem& p, const float* const* lines, int64_t width,
+                            int64_t channel)
+      : p_(p), width_(width), bias_(LoadVector<kBytes>(p.bias + channel)) {
+    for (int i = 0; i < 3; ++i) {
+      lines_[i] = (lines[i] != nullptr ? lines[i] : p.zeros) + channel;
+      steps_[i] = lines[i] != nullptr ? p.channels : 0;
+      for (int j = 0; j < 3; ++j)
+        weights_[j][i] = LoadVector<kBytes>(p.weights + (3 * i + j) * p.channels + channel);
+    }
+  }
+
+  // Makes `count` outputs, from the window whose first column is `x`.
+  template <int kStride>
+  RUNNEL_LOOP void Slide(int64_t x, int64_t count, float* output) const {
+    Column column = Load(x);
+    V begun = Add(bias_, column, 0), further = {};
+    if constexpr (kStride == 1) {
+      column = Load(++x);
+      further = Add(begun, column, 1);
+      begun = Add(bias_, column, 0);
+    }
+    for (; count > 0; --count, output += p_.channels) {
+      if constexpr (kStride == 2) further = Add(begun, Load(++x), 1);
+      column = Load(++x);
+      StoreVector(output, p_.stage.template Clamp<float>(Add(further, column, 2)));
+      if constexpr (kStride == 1) further = Add(begun, column, 1);
+      begun = Add(bias_, column, 0);
+    }
+  }
+
+ private:
+  using V = Vector<float, kBytes>;
+  struct Column {
+    V rows[3];
+  };
+
+  RUNNEL_LOOP Column Load(int64_t x) const {
+    if (static_cast<uint64_t>(x) >= static_cast<uint64_t>(width_)) return {};
+    return {{LoadVector<kBytes>(lines_[0] + x * steps_[0]),
+             LoadVector<kBytes>(lines_[1] + x * steps_[1]),
+             LoadVector<kBytes>(lines_[2] + x * steps_[2])}};
+  }
+
+  RUNNEL_LOOP V Add(V sum, const Column& column, int j) const {
+    for (int i = 0; i < 3; ++i) sum += column.rows[i] * weights_[j][i];
+    return sum;
+  }
+
+  const Problem& p_;
+  const int64_t width_;
+  const V bias_;
+  V weights_[3][3];  // By column.
+  const float* lines_[3];
+  int64_t steps_[3];
+};
+
+template <int kBytes>
+RUNNEL_LOOP void SlideAlongRow(const Problem& p, const float* const* lines, const WindowAxis& width,
+                               float* output) {
+  for (int64_t channel = 0; channel < p.channels; channel += kBytes / sizeof(float)) {
+    const SlidingWindow<kBytes> window(p, lines, width.input, channel);
+    width.stride == 1 ? window.template Slide<1>(width.Start(0), width.output, output + channel)
+                      : window.template Slide<2>(width.Start(0), width.output, output + channel);
+  }
+}
+
 // With kSize zero, the window has any shape; otherwise it is that square.
 template <int kSize>
 struct Rows {
@@ -104,6 +179,11 @@ struct Rows {
       const bool has_runs = kSize == 3 && width.dilation == 1 && width.stride <= 2 &&
                             p.residual == nullptr &&
                             p.channels % (kVectorBytes / sizeof(float)) == 0;
+      if (has_runs && width.output <= kMostSlidingWidth) {
+        SlideAlongRow<kVectorBytes>(p, lines, width, p.output + row * line);
+        p.stage.Finish(p.output + row * line, line);
+        continue;
+      }
       for (int64_t column = 0; column < width.output; ++column) {
         if (has_runs && width.Start(column) >= 0 && column + kRun <= width.output &&
             width.Start(column + kRun - 1) + 3 <= width.input) {

@@ -85,7 +85,7 @@ class Tiles {
       StoreVector(partial[r], sums[r][0]);
       StoreVector(partial[r] + kLanes, sums[r][1]);
     }
-    StorePartial(g_, partial[0], kRows, row, column, block_.end_column - column);
+    StorePartial(partial[0], kRows, row, column, block_.end_column - column);
   }
 
   template <int kRows, int kVectors>
@@ -108,17 +108,26 @@ class Tiles {
     }
   }
 
-  [[gnu::noinline]] static void StorePartial(const GemmOperands& g, const T* sums, int rows,
-                                             int64_t row, int64_t column, int64_t count) {
-    for (int r = 0; r < rows; ++r) {
-      const int64_t start = (row + r) * g.c_stride + column;
-      for (int64_t i = 0; i < count; ++i) {
-        T value = sums[int64_t{r} * kPanelColumns + i];
-        if (g.bias != nullptr) value += static_cast<const T*>(g.bias)[column + i];
-        if (g.residual != nullptr) value += static_cast<const T*>(g.residual)[start + i];
-        static_cast<T*>(g.c)[start + i] = g.stage.Clamp<T>(value);
+  // Stores the first `count` columns of a panel, in ever narrower vectors.
+  template <int kBytes = kVectorBytes>
+  RUNNEL_LOOP void StorePartial(const T* sums, int rows, int64_t row, int64_t column,
+                                int64_t count) const {
+    constexpr int64_t kWidth = kBytes / sizeof(T);
+    if (count >= kWidth) {
+      const OutputStage stage = g_.stage;
+      const T *bias = static_cast<const T*>(g_.bias),
+              *residual = static_cast<const T*>(g_.residual);
+      const auto shift = bias == nullptr ? Vector<T, kBytes>{} : LoadVector<kBytes>(bias + column);
+#pragma clang loop unroll(disable)
+      for (int64_t r = 0; r < rows; ++r) {
+        const int64_t at = (row + r) * g_.c_stride + column;
+        auto value = LoadVector<kBytes>(sums + r * kPanelColumns) + shift;
+        if (residual != nullptr) value += LoadVector<kBytes>(residual + at);
+        StoreVector(static_cast<T*>(g_.c) + at, stage.Clamp<T>(value));
       }
+      sums += kWidth, column += kWidth, count -= kWidth;
     }
+    if constexpr (kWidth > 1) StorePartial<kBytes / 2>(sums, rows, row, column, count);
   }
 
   const GemmOperands& g_;
