@@ -134,11 +134,13 @@ cc_library(
         ":kernel_library",
         ":native_module",
         ":options",
+        ":pool_choice",
         ":race",
         "//common_runtime:float_mode",
         "//compiler/lowering:lower",
         "//compiler/passes:pipeline",
         "//framework:errors",
+        "//framework:parallel",
         "@runnel_absl//absl/status:statusor",
     ],
 )
@@ -237,6 +239,22 @@ cc_test(
         "//framework/ops:standard_ops",
         "//testing:op_trial",
         "//testing:test_model",
+        "@runnel_googletest//:gtest_main",
+    ],
+)
+
+cc_library(
+    name = "pool_choice",
+    srcs = ["pool_choice.cc"],
+    hdrs = ["pool_choice.h"],
+)
+
+cc_test(
+    name = "pool_choice_test",
+    size = "small",
+    srcs = ["pool_choice_test.cc"],
+    deps = [
+        ":pool_choice",
         "@runnel_googletest//:gtest_main",
     ],
 )

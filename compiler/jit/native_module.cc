@@ -30,8 +30,9 @@ NativeCaller::NativeCaller(const NativeModule& module, ir::Library* library)
     table_.push_back(const_cast<void*>(buffer.literal.data()));
   buffers = table_.data();
   parallel_for = [](RunnelCall* call, RunnelTask task, int64_t count) {
-    static_cast<NativeCaller*>(call)->run_->workers->Run(
-        count, [=](int64_t index, int worker) { task(call, index, worker); });
+    auto& self = *static_cast<NativeCaller*>(call);
+    ++self.forks_;
+    self.run_->workers->Run(count, [=](int64_t index, int worker) { task(call, index, worker); });
   };
   call_library = [](RunnelCall* call, int32_t site) -> int32_t {
     auto& self = *static_cast<NativeCaller*>(call);
@@ -91,6 +92,7 @@ absl::Status NativeCaller::Call(RunContext& run, std::span<const int64_t> symbol
     table_[program.results[i]] = results[i].data();
   }
   run_ = &run;
+  forks_ = 0;
   symbols = laid_out_for_.data();
   if (module_.code.entry(this) == 0) return absl::OkStatus();
   return stop_.ok() ? absl::AbortedError("a check has failed")

@@ -37,6 +37,8 @@ class NativeCaller : private RunnelCall {
   // `arguments` are the elements of each, and are not written. A check that fails is ABORTED.
   absl::Status Call(RunContext& run, std::span<const int64_t> symbol_values,
                     std::span<const void* const> arguments, std::span<Tensor> results);
+  // How often the last call's own code handed work to the pool.
+  int64_t forks() const { return forks_; }
 
  private:
   void LayOut(std::span<const int64_t> symbol_values);
@@ -46,6 +48,7 @@ class NativeCaller : private RunnelCall {
   ir::Library* library_;
   RunContext* run_ = nullptr;
   absl::Status stop_;
+  int64_t forks_ = 0;
   std::vector<void*> table_;
   std::vector<Tensor> library_tensors_;
   // These follow from the symbols.

@@ -1,10 +1,12 @@
 #include "compiler/jit/specialization.h"
 
+#include <chrono>
 #include <utility>
 
 #include "common_runtime/float_mode.h"
 #include "compiler/passes/pipeline.h"
 #include "framework/errors.h"
+#include "framework/parallel.h"
 
 namespace runnel::jit {
 
@@ -39,7 +41,34 @@ absl::StatusOr<std::shared_ptr<const Specialization>> Specialization::Compile(
 
 SpecializedCaller::SpecializedCaller(std::shared_ptr<const Specialization> specialization)
     : specialization_(std::move(specialization)), library_(specialization_->lowered.callees) {
-  if (specialization_->native.has_value()) caller_.emplace(*specialization_->native, &library_);
+  if (!specialization_->native.has_value()) return;
+  caller_.emplace(*specialization_->native, &library_);
+  // Calls of different sizes cannot be compared.
+  if (specialization_->lowered.signature.is_fixed())
+    pool_ = PoolChoice(specialization_->native->workers);
+}
+
+absl::Status SpecializedCaller::CallNative(RunContext& run, std::vector<Tensor>& outputs) {
+  // The pool's size decides how kernels divide their work, and so their last bits.
+  class CallerOnly final : public Workers {
+   public:
+    explicit CallerOnly(int size) : size_(size) {}
+    int size() const override { return size_; }
+
+   private:
+    int size_;
+  };
+  const PoolChoice::Turn turn = pool_.Next();
+  std::optional<CallerOnly> alone;
+  std::optional<RunContext> own;
+  if (!turn.uses_pool) own.emplace(run).workers = &alone.emplace(run.workers->size());
+  RunContext& context = own.has_value() ? *own : run;
+  library_.set_run(context);
+  if (!turn.is_timed) return caller_->Call(context, symbols_, arguments_, outputs);
+  const auto start = std::chrono::steady_clock::now();
+  RETURN_IF_ERROR(caller_->Call(context, symbols_, arguments_, outputs));
+  pool_.Record(std::chrono::steady_clock::now() - start, caller_->forks());
+  return absl::OkStatus();
 }
 
 absl::Status SpecializedCaller::Call(Way way, RunContext& run, std::span<const Tensor> tensors,
@@ -50,10 +79,9 @@ absl::Status SpecializedCaller::Call(Way way, RunContext& run, std::span<const T
   outputs.resize(std::ranges::count_if(lowered.results,
                                        [](const auto& source) { return !source.has_value(); }) +
                  lowered.written.size());
-  library_.set_run(run);
   RETURN_IF_ERROR(way == Way::kDevice
                       ? specialization_->device->Call(run, symbols_, arguments_, outputs)
-                      : caller_->Call(run, symbols_, arguments_, outputs));
+                      : CallNative(run, outputs));
   for (int i = 0; i < std::ssize(lowered.results); ++i) {
     if (const std::optional<lowering::Opaque>& source = lowered.results[i])
       outputs.insert(outputs.begin() + i,

@@ -11,6 +11,7 @@
 #include "compiler/jit/kernel_library.h"
 #include "compiler/jit/native_module.h"
 #include "compiler/jit/options.h"
+#include "compiler/jit/pool_choice.h"
 #include "compiler/jit/race.h"
 #include "compiler/lowering/lower.h"
 
@@ -48,9 +49,12 @@ class SpecializedCaller {
                     std::vector<Tensor>& outputs);
 
  private:
+  absl::Status CallNative(RunContext& run, std::vector<Tensor>& outputs);
+
   std::shared_ptr<const Specialization> specialization_;
   KernelLibrary library_;
   std::optional<NativeCaller> caller_;
+  PoolChoice pool_;
   std::vector<int64_t> symbols_;
   std::vector<const void*> arguments_;
 };
