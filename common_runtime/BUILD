@@ -130,6 +130,7 @@ cc_library(
         "//framework:device",
         "//framework:errors",
         "//framework:function",
+        "//framework:run_context",
         "//framework:variable",
         "@runnel_absl//absl/status:statusor",
     ],

@@ -24,10 +24,9 @@ class Program::LazyFunction final : public PlanSource {
   absl::StatusOr<const Plan*> Get() const override {
     const std::lock_guard lock(program_.mutex_);
     if (plan_ == nullptr) {
-      ASSIGN_OR_RETURN(std::unique_ptr<Region> region,
-                       InstantiateCallee(program_.library_, callee_));
-      ASSIGN_OR_RETURN(plan_, program_.PlanRegion(std::move(region), {program_.options_.device,
-                                                                      program_.options_.optimize}));
+      Draft draft;
+      ASSIGN_OR_RETURN(draft.region, InstantiateCallee(program_.library_, callee_));
+      ASSIGN_OR_RETURN(plan_, program_.PlanRegion(draft, /*variables=*/nullptr, {}));
     }
     return plan_.get();
   }
@@ -41,13 +40,9 @@ class Program::LazyFunction final : public PlanSource {
   mutable std::unique_ptr<Plan> plan_;
 };
 
-void Prepare(Region& region, FunctionLibrary& library, const CompileOptions& options) {
-  Legalizer(library, /*inline_calls=*/options.optimize).Run(region);
-  if (options.optimize) Optimize(region, {library.ops(), *options.device, options.variables});
-}
-
-Program::Program(FunctionLibrary library, const CompileOptions& options)
-    : options_(options), library_(std::move(library)) {}
+Program::Program(std::unique_ptr<Region> region, FunctionLibrary library,
+                 const CompileOptions& options)
+    : options_(options), library_(std::move(library)), draft_{std::move(region)} {}
 
 Program::~Program() {
   for (const std::shared_ptr<LazyFunction>& function : lazy_functions_) function->Forget();
@@ -56,23 +51,41 @@ Program::~Program() {
 absl::StatusOr<std::unique_ptr<Program>> Program::Compile(std::unique_ptr<Region> region,
                                                           FunctionLibrary library,
                                                           const CompileOptions& options) {
-  std::unique_ptr<Program> program(new Program(std::move(library), options));
-  ASSIGN_OR_RETURN(program->plan_, program->PlanRegion(std::move(region), options));
+  auto program = std::make_unique<Program>(std::move(region), std::move(library), options);
+  RETURN_IF_ERROR(program->Advance({}).status());
   return program;
 }
 
-absl::StatusOr<std::unique_ptr<Plan>> Program::PlanRegion(std::unique_ptr<Region> region,
-                                                          const CompileOptions& options) {
-  Prepare(*region, library_, options);
-  Place(*region, *options.device, library_.ops());
+absl::StatusOr<bool> Program::Advance(const RunLimits& limits) {
+  ASSIGN_OR_RETURN(plan_, PlanRegion(draft_, options_.variables, limits));
+  return plan_ != nullptr;
+}
+
+absl::StatusOr<std::unique_ptr<Plan>> Program::PlanRegion(Draft& draft, VariableTable* variables,
+                                                          const RunLimits& limits) {
+  Region& region = *draft.region;
+  if (!std::exchange(draft.is_legalized, true)) {
+    Legalizer(library_, /*inline_calls=*/options_.optimize).Run(region);
+    if (!limits.Check().ok()) return nullptr;
+  }
+  RETURN_IF_ERROR(region.status);
+  bool has_paused = false;
+  const PassContext context = {library_.ops(), *options_.device, variables,
+                               [&] { return has_paused = has_paused || !limits.Check().ok(); }};
+  while (options_.optimize && draft.stages_done < OptimizerStages().size()) {
+    OptimizerStages()[draft.stages_done](region, context);
+    if (!has_paused) ++draft.stages_done;
+    if (context.should_pause()) return nullptr;
+  }
+  Place(region, *options_.device, library_.ops());
   const auto lazy = [&](const Callee& callee) -> std::shared_ptr<const PlanSource> {
     for (const std::shared_ptr<LazyFunction>& function : lazy_functions_) {
       if (function->Is(callee)) return function;
     }
     return lazy_functions_.emplace_back(std::make_shared<LazyFunction>(*this, callee));
   };
-  ASSIGN_OR_RETURN(std::unique_ptr<Plan> plan, BuildPlan(*region, *options.device, lazy));
-  regions_.push_back(std::move(region));
+  ASSIGN_OR_RETURN(std::unique_ptr<Plan> plan, BuildPlan(region, *options_.device, lazy));
+  regions_.push_back(std::move(draft.region));
   return plan;
 }
 

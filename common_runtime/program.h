@@ -11,6 +11,7 @@
 #include "common_runtime/graph/calls.h"
 #include "framework/device.h"
 #include "framework/function.h"
+#include "framework/run_context.h"
 #include "framework/variable.h"
 
 namespace runnel {
@@ -22,31 +23,44 @@ struct CompileOptions {
   VariableTable* variables = nullptr;
 };
 
-// Legalizes `region` and, if the options say so, optimizes it.
-void Prepare(Region& region, FunctionLibrary& library, const CompileOptions& options);
-
-// A region made ready to run, with all that its plan refers to.
+// A region on its way to a plan, and then all that the plan refers to.
 class Program {
  public:
+  // Plans the whole region, however long that takes.
   static absl::StatusOr<std::unique_ptr<Program>> Compile(std::unique_ptr<Region> region,
                                                           FunctionLibrary library,
                                                           const CompileOptions& options);
+
+  // The program has no plan until Advance has made it.
+  Program(std::unique_ptr<Region> region, FunctionLibrary library, const CompileOptions& options);
   ~Program();
+
+  // Plans until the plan is made, which gives true, or `limits` stop it, which gives false. Another
+  // call then goes on from there. Each call makes progress, so that a timeout that is shorter than
+  // planning fails a few runs and not all of them.
+  absl::StatusOr<bool> Advance(const RunLimits& limits);
 
   const Plan& plan() const { return *plan_; }
 
  private:
   class LazyFunction;
 
-  Program(FunctionLibrary library, const CompileOptions& options);
-  absl::StatusOr<std::unique_ptr<Plan>> PlanRegion(std::unique_ptr<Region> region,
-                                                   const CompileOptions& options);
+  struct Draft {
+    std::unique_ptr<Region> region;
+    bool is_legalized = false;
+    size_t stages_done = 0;
+  };
+
+  // Null if `limits` have stopped it.
+  absl::StatusOr<std::unique_ptr<Plan>> PlanRegion(Draft& draft, VariableTable* variables,
+                                                   const RunLimits& limits);
 
   const CompileOptions options_;
   std::mutex mutex_;  // Guards the next three once runs have begun.
   FunctionLibrary library_;
   std::vector<std::unique_ptr<Region>> regions_;
   std::vector<std::shared_ptr<LazyFunction>> lazy_functions_;
+  Draft draft_;
   std::unique_ptr<Plan> plan_;
 };
 

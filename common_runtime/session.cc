@@ -36,6 +36,12 @@ absl::Status Detach(Tensor& output) {
   return absl::OkStatus();
 }
 
+template <typename Entry>
+void KeepFirst(Entry entry, std::vector<Entry>& entries) {
+  entries.insert(entries.begin(), std::move(entry));
+  if (entries.size() > Session::kMaxPlans) entries.pop_back();
+}
+
 }  // namespace
 
 struct Session::Workspace {
@@ -108,16 +114,23 @@ Session::Lease Session::Borrow(const Request& request, std::span<const Tensor> i
   return lease;
 }
 
-absl::StatusOr<Session::Lease> Session::Compile(const Request& request,
-                                                std::span<const Tensor> inputs, bool once) {
-  const std::lock_guard compiling(compile_mutex_);
-  if (Lease lease = Borrow(request, inputs); lease.entry != nullptr) return lease;
+absl::StatusOr<std::shared_ptr<Session::Entry>> Session::BeginPlanning(
+    const Request& request, std::span<const Tensor> inputs, bool once) {
+  const uint64_t epoch = variables_->frozen_epoch();
+  std::erase_if(paused_, [&](const auto& entry) { return entry->frozen_epoch != epoch; });
+  const auto paused = std::ranges::find_if(
+      paused_, [&](const auto& entry) { return entry->Serves(request, inputs); });
+  if (paused != paused_.end() && !once) {
+    std::shared_ptr<Entry> resumed = std::move(*paused);
+    paused_.erase(paused);
+    return resumed;
+  }
   auto entry = std::make_shared<Entry>();
   entry->feeds.assign(request.feeds.begin(), request.feeds.end());
   entry->fetches.assign(request.fetches.begin(), request.fetches.end());
   entry->targets.assign(request.targets.begin(), request.targets.end());
   for (const Tensor& input : inputs) entry->feed_types.push_back(input.dtype());
-  entry->frozen_epoch = variables_->frozen_epoch();
+  entry->frozen_epoch = epoch;
 
   ASSIGN_OR_RETURN(std::unique_ptr<Region> region, Cut(request, entry->feed_types));
   for (const Node* argument : region->arguments) {
@@ -129,18 +142,35 @@ absl::StatusOr<Session::Lease> Session::Compile(const Request& request,
   for (Node* argument : region->arguments) {
     if (!entry->trusts_shapes) argument->attrs.Erase("shape");
   }
-  FunctionLibrary library = graph_->Read().library;
-  ASSIGN_OR_RETURN(entry->program, Program::Compile(std::move(region), std::move(library),
-                                                    {options_.device, options_.optimize && !once,
-                                                     variables_.get()}));
-  if (!once && options_.compiler != nullptr)
+  entry->program = std::make_shared<Program>(
+      std::move(region), graph_->Read().library,
+      CompileOptions{options_.device, options_.optimize && !once, variables_.get()});
+  return entry;
+}
+
+absl::StatusOr<Session::Lease> Session::Compile(const Request& request,
+                                                std::span<const Tensor> inputs,
+                                                const RunOptions& options) {
+  constexpr std::chrono::milliseconds kPollInterval{2};
+  std::unique_lock compiling(compile_mutex_, std::defer_lock);
+  while (!compiling.try_lock_for(kPollInterval))
+    RETURN_IF_ERROR(WithContext(options.limits.Check(), "while another run was planning"));
+  if (Lease lease = Borrow(request, inputs); lease.entry != nullptr) return lease;
+  ASSIGN_OR_RETURN(std::shared_ptr<Entry> entry, BeginPlanning(request, inputs, options.once));
+  for (bool is_planned = false; !is_planned;) {
+    ASSIGN_OR_RETURN(is_planned, entry->program->Advance(options.limits));
+    if (const absl::Status stop = options.limits.Check(); !is_planned && !stop.ok()) {
+      if (options.once) return stop;
+      KeepFirst(std::move(entry), paused_);
+      return WithContext(stop, "while planning, which the next such run resumes");
+    }
+  }
+  if (options.once) return Lease{std::move(entry), nullptr};
+  if (options_.compiler != nullptr)
     entry->managed =
         options_.compiler->Manage({entry->program, &entry->program->plan()}, workers_->size());
-  if (!once) {
-    const std::lock_guard lock(mutex_);
-    entries_.insert(entries_.begin(), entry);
-    if (entries_.size() > kMaxPlans) entries_.pop_back();
-  }
+  const std::lock_guard lock(mutex_);
+  KeepFirst(entry, entries_);
   return Lease{std::move(entry), nullptr};
 }
 
@@ -165,8 +195,6 @@ absl::Status Session::Execute(Lease& lease, std::span<const Tensor> inputs,
                     .tracer = options.tracer,
                     .max_call_depth = options_.max_call_depth,
                     .is_deterministic = options_.is_deterministic};
-  if (!run.limits.deadline.has_value() && options_.timeout.count() > 0)
-    run.limits.deadline = DeadlineAfter(options_.timeout);
   for (size_t i = 0; i < inputs.size(); ++i)
     workspace.arguments[i] = Tensor::Borrow(inputs[i].dtype(), inputs[i].shape(), inputs[i].data());
   const int64_t allocations_before = workspace.buffers.allocations();
@@ -191,21 +219,24 @@ absl::StatusOr<std::shared_ptr<const ManagedPlan>> Session::Prepare(
   if (closed_) return absl::CancelledError("the session is closed");
   const Budget::Scope budget(budget_.get());
   const ScopedFloatMode float_mode;
-  ASSIGN_OR_RETURN(const Lease lease, Compile(request, inputs, /*once=*/false));
+  ASSIGN_OR_RETURN(const Lease lease, Compile(request, inputs, {}));
   RunContext run = {.variables = variables_.get()};
   if (lease.entry->managed != nullptr) RETURN_IF_ERROR(lease.entry->managed->Prepare(run, inputs));
   return lease.entry->managed;
 }
 
 absl::Status Session::Run(const Request& request, std::span<const Tensor> inputs,
-                          std::span<Tensor> outputs, const RunOptions& options) {
+                          std::span<Tensor> outputs, const RunOptions& given) {
   if (closed_) return absl::CancelledError("the session is closed");
+  RunOptions options = given;
+  if (!options.limits.deadline.has_value() && options_.timeout.count() > 0)
+    options.limits.deadline = DeadlineAfter(options_.timeout);
   const ThreadPool::Caller caller;
   const Budget::Scope budget(budget_.get());
   const ScopedFloatMode float_mode;
   Lease lease = Borrow(request, inputs);
   if (lease.entry == nullptr) {
-    ASSIGN_OR_RETURN(lease, Compile(request, inputs, options.once));
+    ASSIGN_OR_RETURN(lease, Compile(request, inputs, options));
   }
   absl::Status status = Execute(lease, inputs, outputs, options);
   const std::lock_guard lock(mutex_);

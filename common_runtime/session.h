@@ -63,16 +63,17 @@ class Session {
   ~Session();
 
   // `inputs` go with the request's feeds, and are neither written nor referred to afterwards.
-  // `outputs` go with its fetches; each is in host memory that nothing else shares.
+  // `outputs` go with its fetches; each is in host memory that nothing else shares. The limits
+  // cover planning too, and the next run of the same request resumes any that they stop.
   absl::Status Run(const Request& request, std::span<const Tensor> inputs,
-                   std::span<Tensor> outputs, const RunOptions& options = {});
+                   std::span<Tensor> outputs, const RunOptions& given = {});
 
   // Plans and compiles for a run with inputs like these, but runs nothing. Returns what looks after
   // the plan, or null if no compiler does.
   absl::StatusOr<std::shared_ptr<const ManagedPlan>> Prepare(const Request& request,
                                                              std::span<const Tensor> inputs);
 
-  // Later runs fail. Those that have begun go on.
+  // Later runs fail. To stop those that have begun, set the flag in their limits.
   void Close();
 
   const ModelGraph& graph() const { return *graph_; }
@@ -88,7 +89,10 @@ class Session {
   };
 
   Lease Borrow(const Request& request, std::span<const Tensor> inputs);
-  absl::StatusOr<Lease> Compile(const Request& request, std::span<const Tensor> inputs, bool once);
+  absl::StatusOr<std::shared_ptr<Entry>> BeginPlanning(const Request& request,
+                                                       std::span<const Tensor> inputs, bool once);
+  absl::StatusOr<Lease> Compile(const Request& request, std::span<const Tensor> inputs,
+                                const RunOptions& options);
   absl::Status Execute(Lease& lease, std::span<const Tensor> inputs, std::span<Tensor> outputs,
                        const RunOptions& options);
 
@@ -100,8 +104,10 @@ class Session {
   const std::shared_ptr<ResourceTable> resources_;
   ResidentWeights weights_;
   std::atomic<bool> closed_ = false;
-  std::mutex compile_mutex_;  // Keeps threads that start together from each making the same plan.
-  std::mutex mutex_;          // Guards the entries, and their idle workspaces.
+  // Keeps threads that start together from each making the same plan, and guards `paused_`.
+  std::timed_mutex compile_mutex_;
+  std::vector<std::shared_ptr<Entry>> paused_;  // Those whose planning a run's limits have stopped.
+  std::mutex mutex_;                            // Guards the entries, and their idle workspaces.
   std::vector<std::shared_ptr<Entry>> entries_;  // The most recently used first.
 };
 

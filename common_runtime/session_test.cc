@@ -109,6 +109,53 @@ TEST(SessionTest, StopsWhenAnotherThreadCancelsARunningLoop) {
                Cancelled, "cancelled");
 }
 
+TEST(SessionTest, PlanningStopsAtADeadlineAndLaterRunsFinishIt) {
+  TestModel model(kDense);
+  ASSERT_OK(model.RunTarget("init"));
+  const std::vector<Tensor> inputs = {ParseTensor("float32[1,2]{3,0}")};
+  const RunOptions overdue = {{.deadline = DeadlineAfter(std::chrono::milliseconds(-1))}};
+  int pauses = 0;
+  while (model.Run(inputs, overdue).status().message().starts_with("while planning"))
+    ASSERT_LT(++pauses, 20);
+  EXPECT_GT(pauses, 2);
+  EXPECT_EQ(model.Call({"float32[1,2]{3,0}"}), "float32[1,2]{6 0}");
+}
+
+TEST(SessionTest, APausedPlanSeesAWriteToAVariableThatItHasFrozen) {
+  TestModel model(kDense);
+  ASSERT_OK(model.RunTarget("init"));
+  const std::atomic<bool> cancelled = true;
+  for (int call = 0; call < 4; ++call) {
+    EXPECT_ERROR(model.Run({ParseTensor("float32[1,2]{}")}, {{.cancelled = &cancelled}}), Cancelled,
+                 "while planning");
+  }
+  ASSERT_OK(model.RunTarget("grow"));
+  EXPECT_EQ(model.Call({"float32[1,2]{1,0}"}), "float32[1,2]{2 0}");
+}
+
+TEST(SessionTest, FoldingLargeConstantsPausesAndResumes) {
+  const auto count_pauses = [](const std::string& size) {
+    TestModel model("a = Const float32[" + size + R"(]{2}
+      b = Neg(a)
+      c = Square(b)
+      d = Neg(c)
+      e = Square(d)
+      axis = Const int32[]{0}
+      y = Max(e, axis)
+      return y)");
+    const std::atomic<bool> cancelled = true;
+    int pauses = 0;
+    while (pauses < 50 &&
+           model.Run({}, {{.cancelled = &cancelled}}).status().message().starts_with("while"))
+      ++pauses;
+    EXPECT_EQ(model.Call(), "float32[]{16}");
+    return pauses;
+  };
+  const int large = count_pauses("1048576");
+  EXPECT_GT(large, count_pauses("4"));
+  EXPECT_LT(large, 50);
+}
+
 TEST(SessionTest, FailsOnceClosed) {
   TestModel model(kSpin);
   model.session().Close();

@@ -39,11 +39,16 @@ std::vector<Tensor> Fold(const Node& node, const Device& device) {
 }  // namespace
 
 void FoldConstants(Region& region, const PassContext& context) {
+  // The pass folds this many elements before it pauses, so that a short timeout cannot starve it.
+  constexpr int64_t kLeastProgress = 1 << 20;
+  int64_t folded_elements = 0;
   Replacements replacements;
   for (Node* node : region.graph.nodes()) {
     for (Edge& input : node->inputs) input = replacements.Resolve(input);
     if (!IsFoldable(*node) || ConstantValue(node->output()) != nullptr) continue;
+    if (folded_elements >= kLeastProgress && context.should_pause()) continue;
     const std::vector<Tensor> values = Fold(*node, context.device);
+    for (const Tensor& value : values) folded_elements += value.size();
     GraphBuilder builder(region.graph, context.ops, node);
     if (values.size() == 1) builder.RewriteAsConstant(*node, values[0]);
     if (values.size() <= 1) continue;

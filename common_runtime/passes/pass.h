@@ -1,6 +1,8 @@
 #ifndef RUNNEL_COMMON_RUNTIME_PASSES_PASS_H_
 #define RUNNEL_COMMON_RUNTIME_PASSES_PASS_H_
 
+#include <functional>
+
 #include "framework/device.h"
 #include "framework/graph.h"
 #include "framework/op_def.h"
@@ -16,6 +18,9 @@ struct PassContext {
   const OpRegistry& ops;
   const Device& device;
   VariableTable* variables = nullptr;
+  // A pass whose cost the size of the graph does not bound asks this now and then. If the answer is
+  // true, it may return early, and its stage is run again when planning resumes.
+  std::function<bool()> should_pause = [] { return false; };
 };
 
 using Pass = void (*)(Region&, const PassContext&);

@@ -71,6 +71,29 @@ void Fold(Region& region, const PassContext& context) {
              SinkConstants});
 }
 
+template <Pass kPass>
+void AcrossRegions(Region& region, const PassContext& context) {
+  kPass(region, context);
+  ForEachRegion(region, Prune);
+}
+
+void Hoist(Region& region, const PassContext& context) {
+  InsideOut(region, context, {RemoveIdentities, HoistInvariants, InlineKnownCalls});
+}
+
+void RewriteArithmetic(Region& region, const PassContext& context) {
+  OutsideIn(region, context, {MergeCommonSubexpressions, FoldPadding, FoldBatchNorm});
+}
+
+void RewriteForDevice(Region& region, const PassContext& context) {
+  ForEachRegion(region, [&](Region& current) {
+    for (const GraphRewrite rewrite : context.device.rewrites) {
+      rewrite(current, context.ops);
+      Prune(current);
+    }
+  });
+}
+
 }  // namespace
 
 void Specialize(Region& region, const PassContext& context) {
@@ -81,25 +104,25 @@ void Specialize(Region& region, const PassContext& context) {
   InsideOut(region, context, {RemoveIdentities});
 }
 
+std::span<const Pass> OptimizerStages() {
+  static constexpr Pass kStages[] = {
+      Specialize,
+      Fold,
+      AcrossRegions<FoldShapes>,
+      Fold,
+      Hoist,
+      Fold,
+      SimplifyCalls,
+      AcrossRegions<FoldSpaceToBatch>,
+      RewriteArithmetic,
+      RewriteForDevice,
+  };
+  return kStages;
+}
+
 void Optimize(Region& region, const PassContext& context) {
   if (!region.status.ok()) return;
-  Specialize(region, context);
-  Fold(region, context);
-  FoldShapes(region, context);
-  ForEachRegion(region, Prune);
-  Fold(region, context);
-  InsideOut(region, context, {RemoveIdentities, HoistInvariants, InlineKnownCalls});
-  Fold(region, context);
-  SimplifyCalls(region, context);
-  FoldSpaceToBatch(region, context);
-  ForEachRegion(region, Prune);
-  OutsideIn(region, context, {MergeCommonSubexpressions, FoldPadding, FoldBatchNorm});
-  ForEachRegion(region, [&](Region& current) {
-    for (const GraphRewrite rewrite : context.device.rewrites) {
-      rewrite(current, context.ops);
-      Prune(current);
-    }
-  });
+  for (const Pass stage : OptimizerStages()) stage(region, context);
 }
 
 }  // namespace runnel
