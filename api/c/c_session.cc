@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <atomic>
 #include <memory>
 #include <string>
 #include <vector>
@@ -19,6 +20,8 @@
 struct TF_Session {
   std::shared_ptr<runnel::ClientGraph> graph;
   std::unique_ptr<runnel::Session> session;
+  // Every run has this as the flag of its limits, so that closing the session cancels it.
+  std::unique_ptr<std::atomic<bool>> is_closed = std::make_unique<std::atomic<bool>>(false);
 };
 
 namespace runnel {
@@ -107,7 +110,8 @@ void TF_SessionRun(TF_Session* session, const TF_Buffer* run_options, const TF_O
         return runnel::InvalidArgument("the tensor for '%s' is null", feeds[i].name());
       ASSIGN_OR_RETURN(values[i], runnel::FromC(*input_values[i]));
     }
-    ASSIGN_OR_RETURN(const runnel::RunOptions options, runnel::ParseOptions(run_options));
+    ASSIGN_OR_RETURN(runnel::RunOptions options, runnel::ParseOptions(run_options));
+    options.limits.cancelled = session->is_closed.get();
     RETURN_IF_ERROR(session->session->Run({feeds, fetches, nodes}, values, results, options));
     return runnel::HandOver(results, output_values);
   });
@@ -120,7 +124,9 @@ TF_DeviceList* TF_SessionListDevices(TF_Session* session, TF_Status* status) {
 
 void TF_CloseSession(TF_Session* session, TF_Status* status) {
   runnel::Report(status, [&] {
-    if (session != nullptr) session->session->Close();
+    if (session == nullptr) return absl::OkStatus();
+    *session->is_closed = true;
+    session->session->Close();
     return absl::OkStatus();
   });
 }

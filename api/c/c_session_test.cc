@@ -1,4 +1,8 @@
+#include <atomic>
+#include <thread>
+
 #include "api/c/c_api_fixture.h"
+#include "runnel/c_api.h"
 
 namespace runnel {
 namespace {
@@ -81,6 +85,38 @@ TEST_F(CApiTest, HonoursTheTimeoutOfARunAndOfASession) {
   session_ = TF_NewSession(graph_, options_, status_);
   Run(Output("n"), one, Output("spin"));
   EXPECT_ERROR(Outcome(), DeadlineExceeded, "timeout");
+}
+
+TEST_F(CApiTest, ClosingTheSessionCancelsARunInProgress) {
+  const std::string spin = R"(
+    function same
+      n = Arg int32
+    return n
+    n = Arg int32
+    text = Const string[]{running}
+    begun = PrintV2(text)
+    y = While(n, ^begun) cond=same body=same
+    return y)";
+  for (const char* jit : {"off", "always"}) {
+    TF_DeleteSession(session_, status_);
+    TF_DeleteGraph(std::exchange(graph_, TF_NewGraph()));
+    Runnel_SetJit(options_, jit);
+    Open(spin);
+    std::atomic<bool> has_begun = false;
+    Runnel_SetLogCallback(
+        [](const char* message, void* flag) {
+          if (message == std::string_view("running")) *static_cast<std::atomic<bool>*>(flag) = true;
+        },
+        &has_begun);
+    std::jthread closer([&] {
+      while (!has_begun) std::this_thread::yield();
+      TF_CloseSession(session_, nullptr);
+    });
+    Run(Output("n"), Int(1), Output("y"));
+    EXPECT_ERROR(Outcome(), Cancelled, "cancelled");
+    has_begun = true;
+    Runnel_SetLogCallback(nullptr, nullptr);
+  }
 }
 
 TEST_F(CApiTest, AGraphMayGrowUnderItsSession) {

@@ -54,6 +54,12 @@ absl::Status CheckDepth(const RunContext& run, const Region& callee) {
   return absl::OkStatus();
 }
 
+// Most runs have a flag that may cancel them, and small steps cannot afford a call to look at it.
+bool MayHaveToStop(const RunLimits& limits) {
+  return limits.deadline.has_value() ||
+         (limits.cancelled != nullptr && limits.cancelled->load(std::memory_order_relaxed));
+}
+
 // Names the step in an error. Deep recursion keeps only the innermost names.
 absl::Status InStep(const absl::Status& status, const Step& step) {
   constexpr size_t kLongMessage = 1000;
@@ -82,7 +88,7 @@ Frame::Frame(const Plan& plan)
 absl::Status Frame::Call(RunContext& run, std::span<Tensor> arguments, Arguments use,
                          std::span<Tensor> results) {
   RETURN_IF_ERROR(CheckDepth(run, *plan_.region));
-  if (run.limits.any()) RETURN_IF_ERROR(run.limits.Check());
+  if (MayHaveToStop(run.limits)) RETURN_IF_ERROR(run.limits.Check());
   for (size_t i = 0; i < arguments.size(); ++i) {
     const int slot = plan_.arguments[i];
     if (slot == Plan::kUnused) {
@@ -108,7 +114,6 @@ absl::Status Frame::Call(RunContext& run, std::span<Tensor> arguments, Arguments
 }
 
 absl::Status Frame::RunSteps(RunContext& run) {
-  const bool watched = run.limits.any() || run.tracer != nullptr;
   const bool may_group = !run.is_deterministic && run.tracer == nullptr && run.stream == nullptr &&
                          run.workers->size() > 1;
   for (size_t index = 0; index < steps_.size(); ++index) {
@@ -118,6 +123,7 @@ absl::Status Frame::RunSteps(RunContext& run) {
       index += step->group_size - 1;
       step = &plan_.steps[index];
     } else if (step->liveness == Step::Liveness::kAlways || IsLive(index)) {
+      const bool watched = run.tracer != nullptr || MayHaveToStop(run.limits);
       const absl::Status status = watched ? RunWatchedStep(index, run) : steps_[index].Run(run);
       if (!status.ok()) [[unlikely]]
         return InStep(status, *step);
