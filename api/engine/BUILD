@@ -1,4 +1,4 @@
-load("//tools/cc:defs.bzl", "cc_library")
+load("//tools/cc:defs.bzl", "cc_library", "cc_test")
 load("//tools/cuda:defs.bzl", "cuda_library")
 
 cc_library(
@@ -188,5 +188,16 @@ cc_library(
         "@runnel_absl//absl/status:statusor",
         "@runnel_absl//absl/strings",
         "@runnel_re2",
+    ],
+)
+
+cc_test(
+    name = "settings_test",
+    size = "small",
+    srcs = ["settings_test.cc"],
+    deps = [
+        ":settings",
+        "//testing:expect",
+        "@runnel_googletest//:gtest_main",
     ],
 )

@@ -1,5 +1,6 @@
 #include "api/engine/settings.h"
 
+#include <algorithm>
 #include <cstdlib>
 #include <map>
 #include <mutex>
@@ -44,6 +45,22 @@ absl::StatusOr<int64_t> Number(std::optional<int64_t> given, const char* variabl
                            most);
   }
   return number;
+}
+
+// TensorFlow takes a value that is not a positive number for no value.
+int TensorFlowThreads() {
+  const char* text = FromEnvironment("TF_NUM_INTRAOP_THREADS");
+  int threads = 0;
+  if (text == nullptr || !absl::SimpleAtoi(text, &threads)) return 0;
+  return std::clamp(threads, 0, ThreadPool::kMaxSize);
+}
+
+absl::StatusOr<bool> ChooseDeterminism(const Settings& settings) {
+  if (settings.deterministic.has_value() || FromEnvironment("RUNNEL_DETERMINISTIC") != nullptr)
+    return Switch(settings.deterministic, "RUNNEL_DETERMINISTIC", false);
+  ASSIGN_OR_RETURN(const bool of_ops, Switch({}, "TF_DETERMINISTIC_OPS", false));
+  ASSIGN_OR_RETURN(const bool of_cudnn, Switch({}, "TF_CUDNN_DETERMINISTIC", false));
+  return of_ops || of_cudnn;
 }
 
 absl::Status ChooseLimits(const Settings& settings, SessionOptions& options) {
@@ -135,13 +152,12 @@ const Device& CpuDevice() {
 
 absl::StatusOr<SessionOptions> MakeSessionOptions(const Settings& settings) {
   SessionOptions options;
-  ASSIGN_OR_RETURN(options.threads,
-                   Number(settings.threads, "RUNNEL_THREADS", 0, 0, ThreadPool::kMaxSize));
+  ASSIGN_OR_RETURN(options.threads, Number(settings.threads, "RUNNEL_THREADS", TensorFlowThreads(),
+                                           0, ThreadPool::kMaxSize));
   RETURN_IF_ERROR(ChooseLimits(settings, options));
   ASSIGN_OR_RETURN(options.optimize, Switch(settings.optimize, "RUNNEL_OPTIMIZE", true));
   ASSIGN_OR_RETURN(options.device, ChooseDevice(settings));
-  ASSIGN_OR_RETURN(options.is_deterministic,
-                   Switch(settings.deterministic, "RUNNEL_DETERMINISTIC", false));
+  ASSIGN_OR_RETURN(options.is_deterministic, ChooseDeterminism(settings));
   const char* folder = FromEnvironment("RUNNEL_ALLOWED_FOLDER");
   options.files.allowed_folder = settings.allowed_folder.value_or(folder == nullptr ? "" : folder);
   ASSIGN_OR_RETURN(options.compiler, ChooseCompiler(settings, options));

@@ -11,7 +11,7 @@
 namespace runnel {
 
 // What a user can choose. Whatever is not set comes from the RUNNEL_ environment variable of that
-// name, and otherwise has its default.
+// name, then from TensorFlow's variable for the same thing, and otherwise has its default.
 struct Settings {
   std::optional<int> threads = {};
   std::optional<bool> onednn = {};

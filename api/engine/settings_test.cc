@@ -1,0 +1,49 @@
+#include "api/engine/settings.h"
+
+#include <cstdlib>
+
+#include "testing/expect.h"
+
+namespace runnel {
+namespace {
+
+class SettingsTest : public testing::Test {
+ protected:
+  void SetUp() override {
+    for (const char* name : {"RUNNEL_THREADS", "RUNNEL_DETERMINISTIC", "TF_NUM_INTRAOP_THREADS",
+                             "TF_DETERMINISTIC_OPS", "TF_CUDNN_DETERMINISTIC"})
+      unsetenv(name);
+  }
+};
+
+TEST_F(SettingsTest, TakesTensorFlowsThreadsUnlessRunnelsAreSet) {
+  setenv("TF_NUM_INTRAOP_THREADS", "3", 1);
+  EXPECT_EQ(MakeSessionOptions({})->threads, 3);
+  setenv("RUNNEL_THREADS", "5", 1);
+  EXPECT_EQ(MakeSessionOptions({})->threads, 5);
+  EXPECT_EQ(MakeSessionOptions({.threads = 7})->threads, 7);
+}
+
+TEST_F(SettingsTest, IgnoresAThreadCountThatTensorFlowIgnores) {
+  for (const char* text : {"many", "-1", "0"}) {
+    setenv("TF_NUM_INTRAOP_THREADS", text, 1);
+    EXPECT_EQ(MakeSessionOptions({})->threads, 0) << text;
+  }
+}
+
+TEST_F(SettingsTest, TakesTensorFlowsDeterminismUnlessRunnelsIsSet) {
+  EXPECT_FALSE(MakeSessionOptions({})->is_deterministic);
+  for (const char* name : {"TF_DETERMINISTIC_OPS", "TF_CUDNN_DETERMINISTIC"}) {
+    SetUp();
+    setenv(name, "true", 1);
+    EXPECT_TRUE(MakeSessionOptions({})->is_deterministic);
+    EXPECT_FALSE(MakeSessionOptions({.deterministic = false})->is_deterministic);
+    setenv(name, "maybe", 1);
+    EXPECT_ERROR(MakeSessionOptions({}), InvalidArgument, name);
+    setenv("RUNNEL_DETERMINISTIC", "0", 1);
+    EXPECT_FALSE(MakeSessionOptions({})->is_deterministic);
+  }
+}
+
+}  // namespace
+}  // namespace runnel
