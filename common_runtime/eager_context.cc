@@ -74,9 +74,10 @@ std::shared_ptr<const OpDef> EagerContext::FindOp(std::string_view name) const {
   return {std::shared_ptr<void>(), library_.ops().Find(name)};
 }
 
-void EagerContext::ForgetPlans() {
+void EagerContext::ClearCaches() {
   const std::lock_guard lock(mutex_);
   calls_.clear();
+  options_.resources->Forget(ResourceTable::Kind::kRandomStream);
 }
 
 absl::StatusOr<std::shared_ptr<EagerContext::Call>> EagerContext::FindOrMakeCall(

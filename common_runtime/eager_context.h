@@ -33,7 +33,8 @@ class EagerContext {
   // outputs than `room`.
   absl::StatusOr<std::vector<Tensor>> Execute(const std::string& op, const AttrMap& attrs,
                                               std::span<const Tensor> inputs, int room);
-  void ForgetPlans();
+  // Drops the plans, and starts each seeded random op from the beginning of its stream.
+  void ClearCaches();
 
   const SessionOptions& options() const { return options_; }
 

@@ -565,12 +565,15 @@ cc_library(
     srcs = ["file_access.cc"],
     hdrs = ["file_access.h"],
     visibility = [
+        "//api:__subpackages__",
         "//common_runtime:__pkg__",
+        "//common_runtime/formats:__pkg__",
         "//kernels/common:__pkg__",
         "//kernels/cpu:__subpackages__",
     ],
     deps = [
-        "@runnel_absl//absl/status",
+        ":errors",
+        "@runnel_absl//absl/status:statusor",
         "@runnel_absl//absl/strings",
     ],
 )
@@ -588,9 +591,11 @@ cc_test(
 
 cc_library(
     name = "resource_table",
+    srcs = ["resource_table.cc"],
     hdrs = ["resource_table.h"],
     visibility = [
         "//common_runtime:__pkg__",
+        "//kernels/common:__pkg__",
         "//kernels/cpu:__subpackages__",
     ],
     deps = [

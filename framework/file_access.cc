@@ -8,8 +8,10 @@
 #include <memory>
 #include <vector>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
+#include "framework/errors.h"
 
 namespace runnel {
 
@@ -44,7 +46,8 @@ std::string WithoutLinks(std::string_view path) {
 }
 
 absl::Status Check(std::string_view verb, std::string_view path,
-                   std::initializer_list<std::string_view> folders) {
+                   std::initializer_list<std::string_view> folders,
+                   const std::set<std::string>& link_targets) {
   const auto denied = [&](std::string_view reason) {
     return absl::PermissionDeniedError(
         absl::StrCat("a graph may not ", verb, " '", path, "'", reason,
@@ -54,21 +57,43 @@ absl::Status Check(std::string_view verb, std::string_view path,
     return denied("");
   const std::string real = WithoutLinks(path);
   if (real.empty()) return denied(", whose links cannot be followed");
-  if (std::ranges::none_of(folders,
-                           [&](auto folder) { return IsInside(real, WithoutLinks(folder)); }))
+  if (!link_targets.contains(real) && std::ranges::none_of(folders, [&](auto folder) {
+        return IsInside(real, WithoutLinks(folder));
+      }))
     return denied(absl::StrCat(", which is a link to '", real, "'"));
   return absl::OkStatus();
 }
 
 }  // namespace
 
-absl::Status FileAccess::CheckRead(std::string_view path) const {
-  return is_unrestricted ? absl::OkStatus()
-                         : Check("read", path, {model_folder, linked_folder, allowed_folder});
+absl::StatusOr<std::string> LocalPath(std::string_view path) {
+  const size_t end = path.find("://");
+  const std::string_view scheme = path.substr(0, end);
+  const auto is_of_scheme = [](char c) { return absl::ascii_isalnum(c) || c == '.'; };
+  if (end == std::string_view::npos || end == 0 || !absl::ascii_isalpha(scheme[0]) ||
+      !std::ranges::all_of(scheme, is_of_scheme))
+    return std::string(path);
+  if (scheme != "file") {
+    return Unimplemented("'%s' has the scheme '%s', but Runnel uses only local files; copy it here",
+                         path, scheme);
+  }
+  // TensorFlow ignores the host's name, and decodes no escapes.
+  const size_t start = path.find('/', end + 3);
+  return std::string(start == std::string_view::npos ? "" : path.substr(start));
 }
 
-absl::Status FileAccess::CheckWrite(std::string_view path) const {
-  return is_unrestricted ? absl::OkStatus() : Check("write", path, {allowed_folder});
+absl::StatusOr<std::string> FileAccess::ForReading(std::string_view path) const {
+  ASSIGN_OR_RETURN(std::string local, LocalPath(path));
+  if (!is_unrestricted)
+    RETURN_IF_ERROR(
+        Check("read", local, {model_folder, linked_folder, allowed_folder}, cached_files));
+  return local;
+}
+
+absl::StatusOr<std::string> FileAccess::ForWriting(std::string_view path) const {
+  ASSIGN_OR_RETURN(std::string local, LocalPath(path));
+  if (!is_unrestricted) RETURN_IF_ERROR(Check("write", local, {allowed_folder}, {}));
+  return local;
 }
 
 }  // namespace runnel

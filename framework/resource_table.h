@@ -1,31 +1,50 @@
 #ifndef RUNNEL_FRAMEWORK_RESOURCE_TABLE_H_
 #define RUNNEL_FRAMEWORK_RESOURCE_TABLE_H_
 
+#include <cstdint>
 #include <map>
 #include <memory>
 #include <mutex>
 #include <string>
+#include <utility>
 
 #include "absl/functional/function_ref.h"
 #include "framework/tensor.h"
 
 namespace runnel {
 
-// A session's state other than its variables, such as lookup tables and random streams. It outlives
-// plans and kernels. Thread-safe.
+// The place of one named resource, to which its handles refer. As in TensorFlow, they outlast the
+// resource's destruction, and lead to the next one that is made under that name. Thread-safe.
+class ResourceSlot final : public Object {
+ public:
+  explicit ResourceSlot(std::string name) : name_(std::move(name)) {}
+
+  const std::string& name() const { return name_; }
+  // Null if the resource has been destroyed, or has not been made.
+  ObjectRef Get() const;
+  // `create` runs under the slot's lock, and may give null.
+  ObjectRef GetOrCreate(absl::FunctionRef<ObjectRef()> create);
+  // Returns whether there was a resource. It is freed once the ops that are using it have ended.
+  bool Destroy();
+
+ private:
+  const std::string name_;
+  mutable std::mutex mutex_;
+  ObjectRef resource_;
+};
+
+// A session's state other than its variables. It outlives plans and kernels. Thread-safe.
 class ResourceTable {
  public:
-  // `key` should begin with the kind of resource. `create` runs under the table's lock.
-  ObjectRef FindOrCreate(const std::string& key, absl::FunctionRef<ObjectRef()> create) {
-    const std::lock_guard lock(mutex_);
-    ObjectRef& resource = resources_[key];
-    if (resource == nullptr) resource = create();
-    return resource;
-  }
+  enum class Kind : uint8_t { kLookupTable, kRandomStream };
+
+  std::shared_ptr<ResourceSlot> Slot(Kind kind, const std::string& name);
+  // Later calls of Slot give new slots for this kind. Those that kernels hold are left as they are.
+  void Forget(Kind kind);
 
  private:
   std::mutex mutex_;
-  std::map<std::string, ObjectRef> resources_;
+  std::map<Kind, std::map<std::string, std::shared_ptr<ResourceSlot>>> slots_;
 };
 
 }  // namespace runnel

@@ -44,7 +44,7 @@ TF_DeviceList* TFE_ContextListDevices(TFE_Context* context, TF_Status* status) {
       status, [&] { return TF_DeviceList(context->context.options()); });
 }
 
-void TFE_ContextClearCaches(TFE_Context* context) { context->context.ForgetPlans(); }
+void TFE_ContextClearCaches(TFE_Context* context) { context->context.ClearCaches(); }
 
 void TFE_ContextAddFunction(TFE_Context* context, TF_Function* function, TF_Status* status) {
   Report(status, [&] {

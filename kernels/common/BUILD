@@ -173,6 +173,7 @@ cc_library(
         "//framework:errors",
         "//framework:graph",
         "//framework:kernel_registry",
+        "//framework:resource_table",
         "//framework:variable",
         "//framework:variant",
         "//framework/ops:variable_ops",

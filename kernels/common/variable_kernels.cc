@@ -8,6 +8,7 @@
 #include "framework/errors.h"
 #include "framework/graph.h"
 #include "framework/ops/variable_ops.h"
+#include "framework/resource_table.h"
 #include "framework/variable.h"
 #include "framework/variant.h"
 
@@ -76,12 +77,20 @@ absl::Status Assign(KernelContext& c) {
 }
 
 absl::Status Destroy(KernelContext& c) {
-  ASSIGN_OR_RETURN(Variable * variable, VariableOf(c.input(0)));
-  return variable->Write([&](Tensor& value) {
-    const bool existed = std::exchange(value, Tensor()).has_value();
+  const auto outcome = [&](bool existed, const std::string& name) {
     return existed || c.attr("ignore_lookup_error").boolean()
                ? absl::OkStatus()
-               : NotFound("variable '%s' does not exist", variable->name());
+               : NotFound("resource '%s' does not exist", name);
+  };
+  Object* object = c.input(0).size() == 0 ? nullptr : c.input(0).scalar<ObjectRef>().get();
+  if (object == nullptr) return InvalidArgument("the resource handle refers to nothing");
+  if (auto* slot = dynamic_cast<ResourceSlot*>(object))
+    return outcome(slot->Destroy(), slot->name());
+  auto* variable = dynamic_cast<Variable*>(object);
+  // Any other resource has no name, and goes with its last handle.
+  if (variable == nullptr) return absl::OkStatus();
+  return variable->Write([&](Tensor& value) {
+    return outcome(std::exchange(value, Tensor()).has_value(), variable->name());
   });
 }
 

@@ -11,15 +11,15 @@ namespace runnel {
 namespace {
 
 absl::Status Read(KernelContext& c) {
-  const std::string& path = c.input(0).scalar<std::string>();
-  RETURN_IF_ERROR(c.run().files->CheckRead(path));
+  ASSIGN_OR_RETURN(const std::string path,
+                   c.run().files->ForReading(c.input(0).scalar<std::string>()));
   ASSIGN_OR_RETURN(*c.output(0).data<std::string>(), ReadFile(path));
   return absl::OkStatus();
 }
 
 absl::Status Write(KernelContext& c) {
-  const std::string& path = c.input(0).scalar<std::string>();
-  RETURN_IF_ERROR(c.run().files->CheckWrite(path));
+  ASSIGN_OR_RETURN(const std::string path,
+                   c.run().files->ForWriting(c.input(0).scalar<std::string>()));
   RETURN_IF_ERROR(MakeFolders(FolderOf(path)));
   return WriteFile(path, c.input(1).scalar<std::string>());
 }

@@ -48,27 +48,25 @@ absl::Status AnonymousHandle(KernelContext& c) {
   return absl::OkStatus();
 }
 
-absl::StatusOr<ObjectRef> FindOrMakeTable(KernelContext& c, TableKind kind) {
-  absl::Status status;
-  const ObjectRef table = c.run().resources->FindOrCreate(
-      absl::StrCat("table/", c.attr("container").text(), "/", c.attr("shared_name").text()), [&] {
-        const absl::StatusOr<ObjectRef> made = NewTable(c, kind);
-        status = made.status();
-        return made.value_or(nullptr);
-      });
-  RETURN_IF_ERROR(status);
-  RETURN_IF_ERROR(CheckTypes(static_cast<const LookupTable&>(*table), c.attr("key_dtype").type(),
-                             c.attr("value_dtype").type()));
-  return table;
-}
-
+// Each run makes the table if there is none, since it may have been destroyed after the last.
 template <TableKind kKind>
 absl::Status SharedHandle(KernelContext& c) {
   auto& handle = c.state<Tensor>();
   if (!handle.has_value()) {
-    ASSIGN_OR_RETURN(ObjectRef table, FindOrMakeTable(c, kKind));
-    handle = Tensor::OfObject(DataType::kResource, std::move(table));
+    const std::string name =
+        absl::StrCat(c.attr("container").text(), "/", c.attr("shared_name").text());
+    handle = Tensor::OfObject(DataType::kResource,
+                              c.run().resources->Slot(ResourceTable::Kind::kLookupTable, name));
   }
+  absl::Status status;
+  const ObjectRef table = static_cast<ResourceSlot&>(*handle.scalar<ObjectRef>()).GetOrCreate([&] {
+    const absl::StatusOr<ObjectRef> made = NewTable(c, kKind);
+    status = made.status();
+    return made.value_or(nullptr);
+  });
+  RETURN_IF_ERROR(status);
+  RETURN_IF_ERROR(CheckTypes(static_cast<const LookupTable&>(*table), c.attr("key_dtype").type(),
+                             c.attr("value_dtype").type()));
   c.output(0) = handle;
   return absl::OkStatus();
 }
@@ -80,27 +78,32 @@ void RegisterHandles(KernelRegistry& kernels, std::string_view kind) {
 }
 
 template <typename Table = LookupTable>
-absl::StatusOr<Table*> TableOf(const KernelContext& c) {
+absl::StatusOr<std::shared_ptr<Table>> TableOf(const KernelContext& c) {
   const Tensor& handle = c.input(0);
-  Object* object = handle.size() == 1 ? handle.scalar<ObjectRef>().get() : nullptr;
-  if (auto* table = dynamic_cast<Table*>(object)) return table;
+  ObjectRef object = handle.size() == 1 ? handle.scalar<ObjectRef>() : nullptr;
+  if (const auto* slot = dynamic_cast<const ResourceSlot*>(object.get())) {
+    ObjectRef table = slot->Get();
+    if (table == nullptr) return NotFound("table '%s' has been destroyed", slot->name());
+    object = std::move(table);
+  }
+  if (auto table = std::dynamic_pointer_cast<Table>(std::move(object))) return table;
   return InvalidArgument("table_handle does not name a table of the kind that this op works on");
 }
 
 absl::Status Find(KernelContext& c) {
-  ASSIGN_OR_RETURN(const LookupTable* table, TableOf(c));
+  ASSIGN_OR_RETURN(const auto table, TableOf(c));
   ASSIGN_OR_RETURN(c.output(0), table->Find(c.input(1), c.input(2), c.run()));
   return absl::OkStatus();
 }
 
 absl::Status Size(KernelContext& c) {
-  ASSIGN_OR_RETURN(const LookupTable* table, TableOf(c));
+  ASSIGN_OR_RETURN(const auto table, TableOf(c));
   *c.output(0).data<int64_t>() = table->size();
   return absl::OkStatus();
 }
 
 absl::Status Export(KernelContext& c) {
-  ASSIGN_OR_RETURN(const LookupTable* table, TableOf(c));
+  ASSIGN_OR_RETURN(const auto table, TableOf(c));
   RETURN_IF_ERROR(CheckTypes(*table, c.output_dtype(0), c.output_dtype(1)));
   ASSIGN_OR_RETURN(const TableEntries entries, table->Export());
   c.output(0) = entries.keys;
@@ -109,34 +112,34 @@ absl::Status Export(KernelContext& c) {
 }
 
 absl::Status Insert(KernelContext& c) {
-  ASSIGN_OR_RETURN(LookupTable* const table, TableOf(c));
+  ASSIGN_OR_RETURN(const auto table, TableOf(c));
   return table->Insert({c.input(1), c.input(2)});
 }
 
 absl::Status Remove(KernelContext& c) {
-  ASSIGN_OR_RETURN(LookupTable* const table, TableOf(c));
+  ASSIGN_OR_RETURN(const auto table, TableOf(c));
   return table->Remove(c.input(1));
 }
 
 template <typename Table>
 absl::Status Import(KernelContext& c) {
-  ASSIGN_OR_RETURN(LookupTable* const table, TableOf<Table>(c));
+  ASSIGN_OR_RETURN(const auto table, TableOf<Table>(c));
   return table->Import({c.input(1), c.input(2)});
 }
 
 absl::Status InitializeFromFile(KernelContext& c) {
-  ASSIGN_OR_RETURN(LookupTable* const table, TableOf<StaticHashTable>(c));
+  ASSIGN_OR_RETURN(const auto table, TableOf<StaticHashTable>(c));
   const std::string &path = c.input(1).scalar<std::string>(),
                     &delimiter = c.attr("delimiter").text();
   if (delimiter.size() != 1) return InvalidArgument("delimiter '%s' is not one byte", delimiter);
   if (path.empty()) return InvalidArgument("filename is empty");
-  RETURN_IF_ERROR(c.run().files->CheckRead(path));
+  ASSIGN_OR_RETURN(const std::string local, c.run().files->ForReading(path));
   const VocabularyFormat format = {.key_column = c.attr("key_index").integer(),
                                    .value_column = c.attr("value_index").integer(),
                                    .delimiter = delimiter[0],
                                    .lines = c.attr("vocab_size").integer(),
                                    .offset = c.attr("offset").integer()};
-  ASSIGN_OR_RETURN(const TableEntries entries, ReadVocabulary(path, format, table->type()));
+  ASSIGN_OR_RETURN(const TableEntries entries, ReadVocabulary(local, format, table->type()));
   const absl::Status status = table->Import(entries);
   // Nodes that share a table may each initialize it, and the first one wins.
   return table->size() > 0 ? absl::OkStatus() : status;

@@ -99,10 +99,11 @@ Philox ReserveFromOwnStream(KernelContext& c, uint64_t blocks) {
   if (stream == nullptr) {
     const int64_t seed = c.attr("seed").integer(), seed2 = c.attr("seed2").integer();
     // Ops that are run one by one share a site, and differ only in their attributes.
-    stream =
-        c.run().resources->FindOrCreate(absl::StrCat("random stream ", c.attr(kSiteAttr).integer(),
-                                                     " ", seed, " ", seed2, " ", c.output_dtype(0)),
-                                        [&] { return std::make_shared<NodeStream>(seed, seed2); });
+    const std::string name =
+        absl::StrCat(c.attr(kSiteAttr).integer(), " ", seed, " ", seed2, " ", c.output_dtype(0));
+    stream = c.run().resources->Slot(ResourceTable::Kind::kRandomStream, name)->GetOrCreate([&] {
+      return std::make_shared<NodeStream>(seed, seed2);
+    });
   }
   return static_cast<NodeStream&>(*stream).Reserve(blocks);
 }

@@ -26,13 +26,20 @@ absl::Status CheckListing(const KernelContext& c, int tensors) {
                          tensors);
 }
 
+// The local form of a prefix under which the graph may write a checkpoint.
+absl::StatusOr<std::string> WritablePrefix(KernelContext& c, const std::string& prefix) {
+  RETURN_IF_ERROR(c.run().files->ForWriting(IndexPath(prefix)).status());
+  return LocalPath(prefix);
+}
+
 absl::Status Restore(KernelContext& c) {
   RETURN_IF_ERROR(CheckListing(c, c.num_outputs()));
-  RETURN_IF_ERROR(c.run().files->CheckRead(IndexPath(Text(c, 0))));
-  ASSIGN_OR_RETURN(const Checkpoint checkpoint, Checkpoint::Open(Text(c, 0)));
+  ASSIGN_OR_RETURN(const std::string prefix, LocalPath(Text(c, 0)));
+  RETURN_IF_ERROR(c.run().files->ForReading(IndexPath(prefix)).status());
+  ASSIGN_OR_RETURN(const Checkpoint checkpoint, Checkpoint::Open(prefix));
   for (int shard = 0; shard < checkpoint.shards(); ++shard) {
-    const std::string path = ShardPath(Text(c, 0), shard, checkpoint.shards());
-    RETURN_IF_ERROR(c.run().files->CheckRead(path));
+    ASSIGN_OR_RETURN(const std::string path,
+                     c.run().files->ForReading(ShardPath(prefix, shard, checkpoint.shards())));
     RETURN_IF_ERROR(File::Open(path).status());
   }
   const auto restore = [&](int i) -> absl::Status {
@@ -51,23 +58,22 @@ absl::Status Restore(KernelContext& c) {
 absl::Status Save(KernelContext& c) {
   const int tensors = c.num_inputs() - kFirstTensor;
   RETURN_IF_ERROR(CheckListing(c, tensors));
-  RETURN_IF_ERROR(c.run().files->CheckWrite(IndexPath(Text(c, 0))));
+  ASSIGN_OR_RETURN(const std::string prefix, WritablePrefix(c, Text(c, 0)));
   CheckpointWriter writer;
   for (int i = 0; i < tensors; ++i)
     RETURN_IF_ERROR(writer.Add(Text(c, 1, i), c.input(kFirstTensor + i), Text(c, 2, i)));
-  return writer.Write(Text(c, 0));
+  return writer.Write(prefix);
 }
 
 absl::Status Merge(KernelContext& c) {
-  const FileAccess& files = *c.run().files;
-  RETURN_IF_ERROR(files.CheckWrite(IndexPath(Text(c, 1))));
+  ASSIGN_OR_RETURN(const std::string merged, WritablePrefix(c, Text(c, 1)));
   std::vector<std::string> parts;
-  for (const std::string& prefix : c.input(0).flat<std::string>()) {
-    RETURN_IF_ERROR(files.CheckWrite(IndexPath(prefix)));
+  for (const std::string& given : c.input(0).flat<std::string>()) {
+    ASSIGN_OR_RETURN(const std::string prefix, WritablePrefix(c, given));
     if (!c.attr("allow_missing_files").boolean() || Exists(IndexPath(prefix)))
       parts.push_back(prefix);
   }
-  RETURN_IF_ERROR(MergeCheckpoints(parts, Text(c, 1)));
+  RETURN_IF_ERROR(MergeCheckpoints(parts, merged));
   if (c.attr("delete_old_dirs").boolean()) {
     for (const std::string& prefix : parts) RemoveIfEmpty(FolderOf(prefix));
   }

@@ -34,7 +34,7 @@ TFE_Context* TFE_NewContext(const TFE_ContextOptions* options, TF_Status* status
 /* Its handles stay valid. */
 void TFE_DeleteContext(TFE_Context* context);
 TF_DeviceList* TFE_ContextListDevices(TFE_Context* context, TF_Status* status);
-/* Drops the plans and the code of what has run. */
+/* Drops the plans and the code of what has run, and restarts seeded random ops. */
 void TFE_ContextClearCaches(TFE_Context* context);
 /* TFE_NewOp then takes the function's name. */
 void TFE_ContextAddFunction(TFE_Context* context, TF_Function* function, TF_Status* status);
