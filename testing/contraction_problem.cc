@@ -133,8 +133,17 @@ ContractionProblem ContractionProblem::RandomConvolution(Kind kind, std::mt19937
 
 void ContractionProblem::AddEpilogue(std::mt19937& random) {
   using enum Activation;
-  epilogue = {Coin(random), Coin(random),
-              std::array{kNone, kRelu, kRelu6, kLeakyRelu, kElu, kSwish}[random() % 6], 0.25F};
+  epilogue = {
+      .has_bias = Coin(random),
+      .has_normalization = Coin(random),
+      .divides = Coin(random),
+      .has_residual = Coin(random),
+      .activation = std::array{kNone, kRelu, kRelu6, kLeakyRelu, kElu, kSwish}[random() % 6],
+      .alpha = 0.25F};
+  normalization_ = Floats({Epilogue::kNormalizationRows, output_.back()}, random);
+  // Scales stay clear of zero, so that a quotient does not magnify the rounding of its sum.
+  for (float& scale : normalization_.flat<float>().subspan(output_.back(), output_.back()))
+    scale += std::copysign(0.5F, scale);
   bias_ = Floats({output_.back()}, random);
   residual_ = Floats(output_, random);
 }
@@ -191,9 +200,17 @@ Tensor ContractionProblem::Answer() const {
   const std::vector<double> sums = is_convolution_ ? Convolve() : Multiply();
   Tensor answer = Tensor::Allocate(DataType::kFloat32, output_).value();
   for (int64_t i = 0; i < answer.size(); ++i) {
-    const double bias = epilogue.has_bias ? bias_.data<float>()[i % output_.back()] : 0;
-    const double residual = epilogue.has_residual ? residual_.data<float>()[i] : 0;
-    answer.data<float>()[i] = static_cast<float>(Activate(epilogue, sums[i] + bias + residual));
+    const int64_t channels = output_.back(), channel = i % channels;
+    double value = sums[i] + (epilogue.has_bias ? bias_.data<float>()[channel] : 0);
+    if (epilogue.has_normalization) {
+      const float* column = normalization_.data<float>() + channel;
+      const double centred = value - column[Epilogue::kMeanRow * channels],
+                   scale = column[Epilogue::kScaleRow * channels];
+      value = (epilogue.divides ? centred / scale : centred * scale) +
+              column[Epilogue::kOffsetRow * channels];
+    }
+    if (epilogue.has_residual) value += residual_.data<float>()[i];
+    answer.data<float>()[i] = static_cast<float>(Activate(epilogue, value));
   }
   return answer;
 }
@@ -206,7 +223,8 @@ std::string ContractionProblem::Check(Contraction& contraction, Workers& workers
     std::ranges::fill(got.flat<float>(), 1e30F);
     const absl::Status status =
         contraction.Run({&input_, &weights_, epilogue.has_bias ? &bias_ : nullptr,
-                         epilogue.has_residual ? &residual_ : nullptr, &got},
+                         epilogue.has_residual ? &residual_ : nullptr, &got,
+                         epilogue.has_normalization ? &normalization_ : nullptr},
                         workers, buffers);
     const std::string difference = status.ok() ? Difference(got, want, 1e-3) : status.ToString();
     if (!difference.empty())

@@ -38,7 +38,7 @@ class ContractionProblem {
 
   bool is_convolution_ = false, is_transposed_ = false;
   Shape output_;
-  Tensor input_, weights_, bias_, residual_;
+  Tensor input_, weights_, bias_, normalization_, residual_;
 };
 
 }  // namespace runnel

@@ -39,32 +39,6 @@ cc_test(
 )
 
 cc_library(
-    name = "fold_batch_norm",
-    srcs = ["fold_batch_norm.cc"],
-    hdrs = ["fold_batch_norm.h"],
-    deps = [
-        ":pass",
-        ":weighted_ops",
-        "//common_runtime/graph:order",
-        "//framework:graph_builder",
-    ],
-)
-
-cc_test(
-    name = "fold_batch_norm_test",
-    size = "small",
-    srcs = ["fold_batch_norm_test.cc"],
-    deps = [
-        ":fold_batch_norm",
-        "//testing:expect",
-        "//testing:graph_text",
-        "//testing:run_pass",
-        "//testing:test_model",
-        "@runnel_googletest//:gtest_main",
-    ],
-)
-
-cc_library(
     name = "fold_constants",
     srcs = ["fold_constants.cc"],
     hdrs = ["fold_constants.h"],
@@ -303,7 +277,6 @@ cc_library(
     deps = [
         ":call_builder",
         ":common_subexpressions",
-        ":fold_batch_norm",
         ":fold_constants",
         ":fold_padding",
         ":fold_shapes",
@@ -453,16 +426,5 @@ cc_test(
         "//testing:run_pass",
         "//testing:test_model",
         "@runnel_googletest//:gtest_main",
-    ],
-)
-
-cc_library(
-    name = "weighted_ops",
-    srcs = ["weighted_ops.cc"],
-    hdrs = ["weighted_ops.h"],
-    visibility = ["//kernels/contraction:__pkg__"],
-    deps = [
-        "//framework:graph",
-        "//framework:graph_builder",
     ],
 )

@@ -6,7 +6,6 @@
 #include "common_runtime/graph/order.h"
 #include "common_runtime/passes/call_builder.h"
 #include "common_runtime/passes/common_subexpressions.h"
-#include "common_runtime/passes/fold_batch_norm.h"
 #include "common_runtime/passes/fold_constants.h"
 #include "common_runtime/passes/fold_padding.h"
 #include "common_runtime/passes/fold_shapes.h"
@@ -82,7 +81,7 @@ void Hoist(Region& region, const PassContext& context) {
 }
 
 void RewriteArithmetic(Region& region, const PassContext& context) {
-  OutsideIn(region, context, {MergeCommonSubexpressions, FoldPadding, FoldBatchNorm});
+  OutsideIn(region, context, {MergeCommonSubexpressions, FoldPadding});
 }
 
 void RewriteForDevice(Region& region, const PassContext& context) {

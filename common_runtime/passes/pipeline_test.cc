@@ -29,9 +29,9 @@ TEST(PipelineTest, TurnsAnExportedLayerIntoOneStep) {
     return y)"),
             Dedent(R"(
     n0 = Arg
-    n1 = Const float32[2,1]{4 8}
-    n2 = Const float32[1]{0}
-    n3 = _MatMulWithEpilogue(n0, n1, n2) activation="Relu" has_bias=true
+    n1 = Const float32[2,1]{1 2}
+    n2 = Const float32[3,1]{0 4 -0}
+    n3 = _MatMulWithEpilogue(n0, n1, n2) activation="Relu" has_normalization=true
     return n3)"));
 }
 

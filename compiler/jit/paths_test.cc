@@ -239,6 +239,30 @@ TEST(StandAlonePathTest, AgreesOnConvolutionsAndPools) {
   }
 }
 
+TEST(StandAlonePathTest, AgreesOnEpiloguesThatNormalize) {
+  const auto compiler = std::make_shared<PathCompiler>(
+      Path{"alone", Stage::kNative, codegen::Machine::Host(), {}, true});
+  std::mt19937 random(1);
+  const Tensor x = RandomTensor(DataType::kFloat32, {2, 3, 4, 2}, random);
+  for (const char* product :
+       {"w = Const float32[2,2]{1,2,3,4}\np = BatchMatMulV2(x, w)",
+        "w = Const float32[1,1,2,2]{1,2,3,4}\np = Conv2D(x, w) strides=[1,1,1,1] padding=SAME",
+        "w = Const float32[2,1,2,1]{1,2,3,4}\n"
+        "p = DepthwiseConv2dNative(x, w) strides=[1,1,1,1] padding=SAME"}) {
+    for (const char* scaling : {"Mul", "RealDiv"}) {
+      const std::string text = absl::StrFormat(
+          "x = Arg float32\n%s\na = Const float32[2]{0.3,-7}\nb = Const float32[2]{5,2}\n"
+          "q = BiasAdd(p, a)\nr = Sub(q, b)\ns = %s(r, a)\nt = AddV2(s, b)\ny = AddV2(t, "
+          "x)\nreturn y",
+          product, scaling);
+      EXPECT_EQ(Difference(TestModel(text, {.compiler = compiler}).Run({x}),
+                           TestModel(text, {.optimize = false}).Run({x})),
+                "")
+          << text;
+    }
+  }
+}
+
 // Here code is reused for other sizes, and what is declined is split.
 TEST(JitPathTest, AgreesOverManyCalls) {
   for (int i = 0; i < 40; ++i) {

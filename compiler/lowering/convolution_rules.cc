@@ -54,6 +54,9 @@ absl::Status Convolve(Op& op) {
     return CallKernelOverBatch(op, 0);
   for (const Dim& dim : ir::Join({x.dims()[3]}, filter.dims())) op.assume().Pin(dim);
   if (epilogue.has_bias) op.assume().Pin(op.input(2).size());
+  if (epilogue.has_normalization) {
+    for (const Dim& dim : op.input(epilogue.normalization_input()).dims()) op.assume().Pin(dim);
+  }
   const bool is_depthwise =
       plan.groups > 1 && plan.group_inputs() == 1 && plan.window.taps() <= kMostUnrolledTaps;
   const bool is_generated =
@@ -70,6 +73,8 @@ absl::Status Convolve(Op& op) {
                                    Reshape(filter, {depth, plan.out_channels})),
                           dims);
   if (epilogue.has_bias) y = y + BroadcastTo(op.input(2), dims);
+  if (epilogue.has_normalization)
+    y = Normalize(y, op.input(epilogue.normalization_input()), epilogue.divides);
   if (epilogue.has_residual) y = y + Reshape(residual, dims);
   return op.Return(Activate(epilogue.activation, y, epilogue.alpha));
 }

@@ -37,6 +37,10 @@ absl::Status MatMul(Op& op) {
   const Array residual = op.input(op.num_inputs() - 1);
   Dims dims = ir::Join(batch, Dims{m, n});
   if (epilogue.has_bias) op.assume().Equal(n, op.input(2).size());
+  if (epilogue.has_normalization) {
+    op.assume().Equal(Dims{Epilogue::kNormalizationRows, n},
+                      op.input(epilogue.normalization_input()).dims());
+  }
   if (epilogue.has_residual) dims = op.BroadcastDims({dims, residual.dims()});
   if (SuitsKernel(op, plan)) return CallKernel(op, {dims});
 
@@ -44,6 +48,8 @@ absl::Status MatMul(Op& op) {
       BroadcastTo(a, ir::Join(batch, Dims{m, k})),
       ir::Product(b_batch) == 1 ? Reshape(b, {k, n}) : BroadcastTo(b, ir::Join(batch, Dims{k, n})));
   if (epilogue.has_bias) y = y + BroadcastTo(op.input(2), y.dims());
+  if (epilogue.has_normalization)
+    y = Normalize(y, op.input(epilogue.normalization_input()), epilogue.divides);
   if (epilogue.has_residual) y = BroadcastTo(y, dims) + BroadcastTo(residual, dims);
   return op.Return(Activate(epilogue.activation, y, epilogue.alpha));
 }

@@ -24,12 +24,20 @@ OpDef& WithActivationAttrs(OpDef& op) {
 
 absl::Status CheckEpilogue(ShapeContext& c) {
   const bool has_bias = c.attr("has_bias").boolean(),
+             has_normalization = c.attr("has_normalization").boolean(),
              has_residual = c.attr("has_residual").boolean();
-  if (c.num_inputs() != 2 + has_bias + has_residual)
+  if (c.num_inputs() != 2 + has_bias + has_normalization + has_residual)
     return InvalidArgument("the inputs do not match the epilogue");
   if (!c.output(0).has_rank()) return absl::OkStatus();
   if (has_bias && !Compatible(c.input(2), {c.output(0).back()})) {
     return InvalidArgument("bias %v must match the last axis of %v", c.input(2), c.output(0));
+  }
+  if (has_normalization) {
+    const Shape& rows = c.input(2 + has_bias);
+    if (!Compatible(rows, {Epilogue::kNormalizationRows, c.output(0).back()})) {
+      return InvalidArgument("normalization %v must have three rows that match the last axis of %v",
+                             rows, c.output(0));
+    }
   }
   if (has_residual) {
     const Shape& residual = c.input(c.num_inputs() - 1);
@@ -51,6 +59,8 @@ std::string_view ActivationName(Activation activation) {
 Epilogue Epilogue::FromAttrs(const AttrMap& attrs) {
   const auto* name = std::ranges::find(kActivationNames, attrs["activation"].text());
   return {.has_bias = attrs["has_bias"].boolean(),
+          .has_normalization = attrs["has_normalization"].boolean(),
+          .divides = attrs["divides"].boolean(),
           .has_residual = attrs["has_residual"].boolean(),
           .activation = name == kActivationNames.end()
                             ? Activation::kNone
@@ -60,6 +70,8 @@ Epilogue Epilogue::FromAttrs(const AttrMap& attrs) {
 
 void Epilogue::ToAttrs(AttrMap& attrs) const {
   attrs.Set("has_bias", has_bias);
+  attrs.Set("has_normalization", has_normalization);
+  attrs.Set("divides", divides);
   attrs.Set("has_residual", has_residual);
   attrs.Set("activation", std::string(ActivationName(activation)));
   attrs.Set("alpha", alpha);
@@ -78,7 +90,8 @@ void DefineEpilogueOps(OpRegistry& ops) {
     for (const AttrDef& attr : plain.attrs) {
       if (op.FindAttr(attr.name) == nullptr) op.attrs.push_back(attr);
     }
-    WithActivationAttrs(op).Attrs({"has_bias: bool = false", "has_residual: bool = false"});
+    WithActivationAttrs(op).Attrs({"has_bias: bool = false", "has_normalization: bool = false",
+                                   "divides: bool = false", "has_residual: bool = false"});
     op.Shapes([shapes = plain.shape_function](ShapeContext& c) {
       RETURN_IF_ERROR(shapes(c));
       return CheckEpilogue(c);

@@ -26,14 +26,25 @@ enum class Activation : uint8_t {
 // That of the op, where there is one.
 std::string_view ActivationName(Activation activation);
 
-// What follows a matrix product or convolution: activation(product + bias + residual).
-// An op with an epilogue has the plan of its plain form, and after that form's two inputs takes a
-// bias along the last axis, then a residual that broadcasts with the product; each is optional.
+// What follows a matrix product or convolution:
+//
+//   activation(((product + bias) - mean) * scale + offset + residual)
+//
+// Each step rounds by itself, as the ops that it stands for would. An op with an epilogue has the
+// plan of its plain form, and after that form's two inputs takes three optional ones: a bias along
+// the last axis, a normalization whose three rows are the mean, scale and offset along that axis,
+// and a residual that broadcasts with the product.
 struct Epilogue {
+  static constexpr int64_t kMeanRow = 0, kScaleRow = 1, kOffsetRow = 2, kNormalizationRows = 3;
+
   static Epilogue FromAttrs(const AttrMap& attrs);
   void ToAttrs(AttrMap& attrs) const;
 
+  int normalization_input() const { return has_bias ? 3 : 2; }
+
   bool has_bias = false;
+  bool has_normalization = false;
+  bool divides = false;  // The normalization divides by its scale, which rounds differently.
   bool has_residual = false;
   Activation activation = Activation::kNone;
   float alpha = 0;  // LeakyRelu's slope.

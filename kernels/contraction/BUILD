@@ -1,6 +1,19 @@
 load("//tools/cc:defs.bzl", "cc_library", "cc_test")
 
 cc_library(
+    name = "channel_steps",
+    srcs = ["channel_steps.cc"],
+    hdrs = ["channel_steps.h"],
+    deps = [
+        "//framework:errors",
+        "//framework:graph",
+        "//framework:graph_builder",
+        "//framework:tensor",
+        "//framework/ops:epilogue_ops",
+    ],
+)
+
+cc_library(
     name = "contraction",
     hdrs = ["contraction.h"],
     visibility = [
@@ -25,8 +38,8 @@ cc_library(
     hdrs = ["fuse_epilogues.h"],
     visibility = ["//kernels/cpu:__subpackages__"],
     deps = [
+        ":channel_steps",
         "//common_runtime/graph:order",
-        "//common_runtime/passes:weighted_ops",
         "//framework:graph",
         "//framework:graph_builder",
         "//framework/ops:epilogue_ops",
@@ -39,10 +52,12 @@ cc_test(
     srcs = ["fuse_epilogues_test.cc"],
     deps = [
         ":fuse_epilogues",
+        "//framework/ops:epilogue_ops",
         "//testing:expect",
         "//testing:graph_text",
         "//testing:run_pass",
         "//testing:test_model",
+        "@runnel_absl//absl/strings",
         "@runnel_googletest//:gtest_main",
     ],
 )

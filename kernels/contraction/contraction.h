@@ -23,6 +23,7 @@ struct ContractionOperands {
   const Tensor* bias;      // Null unless the epilogue has one.
   const Tensor* residual;  // Likewise.
   Tensor* output;
+  const Tensor* normalization = nullptr;  // Null unless the epilogue has one.
 };
 
 // One product or convolution of fixed, non-empty shapes, ready to run. One thread uses it at a

@@ -1,15 +1,35 @@
 #include "kernels/contraction/fuse_epilogues.h"
 
+#include <algorithm>
 #include <optional>
 #include <vector>
 
 #include "common_runtime/graph/order.h"
-#include "common_runtime/passes/weighted_ops.h"
 #include "framework/graph_builder.h"
 #include "framework/ops/epilogue_ops.h"
+#include "kernels/contraction/channel_steps.h"
 
 namespace runnel {
 namespace {
+
+// The only consumer of `node`, if it has just one edge out, or null.
+Node* SoleConsumer(const Node& node, const std::vector<std::vector<Node*>>& consumers) {
+  if (node.id >= std::ssize(consumers) || consumers[node.id].size() != 1) return nullptr;
+  Node* consumer = consumers[node.id][0];
+  for (const Edge& input : consumer->inputs) {
+    if (input.node == &node) return input.index == 0 ? consumer : nullptr;
+  }
+  return nullptr;
+}
+
+bool UsesOnlyFirstOutput(const Node& node, const std::vector<std::vector<Node*>>& consumers) {
+  return node.num_outputs() == 1 ||
+         std::ranges::all_of(consumers[node.id], [&](const Node* consumer) {
+           return std::ranges::none_of(consumer->inputs, [&](const Edge& input) {
+             return input.node == &node && input.index != 0;
+           });
+         });
+}
 
 std::optional<Activation> ActivationOf(const Node& node) {
   if (node.Is(kActivationOp)) return Epilogue::FromAttrs(node.attrs).activation;
@@ -32,12 +52,10 @@ void Fuse(Node& product, const std::vector<std::vector<Node*>>& consumers, Graph
     last = next;
     next = SoleConsumer(*last, consumers);
   };
-  if (next != nullptr && next->Is("BiasAdd") && next->inputs[0].node == last &&
-      next->attrs["data_format"].text() == "NHWC") {
-    epilogue.has_bias = true;
-    inputs.push_back(next->inputs[1]);
+  ChannelSteps steps(product);
+  while (next != nullptr && UsesOnlyFirstOutput(*next, consumers) && steps.Absorb(*next, *last))
     advance();
-  }
+  steps.AddTo(epilogue, inputs, builder);
   if (next != nullptr && (next->Is("AddV2") || next->Is("Add"))) {
     // A constant term nearly always broadcasts, which the fused kernels are slow at.
     const Edge other = next->inputs[next->inputs[0].node == last ? 1 : 0];

@@ -5,7 +5,8 @@
 
 namespace runnel {
 
-// Folds the bias, residual sum and activation that follow a float32 product or convolution into it.
+// Fuses the bias, normalization, residual sum and activation that follow a float32 product or
+// convolution into it.
 void FuseEpilogues(Region& region, const OpRegistry& ops);
 
 }  // namespace runnel

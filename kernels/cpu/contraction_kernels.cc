@@ -61,8 +61,12 @@ class ContractionKernel final : public EngineKernel {
   absl::Status Run(KernelContext& c) const override {
     const auto& plan = c.plan<Plan>();
     const ContractionOperands operands = {
-        &c.input(kInput), &c.input(1), epilogue_.has_bias ? &c.input(2) : nullptr,
-        epilogue_.has_residual ? &c.input(c.num_inputs() - 1) : nullptr, &c.output(0)};
+        &c.input(kInput),
+        &c.input(1),
+        epilogue_.has_bias ? &c.input(2) : nullptr,
+        epilogue_.has_residual ? &c.input(c.num_inputs() - 1) : nullptr,
+        &c.output(0),
+        epilogue_.has_normalization ? &c.input(epilogue_.normalization_input()) : nullptr};
     const bool has_terms = operands.input->size() > 0 && operands.weights->size() > 0;
     if (has_terms && (operands.residual == nullptr || operands.residual->shape() == plan.output))
       return Contract(c, kMethod, plan, epilogue_, operands);
@@ -80,14 +84,24 @@ class ContractionKernel final : public EngineKernel {
     if (has_terms)
       RETURN_IF_ERROR(Contract(c, kMethod, plan, {},
                                {operands.input, operands.weights, nullptr, nullptr, &*product}));
-    const auto add = [&](const Tensor& term, Tensor& sum) {
-      return RunBinary(FindBinaryLoop("Add", out.dtype()),
-                       BroadcastPlan::Make(sum.shape(), std::array{product->shape(), term.shape()}),
-                       *product, term, sum, c.workers());
+    const auto apply = [&](std::string_view op, const Tensor& operand, Tensor& result) {
+      return RunBinary(
+          FindBinaryLoop(op, out.dtype()),
+          BroadcastPlan::Make(result.shape(), std::array{product->shape(), operand.shape()}),
+          *product, operand, result, c.workers());
     };
-    if (operands.bias != nullptr) RETURN_IF_ERROR(add(*operands.bias, *product));
+    if (operands.bias != nullptr) RETURN_IF_ERROR(apply("Add", *operands.bias, *product));
+    if (operands.normalization != nullptr) {
+      Scratch row(c.buffers());
+      RETURN_IF_ERROR(row.Allocate(out.dtype(), {plan.output.back()}));
+      const std::array steps = {"Sub", epilogue_.divides ? "RealDiv" : "Mul", "Add"};
+      for (int64_t i = 0; i < Epilogue::kNormalizationRows; ++i) {
+        CopyElements(*operands.normalization, i * row->size(), *row, 0, row->size());
+        RETURN_IF_ERROR(apply(steps[i], *row, *product));
+      }
+    }
     if (operands.residual != nullptr) {
-      RETURN_IF_ERROR(add(*operands.residual, out));
+      RETURN_IF_ERROR(apply("Add", *operands.residual, out));
     } else {
       CopyElements(*product, 0, out, 0, out.size());
     }

@@ -22,16 +22,20 @@ template <typename Contract>
 absl::Status WithFinish(const Epilogue& epilogue, const Shape& shape, KernelContext& c,
                         GpuStream& stream, Contract contract) {
   Tensor& out = c.output(0);
-  const float* bias = epilogue.has_bias ? c.input(2).data<float>() : nullptr;
+  Finish finish = {.channels = shape.back(), .divides = epilogue.divides ? 1 : 0};
+  if (epilogue.has_bias) finish.bias = c.input(2).data<float>();
+  if (epilogue.has_normalization)
+    finish.normalization = c.input(epilogue.normalization_input()).data<float>();
   const Tensor* residual = epilogue.has_residual ? &c.input(c.num_inputs() - 1) : nullptr;
   const int64_t activation = IndexOfName(Activations(), ActivationName(epilogue.activation));
   if (residual == nullptr || residual->shape() == shape) {
-    return contract(Finish{bias, residual == nullptr ? nullptr : residual->data<float>(),
-                           shape.back(), activation, epilogue.alpha},
-                    out);
+    if (residual != nullptr) finish.residual = residual->data<float>();
+    finish.activation = activation;
+    finish.alpha = epilogue.alpha;
+    return contract(finish, out);
   }
   ASSIGN_OR_RETURN(Tensor product, stream.Allocate(out.dtype(), shape));
-  RETURN_IF_ERROR(contract(Finish{.bias = bias, .channels = shape.back()}, product));
+  RETURN_IF_ERROR(contract(finish, product));
   RETURN_IF_ERROR(AddOnDevice(product, *residual, out, stream));
   FinishAll({.activation = activation, .alpha = epilogue.alpha}, out.data(), out.size(), stream);
   return absl::OkStatus();

@@ -364,6 +364,24 @@ TEST_F(GpuKernelsTest, EpiloguesKeepNan) {
   }
 }
 
+TEST_F(GpuKernelsTest, EpiloguesNormalize) {
+  for (const char* product :
+       {"_BatchMatMulV2WithEpilogue(a, b, c, d, e)",
+        "_Conv2DWithEpilogue(a, b, c, d, e) strides=[1,1,1,1] padding=SAME"}) {
+    for (const int64_t size : {9, 170}) {
+      for (const char* divides : {"false", "true"}) {
+        for (const Shape& residual : {Shape{1, 1, size, size}, Shape{2, 1, size, 1}}) {
+          Same(absl::StrCat("y = ", product, " has_bias=true has_normalization=true ",
+                            "has_residual=true activation=Relu divides=", divides),
+               {Random(kFloat32, {1, 1, size, size}), Random(kFloat32, {1, 1, size, size}),
+                Random(kFloat32, {size}), WithSpecialValues(Random(kFloat32, {3, size})),
+                Random(kFloat32, residual)});
+        }
+      }
+    }
+  }
+}
+
 TEST_F(GpuKernelsTest, Convolutions) {
   for (int trial = 0; trial < 24; ++trial) {
     const int64_t groups = trial % 3 == 0 ? 2 : 1, inputs = Between(1, 12),

@@ -13,7 +13,10 @@ namespace {
 using Dims = dnnl::memory::dims;
 using Layout = dnnl::memory::desc;
 constexpr auto kFloat = dnnl::memory::data_type::f32;
-constexpr int kResidualArgument = DNNL_ARG_ATTR_MULTIPLE_POST_OP(0) | DNNL_ARG_SRC_1;
+
+int PostOpArgument(int64_t index) {
+  return DNNL_ARG_ATTR_MULTIPLE_POST_OP(static_cast<int>(index)) | DNNL_ARG_SRC_1;
+}
 
 // The layouts of the operands as Runnel holds them.
 struct Layouts {
@@ -25,14 +28,21 @@ struct Layouts {
   }
 
   Layout input, weights, bias, output;
+  Layout channels = {};  // One row of the normalization, with the output's rank.
   int input_argument = DNNL_ARG_SRC, output_argument = DNNL_ARG_DST;
 };
 
-dnnl::primitive_attr Attributes(const Epilogue& epilogue, const Layout& output) {
+dnnl::primitive_attr Attributes(const Epilogue& epilogue, const Layouts& layouts) {
   dnnl::primitive_attr attributes;
   attributes.set_scratchpad_mode(dnnl::scratchpad_mode::user);
   dnnl::post_ops post_ops;
-  if (epilogue.has_residual) post_ops.append_binary(dnnl::algorithm::binary_add, output);
+  using enum dnnl::algorithm;
+  if (epilogue.has_normalization) {
+    for (const dnnl::algorithm step :
+         {binary_sub, epilogue.divides ? binary_div : binary_mul, binary_add})
+      post_ops.append_binary(step, layouts.channels);
+  }
+  if (epilogue.has_residual) post_ops.append_binary(binary_add, layouts.output);
   attributes.set_post_ops(post_ops);
   return attributes;
 }
@@ -42,8 +52,8 @@ std::string NameOf(Layout layout) {
   return {blob.begin(), blob.end()};
 }
 
-// The bias and the residual are the primitive's. The activation is Runnel's own loop, since
-// oneDNN's fused ones turn NaN into a number.
+// The bias, the normalization and the residual are the primitive's. The activation is Runnel's own
+// loop, since oneDNN's fused ones turn NaN into a number.
 class Primitive final : public Contraction {
  public:
   Primitive(const dnnl::primitive_desc& description, const Layouts& layouts,
@@ -78,7 +88,12 @@ class Primitive final : public Contraction {
     Bind(layouts_.input_argument, layouts_.input, operands.input);
     Bind(DNNL_ARG_WEIGHTS, packed_, weights);
     Bind(DNNL_ARG_BIAS, layouts_.bias, operands.bias);
-    Bind(kResidualArgument, layouts_.output, operands.residual);
+    const int64_t rows = operands.normalization != nullptr ? Epilogue::kNormalizationRows : 0;
+    for (int64_t row = 0; row < rows; ++row) {
+      Bind(PostOpArgument(row), layouts_.channels, operands.normalization,
+           row * operands.normalization->dim(1));
+    }
+    Bind(PostOpArgument(rows), layouts_.output, operands.residual);
     Bind(layouts_.output_argument, layouts_.output, operands.output);
     Bind(DNNL_ARG_SCRATCHPAD, scratch_, &*scratch);
     RETURN_IF_ERROR(Execute(primitive_, arguments_, workers));
@@ -88,11 +103,11 @@ class Primitive final : public Contraction {
   }
 
  private:
-  void Bind(int argument, const Layout& layout, const Tensor* tensor) {
+  void Bind(int argument, const Layout& layout, const Tensor* tensor, int64_t first_float = 0) {
     if (tensor == nullptr) return;
     dnnl::memory& memory = arguments_[argument];
     if (!memory) memory = Wrap(layout, *tensor);
-    memory.set_data_handle(const_cast<void*>(tensor->data()));
+    memory.set_data_handle(const_cast<char*>(tensor->data<char>()) + first_float * sizeof(float));
   }
 
   const dnnl::primitive primitive_;
@@ -159,6 +174,9 @@ dnnl::convolution_forward::primitive_desc Forward(const ConvolutionPlan& plan,
   layouts = {window.Input(plan.in_channels), Filter(plan, window),
              options.epilogue.has_bias ? Dense({plan.out_channels}) : Layout(),
              window.Output(plan.out_channels)};
+  Dims channels(layouts.output.get_ndims(), 1);
+  channels[1] = plan.out_channels;
+  layouts.channels = Dense(channels);
   return {OneDnnEngine(),
           dnnl::prop_kind::forward_inference,
           dnnl::algorithm::convolution_direct,
@@ -170,7 +188,7 @@ dnnl::convolution_forward::primitive_desc Forward(const ConvolutionPlan& plan,
           window.gaps,
           window.pad_before,
           window.pad_after,
-          Attributes(options.epilogue, layouts.output)};
+          Attributes(options.epilogue, layouts)};
 }
 
 class Engine final : public ContractionEngine {
@@ -185,10 +203,10 @@ class Engine final : public ContractionEngine {
       bias.push_back(plan.n);
       layouts = {Matrices(plan, 0, plan.m, plan.k, plan.transpose_a),
                  Matrices(plan, 1, plan.k, plan.n, plan.transpose_b),
-                 options.epilogue.has_bias ? Dense(bias) : Layout(), Dense(output)};
-      return dnnl::matmul::primitive_desc(
-          OneDnnEngine(), layouts.input, layouts.WantedWeights(options, false), layouts.bias,
-          layouts.output, Attributes(options.epilogue, layouts.output));
+                 options.epilogue.has_bias ? Dense(bias) : Layout(), Dense(output), Dense(bias)};
+      return dnnl::matmul::primitive_desc(OneDnnEngine(), layouts.input,
+                                          layouts.WantedWeights(options, false), layouts.bias,
+                                          layouts.output, Attributes(options.epilogue, layouts));
     });
   }
 
@@ -204,8 +222,8 @@ class Engine final : public ContractionEngine {
     return Create(options, [&](Layouts& layouts) -> dnnl::primitive_desc {
       const OneDnnWindow window(plan.window);
       const auto forward = Forward(plan, window, options, layouts);
-      layouts = {layouts.output, layouts.weights,   {},
-                 layouts.input,  DNNL_ARG_DIFF_DST, DNNL_ARG_DIFF_SRC};
+      layouts = {layouts.output,    layouts.weights,  {}, layouts.input, {},
+                 DNNL_ARG_DIFF_DST, DNNL_ARG_DIFF_SRC};
       return dnnl::convolution_backward_data::primitive_desc(
           OneDnnEngine(), dnnl::algorithm::convolution_direct, layouts.output,
           layouts.WantedWeights(options, true), layouts.input, window.strides, window.gaps,

@@ -51,6 +51,12 @@ Array Activate(Activation activation, Array x, float alpha) {
   return x;
 }
 
+Array Normalize(Array x, Array rows, bool divides) {
+  const auto row = [&](int64_t index) { return BroadcastTo(Slice(rows, 0, index, 1), x.dims()); };
+  const Array centred = x - row(Epilogue::kMeanRow), scale = row(Epilogue::kScaleRow);
+  return (divides ? centred / scale : centred * scale) + row(Epilogue::kOffsetRow);
+}
+
 Array Selu(Array x) { return 1.0507009873554805 * Relu(x) + 1.7580993408473766 * NegativeExpm1(x); }
 
 Array Softplus(Array x) { return Relu(x) + Apply(kLog1p, {Apply(kExp, {-Apply(kAbs, {x})})}); }

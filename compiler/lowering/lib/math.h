@@ -9,6 +9,8 @@ namespace runnel::lowering {
 // These follow the formulas of the CPU's kernels, so that both round alike.
 
 Array Activate(Activation activation, Array x, float alpha);
+// `rows` is an epilogue's normalization, along the last axis of `x`.
+Array Normalize(Array x, Array rows, bool divides);
 Array Selu(Array x);
 Array Softplus(Array x);
 Array IsFinite(Array x);

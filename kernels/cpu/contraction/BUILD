@@ -98,6 +98,7 @@ cc_library(
     hdrs = ["output_stage.h"],
     deps = [
         "//framework:data_type",
+        "//framework:tensor",
         "//framework/ops:epilogue_ops",
         "//kernels/cpu/simd:dispatch",
         "//kernels/cpu/simd:unary_loops",

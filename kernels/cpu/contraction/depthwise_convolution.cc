@@ -25,7 +25,8 @@ template <int kBytes, int kVectors, int kTaps>
 RUNNEL_LOOP void Channels(const Problem& p, const float* const* pixels, int64_t taps,
                           int64_t channel, int64_t at) {
   constexpr int64_t kLanes = kBytes / sizeof(float);
-  Vector<float, kBytes> sums[kVectors];
+  Vector<float, kBytes> pixel[1][kVectors];
+  auto& sums = pixel[0];
   for (int v = 0; v < kVectors; ++v) sums[v] = LoadVector<kBytes>(p.bias + channel + v * kLanes);
   for (int64_t tap = 0; tap < (kTaps > 0 ? kTaps : taps); ++tap) {
     for (int v = 0; v < kVectors; ++v) {
@@ -33,6 +34,7 @@ RUNNEL_LOOP void Channels(const Problem& p, const float* const* pixels, int64_t 
                  LoadVector<kBytes>(p.weights + tap * p.channels + channel + v * kLanes);
     }
   }
+  p.stage.Normalize<float>(pixel, channel);
   for (int v = 0; v < kVectors; ++v) {
     if (p.residual != nullptr)
       sums[v] += LoadVector<kBytes>(p.residual + at + channel + v * kLanes);
@@ -60,8 +62,8 @@ template <int kBytes, int kStride>
 RUNNEL_LOOP void PixelRun(const Problem& p, const float* const* lines, int64_t x, int64_t at) {
   using V = Vector<float, kBytes>;
   for (int64_t channel = 0; channel < p.channels; channel += kBytes / sizeof(float)) {
-    V sums[kRun];
-    for (V& sum : sums) sum = LoadVector<kBytes>(p.bias + channel);
+    V sums[kRun][1];
+    for (auto& sum : sums) sum[0] = LoadVector<kBytes>(p.bias + channel);
 #pragma clang loop unroll(full)
     for (int64_t i = 0; i < 3; ++i) {
       const float* line = (lines[i] != nullptr ? lines[i] + x * p.channels : p.zeros) + channel;
@@ -74,12 +76,13 @@ RUNNEL_LOOP void PixelRun(const Problem& p, const float* const* lines, int64_t x
         const V pixel = LoadVector<kBytes>(line);
 #pragma clang loop unroll(full)
         for (int k = 0; k < kRun; ++k) {
-          if (const int j = column - k * kStride; j >= 0 && j < 3) sums[k] += pixel * weights[j];
+          if (const int j = column - k * kStride; j >= 0 && j < 3) sums[k][0] += pixel * weights[j];
         }
       }
     }
+    p.stage.Normalize<float>(sums, channel);
     for (int64_t k = 0; k < kRun; ++k)
-      StoreVector(p.output + at + k * p.channels + channel, p.stage.Clamp<float>(sums[k]));
+      StoreVector(p.output + at + k * p.channels + channel, p.stage.Clamp<float>(sums[k][0]));
   }
 }
 
@@ -94,7 +97,7 @@ class SlidingWindow {
   // A null line is padding.
   RUNNEL_LOOP SlidingWindow(const Problem& p, const float* const* lines, int64_t width,
                             int64_t channel)
-      : p_(p), width_(width), bias_(LoadVector<kBytes>(p.bias + channel)) {
+      : p_(p), width_(width), channel_(channel), bias_(LoadVector<kBytes>(p.bias + channel)) {
     for (int i = 0; i < 3; ++i) {
       lines_[i] = (lines[i] != nullptr ? lines[i] : p.zeros) + channel;
       steps_[i] = lines[i] != nullptr ? p.channels : 0;
@@ -116,7 +119,8 @@ class SlidingWindow {
     for (; count > 0; --count, output += p_.channels) {
       if constexpr (kStride == 2) further = Add(begun, Load(++x), 1);
       column = Load(++x);
-      StoreVector(output, p_.stage.template Clamp<float>(Add(further, column, 2)));
+      const V value = p_.stage.template Normalized<float>(Add(further, column, 2), channel_);
+      StoreVector(output, p_.stage.template Clamp<float>(value));
       if constexpr (kStride == 1) further = Add(begun, column, 1);
       begun = Add(bias_, column, 0);
     }
@@ -141,7 +145,7 @@ class SlidingWindow {
   }
 
   const Problem& p_;
-  const int64_t width_;
+  const int64_t width_, channel_;
   const V bias_;
   V weights_[3][3];  // By column.
   const float* lines_[3];
@@ -228,7 +232,7 @@ class DepthwiseConvolution final : public Contraction {
         .residual = operands.residual != nullptr ? operands.residual->data<float>() : nullptr,
         .zeros = zeros_.data(),
         .output = operands.output->data<float>(),
-        .stage = stage_};
+        .stage = stage_.With(operands.normalization)};
     // Twice the arithmetic: the rows mostly lie in the caches of the cores that made them, and one
     // core would have to fetch them.
     const double row_cost =

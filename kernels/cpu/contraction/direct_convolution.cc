@@ -69,6 +69,7 @@ class DirectConvolution final : public Contraction {
       product.row_starts = row_starts_.data<int64_t>();
       gemm_.UsePacked(weights->data<char>() + group * packed_bytes, product);
       product.c = operands.output->data<char>() + group * output_bytes;
+      product.stage = template_.stage.With(operands.normalization, group * plan_.group_outputs());
       if (operands.bias != nullptr)
         product.bias = operands.bias->data<char>() + group * output_bytes;
       if (operands.residual != nullptr)

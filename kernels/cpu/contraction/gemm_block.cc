@@ -89,7 +89,7 @@ class Tiles {
   }
 
   template <int kRows, int kVectors>
-  RUNNEL_LOOP void Store(const V (&sums)[kRows][kVectors], int64_t row, int64_t column) const {
+  RUNNEL_LOOP void Store(V (&sums)[kRows][kVectors], int64_t row, int64_t column) const {
     const OutputStage stage = g_.stage;
     const int64_t stride = g_.c_stride, start = row * stride + column;
     const T *bias = static_cast<const T*>(g_.bias), *residual = static_cast<const T*>(g_.residual);
@@ -99,9 +99,15 @@ class Tiles {
       const V shift =
           bias == nullptr ? V{} : LoadVector<kVectorBytes>(bias + column + int64_t{v} * kLanes);
       RUNNEL_UNROLL
+      for (int r = 0; r < kRows; ++r) sums[r][v] += shift;
+    }
+    stage.Normalize<T>(sums, column);
+    RUNNEL_UNROLL
+    for (int v = 0; v < kVectors; ++v) {
+      RUNNEL_UNROLL
       for (int r = 0; r < kRows; ++r) {
         const int64_t at = start + r * stride + int64_t{v} * kLanes;
-        V value = sums[r][v] + shift;
+        V value = sums[r][v];
         if (residual != nullptr) value += LoadVector<kVectorBytes>(residual + at);
         StoreVector(c + at, stage.Clamp<T>(value));
       }
@@ -121,7 +127,8 @@ class Tiles {
 #pragma clang loop unroll(disable)
       for (int64_t r = 0; r < rows; ++r) {
         const int64_t at = (row + r) * g_.c_stride + column;
-        auto value = LoadVector<kBytes>(sums + r * kPanelColumns) + shift;
+        auto value =
+            stage.Normalized<T>(LoadVector<kBytes>(sums + r * kPanelColumns) + shift, column);
         if (residual != nullptr) value += LoadVector<kBytes>(residual + at);
         StoreVector(static_cast<T*>(g_.c) + at, stage.Clamp<T>(value));
       }
@@ -181,10 +188,12 @@ GemmKernel GemmKernel::For(DataType dtype) {
   const auto columns = [&](Isa isa) {
     return static_cast<int64_t>(size_t{2} * static_cast<size_t>(isa) / ElementSize(dtype));
   };
-  VisitType<float, double>(
-      dtype, [&]<typename T>() { kernel = {Vectorized<BlockLoop<T>>(), columns(ActiveIsa())}; });
-  VisitType<int32_t, int64_t>(
-      dtype, [&]<typename T>() { kernel = {Portable<BlockLoop<T>>(), columns(Isa::kSse2)}; });
+  VisitType<float, double>(dtype, [&]<typename T>() {
+    kernel = {Vectorized<BlockLoop<T>>(), columns(ActiveIsa())};
+  });
+  VisitType<int32_t, int64_t>(dtype, [&]<typename T>() {
+    kernel = {Portable<BlockLoop<T>>(), columns(Isa::kSse2)};
+  });
   return kernel;
 }
 

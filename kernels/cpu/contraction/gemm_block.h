@@ -9,7 +9,7 @@
 
 namespace runnel {
 
-// C = stage(A B + bias + residual). Strides and offsets count elements.
+// C = A B, followed by an epilogue. Strides and offsets count elements.
 //
 // A is read where it lies. A row of it is `depth` dense elements at each of the offsets `taps` from
 // the row's start, which is how a convolution sees its input. B is in panels of a few columns.

@@ -94,6 +94,7 @@ class MatMul final : public Contraction {
       gemm_.UsePacked(b.data<char>() + (index == 0 ? 0 : matrix(1) * gemm_.packed_size()), product);
     }
     product.c = operands.output->data<char>() + output;
+    product.stage = template_.stage.With(operands.normalization);
     if (operands.bias != nullptr) product.bias = operands.bias->data();
     if (operands.residual != nullptr) product.residual = operands.residual->data<char>() + output;
     return product;

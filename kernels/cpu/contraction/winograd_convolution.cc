@@ -153,11 +153,11 @@ class WinogradConvolution final : public Contraction {
         pixels[count++] =
             y < height && x < width ? ((corner.image * height + y) * width + x) * channels : -1;
     }
-    const auto& [input, weights, bias, residual, output] = job.operands;
+    const auto& [input, weights, bias, residual, output, normalization] = job.operands;
     if (!transforms_.output(points, PointStride(channels), pixels,
                             bias != nullptr ? bias->data<float>() : zeros_.data(),
-                            residual != nullptr ? residual->data<float>() : nullptr, stage_,
-                            output->data<float>(), channels)) {
+                            residual != nullptr ? residual->data<float>() : nullptr,
+                            stage_.With(normalization), output->data<float>(), channels)) {
       job.finite = false;
     }
     for (int64_t i = 0; i < count; ++i) {

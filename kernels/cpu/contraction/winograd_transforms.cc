@@ -136,7 +136,7 @@ struct OutputLoop {
           [&](int i, const V& sum) RUNNEL_INLINED {
             if (pixels[i] < 0) return;
             poison += sum * 0.0F;
-            V value = sum + shift;
+            V value = stage.Normalized<float>(sum + shift, c);
             if (residual != nullptr) value += LoadVector<kBytes>(residual + pixels[i] + c);
             StoreVector(output + pixels[i] + c, stage.Clamp<float>(value));
           });

@@ -21,13 +21,21 @@ struct Finish {
   static constexpr int64_t kNoActivation = -1;
 
   bool IsEmpty() const {
-    return bias == nullptr && residual == nullptr && activation == kNoActivation;
+    return bias == nullptr && normalization == nullptr && residual == nullptr &&
+           activation == kNoActivation;
   }
 
   template <typename T>
   RUNNEL_ELEMENTWISE T operator()(T sum, int64_t i) const {
     if constexpr (std::is_same_v<T, float>) {
-      if (bias != nullptr) sum += bias[i % channels];
+      const int64_t channel = bias != nullptr || normalization != nullptr ? i % channels : 0;
+      if (bias != nullptr) sum += bias[channel];
+      if (normalization != nullptr) {
+        const float scale = normalization[channels + channel];
+        sum -= normalization[channel];
+        sum = divides != 0 ? sum / scale : sum * scale;
+        sum += normalization[2 * channels + channel];
+      }
       if (residual != nullptr) sum += residual[i];
       Activations::Visit(activation, [&](auto which) {
         sum = decltype(which)::type::Apply(sum, static_cast<float>(alpha));
@@ -36,8 +44,9 @@ struct Finish {
     return sum;
   }
 
-  const float *bias = nullptr, *residual = nullptr;
-  int64_t channels = 1, activation = kNoActivation;
+  // The normalization's rows are the mean, the scale and the offset.
+  const float *bias = nullptr, *normalization = nullptr, *residual = nullptr;
+  int64_t channels = 1, divides = 0, activation = kNoActivation;
   double alpha = 0;
 };
 

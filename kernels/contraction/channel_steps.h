@@ -1,0 +1,51 @@
+#ifndef RUNNEL_KERNELS_CONTRACTION_CHANNEL_STEPS_H_
+#define RUNNEL_KERNELS_CONTRACTION_CHANNEL_STEPS_H_
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "framework/graph.h"
+#include "framework/graph_builder.h"
+#include "framework/ops/epilogue_ops.h"
+#include "framework/tensor.h"
+
+namespace runnel {
+
+// Gathers the arithmetic with per-channel constants that follows a product into an epilogue's bias
+// and normalization. That covers FusedBatchNorm, and the Mul and Add that Keras 3 writes for it.
+//
+// Each step takes a slot of its own, in the graph's order. None is merged with another or
+// multiplied into the weights, since that would change where sums cancel and overflow.
+class ChannelSteps {
+ public:
+  // `product` is a float32 matrix product or convolution. Only constant weights tell the number of
+  // channels, so with others nothing but a BiasAdd is absorbed.
+  explicit ChannelSteps(const Node& product);
+
+  // Takes in `node`, which consumes `source`, if it is such arithmetic and its slots are free.
+  bool Absorb(const Node& node, const Node& source);
+
+  // Records the steps in `epilogue`, and appends their operands to `inputs`.
+  void AddTo(Epilogue& epilogue, std::vector<Edge>& inputs, GraphBuilder& builder) const;
+
+ private:
+  enum Slot : uint8_t { kBias, kMean, kScale, kOffset };
+  using Values = std::vector<float>;
+
+  std::optional<Values> PerChannel(const Edge& edge, bool must_be_vector) const;
+  bool AbsorbBatchNorm(const Node& node);
+  bool AbsorbTerm(const Values& term, Slot earliest);
+  bool Fill(Slot slot, const Values& values);
+
+  int64_t channels_ = 0;  // Zero if it is unknown.
+  int least_rank_ = 0;    // Of the product.
+  int next_slot_ = kBias;
+  std::optional<Edge> given_bias_;
+  Tensor bias_, normalization_;
+  bool divides_ = false;
+};
+
+}  // namespace runnel
+
+#endif  // RUNNEL_KERNELS_CONTRACTION_CHANNEL_STEPS_H_
