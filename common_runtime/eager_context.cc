@@ -11,9 +11,6 @@ namespace runnel {
 
 namespace {
 
-// The shared name by which bindings ask for a variable that is like no other.
-constexpr std::string_view kAnonymous = "cd2c89b7-88b7-44c8-ad83-06c2a9158347";
-
 // The node, named after its op, comes first, and then a placeholder for each input.
 GraphDef GraphOfOneNode(const std::string& op, const AttrMap& attrs,
                         std::span<const Tensor> inputs) {
@@ -115,11 +112,6 @@ absl::StatusOr<std::vector<Tensor>> EagerContext::Execute(const std::string& op,
   std::vector<Tensor> outputs(call->fetches.size());
   if (std::ssize(outputs) > room)
     return InvalidArgument("%s has %d outputs, but there is room for %d", op, outputs.size(), room);
-  if (call->node->Is("VarHandleOp") && attrs["shared_name"].text() == kAnonymous) {
-    return std::vector{Tensor::OfObject(
-        DataType::kResource,
-        std::make_shared<Variable>("anonymous", std::make_shared<FrozenEpoch>(0)))};
-  }
   const std::span<Node* const> targets(&call->node, outputs.empty() ? 1 : 0);
   RETURN_IF_ERROR(call->session->Run({call->feeds, call->fetches, targets}, inputs, outputs));
   return outputs;

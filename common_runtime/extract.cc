@@ -14,6 +14,7 @@
 #include "common_runtime/passes/pipeline.h"
 #include "framework/errors.h"
 #include "framework/graph_builder.h"
+#include "framework/ops/variable_ops.h"
 
 namespace runnel {
 namespace {
@@ -26,7 +27,7 @@ class Exporter {
   absl::Status ExportCallees(Region& region) {
     RETURN_IF_ERROR(region.status);
     for (Node* node : region.graph.nodes()) {
-      if (node->Is("VarHandleOp")) {
+      if (node->Is("VarHandleOp") || node->Is(kAnonymousHandleOp)) {
         return FailedPrecondition(
             "variable '%s' cannot be frozen, since this part of the model changes it or it has no "
             "value",

@@ -184,6 +184,7 @@ cc_library(
     deps = [
         ":attr",
         ":op_def",
+        "@runnel_absl//absl/container:flat_hash_set",
         "@runnel_absl//absl/functional:function_ref",
         "@runnel_absl//absl/status",
         "@runnel_absl//absl/strings",
@@ -373,6 +374,7 @@ cc_library(
         "//compiler:__subpackages__",
         "//framework/ops:__subpackages__",
         "//kernels:__subpackages__",
+        "//tools/command:__pkg__",
     ],
     deps = [
         ":errors",

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_cat.h"
 
 namespace runnel {
@@ -24,7 +25,15 @@ void Node::AddControlInput(Node* source) {
 }
 
 void Node::AddControlInputs(std::span<Node* const> sources) {
-  for (Node* source : sources) AddControlInput(source);
+  constexpr size_t kFew = 16;
+  if (sources.size() <= kFew) {
+    for (Node* source : sources) AddControlInput(source);
+    return;
+  }
+  absl::flat_hash_set<const Node*> present(control_inputs.begin(), control_inputs.end());
+  for (Node* source : sources) {
+    if (present.insert(source).second) control_inputs.push_back(source);
+  }
 }
 
 std::string Node::Describe() const {

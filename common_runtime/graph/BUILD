@@ -134,6 +134,7 @@ cc_library(
     deps = [
         "//framework:errors",
         "//framework:graph",
+        "@runnel_absl//absl/container:flat_hash_set",
         "@runnel_absl//absl/functional:function_ref",
         "@runnel_absl//absl/status:statusor",
     ],

@@ -1,6 +1,7 @@
 #include "common_runtime/graph/model_graph.h"
 
 #include <mutex>
+#include <optional>
 #include <utility>
 
 #include "absl/strings/numbers.h"
@@ -21,7 +22,10 @@ std::pair<std::string_view, int> SplitTensorName(std::string_view name) {
 
 absl::Status ModelGraph::Add(GraphDef def, bool sees_others) {
   const std::unique_lock lock(mutex_);
-  FunctionLibrary library = library_;
+  // A client adds nodes one at a time, and must not pay for a copy of the library with each.
+  std::optional<FunctionLibrary> extended;
+  if (!def.functions.empty()) extended = library_;
+  FunctionLibrary& library = extended.has_value() ? *extended : library_;
   for (Function& function : def.functions) RETURN_IF_ERROR(library.Add(std::move(function)));
 
   Graph added;
@@ -51,7 +55,7 @@ absl::Status ModelGraph::Add(GraphDef def, bool sees_others) {
       }
     }
   }
-  library_ = std::move(library);
+  if (extended.has_value()) library_ = *std::move(extended);
   graph_.Absorb(added);
   nodes_by_name_.merge(by_name);
   return absl::OkStatus();

@@ -15,8 +15,8 @@
 
 namespace runnel {
 
-// The graph that users see, with its functions. It only grows, and a node never changes once it
-// is in, so any thread may look at a node that it has. All methods are thread-safe.
+// The graph that users see, with its functions. It only grows, and no node changes while it
+// has a session, so any thread may look at a node that it has. All methods are thread-safe.
 class ModelGraph {
  public:
   explicit ModelGraph(const OpRegistry& ops) : library_(ops) {}

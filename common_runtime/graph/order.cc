@@ -3,20 +3,47 @@
 #include <algorithm>
 #include <utility>
 
+#include "absl/container/flat_hash_set.h"
 #include "framework/errors.h"
 
 namespace runnel {
+namespace {
+
+// A set of a graph's nodes that costs in proportion to what it holds. Passes make many short walks
+// in large graphs, and clearing a bit for every node each time would be quadratic.
+class NodeSet {
+ public:
+  explicit NodeSet(const Graph& graph) : graph_size_(graph.size()) {}
+
+  // Returns whether the node is new.
+  bool Insert(const Node& node) {
+    constexpr size_t kBitsPerInsertion = 1024;
+    if (dense_.empty() && (sparse_.size() + 1) * kBitsPerInsertion >= graph_size_) {
+      dense_.resize(graph_size_);
+      for (const int id : sparse_) dense_[id] = true;
+    }
+    if (dense_.empty()) return sparse_.insert(node.id).second;
+    if (dense_[node.id]) return false;
+    dense_[node.id] = true;
+    return true;
+  }
+
+ private:
+  const size_t graph_size_;
+  absl::flat_hash_set<int> sparse_;
+  std::vector<bool> dense_;
+};
+
+}  // namespace
 
 std::vector<Node*> Ancestors(const Graph& graph, std::span<Node* const> roots,
                              absl::FunctionRef<bool(const Node&)> stop) {
   std::vector<Node*> order;
-  std::vector<bool> seen(graph.size());
+  NodeSet seen(graph);
   // The stack is explicit because chains may be longer than the thread's stack is deep.
   std::vector<std::pair<Node*, size_t>> stack;
   const auto enter = [&](Node* node) {
-    if (seen[node->id]) return;
-    seen[node->id] = true;
-    if (!stop(*node)) stack.emplace_back(node, 0);
+    if (seen.Insert(*node) && !stop(*node)) stack.emplace_back(node, 0);
   };
   for (Node* root : roots) {
     enter(root);

@@ -8,17 +8,6 @@
 
 namespace runnel {
 
-namespace {
-
-bool FollowsWrite(const Graph& graph, Node* node) {
-  bool found = false;
-  Ancestors(graph, {&node, 1},
-            [&](const Node& earlier) { return found = found || MayWrite(earlier); });
-  return found;
-}
-
-}  // namespace
-
 bool CanSplice(const Region& body) {
   const std::vector<bool> conditional = ConditionalNodes(body.graph);
   return std::ranges::none_of(body.graph.nodes(),
@@ -27,9 +16,18 @@ bool CanSplice(const Region& body) {
                               [&](const Node* effect) { return conditional[effect->id]; });
 }
 
-std::vector<Edge> Splice(Region& region, Node& call, Region& body, std::span<const Edge> arguments,
-                         const OpRegistry& ops) {
-  GraphBuilder builder(region.graph, ops, &call);
+bool Splicer::FollowsWrite(Node* node) {
+  const auto is_known = [&](const Node& earlier) { return follows_write_.contains(&earlier); };
+  for (const Node* next : Ancestors(region_.graph, {&node, 1}, is_known)) {
+    bool found = MayWrite(*next);
+    ForEachSource(*next, [&](const Node* source) { found = found || follows_write_[source]; });
+    follows_write_[next] = found;
+  }
+  return follows_write_[node];
+}
+
+std::vector<Edge> Splicer::Splice(Node& call, Region& body, std::span<const Edge> arguments) {
+  GraphBuilder builder(region_.graph, ops_, &call);
   Prune(body);
   const std::vector<Node*> nodes = body.graph.nodes();
   const std::vector<Node*> effects = body.sink->control_inputs;
@@ -43,7 +41,7 @@ std::vector<Edge> Splice(Region& region, Node& call, Region& body, std::span<con
 
   // Reads need wait only if an argument comes after a write, which spares the weights of most
   // models.
-  const bool follows_write = FollowsWrite(region.graph, ready);
+  const bool follows_write = FollowsWrite(ready);
   const std::vector<bool> conditional = ConditionalNodes(body.graph);
   for (Node* node : nodes) {
     if (is_argument(node)) continue;
@@ -60,7 +58,7 @@ std::vector<Edge> Splice(Region& region, Node& call, Region& body, std::span<con
       input = is_argument(input.node) ? arguments[input.node->id] : input;
   }
   std::vector<Edge> results = body.sink->inputs;
-  region.graph.Absorb(body.graph);
+  region_.graph.Absorb(body.graph);
 
   Node* done = builder.AddNode("NoOp", {});
   done->control_inputs = effects;
@@ -83,17 +81,21 @@ void Replacements::Add(Node& node, std::span<const Edge> outputs) {
   for (int i = 0; i < std::ssize(outputs); ++i) edges_[node.output(i)] = outputs[i];
 }
 
-Edge Replacements::Resolve(Edge edge) const {
+Edge Replacements::Resolve(Edge edge) {
+  Edge last = edge;
+  size_t hops = 0;
   // The bound only matters in a graph with a cycle, which is refused later.
-  for (size_t hops = 0; hops < edges_.size(); ++hops) {
-    const auto found = edges_.find(edge);
+  for (; hops < edges_.size(); ++hops) {
+    const auto found = edges_.find(last);
     if (found == edges_.end()) break;
-    edge = found->second;
+    last = found->second;
   }
-  return edge;
+  // Shortening the chain keeps it from being followed again for each of its links.
+  for (; hops > 1; --hops) edge = std::exchange(edges_[edge], last);
+  return last;
 }
 
-void Replacements::Apply(Graph& graph) const {
+void Replacements::Apply(Graph& graph) {
   if (edges_.empty()) return;
   for (Node* node : graph.nodes()) {
     for (Edge& input : node->inputs) input = Resolve(input);

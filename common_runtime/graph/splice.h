@@ -13,12 +13,26 @@ namespace runnel {
 // loop, or an effect that may be dead, which would make all that waits for the call dead too.
 bool CanSplice(const Region& body);
 
-// Replaces `call` by the nodes of `body`, which it empties. `arguments` are edges of `region`.
-// The body runs after the call's control inputs, and what came after the call waits for the body's
-// control results. `call` becomes a NoOp. Returns, for each of its old outputs, the edge that its
-// consumers must use instead.
-std::vector<Edge> Splice(Region& region, Node& call, Region& body, std::span<const Edge> arguments,
-                         const OpRegistry& ops);
+// Inlines calls of one region, which must come in topological order.
+class Splicer {
+ public:
+  Splicer(Region& region, const OpRegistry& ops) : region_(region), ops_(ops) {}
+
+  // Replaces `call` by the nodes of `body`, which it empties. `arguments` are edges of the region.
+  // The body runs after the call's control inputs, and what came after the call waits for the
+  // body's control results. `call` becomes a NoOp. Returns, for each of its old outputs, the edge
+  // that its consumers must use instead.
+  std::vector<Edge> Splice(Node& call, Region& body, std::span<const Edge> arguments);
+
+ private:
+  bool FollowsWrite(Node* node);
+
+  Region& region_;
+  const OpRegistry& ops_;
+  // Whether a node, or any that it depends on, may write. Keeping the answers means that each node
+  // is visited once, and not once for each call after it.
+  absl::flat_hash_map<const Node*, bool> follows_write_;
+};
 
 // Edges to use in place of others, gathered during a pass and applied at its end.
 class Replacements {
@@ -26,8 +40,8 @@ class Replacements {
   void Add(Node& node, std::span<const Edge> outputs);
   bool empty() const { return edges_.empty(); }
   // Follows replacements of replacements too.
-  Edge Resolve(Edge edge) const;
-  void Apply(Graph& graph) const;
+  Edge Resolve(Edge edge);
+  void Apply(Graph& graph);
 
  private:
   absl::flat_hash_map<Edge, Edge> edges_;

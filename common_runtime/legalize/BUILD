@@ -12,6 +12,7 @@ cc_library(
     deps = [
         ":loop_frames",
         ":ref_variables",
+        ":unrestorable_variables",
         ":widen",
         "//common_runtime/graph:calls",
         "//common_runtime/graph:order",
@@ -21,6 +22,7 @@ cc_library(
         "//framework:graph",
         "//framework:graph_builder",
         "//framework:resolve",
+        "//framework/ops:variable_ops",
         "//framework/ops/random:seeding",
         "@runnel_absl//absl/status:statusor",
         "@runnel_absl//absl/strings",
@@ -37,6 +39,7 @@ cc_test(
         "//testing:graph_text",
         "//testing:run_pass",
         "//testing:test_model",
+        "@runnel_absl//absl/strings",
         "@runnel_googletest//:gtest_main",
     ],
 )
@@ -82,5 +85,20 @@ cc_library(
         "//framework:graph",
         "//framework:graph_builder",
         "//framework:resolve",
+    ],
+)
+
+cc_library(
+    name = "unrestorable_variables",
+    srcs = ["unrestorable_variables.cc"],
+    hdrs = ["unrestorable_variables.h"],
+    deps = [
+        "//common_runtime/formats:checkpoint",
+        "//common_runtime/graph:order",
+        "//framework:graph",
+        "//framework:graph_builder",
+        "//framework:op_def",
+        "//framework/ops:variable_ops",
+        "@runnel_absl//absl/container:flat_hash_set",
     ],
 )

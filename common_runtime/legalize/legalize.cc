@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <iterator>
 #include <set>
 
 #include "absl/strings/str_cat.h"
@@ -9,10 +10,12 @@
 #include "common_runtime/graph/splice.h"
 #include "common_runtime/legalize/loop_frames.h"
 #include "common_runtime/legalize/ref_variables.h"
+#include "common_runtime/legalize/unrestorable_variables.h"
 #include "common_runtime/legalize/widen.h"
 #include "framework/errors.h"
 #include "framework/graph_builder.h"
 #include "framework/ops/random/seeding.h"
+#include "framework/ops/variable_ops.h"
 #include "framework/resolve.h"
 
 namespace runnel {
@@ -20,6 +23,16 @@ namespace {
 
 bool IsCall(const Node& node) {
   return node.Is("PartitionedCall") || node.Is("StatefulPartitionedCall");
+}
+
+// The last comes first. A call that may be dead must stay whole, since its body's constants would
+// run regardless.
+std::vector<Node*> InlinableCalls(const Graph& graph) {
+  const std::vector<bool> conditional = ConditionalNodes(graph);
+  std::vector<Node*> calls = graph.nodes();
+  std::erase_if(calls, [&](const Node* node) { return !IsCall(*node) || conditional[node->id]; });
+  std::ranges::reverse(calls);
+  return calls;
 }
 
 // A function that is named like an op becomes an ordinary call. So does BatchFunction, since
@@ -49,7 +62,7 @@ void NumberSites(Region& region, const AttrValue& caller, const FunctionLibrary&
   }
 }
 
-void CheckNodes(Region& region) {
+void CheckNodes(Region& region, const OpRegistry& ops) {
   for (Node* node : region.graph.nodes()) {
     if (node->status.ok() && node->def != nullptr) node->status = CheckInputs(*node);
     // A variable without a shared name goes by its node's, which later passes may change.
@@ -57,6 +70,8 @@ void CheckNodes(Region& region) {
         node->Is("VarHandleOp") || node->Is("VariableV2") || node->Is("Variable");
     if (is_variable && node->attrs["shared_name"].text().empty())
       node->attrs.Set("shared_name", node->name);
+    if (node->Is("VarHandleOp") && node->attrs["shared_name"].text() == kAnonymousName)
+      GraphBuilder(region.graph, ops, node).Rewrite(*node, kAnonymousHandleOp, {}, node->attrs);
   }
 }
 
@@ -113,7 +128,8 @@ absl::Status Legalizer::Lower(Region& region) {
   for (bool converted = true; converted;) {
     Prune(region);
     Inline(region);
-    CheckNodes(region);
+    CheckNodes(region, library_.ops());
+    SkipUnrestorableVariables(region, library_.ops());
     LowerRefVariables(region, library_.ops());
     ASSIGN_OR_RETURN(converted, ConvertLoopFrames(region, library_));
   }
@@ -124,35 +140,32 @@ absl::Status Legalizer::Lower(Region& region) {
 }
 
 void Legalizer::Inline(Region& region) {
-  for (bool inlined = true; inlined;) {
-    inlined = false;
-    // A call that may be dead must stay whole, since its body's constants would run regardless.
-    const std::vector<bool> conditional = ConditionalNodes(region.graph);
-    Replacements replacements;
-    for (Node* node : region.graph.nodes()) {
-      if (!inline_calls_ || !IsCall(*node) || conditional[node->id] || !CheckInputs(*node).ok())
-        continue;
-      const auto is_plain = [](const Edge& input) {
-        return input.node->status.ok() && !IsRefOutput(*input.node, input.index);
-      };
-      if (!std::ranges::all_of(node->inputs, is_plain)) continue;
-      const std::unique_ptr<Region> body = TryInstantiate(CalleesOf(*node).front());
-      if (body == nullptr || !CanSplice(*body)) continue;
-      NumberSites(*body, node->attrs[kSiteAttr], library_);
-      std::vector<Edge> arguments = node->inputs;
-      // The call keeps its dtypes until the replacements are applied, for its consumers' checks.
-      const std::vector<DataType> output_types = node->output_types;
-      replacements.Add(*node, Splice(region, *node, *body, arguments, library_.ops()));
-      node->output_types = output_types;
-      inlined = true;
-    }
-    if (!inlined) return;
-    replacements.Apply(region.graph);
-    for (Node* node : region.graph.nodes()) {
-      if (node->Is("NoOp")) node->output_types.clear();
-    }
-    Prune(region);
+  if (!inline_calls_) return;
+  Replacements replacements;
+  Splicer splicer(region, library_.ops());
+  // The calls in a body come before those after it, so one walk inlines every level of nesting.
+  std::vector<Node*> pending = InlinableCalls(region.graph);
+  bool inlined = false;
+  while (!pending.empty()) {
+    Node& call = *pending.back();
+    pending.pop_back();
+    for (Edge& input : call.inputs) input = replacements.Resolve(input);
+    const auto is_plain = [](const Edge& input) {
+      return input.node->status.ok() && !IsRefOutput(*input.node, input.index);
+    };
+    if (!CheckInputs(call).ok() || !std::ranges::all_of(call.inputs, is_plain)) continue;
+    const std::unique_ptr<Region> body = TryInstantiate(CalleesOf(call).front());
+    if (body == nullptr || !CanSplice(*body)) continue;
+    NumberSites(*body, call.attrs[kSiteAttr], library_);
+    Prune(*body);
+    std::ranges::copy(InlinableCalls(body->graph), std::back_inserter(pending));
+    const std::vector<Edge> arguments = call.inputs;
+    replacements.Add(call, splicer.Splice(call, *body, arguments));
+    inlined = true;
   }
+  if (!inlined) return;
+  replacements.Apply(region.graph);
+  Prune(region);
 }
 
 std::unique_ptr<Region> Legalizer::TryInstantiate(const Callee& callee) {
@@ -176,7 +189,28 @@ const std::vector<std::string>& Legalizer::DirectCallees(const std::string& name
   return entry->second;
 }
 
+bool Legalizer::ReachesCycle(const std::string& name) {
+  // A function counts as reaching one while it is on the path, since meeting it again is a cycle.
+  std::vector<std::pair<std::string, size_t>> path;
+  if (reaches_cycle_.try_emplace(name, true).second) path.emplace_back(name, 0);
+  while (!path.empty()) {
+    const std::vector<std::string>& callees = DirectCallees(path.back().first);
+    if (path.back().second == callees.size()) {
+      reaches_cycle_[path.back().first] = false;
+      path.pop_back();
+      continue;
+    }
+    const std::string& callee = callees[path.back().second++];
+    const auto [entry, is_new] = reaches_cycle_.try_emplace(callee, true);
+    if (!is_new && entry->second) return true;
+    if (is_new) path.emplace_back(callee, 0);
+  }
+  return reaches_cycle_[name];
+}
+
 bool Legalizer::IsRecursive(const std::string& name) {
+  // This answers for nearly every function, in one walk of the whole library.
+  if (!ReachesCycle(name)) return false;
   const auto [entry, is_new] = recursive_.try_emplace(name, false);
   std::set<std::string> reached;
   std::vector<std::string> pending(is_new ? 1 : 0, name);

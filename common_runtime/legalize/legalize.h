@@ -35,6 +35,7 @@ class Legalizer {
   void Inline(Region& region);
   // Null if the callee must wait until it is called.
   std::unique_ptr<Region> TryInstantiate(const Callee& callee);
+  bool ReachesCycle(const std::string& name);
   bool IsRecursive(const std::string& name);
   const std::vector<std::string>& DirectCallees(const std::string& name);
 
@@ -42,7 +43,7 @@ class Legalizer {
   bool inline_calls_;
   int64_t expanded_nodes_ = 0;
   std::map<std::string, std::vector<std::string>> direct_callees_;
-  std::map<std::string, bool> recursive_;
+  std::map<std::string, bool> reaches_cycle_, recursive_;
 };
 
 }  // namespace runnel

@@ -1,5 +1,6 @@
 #include "common_runtime/legalize/legalize.h"
 
+#include "absl/strings/str_cat.h"
 #include "testing/expect.h"
 #include "testing/graph_text.h"
 #include "testing/run_pass.h"
@@ -148,6 +149,42 @@ TEST(LegalizeTest, AnUnknownOpMattersOnlyOnTheWayToAFetch) {
   const std::string graph = "x = Const int32[]{1}\nodd = Unheard(x)\n";
   EXPECT_EQ(CallGraph(graph + "return x"), "int32[]{1}");
   EXPECT_ERROR(CallGraph(graph + "return x, ^odd"), Unimplemented, "node 'odd' (Unheard)");
+}
+
+TEST(LegalizeTest, EachAnonymousHandleIsANewVariableOnEachRun) {
+  TestModel model(R"(
+    x = Arg int32
+    a = VarHandleOp dtype=int32 shape=[] shared_name=cd2c89b7-88b7-44c8-ad83-06c2a9158347
+    b = VarHandleOp dtype=int32 shape=[] shared_name=cd2c89b7-88b7-44c8-ad83-06c2a9158347
+    was_set = VarIsInitializedOp(a)
+    negated = Neg(x)
+    first = AssignVariableOp(a, x, ^was_set)
+    second = AssignVariableOp(b, negated, ^first)
+    y = ReadVariableOp(a, ^second) dtype=int32
+    return was_set, y)");
+  for (int call = 0; call < 2; ++call)
+    EXPECT_EQ(model.Call({"int32[]{4}"}), "bool[]{false} int32[]{4}");
+}
+
+TEST(LegalizeTest, ACallFarDownAChainStillReadsAfterTheWriteAtItsStart) {
+  std::string text = R"(
+    function same
+      x = Arg int32
+    return x
+    function read
+      ignored = Arg int32
+      v = Arg resource
+      y = ReadVariableOp(v) dtype=int32
+    return y
+    x = Arg int32
+    v = VarHandleOp dtype=int32 shape=[]
+    write = AssignVariableOp(v, x)
+    n0 = Identity(x, ^write))";
+  constexpr int kCalls = 2000;
+  for (int i = 1; i <= kCalls; ++i)
+    absl::StrAppend(&text, "\nn", i, " = PartitionedCall(n", i - 1, ") f=same");
+  absl::StrAppend(&text, "\ny = StatefulPartitionedCall(n", kCalls, ", v) f=read\nreturn y");
+  EXPECT_EQ(CallGraph(text, {"int32[]{6}"}), "int32[]{6}");
 }
 
 }  // namespace

@@ -25,39 +25,22 @@ bool IsLoopMerge(const Node& node) {
 // One loop, which must have no other inside it by the time that it is converted.
 class Frame {
  public:
-  Frame(std::string name, std::vector<Node*> enters, Region& region, FunctionLibrary& library)
-      : name_(std::move(name)), enters_(std::move(enters)), region_(region), library_(library) {}
+  // `consumers` may date from before the conversion of other loops, which changes no edge in this
+  // one.
+  Frame(std::string name, std::vector<Node*> enters,
+        const std::vector<std::vector<Node*>>& consumers, Region& region, FunctionLibrary& library)
+      : name_(std::move(name)),
+        enters_(std::move(enters)),
+        consumers_(consumers),
+        region_(region),
+        library_(library) {}
 
-  // Returns false, and changes nothing, if there is still a loop inside this one.
-  absl::StatusOr<bool> Convert() {
-    if (!FindMembers()) return false;
-    GraphBuilder builder(region_.graph, library_.ops());
-    if (condition_ == nullptr && variables_.empty()) {
-      for (Node* node : enters_) builder.RewriteAsIdentity(*node, node->inputs);
-      for (Node* node : exits_) builder.RewriteAsIdentity(*node, node->inputs);
-      return true;
-    }
-    RETURN_IF_ERROR(WithContext(MakeWhile(builder), absl::StrCat("loop '", name_, "'")));
-    return true;
-  }
-
- private:
-  struct Variable {
-    Node *enter, *merge, *next;
-  };
-
-  // A function waits for all its writes, including those in its loops.
-  bool IsAwaitedByFunction(const Node& member, const Node& consumer) const {
-    return &consumer == region_.sink && !region_.name.empty() &&
-           std::ranges::count(consumer.inputs, &member, &Edge::node) == 0;
-  }
-
+  // Returns false if there is still a loop inside this one, which cannot be converted then.
   bool FindMembers() {
-    const std::vector<std::vector<Node*>> consumers = Consumers(region_.graph);
     std::vector<Node*> pending = enters_;
     members_.insert(enters_.begin(), enters_.end());
     for (size_t i = 0; i < pending.size(); ++i) {
-      for (Node* node : consumers[pending[i]->id]) {
+      for (Node* node : consumers_[pending[i]->id]) {
         if (IsAwaitedByFunction(*pending[i], *node)) {
           awaited_.push_back(pending[i]);
           continue;
@@ -70,6 +53,36 @@ class Frame {
       }
     }
     return true;
+  }
+
+  absl::Status ClaimMembers(std::vector<bool>& is_claimed) const {
+    for (const Node* member : members_) {
+      if (is_claimed[member->id] && member != region_.sink)
+        return InvalidArgument("loop '%s' shares a node with another loop", name_);
+      is_claimed[member->id] = true;
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status Convert() {
+    GraphBuilder builder(region_.graph, library_.ops());
+    if (condition_ == nullptr && variables_.empty()) {
+      for (Node* node : enters_) builder.RewriteAsIdentity(*node, node->inputs);
+      for (Node* node : exits_) builder.RewriteAsIdentity(*node, node->inputs);
+      return absl::OkStatus();
+    }
+    return WithContext(MakeWhile(builder), absl::StrCat("loop '", name_, "'"));
+  }
+
+ private:
+  struct Variable {
+    Node *enter, *merge, *next;
+  };
+
+  // A function waits for all its writes, including those in its loops.
+  bool IsAwaitedByFunction(const Node& member, const Node& consumer) const {
+    return &consumer == region_.sink && !region_.name.empty() &&
+           std::ranges::count(consumer.inputs, &member, &Edge::node) == 0;
   }
 
   absl::Status CheckStructure() {
@@ -150,7 +163,7 @@ class Frame {
     ASSIGN_OR_RETURN(const std::vector<int> positions, LocateExits());
 
     // Within the body the condition is true, so that the loop's Switches pass their input on.
-    for (Node* node : region_.graph.nodes()) {
+    for (Node* node : consumers_[condition_->id]) {
       if (!node->Is("Switch") || node->inputs[1].node != condition_) continue;
       builder.RewriteAsIdentity(*node, {node->inputs[0], node->inputs[0]});
     }
@@ -183,6 +196,7 @@ class Frame {
 
   std::string name_;
   std::vector<Node*> enters_;
+  const std::vector<std::vector<Node*>>& consumers_;
   Region& region_;
   FunctionLibrary& library_;
   absl::flat_hash_set<const Node*> members_;
@@ -201,11 +215,19 @@ absl::StatusOr<bool> ConvertLoopFrames(Region& region, FunctionLibrary& library)
       if (node->Is("Enter")) frames[node->attrs["frame_name"].text()].push_back(node);
     }
     if (frames.empty()) return changed;
-    bool converted = false;
-    for (auto frame = frames.begin(); frame != frames.end() && !converted; ++frame) {
-      ASSIGN_OR_RETURN(converted, Frame(frame->first, frame->second, region, library).Convert());
+    // Each round converts one level of nesting.
+    const std::vector<std::vector<Node*>> consumers = Consumers(region.graph);
+    std::vector<Frame> innermost;
+    for (const auto& [name, enters] : frames) {
+      if (!innermost.emplace_back(name, enters, consumers, region, library).FindMembers())
+        innermost.pop_back();
     }
-    if (!converted)
+    // Loops of a malformed graph may share a node, which the conversion of one would take from the
+    // other.
+    std::vector<bool> is_member(region.graph.size());
+    for (const Frame& frame : innermost) RETURN_IF_ERROR(frame.ClaimMembers(is_member));
+    for (Frame& frame : innermost) RETURN_IF_ERROR(frame.Convert());
+    if (innermost.empty())
       return InvalidArgument("loop '%s' is not properly nested", frames.begin()->first);
     Prune(region);
   }

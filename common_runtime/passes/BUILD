@@ -202,6 +202,7 @@ cc_library(
         "//common_runtime/graph:cut",
         "//common_runtime/graph:order",
         "//framework:graph_builder",
+        "@runnel_absl//absl/container:flat_hash_map",
     ],
 )
 
@@ -389,6 +390,7 @@ cc_library(
     hdrs = ["static_shapes.h"],
     visibility = [
         "//api:__subpackages__",
+        "//common_runtime:__pkg__",
         "//common_runtime/placement:__pkg__",
         "//framework/ops:__subpackages__",
     ],

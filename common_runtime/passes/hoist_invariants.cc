@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "absl/container/flat_hash_map.h"
 #include "common_runtime/graph/cut.h"
 #include "common_runtime/graph/order.h"
 #include "common_runtime/passes/call_builder.h"
@@ -37,9 +38,11 @@ void Hoist(Node& loop, const CallLayout& layout, Region& region, const OpRegistr
   std::vector<Node*> staying = body.graph.nodes(), awaited;
   std::erase_if(staying, moves);
   std::vector<Edge> values;
+  absl::flat_hash_map<Edge, size_t> places;  // In `values`.
   for (const Node* node : staying) {
     for (const Edge& input : node->inputs) {
-      if (moves(input.node) && std::ranges::count(values, input) == 0) values.push_back(input);
+      if (moves(input.node) && places.try_emplace(input, values.size()).second)
+        values.push_back(input);
     }
     std::ranges::copy_if(node->control_inputs, std::back_inserter(awaited), moves);
   }
@@ -65,7 +68,7 @@ void Hoist(Node& loop, const CallLayout& layout, Region& region, const OpRegistr
   for (Node* node : staying) {
     std::erase_if(node->control_inputs, moves);
     for (Edge& input : node->inputs) {
-      if (moves(input.node)) input = carried[std::ranges::find(values, input) - values.begin()];
+      if (moves(input.node)) input = carried[places[input]];
     }
   }
   body.sink->inputs.insert(body.sink->inputs.end(), carried.begin(), carried.end());

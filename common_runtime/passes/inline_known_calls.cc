@@ -26,6 +26,7 @@ Region* ChosenCallee(const Node& node, const CallLayout& layout) {
 void InlineKnownCalls(Region& region, const PassContext& context) {
   const std::vector<bool> conditional = ConditionalNodes(region.graph);
   Replacements replacements;
+  Splicer splicer(region, context.ops);
   for (Node* node : region.graph.nodes()) {
     for (Edge& input : node->inputs) input = replacements.Resolve(input);
     const std::optional<CallLayout> layout = ExpandedCall(*node);
@@ -36,7 +37,7 @@ void InlineKnownCalls(Region& region, const PassContext& context) {
                                      node->inputs.end());
     // Rewriting the node would free the callee while it is being spliced.
     const std::vector<std::unique_ptr<Region>> callees = std::move(node->regions);
-    replacements.Add(*node, Splice(region, *node, *callee, operands, context.ops));
+    replacements.Add(*node, splicer.Splice(*node, *callee, operands));
   }
 }
 

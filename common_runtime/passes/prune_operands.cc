@@ -1,6 +1,6 @@
 #include "common_runtime/passes/prune_operands.h"
 
-#include <algorithm>
+#include <numeric>
 #include <vector>
 
 #include "common_runtime/graph/order.h"
@@ -54,9 +54,11 @@ void PruneNode(Node& node, const CallLayout& layout, std::vector<bool>& outputs)
     Prune(region);
   }
   // What made a dropped operand still runs, since it may write or fail.
+  std::vector<Node*> dropped;
   for (size_t i = 0; i < operands.size(); ++i) {
-    if (!operands[i]) node.AddControlInput(node.inputs[layout.first_input + i].node);
+    if (!operands[i]) dropped.push_back(node.inputs[layout.first_input + i].node);
   }
+  node.AddControlInputs(dropped);
   KeepMarked(node.inputs, operands, layout.first_input);
   KeepMarked(node.output_types, outputs);
   UpdateCallTypes(node);
@@ -65,26 +67,18 @@ void PruneNode(Node& node, const CallLayout& layout, std::vector<bool>& outputs)
 }  // namespace
 
 void PruneOperands(Region& region, const PassContext& /*context*/) {
-  const std::vector<std::vector<Node*>> consumers = Consumers(region.graph);
+  std::vector<std::vector<Edge*>> uses(region.graph.size());  // By the source's id.
   for (int id = region.graph.size() - 1; id >= 0; --id) {
     Node& node = *region.graph.node(id);
-    const std::optional<CallLayout> layout = ExpandedCall(node);
-    if (!layout.has_value()) continue;
-    std::vector<Node*> users = consumers[id];
-    users.erase(std::ranges::unique(users).begin(), users.end());
-    const auto for_each_use = [&](auto visit) {
-      for (Node* user : users) {
-        for (Edge& input : user->inputs) {
-          if (input.node == &node) visit(input);
-        }
-      }
-    };
-    std::vector<bool> outputs(node.num_outputs());
-    for_each_use([&](const Edge& use) { outputs[use.index] = true; });
-    PruneNode(node, *layout, outputs);
-    for_each_use([&](Edge& use) {
-      use.index = static_cast<int>(std::count(outputs.begin(), outputs.begin() + use.index, true));
-    });
+    if (const std::optional<CallLayout> layout = ExpandedCall(node)) {
+      std::vector<bool> outputs(node.num_outputs());
+      for (const Edge* use : uses[id]) outputs[use->index] = true;
+      PruneNode(node, *layout, outputs);
+      std::vector<int> kept_before(outputs.size());
+      std::exclusive_scan(outputs.begin(), outputs.end(), kept_before.begin(), 0);
+      for (Edge* use : uses[id]) use->index = kept_before[use->index];
+    }
+    for (Edge& input : node.inputs) uses[input.node->id].push_back(&input);
   }
 }
 

@@ -1,6 +1,7 @@
 #include "common_runtime/passes/remove_identities.h"
 
 #include <algorithm>
+#include <iterator>
 #include <vector>
 
 #include "common_runtime/graph/order.h"
@@ -62,13 +63,19 @@ class Remover {
       return false;
     if (source.num_inputs() > static_cast<int>(kMaxCopiedControls) && conditional_[source.id])
       return false;
-    node.AddControlInputs(source.control_inputs);
-    if (source.num_inputs() > 1) node.AddControlInput(&source);
+    // SimplifyControls removes the repeats, at less cost than a search for each would have.
+    std::ranges::copy(source.control_inputs, std::back_inserter(node.control_inputs));
+    if (source.num_inputs() > 1) node.control_inputs.push_back(&source);
     if (Forwards(source)) input = source.inputs[input.index];
     return true;
   }
 
   void SimplifyControls(Node& node) {
+    const auto remove_repeats = [](std::vector<Node*>& nodes) {
+      std::ranges::sort(nodes, {}, &Node::id);
+      nodes.erase(std::ranges::unique(nodes).begin(), nodes.end());
+    };
+    remove_repeats(node.control_inputs);
     std::vector<Node*> controls;
     for (Node* source : node.control_inputs) {
       const bool is_short =
@@ -83,13 +90,15 @@ class Remover {
         controls.push_back(source);
       }
     }
-    std::ranges::sort(controls, {}, &Node::id);
-    controls.erase(std::ranges::unique(controls).begin(), controls.end());
+    remove_repeats(controls);
     // A result does not stand for a control result, since a later pass may drop it.
-    if (!node.Is("Merge") && !node.Is(kReturnOp)) {
+    if (!controls.empty() && !node.Is("Merge") && !node.Is(kReturnOp)) {
+      std::vector<int> producers;
+      for (const Edge& input : node.inputs) producers.push_back(input.node->id);
+      std::ranges::sort(producers);
       std::erase_if(controls, [&](const Node* source) {
         // Once a call is inlined, one of its results no longer waits for all of it.
-        return source->regions.empty() && std::ranges::count(node.inputs, source, &Edge::node) > 0;
+        return source->regions.empty() && std::ranges::binary_search(producers, source->id);
       });
     }
     if (controls.size() > kMaxCopiedControls && (Forwards(node) || node.Is("Const"))) {

@@ -40,6 +40,8 @@ class StaticShapes {
 
   const StaticTensor& operator[](const Edge& edge) const;
   bool Knows(const Node& node) const { return tensors_.contains(&node); }
+  // Returns whether the node was known.
+  bool Forget(const Node& node) { return tensors_.erase(&node) > 0; }
   // For a node that has been inferred. It affects the nodes that are inferred later.
   void SetShape(const Edge& edge, const Shape& shape);
 

@@ -128,14 +128,36 @@ Outside FindOutside(const Conditional& conditional, const Finder& finder) {
   return outside;
 }
 
-// One If cannot stand for Merges of which one feeds the Switches of another.
-bool FeedsItself(const Conditional& conditional, const Outside& outside, const Graph& graph) {
-  std::vector<Node*> sources = outside.controls;
-  sources.insert(sources.end(), conditional.switches.begin(), conditional.switches.end());
-  for (const Edge& value : outside.values) sources.push_back(value.node);
-  const std::vector<Node*> ancestors = Ancestors(graph, sources);
-  return std::ranges::find_first_of(ancestors, conditional.merges) != ancestors.end();
-}
+// One If cannot stand for Merges of which one feeds the Switches of another. The search for such a
+// path need not go back past the first Merge, since ids are in topological order. The exception is
+// a conditional that has been converted, whose Merges now all depend on its last source.
+class CycleCheck {
+ public:
+  explicit CycleCheck(const Graph& graph) : graph_(graph), is_reordered_(graph.size()) {}
+
+  // If it returns true, the conditional counts as converted.
+  bool Admit(const Conditional& conditional, const Outside& outside) {
+    std::vector<Node*> sources = outside.controls;
+    sources.insert(sources.end(), conditional.switches.begin(), conditional.switches.end());
+    for (const Edge& value : outside.values) sources.push_back(value.node);
+    const int first_merge = conditional.merges.front()->id;
+    int earliest = first_merge;
+    while (is_reordered_[earliest]) --earliest;
+    const std::vector<Node*> ancestors =
+        Ancestors(graph_, sources, [&](const Node& node) { return node.id < earliest; });
+    const auto is_merge = [&](const Node* node) {
+      return std::ranges::binary_search(conditional.merges, node->id, {}, &Node::id);
+    };
+    if (std::ranges::any_of(ancestors, is_merge)) return false;
+    const int last_source = std::ranges::max(sources, {}, &Node::id)->id;
+    for (int id = first_merge + 1; id <= last_source; ++id) is_reordered_[id] = true;
+    return true;
+  }
+
+ private:
+  const Graph& graph_;
+  std::vector<bool> is_reordered_;  // By node id: whether an earlier node may now depend on it.
+};
 
 // Each Merge gives two results: its value, and which of its inputs that was.
 std::unique_ptr<Region> CutSide(int side, const Conditional& conditional, const Outside& outside,
@@ -151,13 +173,13 @@ std::unique_ptr<Region> CutSide(int side, const Conditional& conditional, const 
                    results, {});
 }
 
-bool Convert(const Conditional& conditional, const Finder& finder, Region& region,
-             const OpRegistry& ops) {
+bool Convert(const Conditional& conditional, const Finder& finder, CycleCheck& cycles,
+             Region& region, const OpRegistry& ops) {
   if (!conditional.well_formed || conditional.merges.empty() || conditional.switches.empty())
     return false;
   const Edge predicate = conditional.switches[0]->inputs[1];
   const Outside outside = FindOutside(conditional, finder);
-  if (FeedsItself(conditional, outside, region.graph)) return false;
+  if (!cycles.Admit(conditional, outside)) return false;
   for (Node* node : conditional.inner) {
     std::erase_if(node->control_inputs,
                   [&](Node* source) { return std::ranges::count(outside.controls, source) > 0; });
@@ -189,8 +211,9 @@ void ConvertSwitchesToIf(Region& region, const PassContext& context) {
   for (bool converted = true; converted; Prune(region)) {
     converted = false;
     Finder finder(region.graph);
+    CycleCheck cycles(region.graph);
     for (const auto& [root, conditional] : finder.Conditionals())
-      converted |= Convert(conditional, finder, region, context.ops);
+      converted |= Convert(conditional, finder, cycles, region, context.ops);
   }
 }
 

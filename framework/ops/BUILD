@@ -372,6 +372,7 @@ cc_library(
     srcs = ["variable_ops.cc"],
     hdrs = ["variable_ops.h"],
     visibility = [
+        "//common_runtime:__pkg__",
         "//common_runtime/legalize:__pkg__",
         "//compiler:__subpackages__",
         "//framework/ops/training:__pkg__",

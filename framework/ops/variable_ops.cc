@@ -47,6 +47,9 @@ void DefineResourceOps(OpRegistry& ops) {
               "debug_name: string = ''", "allowed_devices: list(string) = []"})
       .Shapes(ScalarOutputs)
       .Stateful(Effect::kReads);
+  ops.Define(kAnonymousHandleOp, "() -> (resource: resource)")
+      .Shapes(ScalarOutputs)
+      .Stateful(Effect::kWrites);
   const auto reader = [&](std::string_view name, std::string_view signature) -> OpDef& {
     return ops.Define(name, signature).Stateful(Effect::kReads);
   };

@@ -22,6 +22,16 @@ inline constexpr std::array kNdCombiners = {"NdUpdate", "NdAdd", "NdSub", "NdMin
 // On the handle of a reference variable that has no elements, which counts as initialized at once.
 inline constexpr std::string_view kStartsEmptyAttr = "_starts_empty";
 
+// On a RestoreV2: the outputs, in order, that are not read from the checkpoint. Each is a bool that
+// nothing uses.
+inline constexpr std::string_view kSkippedOutputsAttr = "_skipped_outputs";
+
+// A VarHandleOp with this shared name makes a new variable each time it runs, which lives as long
+// as its handle. A plan has the op kAnonymousHandleOp in its place, so that no pass goes by the
+// name.
+inline constexpr std::string_view kAnonymousName = "cd2c89b7-88b7-44c8-ad83-06c2a9158347";
+inline constexpr std::string_view kAnonymousHandleOp = "_AnonymousVarHandleOp";
+
 // Resource and reference variables, and saving and restoring them.
 void DefineVariableOps(OpRegistry& ops);
 

@@ -34,6 +34,13 @@ absl::Status Handle(KernelContext& c) {
   return absl::OkStatus();
 }
 
+absl::Status AnonymousHandle(KernelContext& c) {
+  c.output(0) = Tensor::OfObject(
+      DataType::kResource,
+      std::make_shared<Variable>(std::string(kAnonymousName), std::make_shared<FrozenEpoch>()));
+  return absl::OkStatus();
+}
+
 absl::Status Read(KernelContext& c) {
   ASSIGN_OR_RETURN(const Variable* variable, VariableOf(c.input(0)));
   ASSIGN_OR_RETURN(c.output(0), variable->Read(c.output_dtype(0)));
@@ -88,7 +95,7 @@ absl::Status Destroy(KernelContext& c) {
     return outcome(slot->Destroy(), slot->name());
   auto* variable = dynamic_cast<Variable*>(object);
   // Any other resource has no name, and goes with its last handle.
-  if (variable == nullptr) return absl::OkStatus();
+  if (variable == nullptr || variable->name() == kAnonymousName) return absl::OkStatus();
   return variable->Write([&](Tensor& value) {
     return outcome(std::exchange(value, Tensor()).has_value(), variable->name());
   });
@@ -139,6 +146,7 @@ void RegisterVariableKernels(KernelRegistry& kernels) {
     kernels.Add(op, function, Outputs::kSetByKernel);
   };
   add("VarHandleOp", Handle);
+  add(kAnonymousHandleOp, AnonymousHandle);
   add("ReadVariableOp", Read);
   kernels.Add("VarIsInitializedOp", IsInitialized);
   add("VariableShape", ShapeOf);

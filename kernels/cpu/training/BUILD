@@ -23,6 +23,7 @@ cc_library(
         "//framework:errors",
         "//framework:file_access",
         "//framework:kernel_registry",
+        "//framework/ops:variable_ops",
     ],
 )
 

@@ -1,5 +1,6 @@
 #include "kernels/cpu/training/checkpoint_kernels.h"
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -8,6 +9,7 @@
 #include "common_runtime/formats/file.h"
 #include "framework/errors.h"
 #include "framework/file_access.h"
+#include "framework/ops/variable_ops.h"
 
 namespace runnel {
 
@@ -34,15 +36,13 @@ absl::StatusOr<std::string> WritablePrefix(KernelContext& c, const std::string& 
 
 absl::Status Restore(KernelContext& c) {
   RETURN_IF_ERROR(CheckListing(c, c.num_outputs()));
-  ASSIGN_OR_RETURN(const std::string prefix, LocalPath(Text(c, 0)));
-  RETURN_IF_ERROR(c.run().files->ForReading(IndexPath(prefix)).status());
-  ASSIGN_OR_RETURN(const Checkpoint checkpoint, Checkpoint::Open(prefix));
-  for (int shard = 0; shard < checkpoint.shards(); ++shard) {
-    ASSIGN_OR_RETURN(const std::string path,
-                     c.run().files->ForReading(ShardPath(prefix, shard, checkpoint.shards())));
-    RETURN_IF_ERROR(File::Open(path).status());
-  }
+  ASSIGN_OR_RETURN(const Checkpoint checkpoint, Checkpoint::Open(Text(c, 0), *c.run().files));
   const auto restore = [&](int i) -> absl::Status {
+    if (c.output_dtype(i) == DataType::kBool &&
+        std::ranges::binary_search(c.attr(kSkippedOutputsAttr).integers(), i)) {
+      c.output(i) = Tensor::Scalar(false);
+      return absl::OkStatus();
+    }
     ASSIGN_OR_RETURN(c.output(i), checkpoint.Read(Text(c, 1, i), Text(c, 2, i)));
     if (c.output(i).dtype() == c.output_dtype(i)) return absl::OkStatus();
     return InvalidArgument("the checkpoint has %v for '%s', but the graph wants %v",
