@@ -2,13 +2,13 @@
 
 #include <pthread.h>
 #include <sched.h>
+#include <unistd.h>
 #include <xmmintrin.h>
 
 #include <algorithm>
 #include <chrono>
 #include <csignal>
 #include <exception>
-#include <map>
 #include <mutex>
 #include <vector>
 
@@ -27,14 +27,19 @@ std::atomic<int> forks = 0;
 
 std::atomic<int> callers = 0;
 
-int CpusAtFirstUse() {
-  static const int cpus = UsableCpus();
+// The most CPUs that any thread has had when it made a pool. A run's own thread may be pinned.
+std::atomic<int> most_cpus = 1;
+
+// Those of a thread, where 0 is the caller. Empty if the system cannot say.
+cpu_set_t CpusOf(pid_t thread) {
+  cpu_set_t cpus;
+  if (sched_getaffinity(thread, sizeof(cpus), &cpus) != 0) CPU_ZERO(&cpus);
   return cpus;
 }
 
 bool CallersFillTheCpus() {
   const int count = callers.load(std::memory_order_relaxed);
-  return count > 1 && 2 * count > CpusAtFirstUse();
+  return count > 1 && 2 * count > most_cpus.load(std::memory_order_relaxed);
 }
 
 // Returns whether `done` came true within kSpinTime.
@@ -56,7 +61,7 @@ bool Spin(Predicate done) {
 // The threads of a pool in one process, and the job that they are on.
 class ThreadPool::Crew {
  public:
-  explicit Crew(int size) : shares_(size) { threads_.reserve(size); }
+  Crew(int size, const cpu_set_t& cpus) : cpus_(cpus), shares_(size) { threads_.reserve(size); }
   ~Crew() {
     stopping_ = true;
     Announce();
@@ -114,6 +119,8 @@ class ThreadPool::Crew {
     for (pthread_t thread = 0; threads_.size() + 1 < shares_.size() &&
                                pthread_create(&thread, nullptr, serve, this) == 0;) {
       pthread_setname_np(thread, "runnel");
+      // If the process has lost all of these CPUs, this fails, and the thread keeps the caller's.
+      pthread_setaffinity_np(thread, sizeof(cpus_), &cpus_);
       threads_.push_back(thread);
     }
     pthread_sigmask(SIG_SETMASK, &previous, nullptr);
@@ -161,6 +168,7 @@ class ThreadPool::Crew {
   }
 
   const int forks_at_start_ = forks.load();
+  const cpu_set_t cpus_;
   std::vector<Share> shares_;
   std::vector<pthread_t> threads_;
   bool started_ = false;
@@ -183,7 +191,7 @@ ThreadPool::Caller::Caller() { callers.fetch_add(1, std::memory_order_relaxed); 
 ThreadPool::Caller::~Caller() {
   constexpr std::chrono::microseconds kTurn{100};
   thread_local std::chrono::steady_clock::time_point turn_began;
-  if (callers.load(std::memory_order_relaxed) > CpusAtFirstUse() &&
+  if (callers.load(std::memory_order_relaxed) > most_cpus.load(std::memory_order_relaxed) &&
       std::chrono::steady_clock::now() - turn_began > kTurn) {
     sched_yield();
     turn_began = std::chrono::steady_clock::now();
@@ -193,12 +201,24 @@ ThreadPool::Caller::~Caller() {
 
 std::shared_ptr<ThreadPool> ThreadPool::Shared(int size) {
   static auto* const mutex = new std::mutex;
-  static auto* const pools = new std::map<int, std::weak_ptr<ThreadPool>>;
+  static auto* const pools = new std::vector<std::weak_ptr<ThreadPool>>;
   size = std::min(size > 0 ? size : UsableCpus(), kMaxSize);
+  const cpu_set_t cpus = CpusOf(0);
   const std::lock_guard lock(*mutex);
-  std::shared_ptr<ThreadPool> pool = (*pools)[size].lock();
-  if (pool == nullptr) (*pools)[size] = pool = std::make_shared<ThreadPool>(size);
+  std::erase_if(*pools, [](const auto& pool) { return pool.expired(); });
+  for (const std::weak_ptr<ThreadPool>& known : *pools) {
+    std::shared_ptr<ThreadPool> pool = known.lock();
+    if (pool != nullptr && pool->size_ == size && CPU_EQUAL(&pool->cpus_, &cpus)) return pool;
+  }
+  auto pool = std::make_shared<ThreadPool>(size);
+  pools->push_back(pool);
   return pool;
+}
+
+ThreadPool::ThreadPool(int size) : size_(size), process_(getpid()), cpus_(CpusOf(0)) {
+  const int usable = UsableCpus();
+  for (int known = most_cpus; known < usable && !most_cpus.compare_exchange_weak(known, usable);) {
+  }
 }
 
 ThreadPool::~ThreadPool() {
@@ -212,7 +232,8 @@ ThreadPool::Crew& ThreadPool::CurrentCrew() {
   Crew* crew = crew_.load(std::memory_order_acquire);
   if (crew != nullptr && crew->survives()) return *crew;
   // A crew from before a fork is abandoned, since its threads cannot be joined.
-  auto fresh = std::make_unique<Crew>(size_);
+  // A child may have chosen other CPUs than its parent's, and its main thread speaks for it.
+  auto fresh = std::make_unique<Crew>(size_, getpid() == process_ ? cpus_ : CpusOf(getpid()));
   return crew_.compare_exchange_strong(crew, fresh.get()) ? *fresh.release() : *crew;
 }
 

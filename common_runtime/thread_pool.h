@@ -1,6 +1,9 @@
 #ifndef RUNNEL_COMMON_RUNTIME_THREAD_POOL_H_
 #define RUNNEL_COMMON_RUNTIME_THREAD_POOL_H_
 
+#include <sched.h>
+#include <sys/types.h>
+
 #include <atomic>
 #include <memory>
 
@@ -26,11 +29,13 @@ class ThreadPool final : public Workers {
     ~Caller();
   };
 
-  // The pool that everything in the process shares that asks for this size. 0 means one thread
-  // for each CPU that the process may use.
+  // The pool that everything in the process shares that asks for this size from these CPUs. 0 means
+  // one thread for each CPU that the process may use.
   static std::shared_ptr<ThreadPool> Shared(int size);
 
-  explicit ThreadPool(int size) : size_(size) {}
+  // The threads will have the CPUs of the thread that makes the pool, as TensorFlow's do, and not
+  // those of whichever is the first to run work on it.
+  explicit ThreadPool(int size);
   ~ThreadPool() override;
 
   int size() const override { return size_; }
@@ -42,6 +47,8 @@ class ThreadPool final : public Workers {
   Crew& CurrentCrew();
 
   const int size_;
+  const pid_t process_;
+  const cpu_set_t cpus_;
   std::atomic<Crew*> crew_ = nullptr;
 };
 

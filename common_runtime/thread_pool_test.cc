@@ -36,6 +36,30 @@ void MeetInTwoTasks(ThreadPool& pool) {
   pool.Run(2, [&](int64_t /*index*/, int /*worker*/) { both.arrive_and_wait(); });
 }
 
+TEST(ThreadPoolTest, ItsThreadsDoNotTakeTheCpusOfAPinnedCaller) {
+  const auto own_cpus = [] {
+    cpu_set_t cpus;
+    EXPECT_EQ(sched_getaffinity(0, sizeof(cpus), &cpus), 0);
+    return CPU_COUNT(&cpus);
+  };
+  if (own_cpus() < 2) GTEST_SKIP() << "Pinning changes nothing on one CPU.";
+  const std::shared_ptr<ThreadPool> pool = ThreadPool::Shared(2);
+  int worker_cpus = 0;
+  std::jthread([&] {
+    cpu_set_t one;
+    CPU_ZERO(&one);
+    CPU_SET(sched_getcpu(), &one);
+    ASSERT_EQ(sched_setaffinity(0, sizeof(one), &one), 0);
+    EXPECT_NE(ThreadPool::Shared(2), pool);
+    std::latch both(2);
+    pool->Run(2, [&](int64_t /*index*/, int worker) {
+      if (worker > 0) worker_cpus = own_cpus();
+      both.arrive_and_wait();
+    });
+  }).join();
+  EXPECT_EQ(worker_cpus, own_cpus());
+}
+
 TEST(ThreadPoolTest, MakesNoThreadUntilItNeedsOneAndNoneForASizeOfOne) {
   const int64_t before = ThreadsInProcess();
   ThreadPool single(1), wide(3);
