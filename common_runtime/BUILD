@@ -55,6 +55,7 @@ cc_library(
         "//common_runtime/passes:pipeline",
         "//framework:errors",
         "//framework:graph_builder",
+        "//framework/ops:variable_ops",
         "@runnel_absl//absl/status:statusor",
         "@runnel_absl//absl/strings",
     ],
@@ -96,6 +97,7 @@ cc_library(
         "//tools/command:__pkg__",
     ],
     deps = [
+        ":restore_variables",
         ":session",
         "//common_runtime/formats:saved_model",
         "//common_runtime/graph:model_graph",
@@ -256,5 +258,40 @@ cc_test(
         ":machine",
         "//testing:model_files",
         "@runnel_googletest//:gtest_main",
+    ],
+)
+
+cc_library(
+    name = "restore_variables",
+    srcs = ["restore_variables.cc"],
+    hdrs = ["restore_variables.h"],
+    deps = [
+        ":session",
+        "//common_runtime/formats:checkpoint",
+        "//common_runtime/formats:saved_model",
+        "//framework:errors",
+        "@runnel_absl//absl/container:flat_hash_map",
+        "@runnel_absl//absl/status",
+    ],
+)
+
+cc_library(
+    name = "readiness",
+    srcs = ["readiness.cc"],
+    hdrs = ["readiness.h"],
+    visibility = ["//tools/command:__pkg__"],
+    deps = [
+        ":float_mode",
+        ":session",
+        "//common_runtime/graph:calls",
+        "//common_runtime/graph:order",
+        "//common_runtime/legalize",
+        "//common_runtime/passes:pipeline",
+        "//common_runtime/passes:static_shapes",
+        "//framework:errors",
+        "//framework/ops:variable_ops",
+        "@runnel_absl//absl/container:flat_hash_map",
+        "@runnel_absl//absl/status",
+        "@runnel_absl//absl/strings",
     ],
 )

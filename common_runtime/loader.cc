@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "common_runtime/restore_variables.h"
 #include "framework/errors.h"
 #include "framework/log.h"
 
@@ -11,7 +12,7 @@ namespace {
 
 // Assets are fed, because the graph has their paths as they were on the exporting machine.
 absl::Status RunWithPaths(Session& session, const std::string& op,
-                          const std::vector<MetaGraph::Asset>& paths) {
+                          const std::vector<MetaGraph::Asset>& paths, const RunLimits& limits) {
   if (op.empty()) return absl::OkStatus();
   std::vector<Edge> feeds;
   std::vector<Tensor> inputs;
@@ -23,7 +24,8 @@ absl::Status RunWithPaths(Session& session, const std::string& op,
   }
   Node* target = session.graph().FindNode(op.substr(0, op.rfind(':')));
   if (target == nullptr) return NotFound("the graph has no node named '%s'", op);
-  return session.Run({.feeds = feeds, .targets = {&target, 1}}, inputs, {}, {.once = true});
+  return session.Run({.feeds = feeds, .targets = {&target, 1}}, inputs, {},
+                     {.limits = limits, .once = true});
 }
 
 }  // namespace
@@ -37,19 +39,35 @@ absl::StatusOr<std::vector<Edge>> FindEdges(const ModelGraph& graph,
   return edges;
 }
 
+absl::Status RunInitOps(Session& session, const MetaGraph& meta, const RunLimits& limits) {
+  absl::Status first_error;
+  for (const std::string& op : meta.init_ops) {
+    // A caller's timeout or flag ends the load. Another failure spares the remaining ops.
+    if (!first_error.ok()) RETURN_IF_ERROR(limits.Check());
+    first_error.Update(RunWithPaths(session, op, meta.assets, limits));
+  }
+  return WithContext(first_error, "initializing the model");
+}
+
 absl::StatusOr<std::unique_ptr<Session>> OpenSavedModel(std::shared_ptr<const ModelGraph> graph,
                                                         const MetaGraph& meta,
-                                                        const SessionOptions& options) {
+                                                        const SessionOptions& options,
+                                                        const RunLimits& limits) {
   SessionOptions own_options = options;
   own_options.files.model_folder = meta.folder;
   own_options.files.linked_folder = meta.linked_folder;
+  own_options.files.cached_files = meta.cached_files;
+  own_options.budget = BudgetFor(options);
   auto session = std::make_unique<Session>(std::move(graph), own_options);
   std::vector<MetaGraph::Asset> paths = meta.assets;
   paths.push_back({meta.checkpoint_tensor, meta.checkpoint});
-  RETURN_IF_ERROR(
-      WithContext(RunWithPaths(*session, meta.restore_op, paths), "restoring the variables"));
-  RETURN_IF_ERROR(
-      WithContext(RunWithPaths(*session, meta.init_op, meta.assets), "initializing the model"));
+  absl::Status restored = RunWithPaths(*session, meta.restore_op, paths, limits);
+  if (restored.ok()) restored = RestoreRemainingVariables(*session, meta);
+  RETURN_IF_ERROR(WithContext(restored, "restoring the variables"));
+  if (const absl::Status initialized = RunInitOps(*session, meta, limits); !initialized.ok()) {
+    if (!meta.init_ops_are_optional || absl::IsDeadlineExceeded(initialized)) return initialized;
+    Log([&] { return initialized.ToString(); });
+  }
   Log([&] { return absl::StrFormat("loaded a model with %d signatures", meta.signatures.size()); });
   return session;
 }

@@ -18,10 +18,14 @@ absl::StatusOr<std::vector<Edge>> FindEdges(const ModelGraph& graph,
                                             const std::map<std::string, TensorInfo>& tensors);
 
 // Opens a session on `graph`, which holds the imported nodes of `meta`, restores the variables,
-// and runs the initializer.
+// and runs the init ops.
 absl::StatusOr<std::unique_ptr<Session>> OpenSavedModel(std::shared_ptr<const ModelGraph> graph,
                                                         const MetaGraph& meta,
-                                                        const SessionOptions& options);
+                                                        const SessionOptions& options,
+                                                        const RunLimits& limits = {});
+
+// Runs each of the model's init ops, as opening it does, and returns the first failure.
+absl::Status RunInitOps(Session& session, const MetaGraph& meta, const RunLimits& limits = {});
 
 }  // namespace runnel
 

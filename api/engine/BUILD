@@ -75,6 +75,7 @@ cc_library(
         "//common_runtime/graph:order",
         "//common_runtime/passes:static_shapes",
         "//framework:errors",
+        "//framework:file_access",
         "//framework/ops:standard_ops",
         "@runnel_absl//absl/status:statusor",
         "@runnel_absl//absl/strings",

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "api/engine/custom_ops.h"
@@ -12,6 +13,7 @@
 #include "common_runtime/loader.h"
 #include "common_runtime/passes/static_shapes.h"
 #include "framework/errors.h"
+#include "framework/file_access.h"
 
 namespace runnel {
 namespace {
@@ -61,14 +63,15 @@ absl::StatusOr<const TensorInfo*> FindInput(const Signature& signature, const st
                          DescribeInputs(signature));
 }
 
-absl::StatusOr<LoadedModel> LoadedModel::Read(const std::string& path,
+absl::StatusOr<LoadedModel> LoadedModel::Read(const std::string& location,
                                               const std::optional<std::vector<std::string>>& tags) {
+  ASSIGN_OR_RETURN(const std::string path, LocalPath(location));
   if (!Exists(path)) return NotFound("there is no file or folder '%s'", path);
   const std::filesystem::path file(path);
   const bool is_folder = IsFolder(path);
   const bool is_other_format =
       std::ranges::count(std::vector<std::string>{".keras", ".h5", ".hdf5", ".tflite", ".onnx"},
-                         file.extension().string()) > 0;
+                         absl::AsciiStrToLower(file.extension().string())) > 0;
   LoadedModel model;
   model.graph_ = std::make_shared<ModelGraph>(KnownOps());
   model.is_saved_model_ = is_folder || is_other_format || file.stem() == "saved_model";
@@ -136,6 +139,10 @@ absl::StatusOr<const Signature*> LoadedModel::FindSignature(const std::string& n
   if (name.empty() && meta_.signatures.size() == 1) return &meta_.signatures.begin()->second;
   const std::string wanted = name.empty() ? std::string(kDefaultSignature) : name;
   if (const auto found = meta_.signatures.find(wanted); found != meta_.signatures.end())
+    return &found->second;
+  // Hub modules have this name for their default.
+  if (const auto found = meta_.signatures.find("default");
+      name.empty() && found != meta_.signatures.end())
     return &found->second;
   const std::string names =
       absl::StrJoin(meta_.signatures, ", ",

@@ -25,8 +25,9 @@ class LoadedModel {
   // out.
   static constexpr std::string_view kDefaultSignature = "serving_default";
 
-  // `path` is a SavedModel's folder or its saved_model.pb, or a GraphDef. Reads no weights.
-  static absl::StatusOr<LoadedModel> Read(const std::string& path,
+  // `location` is the path or file:// URI of a SavedModel's folder or its saved_model.pb, or of a
+  // GraphDef. Reads no weights.
+  static absl::StatusOr<LoadedModel> Read(const std::string& location,
                                           const std::optional<std::vector<std::string>>& tags);
   // Restores the variables. Run needs it.
   absl::Status Open(const Settings& settings);

@@ -17,6 +17,8 @@ cc_library(
     srcs = ["checkpoint.cc"],
     hdrs = ["checkpoint.h"],
     visibility = [
+        "//api/c:__pkg__",
+        "//common_runtime:__subpackages__",
         "//kernels/common:__pkg__",
         "//kernels/cpu/training:__pkg__",
         "//tools/fuzz:__pkg__",
@@ -27,6 +29,7 @@ cc_library(
         ":sorted_table",
         ":tensor_proto",
         "//framework:errors",
+        "//framework:file_access",
         "//framework:tensor",
         "//framework/proto:checkpoint_cc_proto",
         "@runnel_absl//absl/status:statusor",
@@ -86,6 +89,7 @@ cc_library(
     hdrs = ["file.h"],
     visibility = [
         "//api/engine:__pkg__",
+        "//common_runtime:__pkg__",
         "//kernels/cpu:__subpackages__",
         "//testing:__pkg__",
         "//tools/bench:__pkg__",
@@ -161,12 +165,15 @@ cc_library(
         "//tools/command:__pkg__",
     ],
     deps = [
+        ":cache_links",
         ":file",
         ":graph_def",
         ":message",
+        ":object_graph",
         ":tensor_proto",
         "//framework:data_type",
         "//framework:errors",
+        "//framework:file_access",
         "//framework:shape",
         "//framework/proto:saved_model_cc_proto",
         "@runnel_absl//absl/status:statusor",
@@ -180,6 +187,7 @@ cc_test(
     size = "small",
     srcs = ["saved_model_test.cc"],
     deps = [
+        ":checkpoint_writer",
         ":saved_model",
         "//common_runtime:loader",
         "//framework/ops:standard_ops",
@@ -187,6 +195,7 @@ cc_test(
         "//testing:graph_text",
         "//testing:model_files",
         "//testing:test_model",
+        "@runnel_absl//absl/strings",
         "@runnel_googletest//:gtest_main",
     ],
 )
@@ -324,5 +333,60 @@ cc_library(
         "//framework/proto:example_cc_proto",
         "@runnel_absl//absl/status:statusor",
         "@runnel_protobuf//:protobuf",
+    ],
+)
+
+cc_test(
+    name = "file_test",
+    size = "small",
+    srcs = ["file_test.cc"],
+    deps = [
+        ":file",
+        "//testing:expect",
+        "//testing:model_files",
+        "@runnel_googletest//:gtest_main",
+    ],
+)
+
+cc_library(
+    name = "object_graph",
+    srcs = ["object_graph.cc"],
+    hdrs = ["object_graph.h"],
+    visibility = ["//common_runtime:__pkg__"],
+    deps = [
+        ":graph_def",
+        ":message",
+        "//framework:errors",
+        "//framework/proto:saved_model_cc_proto",
+        "@runnel_absl//absl/status:statusor",
+    ],
+)
+
+cc_library(
+    name = "cache_links",
+    srcs = ["cache_links.cc"],
+    hdrs = ["cache_links.h"],
+    deps = ["@runnel_absl//absl/strings"],
+)
+
+cc_library(
+    name = "run_metadata",
+    srcs = ["run_metadata.cc"],
+    hdrs = ["run_metadata.h"],
+    visibility = ["//api/c:__pkg__"],
+    deps = ["//framework/proto:run_metadata_cc_proto"],
+)
+
+cc_library(
+    name = "api_defs",
+    srcs = ["api_defs.cc"],
+    hdrs = ["api_defs.h"],
+    visibility = ["//api/c:__pkg__"],
+    deps = [
+        ":message",
+        "//framework:errors",
+        "//framework/proto:api_def_cc_proto",
+        "@runnel_absl//absl/status:statusor",
+        "@runnel_absl//absl/strings",
     ],
 )

@@ -64,6 +64,10 @@ Extents ExtentsFromProto(const proto::CheckpointEntry::Slice& slice) {
 
 }  // namespace
 
+bool IsRestorable(DataType dtype) {
+  return kPlainTypes.contains(dtype) || dtype == DataType::kString;
+}
+
 std::string IndexPath(std::string_view prefix) { return absl::StrCat(prefix, ".index"); }
 
 std::string ShardPath(std::string_view prefix, int shard, int shards) {
@@ -94,6 +98,29 @@ absl::StatusOr<Checkpoint> Checkpoint::Open(const std::string& prefix) {
   return checkpoint;
 }
 
+absl::StatusOr<Checkpoint> Checkpoint::Open(std::string_view prefix, const FileAccess& files) {
+  ASSIGN_OR_RETURN(const std::string local, LocalPath(prefix));
+  RETURN_IF_ERROR(files.ForReading(IndexPath(local)).status());
+  ASSIGN_OR_RETURN(Checkpoint checkpoint, Open(local));
+  for (int shard = 0; shard < checkpoint.shards_; ++shard) {
+    ASSIGN_OR_RETURN(const std::string path,
+                     files.ForReading(ShardPath(local, shard, checkpoint.shards_)));
+    RETURN_IF_ERROR(File::Open(path).status());
+  }
+  return checkpoint;
+}
+
+absl::StatusOr<std::vector<Checkpoint::Listed>> Checkpoint::List() const {
+  std::vector<Listed> tensors;
+  for (const auto& [key, bytes] : index_) {
+    // The header's key is empty, and that of a slice starts with a zero byte.
+    if (key.empty() || key[0] == '\0') continue;
+    ASSIGN_OR_RETURN(const Entry entry, Find(key, key));
+    tensors.push_back({key, entry.dtype, entry.shape});
+  }
+  return tensors;
+}
+
 absl::StatusOr<Checkpoint::Entry> Checkpoint::Find(const std::string& key,
                                                    const std::string& name) const {
   const auto found = index_.find(key);
@@ -103,9 +130,6 @@ absl::StatusOr<Checkpoint::Entry> Checkpoint::Find(const std::string& key,
   if (!entry.stored.ParseFromString(found->second))
     return DataLoss("'%s.index' has a damaged entry for '%s'", prefix_, name);
   entry.dtype = DataTypeFromProto(entry.stored.dtype());
-  if (!kPlainTypes.contains(entry.dtype) && entry.dtype != DataType::kString) {
-    return Unimplemented("tensor '%s' is %v, which Runnel cannot restore", name, entry.dtype);
-  }
   ASSIGN_OR_RETURN(entry.shape, ShapeFromProto(entry.stored.shape()));
   RETURN_IF_ERROR(entry.shape.CheckConcrete());
   return entry;
@@ -138,6 +162,8 @@ absl::StatusOr<Tensor> Checkpoint::ReadStored(const Entry& entry, const std::str
 
 absl::StatusOr<Tensor> Checkpoint::Read(const std::string& name, std::string_view slice) const {
   ASSIGN_OR_RETURN(const Entry entry, Find(name, name));
+  if (!IsRestorable(entry.dtype))
+    return Unimplemented("tensor '%s' is %v, which Runnel cannot restore", name, entry.dtype);
   if (slice.empty() && entry.stored.slices().empty()) return ReadStored(entry, name);
   const Extents whole(entry.shape.rank());
   ASSIGN_OR_RETURN(const SliceSpec spec,

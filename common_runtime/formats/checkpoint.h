@@ -4,11 +4,16 @@
 #include <map>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "absl/status/statusor.h"
+#include "framework/file_access.h"
 #include "framework/tensor.h"
 
 namespace runnel {
+
+// Whether Runnel can read a tensor of `dtype` from a checkpoint.
+bool IsRestorable(DataType dtype);
 
 std::string IndexPath(std::string_view prefix);
 std::string ShardPath(std::string_view prefix, int shard, int shards);
@@ -16,7 +21,18 @@ std::string ShardPath(std::string_view prefix, int shard, int shards);
 // The tensors that PREFIX.index lists and PREFIX.data-?????-of-????? hold. Thread-safe.
 class Checkpoint {
  public:
+  struct Listed {
+    std::string name;
+    DataType dtype;
+    Shape shape;
+  };
+
   static absl::StatusOr<Checkpoint> Open(const std::string& prefix);
+  // Fails unless `files` allows the index and each shard to be read, and they all exist.
+  static absl::StatusOr<Checkpoint> Open(std::string_view prefix, const FileAccess& files);
+
+  // The whole tensors, in the order of their names.
+  absl::StatusOr<std::vector<Listed>> List() const;
 
   // Reads a tensor and verifies its checksum, joining its parts if it was saved in slices.
   // `slice` is empty for all of it, or like "4 6 0,2:-": the full shape, then for each axis a

@@ -27,7 +27,27 @@ bool WriteAll(int descriptor, std::span<const std::string_view> pieces) {
       if (written > 0) rest.remove_prefix(written);
     }
   }
-  return fsync(descriptor) == 0;
+  return true;
+}
+
+// These two do without renameat2's flags, which NFS and some other file systems lack. Each returns
+// whether it succeeded, and leaves the reason in errno if not.
+bool RenameIfAbsent(const char* from, const char* to) {
+  // A hard link is atomic too, but neither a folder nor every file system can have one.
+  if (link(from, to) == 0) return unlink(from) == 0;
+  if (struct stat facts = {}; lstat(to, &facts) != 0) return rename(from, to) == 0;
+  errno = EEXIST;
+  return false;
+}
+
+bool SwapInSteps(const char* from, const char* to) {
+  const std::string aside = absl::StrCat(to, ".replaced-", syscall(SYS_gettid));
+  if (rename(to, aside.c_str()) != 0) return false;
+  if (rename(from, to) == 0) return rename(aside.c_str(), from) == 0;
+  const int reason = errno;
+  rename(aside.c_str(), to);
+  errno = reason;
+  return false;
 }
 
 }  // namespace
@@ -78,9 +98,12 @@ absl::Status Rename(const std::string& from, const std::string& to, IfPresent if
   const unsigned flags = if_present == IfPresent::kFail   ? RENAME_NOREPLACE
                          : if_present == IfPresent::kSwap ? RENAME_EXCHANGE
                                                           : 0;
-  return renameat2(AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str(), flags) == 0
-             ? absl::OkStatus()
-             : SystemError("write", to);
+  bool is_done = renameat2(AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str(), flags) == 0;
+  if (!is_done && flags != 0 && (errno == EINVAL || errno == ENOSYS || errno == EOPNOTSUPP)) {
+    is_done = if_present == IfPresent::kFail ? RenameIfAbsent(from.c_str(), to.c_str())
+                                             : SwapInSteps(from.c_str(), to.c_str());
+  }
+  return is_done ? absl::OkStatus() : SystemError("write", to);
 }
 
 absl::Status WriteFile(const std::string& path, std::string_view contents, IfPresent if_present) {
@@ -95,9 +118,23 @@ absl::Status WriteFile(const std::string& path, std::span<const std::string_view
   const std::string partial = absl::StrCat(path, ".partial-", syscall(SYS_gettid));
   const int descriptor = open(partial.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
   if (descriptor < 0) return SystemError("write", path);
-  absl::Status status =
-      WriteAll(descriptor, pieces) ? Rename(partial, path, if_present) : SystemError("write", path);
+  absl::Status status = WriteAll(descriptor, pieces) && fsync(descriptor) == 0
+                            ? Rename(partial, path, if_present)
+                            : SystemError("write", path);
   if (!status.ok()) unlink(partial.c_str());
+  close(descriptor);
+  return status;
+}
+
+absl::Status AppendToFile(const std::string& path, std::string_view text) {
+  constexpr int kFlags = O_WRONLY | O_APPEND | O_CLOEXEC | O_NONBLOCK;
+  int descriptor = open(path.c_str(), kFlags);
+  // Following a link that leads nowhere would make a file in a folder that no one has checked.
+  if (descriptor < 0 && errno == ENOENT)
+    descriptor = open(path.c_str(), kFlags | O_CREAT | O_NOFOLLOW, 0666);
+  if (descriptor < 0) return SystemError("write", path);
+  absl::Status status =
+      WriteAll(descriptor, {&text, 1}) ? absl::OkStatus() : SystemError("write", path);
   close(descriptor);
   return status;
 }

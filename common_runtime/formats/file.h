@@ -45,7 +45,7 @@ absl::StatusOr<std::string> ReadFile(const std::string& path);
 
 enum class IfPresent : uint8_t { kFail, kReplace, kSwap };
 
-// Atomic, for files and folders alike.
+// For files and folders alike. It is atomic where the file system can make it so.
 absl::Status Rename(const std::string& from, const std::string& to, IfPresent if_present);
 
 // Readers see the old contents or the new, never a part.
@@ -53,6 +53,9 @@ absl::Status WriteFile(const std::string& path, std::string_view contents,
                        IfPresent if_present = IfPresent::kReplace);
 absl::Status WriteFile(const std::string& path, std::span<const std::string_view> pieces,
                        IfPresent if_present = IfPresent::kReplace);
+
+// Makes the file if it is missing.
+absl::Status AppendToFile(const std::string& path, std::string_view text);
 
 // Makes whichever of the folder and its ancestors are missing.
 absl::Status MakeFolders(const std::string& folder);

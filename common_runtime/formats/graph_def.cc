@@ -1,5 +1,7 @@
 #include "common_runtime/formats/graph_def.h"
 
+#include <algorithm>
+
 #include "common_runtime/formats/file.h"
 #include "common_runtime/formats/function_proto.h"
 #include "common_runtime/formats/message.h"
@@ -18,6 +20,19 @@ absl::StatusOr<GraphDef> Convert(Parse parse) {
   return ConsumeGraphDef(message);
 }
 
+absl::Status CheckVersions(const proto::GraphDef::Versions& versions) {
+  constexpr std::string_view kRemedy = "export it with TensorFlow 2.19 or earlier";
+  if (versions.min_consumer() > kGraphProducer) {
+    return InvalidArgument("the graph's min_consumer is %d, but Runnel reads version %d; %s",
+                           versions.min_consumer(), kGraphProducer, kRemedy);
+  }
+  if (std::ranges::count(versions.bad_consumers(), kGraphProducer) > 0) {
+    return InvalidArgument("the graph's bad_consumers has Runnel's version, %d; %s", kGraphProducer,
+                           kRemedy);
+  }
+  return absl::OkStatus();
+}
+
 void DropConstants(proto::NodeDef& node) {
   for (proto::AttrEntry& attr : *node.mutable_attr()) {
     if (attr.value().has_tensor())
@@ -27,7 +42,8 @@ void DropConstants(proto::NodeDef& node) {
 
 }  // namespace
 
-GraphDef ConsumeGraphDef(proto::GraphDef& message) {
+absl::StatusOr<GraphDef> ConsumeGraphDef(proto::GraphDef& message) {
+  RETURN_IF_ERROR(CheckVersions(message.versions()));
   constexpr int kLastWithoutScalarPlaceholders = 21;
   GraphDef graph;
   graph.nodes.reserve(message.node_size());

@@ -25,12 +25,13 @@ struct GraphDef {
 
 // An attribute that is not understood becomes opaque, and is exported as it came.
 // The message loses its constants one by one, so that the weights are not held twice.
-GraphDef ConsumeGraphDef(proto::GraphDef& message);
+// A graph that says that a reader of version kGraphProducer would misread it is refused.
+absl::StatusOr<GraphDef> ConsumeGraphDef(proto::GraphDef& message);
 void GraphDefToProto(const GraphDef& graph, proto::GraphDef& message);
 
 absl::StatusOr<GraphDef> ParseGraphDef(std::string_view bytes);
 absl::StatusOr<GraphDef> ParseTextGraphDef(std::string_view text);
-// Text if the file's name ends in "txt", and binary otherwise.
+// Text if the file's name ends in "txt", in either case, and binary otherwise.
 absl::StatusOr<GraphDef> ReadGraphDef(const std::string& path);
 
 // Equal values give equal bytes.

@@ -180,6 +180,19 @@ TEST(FileTest, ReplacesOnlyARegularFileAndOnlyWhenAsked) {
   EXPECT_ERROR(WriteFile(pipe, "new"), InvalidArgument, "not a regular file");
 }
 
+TEST(GraphDefTest, RefusesAGraphThatNeedsANewerReader) {
+  EXPECT_OK(ParseTextGraphDef("versions { producer: 9000 min_consumer: 2129 bad_consumers: 5 }"));
+  EXPECT_ERROR(ParseTextGraphDef("versions { min_consumer: 2130 }"), InvalidArgument,
+               "min_consumer is 2130");
+  EXPECT_ERROR(ParseTextGraphDef("versions { bad_consumers: 2129 }"), InvalidArgument,
+               "bad_consumers");
+}
+
+TEST(GraphDefTest, ReadsTextWhateverTheCaseOfItsName) {
+  const std::string path = WriteTestFile(NewFolder() + "/GRAPH.PBTXT", "node { name: 'n' }");
+  EXPECT_EQ(ReadGraphDef(path).value().nodes.at(0).name, "n");
+}
+
 }  // namespace
 
 }  // namespace runnel

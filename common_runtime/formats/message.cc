@@ -1,5 +1,6 @@
 #include "common_runtime/formats/message.h"
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 #include "common_runtime/formats/file.h"
@@ -95,7 +96,7 @@ absl::Status ReadMessage(const std::string& path, google::protobuf::Message& mes
     return DataLoss("'%s' is a Git LFS pointer; run `git lfs pull` to get the file itself", path);
   }
   const std::string what = absl::StrCat("'", path, "'");
-  if (path.ends_with("txt")) {
+  if (absl::EndsWithIgnoreCase(path, "txt")) {
     ASSIGN_OR_RETURN(const std::string text, ReadFile(path));
     return ParseText(text, what, message);
   }

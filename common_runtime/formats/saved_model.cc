@@ -7,10 +7,12 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "common_runtime/formats/cache_links.h"
 #include "common_runtime/formats/file.h"
 #include "common_runtime/formats/message.h"
 #include "common_runtime/formats/tensor_proto.h"
 #include "framework/errors.h"
+#include "framework/file_access.h"
 #include "framework/proto/saved_model.pb.h"
 #include "google/protobuf/arena.h"
 
@@ -53,6 +55,9 @@ absl::StatusOr<int> ChooseGraph(const std::vector<std::vector<std::string>>& set
       return static_cast<int>(available.size());
     available.push_back(absl::StrCat("{", absl::StrJoin(set, ", "), "}"));
   }
+  // A Hub module has one graph with no tags, and one for training.
+  const auto untagged = std::ranges::find(sets, std::vector<std::string>());
+  if (!tags.has_value() && untagged != sets.end()) return static_cast<int>(untagged - sets.begin());
   return NotFound("no graph has the tags {%s}; the model has %s", absl::StrJoin(wanted, ", "),
                   available.empty() ? "no graph" : absl::StrJoin(available, " and "));
 }
@@ -88,7 +93,8 @@ absl::Status ReadSignatures(const proto::MetaGraphDef& message, MetaGraph& meta)
     for (const auto& output : entry.value().outputs())
       RETURN_IF_ERROR(AddTensors(output.key(), output.value(), signature.outputs));
     if (entry.key() == kInitSignature) {
-      meta.init_op = signature.outputs[std::string(kInitSignature)].tensor;
+      const std::string& init_op = signature.outputs[std::string(kInitSignature)].tensor;
+      if (!init_op.empty()) meta.init_ops = {init_op};
     } else {
       meta.signatures[entry.key()] = std::move(signature);
     }
@@ -122,6 +128,73 @@ absl::Status ReadAssets(const proto::MetaGraphDef& message, const std::string& f
   return absl::OkStatus();
 }
 
+absl::StatusOr<std::vector<proto::VariableDef>> Variables(const proto::MetaGraphDef& message,
+                                                          std::string_view collection) {
+  std::vector<proto::VariableDef> variables;
+  for (const std::string& bytes : Collection(message, collection).bytes_list().value())
+    RETURN_IF_ERROR(ParseBinary(bytes, "a variable's description", variables.emplace_back()));
+  return variables;
+}
+
+absl::Status ReadInitOps(const proto::MetaGraphDef& message, MetaGraph& meta) {
+  for (const char* name : {"saved_model_main_op", "legacy_init_op"}) {
+    const auto& nodes = Collection(message, name).node_list().value();
+    if (meta.init_ops.empty() && !nodes.empty()) meta.init_ops = {nodes[0]};
+  }
+  if (!meta.init_ops.empty()) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const auto local_variables, Variables(message, "local_variables"));
+  for (const proto::VariableDef& variable : local_variables)
+    meta.init_ops.push_back(variable.initializer_name());
+  const auto& tables = Collection(message, "table_initializer").node_list().value();
+  meta.init_ops.insert(meta.init_ops.end(), tables.begin(), tables.end());
+  // A graph with no tags is a Hub module, which is made for Python's loader alone.
+  meta.init_ops_are_optional = !meta.tags.empty();
+  return absl::OkStatus();
+}
+
+// Names a variable as TensorFlow 1's default saver does.
+absl::StatusOr<MetaGraph::StoredVariable> Locate(const proto::VariableDef& variable) {
+  const std::string node = variable.variable_name().substr(0, variable.variable_name().rfind(':'));
+  if (!variable.has_save_slice_info_def()) return MetaGraph::StoredVariable{node, node};
+  const proto::VariableDef::Slice& part = variable.save_slice_info_def();
+  if (part.var_offset_size() != part.var_shape_size())
+    return InvalidArgument("variable '%s' is a slice whose offset and shape differ in rank", node);
+  std::string slice = absl::StrJoin(part.full_shape(), " ");
+  for (int axis = 0; axis < part.var_shape_size(); ++axis)
+    absl::StrAppend(&slice, axis == 0 ? " " : ":", part.var_offset(axis), ",",
+                    part.var_shape(axis));
+  return MetaGraph::StoredVariable{node, part.full_name(), slice};
+}
+
+absl::Status ReadSaver(const proto::MetaGraphDef& message, MetaGraph& meta) {
+  const std::string prefix = JoinPath(meta.folder, "variables/variables");
+  std::error_code ignored;
+  // A model without variables may have a saver but no files. A link to a file that the cache lacks
+  // is not that, and must fail.
+  if (!std::filesystem::exists(std::filesystem::symlink_status(prefix + ".index", ignored)))
+    return absl::OkStatus();
+  meta.checkpoint = prefix;
+  meta.checkpoint_tensor = message.saver_def().filename_tensor_name();
+  meta.restore_op = message.saver_def().restore_op_name();
+  if (!meta.restore_op.empty()) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const auto variables, Variables(message, "variables"));
+  for (const proto::VariableDef& variable : variables) {
+    ASSIGN_OR_RETURN(meta.variables_without_saver.emplace_back(), Locate(variable));
+  }
+  return absl::OkStatus();
+}
+
+// The files that the format itself gives the model, as against those that its graph names.
+std::vector<std::string> OwnFiles(const MetaGraph& meta) {
+  std::vector<std::string> files;
+  for (const MetaGraph::Asset& asset : meta.assets) files.push_back(asset.path);
+  std::error_code ignored;
+  for (std::filesystem::directory_iterator entry(JoinPath(meta.folder, "variables"), ignored), end;
+       entry != end; entry.increment(ignored))
+    files.push_back(entry->path());
+  return files;
+}
+
 absl::StatusOr<MetaGraph> Convert(proto::SavedModel& model, const std::string& folder,
                                   const std::optional<std::vector<std::string>>& tags,
                                   std::string* serialized) {
@@ -136,19 +209,13 @@ absl::StatusOr<MetaGraph> Convert(proto::SavedModel& model, const std::string& f
   meta.tensorflow_version = message.meta_info_def().tensorflow_version();
   RETURN_IF_ERROR(ReadSignatures(message, meta));
   RETURN_IF_ERROR(ReadAssets(message, folder, meta));
-  for (const char* name : {"saved_model_main_op", "legacy_init_op"}) {
-    const auto& nodes = Collection(message, name).node_list().value();
-    if (meta.init_op.empty() && !nodes.empty()) meta.init_op = nodes[0];
-  }
+  RETURN_IF_ERROR(ReadInitOps(message, meta));
   meta.folder = folder.empty() ? "." : folder;
-  meta.checkpoint = JoinPath(folder, "variables/variables");
-  // A model without variables may have a saver but no files.
-  if (Exists(meta.checkpoint + ".index")) {
-    meta.checkpoint_tensor = message.saver_def().filename_tensor_name();
-    meta.restore_op = message.saver_def().restore_op_name();
-  }
+  RETURN_IF_ERROR(ReadSaver(message, meta));
   if (serialized != nullptr) *serialized = message.SerializeAsString();
-  meta.graph = ConsumeGraphDef(*model.mutable_meta_graphs(chosen)->mutable_graph_def());
+  ASSIGN_OR_RETURN(meta.graph,
+                   ConsumeGraphDef(*model.mutable_meta_graphs(chosen)->mutable_graph_def()));
+  meta.objects = ObjectGraph::FromProto(message.object_graph_def(), meta.graph);
   return meta;
 }
 
@@ -181,9 +248,10 @@ absl::StatusOr<std::string> SerializeSavedModel(const GraphDef& graph, const Sig
   return model.SerializeAsString();
 }
 
-absl::StatusOr<MetaGraph> ReadSavedModel(const std::string& folder,
+absl::StatusOr<MetaGraph> ReadSavedModel(const std::string& location,
                                          const std::optional<std::vector<std::string>>& tags,
                                          std::string* serialized) {
+  ASSIGN_OR_RETURN(const std::string folder, LocalPath(location));
   const std::string path = ModelFileIn(folder);
   if (path.empty()) return ExplainMissingModel(folder);
   google::protobuf::Arena arena;
@@ -193,6 +261,7 @@ absl::StatusOr<MetaGraph> ReadSavedModel(const std::string& folder,
   if (!meta.ok()) return WithContext(meta.status(), absl::StrCat("'", path, "'"));
   std::error_code ignored;
   meta->linked_folder = std::filesystem::canonical(path, ignored).parent_path();
+  meta->cached_files = FindCachedFiles(path, OwnFiles(*meta));
   return meta;
 }
 

@@ -3,12 +3,14 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "absl/status/statusor.h"
 #include "common_runtime/formats/graph_def.h"
+#include "common_runtime/formats/object_graph.h"
 #include "framework/data_type.h"
 #include "framework/shape.h"
 
@@ -33,6 +35,11 @@ struct MetaGraph {
     std::string tensor;
     std::string path;
   };
+  struct StoredVariable {
+    std::string node;
+    std::string key;
+    std::string slice = {};  // As Checkpoint::Read takes it.
+  };
 
   std::vector<std::string> tags;
   std::vector<std::vector<std::string>> all_tag_sets;
@@ -40,17 +47,26 @@ struct MetaGraph {
   GraphDef graph;
   std::map<std::string, Signature> signatures;
   std::string folder;
-  std::string linked_folder;  // Where saved_model.pb is, once links are followed.
+  std::string linked_folder;           // Where saved_model.pb is, once links are followed.
+  std::set<std::string> cached_files;  // As in FileAccess.
   std::vector<Asset> assets;
-  std::string checkpoint;  // The prefix of its files.
+  std::string checkpoint;  // The prefix of its files. Empty if it has none.
   std::string checkpoint_tensor;
-  std::string restore_op;  // Empty if there is nothing to restore.
-  std::string init_op;
+  std::string restore_op;  // Empty if there is nothing to restore, or no saver.
+  // The variables of a TensorFlow 1 graph that has a checkpoint but no saver, as Hub modules have.
+  std::vector<StoredVariable> variables_without_saver;
+  ObjectGraph objects;
+  std::vector<std::string> init_ops;
+  // The graph has no init op, and `init_ops` are the initializers of its tables and local
+  // variables. Python's loader runs those, but libtensorflow loads the model whether they work or
+  // not.
+  bool init_ops_are_optional = false;
 };
 
+// `location` is a folder, or its file:// URI.
 // Reads the graph whose tags are `tags`; without any, the only graph, or else the one tagged
-// "serve". If `serialized` is not null, it gets the MetaGraphDef.
-absl::StatusOr<MetaGraph> ReadSavedModel(const std::string& folder,
+// "serve", or else the one with no tags. If `serialized` is not null, it gets the MetaGraphDef.
+absl::StatusOr<MetaGraph> ReadSavedModel(const std::string& location,
                                          const std::optional<std::vector<std::string>>& tags,
                                          std::string* serialized = nullptr);
 

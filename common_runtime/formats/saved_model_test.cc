@@ -2,6 +2,8 @@
 
 #include <filesystem>
 
+#include "absl/strings/escaping.h"
+#include "common_runtime/formats/checkpoint_writer.h"
 #include "common_runtime/loader.h"
 #include "framework/ops/standard_ops.h"
 #include "testing/expect.h"
@@ -102,6 +104,151 @@ TEST(SavedModelTest, FindsAssetsInAnOldTextModelsCollection) {
 TEST(SavedModelTest, RefusesAnAssetOutsideItsFolder) {
   EXPECT_ERROR(ReadText("meta_graphs { asset_file_def { filename: 'a/../../b' } }"),
                InvalidArgument, "outside the model's folder");
+}
+
+TEST(SavedModelTest, FollowsLinksIntoACacheOnlyForItsOwnFiles) {
+  namespace fs = std::filesystem;
+  const std::string root = NewFolder(), folder = root + "/model";
+  WriteSavedModel(root + "/cache/a1", R"(
+    path = Const string[]{stale}
+    words = ReadFile(path)
+    v = VarHandleOp dtype=string shape=[]
+    init = AssignVariableOp(v, words)
+    seen = ReadVariableOp(v) dtype=string
+    named = Const string[]{)" + folder + R"(/assets/other}
+    stolen = ReadFile(named)
+    return)",
+                  "asset_file_def { tensor_info { name: 'path:0' } filename: 'words' }"
+                  "collection_def { key: 'legacy_init_op' value { node_list { value: 'init' } } }");
+  fs::create_directories(folder + "/assets");
+  fs::create_symlink("../cache/a1/saved_model.pb", folder + "/saved_model.pb");
+  fs::create_symlink(WriteTestFile(root + "/cache/b2/object", "apple"), folder + "/assets/words");
+  fs::create_symlink(WriteTestFile(root + "/cache/c3/object", "pear"), folder + "/assets/other");
+  EXPECT_EQ(LoadAndFetch("file://" + folder, "seen"), R"(string[]{"apple"})");
+  EXPECT_ERROR(LoadAndFetch(folder, "stolen"), PermissionDenied, "which is a link to");
+  fs::remove(folder + "/assets/words");
+  fs::create_symlink(WriteTestFile(root + "/private/key", "secret"), folder + "/assets/words");
+  EXPECT_ERROR(LoadAndFetch(folder, "seen"), PermissionDenied, "which is a link to");
+}
+
+TEST(SavedModelTest, LoadsBesideAVariableOfADataTypeThatRunnelLacks) {
+  const std::string folder = NewFolder();
+  // The odd variables are float8, whose number is 24. Their values are never looked for.
+  WriteTestFile(folder + "/saved_model.pbtxt", R"(meta_graphs {
+    saver_def { filename_tensor_name: "prefix:0" restore_op_name: "restore" }
+    graph_def {
+      node { name: "prefix" op: "Placeholder" attr { key: "dtype" value { type: DT_STRING } } }
+      node { name: "keys" op: "Const" attr { key: "dtype" value { type: DT_STRING } } attr { key: "value" value {
+             tensor { dtype: DT_STRING tensor_shape { dim { size: 3 } } string_val: ["new", "w", "old"] } } } }
+      node { name: "slices" op: "Const" attr { key: "dtype" value { type: DT_STRING } } attr { key: "value" value {
+             tensor { dtype: DT_STRING tensor_shape { dim { size: 3 } } } } } }
+      node { name: "saved" op: "RestoreV2" input: ["prefix", "keys", "slices"]
+             attr { key: "dtypes" value { list { type: [24, 3, 24] } } } }
+      node { name: "new" op: "VarHandleOp" attr { key: "dtype" value { type: 24 } } attr { key: "shape" value { shape {} } } }
+      node { name: "value" op: "Identity" input: "saved" attr { key: "T" value { type: 24 } } }
+      node { name: "a" op: "AssignVariableOp" input: ["new", "value"] attr { key: "dtype" value { type: 24 } } }
+      node { name: "read" op: "ReadVariableOp" input: "new" attr { key: "dtype" value { type: 24 } } }
+      node { name: "w" op: "VariableV2" attr { key: "dtype" value { type: 3 } } attr { key: "shape" value { shape {} } } }
+      node { name: "b" op: "Assign" input: ["w", "saved:1"] attr { key: "T" value { type: 3 } } }
+      node { name: "old" op: "VariableV2" attr { key: "dtype" value { type: 24 } } attr { key: "shape" value { shape {} } } }
+      node { name: "c" op: "Assign" input: ["old", "saved:2"] attr { key: "T" value { type: 24 } } }
+      node { name: "restore" op: "NoOp" input: ["^a", "^b", "^c"] } } })");
+  WriteCheckpoint(folder + "/variables/variables", "w", "int32[]{7}");
+  EXPECT_EQ(LoadAndFetch(folder, "w"), "int32[]{7}");
+  EXPECT_ERROR(LoadAndFetch(folder, "read"), Unimplemented, "node 'read'");
+}
+
+// A field of a binary message that holds a short string or message.
+std::string Field(int number, const std::string& bytes) {
+  return std::string{static_cast<char>(number << 3 | 2), static_cast<char>(bytes.size())} + bytes;
+}
+
+std::string Collection(const std::string& name, const std::vector<std::string>& messages) {
+  std::string text = "collection_def { key: '" + name + "' value { bytes_list { ";
+  for (const std::string& message : messages) text += "value: '" + absl::CEscape(message) + "' ";
+  return text + "} } }";
+}
+
+TEST(SavedModelTest, RestoresAndInitializesAHubModuleAsPythonDoes) {
+  const std::string folder = NewFolder();
+  // `part` is the last two of the three elements of `rows`.
+  const std::string slice = Field(1, "rows") + Field(2, "\3") + Field(3, "\1") + Field(4, "\2");
+  WriteSavedModel(
+      folder, R"(
+    w = VariableV2 dtype=int32 shape=[]
+    part = VarHandleOp dtype=int32 shape=[2] shared_name=other
+    rows = ReadVariableOp(part) dtype=int32
+    local = VariableV2 dtype=int32 shape=[]
+    start = Assign(local, w)
+    keys = Const int32[1]{5}
+    table = HashTableV2 key_dtype=int32 value_dtype=int32
+    fill = LookupTableImportV2(table, keys, keys)
+    found = LookupTableFindV2(table, local, local)
+    y = Mul(rows, found)
+    return)",
+      Collection("variables", {Field(1, "w:0"), Field(1, "part:0") + Field(4, slice)}) +
+          Collection("local_variables", {Field(1, "local:0") + Field(2, "start")}) +
+          "collection_def { key: 'table_initializer' value { node_list { value: 'fill' } } }");
+  CheckpointWriter writer;
+  ASSERT_OK(writer.Add("w", Tensor::Scalar(5)));
+  ASSERT_OK(writer.Add("rows", ParseTensor("int32[3]{1,2,3}")));
+  ASSERT_OK(writer.Write(folder + "/variables/variables"));
+  EXPECT_EQ(LoadAndFetch(folder, "y"), "int32[2]{10 15}");
+  EXPECT_EQ(ReadText("meta_graphs { meta_info_def { tags: 'train' } } meta_graphs {}")->tags,
+            Tags{});
+}
+
+TEST(SavedModelTest, LeavesToTheHostATableThatItCannotInitialize) {
+  const std::string folder = NewFolder();
+  WriteSavedModel(
+      folder, R"(
+    keys = Arg int32[1]
+    table = HashTableV2 key_dtype=int32 value_dtype=int32
+    fill = LookupTableImportV2(table, keys, keys)
+    y = Const int32[]{1}
+    return)",
+      "collection_def { key: 'table_initializer' value { node_list { value: 'fill' } } }");
+  EXPECT_EQ(LoadAndFetch(folder, "y"), "int32[]{1}");
+}
+
+TEST(SavedModelTest, RestoresACapturedVariableThatTheSaverPassesOver) {
+  const std::string folder = NewFolder();
+  WriteSavedModel(folder, R"(
+    function serve
+      x = Arg int32
+      v = Arg resource
+      w = ReadVariableOp(v) dtype=int32
+      y = Mul(x, w)
+    return y
+    x = Const int32[]{3}
+    kernel = VarHandleOp dtype=int32 shape=[2]
+    y = StatefulPartitionedCall(x, kernel) f=serve
+    copy = VarHandleOp dtype=int32 shape=[2]
+    prefix = Const string[]{stale}
+    names = Const string[1]{key}
+    slices = Const string[1]{}
+    saved = RestoreV2(prefix, names, slices) dtypes=[int32]
+    restore = AssignVariableOp(copy, saved)
+    return)",
+                  R"(
+    saver_def { filename_tensor_name: "prefix:0" restore_op_name: "restore" }
+    object_graph_def {
+      nodes { children { node_id: 2 local_name: "kernel" } } nodes {} nodes {}
+      concrete_functions { key: "serve" value { bound_inputs: 2 } } })");
+  // The checkpoint has the same child under another number.
+  const auto write_checkpoint = [&](char child) {
+    const std::string objects =
+        Field(1, Field(1, std::string{'\x08', child} + Field(2, "kernel"))) +
+        Field(1, Field(2, Field(1, "VARIABLE_VALUE") + Field(3, "key")));
+    CheckpointWriter writer;
+    ASSERT_OK(writer.Add("key", ParseTensor("int32[2]{1,2}")));
+    ASSERT_OK(writer.Add(std::string(ObjectGraph::kCheckpointKey), Tensor::Scalar(objects)));
+    ASSERT_OK(writer.Write(folder + "/variables/variables"));
+  };
+  write_checkpoint(1);
+  EXPECT_EQ(LoadAndFetch(folder, "y"), "int32[2]{3 6}");
+  write_checkpoint(9);
+  EXPECT_ERROR(LoadAndFetch(folder, "y"), DataLoss, "an object that it does not describe");
 }
 
 TEST(SavedModelTest, PointsToTheFolderThatWasMeant) {

@@ -254,7 +254,8 @@ void LiteralToProto(const Literal& literal, proto::Tensor& message) {
 absl::StatusOr<Tensor> ParseTensorProto(std::string_view bytes, DataType dtype) {
   proto::Tensor message;
   RETURN_IF_ERROR(ParseBinary(bytes, "the string", message));
-  if (const auto stored = static_cast<DataType>(message.dtype()); stored != dtype)
+  if (const auto stored = static_cast<DataType>(message.dtype());
+      dtype != DataType::kInvalid && stored != dtype)
     return InvalidArgument("the serialized tensor is %v, not %v", stored, dtype);
   ASSIGN_OR_RETURN(const Literal literal, LiteralFromProto(message));
   return literal.Expand();

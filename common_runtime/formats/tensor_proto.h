@@ -28,7 +28,7 @@ void ShapeToProto(const Shape& shape, proto::TensorShape& message);
 absl::StatusOr<Literal> LiteralFromProto(const proto::Tensor& message);
 void LiteralToProto(const Literal& literal, proto::Tensor& message);
 
-// A TensorProto's bytes, which must hold a tensor of `dtype`.
+// A TensorProto's bytes, which must hold a tensor of `dtype`, unless that is kInvalid.
 absl::StatusOr<Tensor> ParseTensorProto(std::string_view bytes, DataType dtype);
 absl::StatusOr<std::string> SerializeTensorProto(const Tensor& tensor);
 

@@ -28,3 +28,13 @@ wire_format(
 wire_format(name = "config")
 
 wire_format(name = "example")
+
+wire_format(
+    name = "api_def",
+    imports = [
+        "graph",
+        "tensor",
+    ],
+)
+
+wire_format(name = "run_metadata")
