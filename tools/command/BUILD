@@ -27,6 +27,7 @@ cc_library(
         "//common_runtime:float_mode",
         "//common_runtime:loader",
         "//common_runtime:profile",
+        "//common_runtime:readiness",
         "//common_runtime/formats:file",
         "//framework:errors",
         "//framework:tensor_text",
@@ -56,6 +57,7 @@ cc_library(
     hdrs = ["json_tensor.h"],
     copts = ["-O1"],
     deps = [
+        ":parse_json",
         "//api/engine:model",
         "//common_runtime/formats:saved_model",
         "//framework:errors",
@@ -205,5 +207,19 @@ cc_library(
         "//framework:errors",
         "@runnel_absl//absl/status:statusor",
         "@runnel_absl//absl/strings",
+    ],
+)
+
+cc_library(
+    name = "parse_json",
+    srcs = ["parse_json.cc"],
+    hdrs = ["parse_json.h"],
+    copts = ["-O1"],
+    deps = [
+        "//framework:errors",
+        "//framework:shape",
+        "@runnel_absl//absl/status:statusor",
+        "@runnel_absl//absl/strings:str_format",
+        "@runnel_nlohmann_json",
     ],
 )

@@ -36,12 +36,14 @@ class CommandLine {
     run.add_option("--output-dir,--outdir", options_.output_folder,
                    "Write each output to DIR/KEY.npy")
         ->type_name("DIR");
+    run.add_flag("--force,--overwrite", options_.force, "Replace those files if they exist");
 
     CLI::App& inspect = Add("inspect", "List a model's tags, signatures and ops", InspectCommand);
     inspect.add_flag("--json", options_.json, "Print JSON");
     inspect.add_option("-s,--signature,--signature_def", options_.signature, "List only this one")
         ->type_name("NAME");
-    Chooses(Add("check", "List the ops that a model needs and Runnel lacks", CheckCommand));
+    Chooses(Add("check", "Load a model, and list the missing ops or other faults that stop it",
+                CheckCommand));
 
     CLI::App& bench = Runs(
         Add("bench", "Time loading, the first call and steady calls; inputs not given are zeros",

@@ -72,6 +72,26 @@ TEST_F(CommandTest, RunPrintsASummaryOrJsonAndWritesNpy) {
   EXPECT_EQ(PrintTensor(ParseNpy(Read("a/b/y.npy")).value()), "float32[1,2]{5 7}");
 }
 
+TEST_F(CommandTest, RunReplacesAFileOnlyWhenForced) {
+  Write("y.npy", "labels");
+  EXPECT_CONTAINS(Err("run model -i x=[[1,1]] --output-dir ."), "'./y.npy' exists; pass --force");
+  EXPECT_EQ(Read("y.npy"), "labels");
+  Out("run model -i x=[[1,1]] --output-dir . --force");
+  EXPECT_EQ(PrintTensor(ParseNpy(Read("y.npy")).value()), "float32[1,2]{5 7}");
+}
+
+TEST_F(CommandTest, RunWritesNoStringThatNumPyWouldShorten) {
+  Write("graph.pb", GraphDefBytes("x = Arg string\ny = Identity(x)\nreturn"));
+  EXPECT_CONTAINS(Err(R"(run graph.pb -i 'x="a\u0000"' --output-dir out)"),
+                  "output 'y': a string ends in a zero byte");
+  Out(R"(run graph.pb -i 'x="\u0000a"' --output-dir out)");
+  EXPECT_EQ(ParseNpy(Read("out/y.npy"))->scalar<std::string>(), std::string("\0a", 2));
+}
+
+TEST_F(CommandTest, TakesAFileUri) {
+  EXPECT_EQ(Out("run --json -i [[1,1]] file://" + folder_ + "/model"), "{\"y\": [[5, 7]]}\n");
+}
+
 TEST_F(CommandTest, RunTakesAnInputInEachForm) {
   Write("x.npy", SerializeNpy(ParseTensor("float32[1,2]{1}")).value());
   Write("a=b.npy", Read("x.npy"));
@@ -164,6 +184,51 @@ TEST_F(CommandTest, CheckListsAllThatIsMissingAtOnce) {
     EXPECT_CONTAINS(result.out, part);
   EXPECT_EQ(Out("check foreign.pb --outputs x"),
             "loading: ok\nsignature of the given outputs: ok\n");
+}
+
+TEST_F(CommandTest, CheckRefusesAModelThatHasEveryOpButCannotRun) {
+  const auto check = [&](const std::string& arguments) {
+    const ShellResult result = Runnel("check " + arguments);
+    EXPECT_EQ(result.exit_code, 1) << result.out;
+    return result.out;
+  };
+  Write("model/variables/variables.data-00000-of-00001", "short");
+  EXPECT_CONTAINS(check("model"), "loading: fails\n  DATA_LOSS");
+  std::filesystem::remove_all(folder_ + "/model/variables");
+  const std::string report = check("model");
+  EXPECT_CONTAINS(report, "node 'weights' (ReadVariableOp) uses variable 'w'");
+  EXPECT_CONTAINS(report, "signature add: fails");
+  EXPECT_CONTAINS(report, "signature spin: ok");
+  Write("table.pb", GraphDefBytes(R"(
+    function find
+      x = Arg int64
+      table = Arg resource
+      y = LookupTableFindV2(table, x, x)
+    return y
+    x = Arg int64[]
+    table = HashTableV2 key_dtype=int64 value_dtype=int64 shared_name=ids
+    y = If(x, x, table) then_branch=find else_branch=find
+    return)"));
+  EXPECT_CONTAINS(check("table.pb"), "uses table 'ids'");
+  Write("shapes.pb", GraphDefBytes("x = Arg float32[2,3]\ny = MatMul(x, x)\nreturn"));
+  EXPECT_CONTAINS(check("shapes.pb"), "node 'y' (MatMul)");
+  WriteSavedModel(folder_ + "/unfed", "x = Arg float32\ny = Neg(x)\nreturn",
+                  "signature_def { key: 's' value { outputs { key: 'y' value { name: 'y' } } } }");
+  EXPECT_CONTAINS(check("unfed"), "node 'x' (Placeholder) must be fed");
+}
+
+TEST_F(CommandTest, CheckApprovesAVariableThatAnotherSignatureSets) {
+  WriteSavedModel(folder_ + "/counter", R"(
+    v = VarHandleOp dtype=int32 shape=[]
+    zero = Const int32[]{0}
+    reset = AssignVariableOp(v, zero)
+    done = Identity(zero, ^reset)
+    y = ReadVariableOp(v) dtype=int32
+    return)",
+                  R"(
+    signature_def { key: "reset" value { outputs { key: "y" value { name: "done" } } } }
+    signature_def { key: "get" value { outputs { key: "y" value { name: "y" } } } })");
+  EXPECT_EQ(Out("check counter -s get"), "loading: ok\nsignature get: ok\n");
 }
 
 TEST_F(CommandTest, ExtractWritesAGraphOrASavedModelThatRuns) {

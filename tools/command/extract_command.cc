@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "common_runtime/extract.h"
 #include "common_runtime/formats/file.h"
@@ -32,8 +33,8 @@ absl::Status WriteSavedModel(const std::string& folder, const std::string& bytes
 }  // namespace
 
 absl::Status ExtractCommand(const CommandOptions& options, std::string& out) {
-  const bool is_graph = options.output.ends_with(".pb");
-  if (options.output.ends_with(".pbtxt"))
+  const bool is_graph = absl::EndsWithIgnoreCase(options.output, ".pb");
+  if (absl::EndsWithIgnoreCase(options.output, ".pbtxt"))
     return InvalidArgument("the output must be a .pb file or a folder; text is not written");
   if (Exists(options.output) && !options.force)
     return AlreadyExists("'%s' exists; pass --force to replace it", options.output);

@@ -1,9 +1,9 @@
 #include "tools/command/json_tensor.h"
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <limits>
-#include <optional>
 #include <set>
 #include <utility>
 
@@ -15,42 +15,16 @@
 #include "framework/errors.h"
 #include "framework/narrow_float.h"
 #include "nlohmann/json.hpp"
+#include "tools/command/parse_json.h"
 
 namespace runnel {
 namespace {
 
 using Json = nlohmann::json;
 
-absl::StatusOr<Json> Parse(std::string_view text) {
-  bool too_deep = false;
-  std::vector<std::set<std::string>> keys;  // By depth.
-  std::optional<std::string> repeated;
-  const auto watch = [&](int depth, Json::parse_event_t event, Json& value) {
-    if (event == Json::parse_event_t::object_start && !too_deep) {
-      keys.resize(depth + 1);
-      keys.emplace_back();
-    }
-    if (event == Json::parse_event_t::key && !too_deep &&
-        !keys[depth].insert(value.get<std::string>()).second)
-      repeated = value.get<std::string>();
-    too_deep = too_deep || depth > kMaxRank;
-    return !too_deep;
-  };
-  try {
-    Json json = Json::parse(text, watch);
-    if (repeated.has_value()) return InvalidArgument("'%s' is given twice", *repeated);
-    if (too_deep) return InvalidArgument("the JSON is nested more than %d deep", kMaxRank);
-    return json;
-  } catch (const Json::exception& error) {
-    const std::string_view reason = error.what();
-    // Python writes these bare, although JSON has no such values.
-    const bool is_special = absl::StrContains(text, "NaN") || absl::StrContains(text, "Infinity");
-    return InvalidArgument("not JSON: %s%s", reason.substr(reason.find("] ") + 2),
-                           is_special ? "; NaN and Infinity need quotes" : "");
-  }
-}
-
 std::string Dump(const Json& json) {
+  if (json.is_number_float() && !std::isfinite(json.get<double>()))
+    return absl::StrCat(json.get<double>());
   return json.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
@@ -68,7 +42,7 @@ bool Convert(const Json& json, T& value) {
     const bool is_special = json.is_string() && absl::SimpleAtod(json.get<std::string>(), &wide) &&
                             !std::isfinite(wide);
     value = static_cast<T>(wide);
-    return is_special || (json.is_number() && std::isfinite(value));
+    return is_special || (json.is_number() && std::isfinite(value) == std::isfinite(wide));
   } else {
     const auto fits = [&](auto wide) {
       value = static_cast<T>(wide);
@@ -125,7 +99,9 @@ absl::StatusOr<Tensor> ToTensor(const Json& json, DataType dtype) {
     NarrowFromFloat(dtype, tensor.data<float>(), narrow.data<uint16_t>(), tensor.size());
     WidenToFloat(dtype, narrow.data<uint16_t>(), tensor.data<float>(), tensor.size());
     for (size_t i = 0; i < leaves.size() && misfit == nullptr; ++i) {
-      if (leaves[i]->is_number() && std::isinf(tensor.data<float>()[i])) misfit = leaves[i];
+      if (leaves[i]->is_number() && std::isfinite(leaves[i]->get<double>()) &&
+          std::isinf(tensor.data<float>()[i]))
+        misfit = leaves[i];
     }
     tensor = narrow;
   }
@@ -140,33 +116,59 @@ bool HasNames(const Json& json) {
   return json.is_object() && !(json.size() == 1 && json.contains("b64"));
 }
 
-absl::StatusOr<Json> JoinInstances(Json instances) {
-  Json columns = Json::object();
-  const size_t width = instances[0].size();
+absl::StatusOr<Json> JoinInstances(Json instances, const Signature& signature) {
+  std::set<std::string> keys;
   for (size_t row = 0; row < instances.size(); ++row) {
-    const bool is_named = HasNames(instances[row]);
-    for (auto& [key, value] : instances[row].items()) columns[key].push_back(std::move(value));
-    if (!is_named || instances[row].size() != width || columns.size() != width)
-      return InvalidArgument("instance %d must have the same inputs as the first", row);
+    if (!HasNames(instances[row]))
+      return InvalidArgument("instance %d must name its inputs, as the first does", row);
+    for (const auto& [key, value] : instances[row].items()) {
+      if (!keys.insert(key).second) continue;
+      RETURN_IF_ERROR(
+          WithContext(FindInput(signature, key).status(), absl::StrCat("instance ", row)));
+    }
+  }
+  Json columns = Json::object();
+  for (size_t row = 0; row < instances.size(); ++row) {
+    for (const std::string& key : keys) {
+      if (!instances[row].contains(key))
+        return InvalidArgument("instance %d lacks the input '%s'", row, key);
+      columns[key].push_back(std::move(instances[row][key]));
+    }
   }
   return columns;
+}
+
+// TensorFlow Serving ignores a member that is no input. Here it is ignored only if every input is
+// given, since otherwise it is likely to be a misspelling.
+Json WithoutExtras(Json object, const Signature& signature) {
+  Json known = Json::object();
+  for (const auto& [key, info] : signature.inputs) {
+    if (!object.contains(key)) return object;
+  }
+  for (const auto& [key, info] : signature.inputs) known[key] = std::move(object[key]);
+  return known;
 }
 
 // Turns a request to TensorFlow Serving into an object with a member for each input. Models do name
 // an input "inputs", so anything that can be such an object already is taken for one.
 absl::StatusOr<Json> Unwrap(Json request, const Signature& signature) {
   if (!signature.inputs.contains(std::string(kSignatureName))) request.erase(kSignatureName);
-  if (request.size() != 1) return request;
-  const std::string form = request.begin().key();
-  Json& body = request.front();
-  if (form == "inputs" && HasNames(body)) return std::move(body);
+  const std::string form = request.contains("instances") ? "instances" : "inputs";
+  const auto is_given = [&](const auto& input) {
+    return input.first != form && request.contains(input.first);
+  };
+  if (!request.contains(form) || std::ranges::any_of(signature.inputs, is_given)) return request;
+  if (form == "instances" && request.contains("inputs"))
+    return InvalidArgument("a request must have 'inputs' or 'instances', but not both");
+  Json& body = request[form];
+  if (form == "inputs" && HasNames(body)) return WithoutExtras(std::move(body), signature);
   if (form == "instances" && body.is_array() && !body.empty() && HasNames(body[0]))
-    return JoinInstances(std::move(body));
-  if ((form != "inputs" && form != "instances") || signature.inputs.contains(form)) return request;
-  if (signature.inputs.size() != 1)
-    return InvalidArgument("'%s' must name each input; the model takes %s", form,
-                           DescribeInputs(signature));
-  return Json::object({{signature.inputs.begin()->first, std::move(body)}});
+    return JoinInstances(std::move(body), signature);
+  if (signature.inputs.size() == 1)
+    return Json::object({{signature.inputs.begin()->first, std::move(body)}});
+  if (signature.inputs.contains(form)) return request;
+  return InvalidArgument("'%s' must name each input; the model takes %s", form,
+                         DescribeInputs(signature));
 }
 
 template <typename T>
@@ -201,13 +203,13 @@ void AppendValues(const Shape& shape, int axis, const T*& next, std::string& out
 std::string QuoteJson(std::string_view text) { return Dump(text); }
 
 absl::StatusOr<Tensor> ParseJsonTensor(std::string_view text, DataType dtype) {
-  ASSIGN_OR_RETURN(const Json json, Parse(text));
+  ASSIGN_OR_RETURN(const Json json, ParseJson(text));
   return ToTensor(json, dtype);
 }
 
 absl::StatusOr<std::map<std::string, Tensor>> ParseJsonInputs(std::string_view text,
                                                               const Signature& signature) {
-  ASSIGN_OR_RETURN(Json json, Parse(text));
+  ASSIGN_OR_RETURN(Json json, ParseJson(text));
   if (!json.is_object())
     return InvalidArgument(
         "it must hold an object with a member for each input; the model takes %s",
@@ -225,7 +227,7 @@ absl::StatusOr<std::map<std::string, Tensor>> ParseJsonInputs(std::string_view t
 
 std::string RequestedSignature(std::string_view text) {
   if (!absl::StrContains(text, kSignatureName)) return "";
-  const absl::StatusOr<Json> json = Parse(text);
+  const absl::StatusOr<Json> json = ParseJson(text);
   const bool is_request = json.ok() && json->contains(kSignatureName) &&
                           (json->contains("inputs") || json->contains("instances"));
   return is_request && json->at(kSignatureName).is_string()

@@ -12,7 +12,8 @@
 namespace runnel {
 
 // A tensor in JSON is a value, or lists of lists of values. Floats that are not finite are the
-// strings "NaN", "Infinity" and "-Infinity"; bytes that are not UTF-8 are {"b64": "..."}.
+// strings "NaN", "Infinity" and "-Infinity", which are read without their quotes too. Bytes that
+// are not UTF-8 are {"b64": "..."}.
 
 // A value that `dtype` cannot hold is an error.
 absl::StatusOr<Tensor> ParseJsonTensor(std::string_view text, DataType dtype);

@@ -31,9 +31,24 @@ TEST(JsonTensorTest, TakesItsShapeFromTheLists) {
   EXPECT_EQ(Parsed(R"(["a", {"b64": "Yg=="}])", kString), R"(string[2]{"a" "b"})");
 }
 
-TEST(JsonTensorTest, ReadsNanAndInfinityInQuotes) {
+TEST(JsonTensorTest, ReadsNanAndInfinityBareOrInQuotes) {
   EXPECT_EQ(Parsed(R"(["NaN", "Infinity", "-Infinity"])", kFloat16), "float16[3]{nan inf -inf}");
-  EXPECT_ERROR(Parsed("[1, NaN]", kFloat32), InvalidArgument, "NaN and Infinity need quotes");
+  for (const DataType dtype : {kFloat16, kFloat32, kFloat64}) {
+    EXPECT_EQ(Parsed("[-1, NaN,Infinity, -Infinity, -Inf]", dtype),
+              DataTypeName(dtype) + "[5]{-1 nan inf -inf -inf}");
+  }
+  EXPECT_EQ(Parsed(R"(["NaN", "\\", "null Inf"])", kString),
+            PrintTensor(Tensor::Of<std::string>({3}, {"NaN", "\\", "null Inf"})));
+  EXPECT_ERROR(Parsed("[NaN, null]", kFloat32), InvalidArgument, "null is not a value");
+  EXPECT_ERROR(Parsed("[NaN]", kString), InvalidArgument, "nan is not a value of string");
+  EXPECT_ERROR(Parsed("[Infinity]", kInt32), InvalidArgument, "inf is not a value of int32");
+  EXPECT_ERROR(Parsed("[1NaN]", kFloat32), InvalidArgument, "not JSON");
+}
+
+TEST(JsonTensorTest, KeepsEachByteOfAString) {
+  const Tensor text =
+      ParseJsonTensor("\"caf\xe9 é \\u00e9 \\u0001ff \\\\u0001 \\\"\"", kString).value();
+  EXPECT_EQ(text.scalar<std::string>(), "caf\xe9 é é \001ff \\u0001 \"");
 }
 
 TEST(JsonTensorTest, RefusesAValueThatTheDtypeCannotHold) {
@@ -103,9 +118,27 @@ TEST(JsonTensorTest, ReadsRequestsToTensorFlowServing) {
 TEST(JsonTensorTest, RefusesARequestThatIsUnclear) {
   EXPECT_ERROR(Inputs({"a", "b"}, R"({"inputs": [1]})"), InvalidArgument, "must name each input");
   EXPECT_ERROR(Inputs({"a"}, R"({"instances": [{"a": 1, "a": 2}]})"), InvalidArgument, "twice");
-  for (const std::string second : {R"({"b": 1})", "{}", "1", R"({"a": 1, "b": 1})"})
-    EXPECT_ERROR(Inputs({"a", "b"}, R"({"instances": [{"a": 1}, )" + second + "]}"),
-                 InvalidArgument, "instance 1 must have the same inputs");
+  EXPECT_ERROR(Inputs({"a"}, R"({"instances": [1], "inputs": [1]})"), InvalidArgument, "not both");
+}
+
+TEST(JsonTensorTest, SaysWhatAnInstanceLacks) {
+  const auto read = [](const std::string& instances) {
+    return Inputs({"a", "b"}, R"({"instances": [)" + instances + "]}");
+  };
+  EXPECT_ERROR(read(R"({"a": 1, "b": 1}, {"a": 1})"), InvalidArgument,
+               "instance 1 lacks the input 'b'");
+  EXPECT_ERROR(read(R"({"b": 1}, {"a": 1, "b": 1})"), InvalidArgument,
+               "instance 0 lacks the input 'a'");
+  EXPECT_ERROR(read(R"({"a": 1}, {"c": 1})"), InvalidArgument, "instance 1: there is no input 'c'");
+  EXPECT_ERROR(read(R"({"a": 1}, 2)"), InvalidArgument, "instance 1 must name its inputs");
+}
+
+TEST(JsonTensorTest, IgnoresWhatTensorFlowServingIgnores) {
+  EXPECT_EQ(Inputs({"a"}, R"({"id": 7, "instances": [1]})"), "a=int32[1]{1}");
+  EXPECT_EQ(Inputs({"a"}, R"({"inputs": {"a": 1, "label": "cat"}})"), "a=int32[]{1}");
+  EXPECT_ERROR(Inputs({"a"}, R"({"inputs": {"A": 1}})"), InvalidArgument, "no input 'A'");
+  EXPECT_EQ(Inputs({"inputs", "mask"}, R"({"inputs": 1, "mask": 2})"),
+            "inputs=int32[]{1}mask=int32[]{2}");
 }
 
 TEST(JsonTensorTest, WritesValidJsonForAnyValue) {

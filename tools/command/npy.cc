@@ -189,7 +189,14 @@ absl::StatusOr<std::string> SerializeNpy(const Tensor& tensor) {
   std::string code, data;
   if (tensor.dtype() == DataType::kString) {
     size_t width = 1;
-    for (const std::string& text : tensor.flat<std::string>()) width = std::max(width, text.size());
+    for (const std::string& text : tensor.flat<std::string>()) {
+      if (text.ends_with('\0')) {
+        return InvalidArgument(
+            "a string ends in a zero byte, which NumPy would drop; use --json, which loses "
+            "nothing");
+      }
+      width = std::max(width, text.size());
+    }
     for (const std::string& text : tensor.flat<std::string>())
       data.append(text).append(width - text.size(), '\0');
     code = absl::StrCat("|S", width);

@@ -15,7 +15,8 @@ namespace runnel {
 absl::StatusOr<Tensor> ParseNpy(std::string_view bytes);
 absl::StatusOr<std::map<std::string, Tensor>> ReadNpz(const std::string& path);
 
-// bfloat16, which NumPy lacks, is written as float32.
+// bfloat16, which NumPy lacks, is written as float32. A string that ends in a zero byte is
+// refused, since NumPy takes that for padding.
 absl::StatusOr<std::string> SerializeNpy(const Tensor& tensor);
 
 }  // namespace runnel

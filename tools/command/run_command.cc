@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <cmath>
-#include <filesystem>
 #include <set>
 
 #include "absl/strings/str_cat.h"
@@ -45,19 +44,27 @@ std::string FileNameFor(std::string key) {
   return key + ".npy";
 }
 
-absl::Status WriteOutputs(const LoadedModel::Tensors& outputs, const std::string& folder) {
+// This comes before the run, which may be long, and before any file is written.
+absl::Status CheckNothingIsReplaced(const Signature& signature, const std::string& folder) {
+  for (const auto& [key, info] : signature.outputs) {
+    if (const std::string path = JoinPath(folder, FileNameFor(key)); Exists(path))
+      return AlreadyExists("'%s' exists; pass --force to replace it", path);
+  }
+  return absl::OkStatus();
+}
+
+absl::Status WriteOutputs(const LoadedModel::Tensors& outputs, const std::string& folder,
+                          IfPresent if_present) {
   std::map<std::string, std::string> files;
   for (const auto& [key, tensor] : outputs) {
-    ASSIGN_OR_RETURN(std::string bytes, SerializeNpy(tensor));
-    if (!files.emplace(FileNameFor(key), std::move(bytes)).second)
+    absl::StatusOr<std::string> bytes = SerializeNpy(tensor);
+    RETURN_IF_ERROR(WithContext(bytes.status(), absl::StrCat("output '", key, "'")));
+    if (!files.emplace(FileNameFor(key), *std::move(bytes)).second)
       return InvalidArgument("two outputs would be written to '%s'; use --json", FileNameFor(key));
   }
-  std::error_code error;
-  std::filesystem::create_directories(folder, error);
-  if (error)
-    return absl::ErrnoToStatus(error.value(),
-                               absl::StrCat("cannot make the folder '", folder, "'"));
-  for (const auto& [name, bytes] : files) RETURN_IF_ERROR(WriteFile(JoinPath(folder, name), bytes));
+  RETURN_IF_ERROR(MakeFolders(folder));
+  for (const auto& [name, bytes] : files)
+    RETURN_IF_ERROR(WriteFile(JoinPath(folder, name), bytes, if_present));
   return absl::OkStatus();
 }
 
@@ -65,8 +72,13 @@ absl::Status WriteOutputs(const LoadedModel::Tensors& outputs, const std::string
 
 absl::Status RunCommand(const CommandOptions& options, std::string& out) {
   ASSIGN_OR_RETURN(const Job job, Job::Load(options, /*invents_inputs=*/false));
+  const std::string& folder = options.output_folder;
+  if (!folder.empty() && !options.force)
+    RETURN_IF_ERROR(CheckNothingIsReplaced(job.signature, folder));
   ASSIGN_OR_RETURN(const LoadedModel::Tensors outputs, job.Run());
-  if (!options.output_folder.empty()) RETURN_IF_ERROR(WriteOutputs(outputs, options.output_folder));
+  if (!folder.empty())
+    RETURN_IF_ERROR(
+        WriteOutputs(outputs, folder, options.force ? IfPresent::kReplace : IfPresent::kFail));
   if (options.json) {
     ASSIGN_OR_RETURN(out, FormatJsonTensors(outputs));
     return absl::OkStatus();
