@@ -16,6 +16,12 @@ void SetLogSink(LogSink sink);
 // Calls `message` only if there is a sink.
 void Log(absl::FunctionRef<std::string()> message);
 
+// Adds a listener for what graphs print. It stays for the life of the process.
+void AddPrintListener(LogSink listener);
+
+// Gives `text` to the sink, and to each of those listeners with `end` after it.
+void LogPrint(const std::string& text, const std::string& end);
+
 }  // namespace runnel
 
 #endif  // RUNNEL_FRAMEWORK_LOG_H_

@@ -42,6 +42,7 @@ cc_test(
     name = "c_api_test",
     size = "small",
     srcs = [
+        "c_extras_test.cc",
         "c_graph_test.cc",
         "c_model_test.cc",
         "c_session_test.cc",
@@ -97,6 +98,7 @@ cc_library(
         ":c_tensor",
         ":client_graph",
         ":headers",
+        ":metadata_tracer",
         "//common_runtime:loader",
         "//common_runtime:session",
         "//common_runtime/formats:client_options",
@@ -131,8 +133,10 @@ cc_library(
     srcs = ["c_tensor.cc"],
     hdrs = ["c_tensor.h"],
     deps = [
+        ":c_buffer",
         ":c_status",
         ":headers",
+        "//common_runtime/formats:tensor_proto",
         "//framework:errors",
         "//framework:tensor",
         "@runnel_absl//absl/status:statusor",
@@ -156,8 +160,11 @@ cc_library(
     ],
     deps = [
         ":c_buffer",
+        ":c_checkpoint",
         ":c_custom_op",
+        ":c_deprecated_session",
         ":c_devices",
+        ":c_experimental",
         ":c_function",
         ":c_graph",
         ":c_import",
@@ -295,6 +302,7 @@ cc_library(
         ":c_status",
         ":client_graph",
         "//api/engine:custom_ops",
+        "//common_runtime/formats:api_defs",
         "//common_runtime/formats:fragments",
         "//framework:errors",
         "//framework/ops:standard_ops",
@@ -421,6 +429,7 @@ cc_library(
         ":c_options",
         ":c_status",
         ":eager_types",
+        ":headers",
         "//api/engine:custom_ops",
         "//api/engine:settings",
         "//common_runtime/formats:fragments",
@@ -449,12 +458,14 @@ cc_library(
     deps = [
         ":attr_builder",
         ":c_attr_value",
+        ":c_devices",
         ":c_status",
         ":eager_types",
         ":headers",
         "//common_runtime/formats:fragments",
         "//framework:errors",
         "//framework:infer_attrs",
+        "//framework:log",
     ],
     alwayslink = True,
 )
@@ -478,6 +489,54 @@ cc_library(
         ":c_tensor",
         ":headers",
         "//api/engine:custom_ops",
+        "//framework:errors",
+    ],
+    alwayslink = True,
+)
+
+cc_library(
+    name = "metadata_tracer",
+    srcs = ["metadata_tracer.cc"],
+    hdrs = ["metadata_tracer.h"],
+    deps = [
+        ":c_devices",
+        "//common_runtime/executor:tracer",
+        "//common_runtime/formats:run_metadata",
+        "@runnel_absl//absl/strings",
+    ],
+)
+
+cc_library(
+    name = "c_experimental",
+    srcs = ["c_experimental.cc"],
+    deps = [
+        ":c_status",
+        ":headers",
+        "//common_runtime/formats:client_options",
+    ],
+    alwayslink = True,
+)
+
+cc_library(
+    name = "c_checkpoint",
+    srcs = ["c_checkpoint.cc"],
+    deps = [
+        ":c_status",
+        ":c_tensor",
+        ":headers",
+        "//common_runtime/formats:checkpoint",
+        "//framework:errors",
+    ],
+    alwayslink = True,
+)
+
+cc_library(
+    name = "c_deprecated_session",
+    srcs = ["c_deprecated_session.cc"],
+    deps = [
+        ":c_status",
+        ":client_graph",
+        ":headers",
         "//framework:errors",
     ],
     alwayslink = True,

@@ -29,8 +29,7 @@ int TF_DeviceListCount(const TF_DeviceList* devices) {
 }
 
 const char* TF_DeviceListName(const TF_DeviceList* devices, int index, TF_Status* status) {
-  return runnel::Describe<const char*>(devices, index, status, runnel::kCpuName,
-                                       "/job:localhost/replica:0/task:0/device:GPU:0");
+  return runnel::Describe<const char*>(devices, index, status, runnel::kCpuName, runnel::kGpuName);
 }
 
 const char* TF_DeviceListType(const TF_DeviceList* devices, int index, TF_Status* status) {

@@ -15,6 +15,7 @@ struct TF_DeviceList {
 namespace runnel {
 
 inline constexpr char kCpuName[] = "/job:localhost/replica:0/task:0/device:CPU:0";
+inline constexpr char kGpuName[] = "/job:localhost/replica:0/task:0/device:GPU:0";
 
 }  // namespace runnel
 

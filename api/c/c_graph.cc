@@ -112,3 +112,11 @@ void TF_GraphToGraphDef(TF_Graph* graph, TF_Buffer* graph_def, TF_Status* status
 void TF_GraphVersions(TF_Graph* /*graph*/, TF_Buffer* version_def, TF_Status* status) {
   Report(status, [&] { return runnel::FillBuffer(version_def, runnel::SerializeVersions()); });
 }
+
+void TF_UpdateEdge(TF_Graph* graph, TF_Output source, TF_Input input, TF_Status* status) {
+  runnel::Report(status, [&]() -> absl::Status {
+    ASSIGN_OR_RETURN(const runnel::Edge edge, graph->graph->EdgeOf(source));
+    ASSIGN_OR_RETURN(runnel::Node* const node, graph->graph->NodeOf(input.oper));
+    return graph->graph->Rewire(*node, input.index, edge);
+  });
+}

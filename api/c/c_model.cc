@@ -88,6 +88,12 @@ absl::StatusOr<LoadedModel::Tensors> Run(const RunnelModel* model, const RunnelS
 }
 
 absl::Status CheckRoom(const std::string& key, const Tensor& result, const TF_Tensor& room) {
+  if (room.replaces_clients_memory) {
+    return InvalidArgument(
+        "the tensor for output '%s' is a copy that TF_NewTensor made of unaligned memory; give it "
+        "a null deallocator, or use TF_AllocateTensor",
+        key);
+  }
   if (!kPlainTypes.contains(result.dtype()))
     return InvalidArgument("output '%s' is %v, which only Runnel_Run can give", key,
                            result.dtype());

@@ -44,6 +44,16 @@ TEST_F(CModelTest, WritesIntoTheCallersMemoryIfThereIsRoom) {
   EXPECT_EQ(std::vector(memory, memory + 3), (std::vector<float>{5, 7, 0}));
 }
 
+TEST_F(CModelTest, DoesNotWriteIntoACopyOfTheCallersMemory) {
+  alignas(64) float memory[3] = {};
+  const int64_t two = 2;
+  const TensorPointer output =
+      Own(TF_NewTensor(TF_FLOAT, &two, 1, memory + 1, 8, [](void*, size_t, void*) {}, nullptr));
+  TF_Tensor* const pointer = output.get();
+  Runnel_RunInto(model_, serving_, &input_, &pointer, nullptr, status_);
+  EXPECT_ERROR(Outcome(), InvalidArgument, "a null deallocator");
+}
+
 TEST_F(CModelTest, AnotherThreadCancelsARun) {
   bool cancelled = false;
   const RunnelLimits limits = {0, &cancelled};

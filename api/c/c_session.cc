@@ -11,6 +11,7 @@
 #include "api/c/c_status.h"
 #include "api/c/c_tensor.h"
 #include "api/c/client_graph.h"
+#include "api/c/metadata_tracer.h"
 #include "common_runtime/formats/client_options.h"
 #include "common_runtime/loader.h"
 #include "common_runtime/session.h"
@@ -42,12 +43,13 @@ absl::Status AddEdges(const ClientGraph& graph, std::span<const TF_Output> outpu
   return absl::OkStatus();
 }
 
-absl::StatusOr<RunOptions> ParseOptions(const TF_Buffer* buffer) {
-  RunOptions options;
-  if (BytesOf(buffer).empty()) return options;
-  ASSIGN_OR_RETURN(const ClientOptions given, ParseRunOptions(BytesOf(buffer)));
-  if (given.timeout.count() > 0) options.limits.deadline = DeadlineAfter(given.timeout);
-  return options;
+absl::StatusOr<ClientOptions> ParseOptions(const TF_Buffer* buffer) {
+  return BytesOf(buffer).empty() ? ClientOptions() : ParseRunOptions(BytesOf(buffer));
+}
+
+RunLimits LimitsOf(const ClientOptions& given) {
+  if (given.timeout.count() <= 0) return {};
+  return {.deadline = DeadlineAfter(given.timeout)};
 }
 
 }  // namespace
@@ -64,21 +66,23 @@ TF_Session* TF_NewSession(TF_Graph* graph, const TF_SessionOptions* options, TF_
 }
 
 TF_Session* TF_LoadSessionFromSavedModel(const TF_SessionOptions* options,
-                                         const TF_Buffer* /*run_options*/, const char* folder,
+                                         const TF_Buffer* run_options, const char* folder,
                                          const char* const* tags, int num_tags, TF_Graph* graph,
                                          TF_Buffer* meta_graph_def, TF_Status* status) {
   return runnel::ReportNew<TF_Session>(status, [&]() -> absl::StatusOr<TF_Session> {
     if (meta_graph_def != nullptr && meta_graph_def->data != nullptr)
       return runnel::InvalidArgument("the buffer for the MetaGraphDef must be empty");
     ASSIGN_OR_RETURN(const runnel::SessionOptions resolved, runnel::SessionOptionsOf(options));
+    ASSIGN_OR_RETURN(const runnel::ClientOptions given, runnel::ParseOptions(run_options));
     std::string serialized;
     ASSIGN_OR_RETURN(
         runnel::MetaGraph meta,
         runnel::ReadSavedModel(folder, std::vector<std::string>(tags, tags + std::max(num_tags, 0)),
                                meta_graph_def == nullptr ? nullptr : &serialized));
     RETURN_IF_ERROR(graph->graph->Import(std::move(meta.graph)).status());
-    ASSIGN_OR_RETURN(std::unique_ptr<runnel::Session> opened,
-                     runnel::OpenSavedModel(graph->graph->model(), meta, resolved));
+    ASSIGN_OR_RETURN(
+        std::unique_ptr<runnel::Session> opened,
+        runnel::OpenSavedModel(graph->graph->model(), meta, resolved, runnel::LimitsOf(given)));
     if (meta_graph_def != nullptr) RETURN_IF_ERROR(runnel::FillBuffer(meta_graph_def, serialized));
     return TF_Session{graph->graph, std::move(opened)};
   });
@@ -87,7 +91,7 @@ TF_Session* TF_LoadSessionFromSavedModel(const TF_SessionOptions* options,
 void TF_SessionRun(TF_Session* session, const TF_Buffer* run_options, const TF_Output* inputs,
                    TF_Tensor* const* input_values, int num_inputs, const TF_Output* outputs,
                    TF_Tensor** output_values, int num_outputs, const TF_Operation* const* targets,
-                   int num_targets, TF_Buffer* /*run_metadata*/, TF_Status* status) {
+                   int num_targets, TF_Buffer* run_metadata, TF_Status* status) {
   runnel::Report(status, [&]() -> absl::Status {
     if (std::min({num_inputs, num_outputs, num_targets}) < 0)
       return runnel::InvalidArgument("a count of inputs, outputs or targets is negative");
@@ -110,9 +114,18 @@ void TF_SessionRun(TF_Session* session, const TF_Buffer* run_options, const TF_O
         return runnel::InvalidArgument("the tensor for '%s' is null", feeds[i].name());
       ASSIGN_OR_RETURN(values[i], runnel::FromC(*input_values[i]));
     }
-    ASSIGN_OR_RETURN(runnel::RunOptions options, runnel::ParseOptions(run_options));
+    ASSIGN_OR_RETURN(const runnel::ClientOptions given, runnel::ParseOptions(run_options));
+    runnel::RunOptions options = {runnel::LimitsOf(given)};
     options.limits.cancelled = session->is_closed.get();
+    runnel::MetadataTracer tracer;
+    if (given.wants_trace && run_metadata != nullptr) {
+      if (run_metadata->data != nullptr)
+        return runnel::InvalidArgument("the buffer for the RunMetadata must be empty");
+      options.tracer = &tracer;
+    }
     RETURN_IF_ERROR(session->session->Run({feeds, fetches, nodes}, values, results, options));
+    if (options.tracer != nullptr)
+      RETURN_IF_ERROR(runnel::FillBuffer(run_metadata, tracer.Serialize()));
     return runnel::HandOver(results, output_values);
   });
 }

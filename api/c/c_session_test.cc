@@ -1,8 +1,11 @@
 #include <atomic>
+#include <fstream>
+#include <sstream>
 #include <thread>
 
 #include "api/c/c_api_fixture.h"
 #include "runnel/c_api.h"
+#include "tensorflow/c/c_api_experimental.h"
 
 namespace runnel {
 namespace {
@@ -144,6 +147,68 @@ TEST_F(CApiTest, WrapsMisalignedMemoryAndReleasesItOnce) {
   EXPECT_EQ(releases, 1);
   EXPECT_EQ(TF_NewTensor(TF_DOUBLE, nullptr, 0, memory, 7, release, &releases), nullptr);
   EXPECT_EQ(releases, 2);
+}
+
+TEST_F(CApiTest, CopiesTheMemoryThatTensorFlowCopies) {
+  alignas(64) float memory[20] = {1, 0, 0, 0, 2};
+  int releases = 0;
+  const auto release = [](void* /*data*/, size_t /*length*/, void* count) {
+    ++*static_cast<int*>(count);
+  };
+  const TensorPointer copied =
+      Own(TF_NewTensor(TF_FLOAT, nullptr, 0, memory + 4, 4, release, &releases));
+  EXPECT_EQ(releases, 1);
+  const TensorPointer aligned =
+                          Own(TF_NewTensor(TF_FLOAT, nullptr, 0, memory, 4, release, &releases)),
+                      lent =
+                          Own(TF_NewTensor(TF_FLOAT, nullptr, 0, memory + 4, 4, nullptr, nullptr));
+  EXPECT_EQ(releases, 1);
+  memory[0] = memory[4] = 9;
+  EXPECT_EQ(ValuesOf<float>(copied), std::vector{2.0F});
+  EXPECT_EQ(ValuesOf<float>(aligned), std::vector{9.0F});
+  EXPECT_EQ(ValuesOf<float>(lent), std::vector{9.0F});
+}
+
+TEST_F(CApiTest, TracesARunOnlyWhenAsked) {
+  Open("x = Arg int32\ny = Neg(x)\nreturn");
+  const auto trace = [&](bool enable) {
+    return Filled([&](TF_Buffer* metadata) {
+      TF_Buffer* options = TF_CreateRunOptions(enable ? 1 : 0);
+      const TF_Output x = Output("x"), y = Output("y");
+      const TensorPointer value = Int(1);
+      TF_Tensor *input = value.get(), *output = nullptr;
+      TF_SessionRun(session_, options, &x, &input, 1, &y, &output, 1, nullptr, 0, metadata,
+                    status_);
+      EXPECT_EQ(ValuesOf<int32_t>(Own(output)), std::vector{-1});
+      TF_DeleteBuffer(options);
+    });
+  };
+  EXPECT_EQ(trace(false), "");
+  EXPECT_CONTAINS(trace(true), "y = Neg(x)");
+}
+
+TEST_F(CApiTest, PrintsToAnAllowedFileOrToListeners) {
+  static std::string heard;
+  TF_RegisterLogListener([](const char* message) { heard = message; });
+  const std::string folder = NewFolder();
+  Runnel_SetAllowedFolder(options_, folder.c_str());
+  Open("x = Arg int32\ntext = AsString(x)\nreturn");
+  const auto print = [&](const char* name, const std::string& stream) {
+    const TF_Output printer = Add("PrintV2", name, {Output("text")}, [&](auto* d) {
+      TF_SetAttrString(d, "output_stream", stream.data(), stream.size());
+    });
+    const TF_Output done = Add("Identity", (std::string(name) + "_done").c_str(), {Output("x")},
+                               [&](auto* d) { TF_AddControlInput(d, printer.oper); });
+    for (const int32_t value : {4, 5}) Evaluate(Output("x"), value, done);
+  };
+  print("screen", "stderr");
+  EXPECT_EQ(heard, "5\n");
+  print("inside", "file://" + folder + "/log");
+  std::stringstream written;
+  written << std::ifstream(folder + "/log").rdbuf();
+  EXPECT_EQ(written.str(), "4\n5\n");
+  print("outside", "file://" + NewFolder() + "/log");
+  EXPECT_ERROR(Outcome(), PermissionDenied, "RUNNEL_ALLOWED_FOLDER");
 }
 
 TEST_F(CApiTest, PassesStringsOfAnyLength) {

@@ -10,6 +10,7 @@ namespace runnel {
 namespace {
 
 void SetMessage(TF_Status& status, std::string_view message) {
+  if (!status.payloads.empty()) status.payloads.clear();
   try {
     status.message = message;
   } catch (const std::bad_alloc&) {
@@ -42,6 +43,21 @@ void TF_DeleteStatus(TF_Status* status) { delete status; }
 void TF_SetStatus(TF_Status* status, TF_Code code, const char* message) {
   status->code = code;
   runnel::SetMessage(*status, code == TF_OK || message == nullptr ? "" : message);
+}
+
+void TF_SetStatusFromIOError(TF_Status* status, int error_number, const char* context) {
+  runnel::Report(status, [&] { return absl::ErrnoToStatus(error_number, context); });
+}
+
+void TF_SetPayload(TF_Status* status, const char* key, const char* value) {
+  if (status->code == TF_OK) return;
+  // Without the memory for a payload, the status still has its code and its message.
+  absl::Status ignored;
+  runnel::Defer(ignored, [&] { status->payloads[key] = value; });
+}
+
+void TF_ForEachPayload(const TF_Status* status, TF_PayloadVisitor visitor, void* argument) {
+  for (const auto& [key, value] : status->payloads) visitor(key.c_str(), value.c_str(), argument);
 }
 
 TF_Code TF_GetCode(const TF_Status* status) { return status->code; }

@@ -1,6 +1,7 @@
 #ifndef RUNNEL_API_C_C_STATUS_H_
 #define RUNNEL_API_C_C_STATUS_H_
 
+#include <map>
 #include <string>
 
 #include "absl/functional/function_ref.h"
@@ -10,6 +11,7 @@
 struct TF_Status {
   TF_Code code = TF_OK;
   std::string message;
+  std::map<std::string, std::string> payloads;
 };
 
 namespace runnel {

@@ -7,7 +7,9 @@
 #include <span>
 #include <utility>
 
+#include "api/c/c_buffer.h"
 #include "api/c/c_status.h"
+#include "common_runtime/formats/tensor_proto.h"
 #include "framework/errors.h"
 
 namespace runnel {
@@ -128,6 +130,16 @@ TF_Tensor* TF_NewTensor(TF_DataType dtype, const int64_t* dims, int num_dims, vo
     });
     std::optional<TF_Tensor> tensor = runnel::Describe(dtype, dims, num_dims, length);
     if (!tensor.has_value()) return nullptr;
+    // Programs rely on TensorFlow's copy, and free or refill their memory at once. TensorFlow calls
+    // the deallocator then, so none that works there passes null.
+    if (deallocator != nullptr && TF_DataTypeSize(dtype) > 0 &&
+        reinterpret_cast<uintptr_t>(data) % runnel::kBufferAlignment != 0) {
+      TF_Tensor* copy = TF_AllocateTensor(dtype, dims, num_dims, length);
+      if (copy == nullptr) return nullptr;
+      std::memcpy(copy->data, data, length);
+      copy->replaces_clients_memory = true;
+      return copy;
+    }
     tensor->data = data;
     tensor->keeper = std::move(keeper);
     return new TF_Tensor(*std::move(tensor));
@@ -185,6 +197,15 @@ void TF_TensorBitcastFrom(const TF_Tensor* from, TF_DataType dtype, TF_Tensor* t
       return runnel::InvalidArgument("the new type and shape must take just the bytes of %v%v",
                                      from->dtype, from->shape);
     *to = {described->dtype, described->shape, from->data, bytes, from->storage, from->keeper};
+    return absl::OkStatus();
+  });
+}
+
+void TF_TensorFromProto(const TF_Buffer* from, TF_Tensor* to, TF_Status* status) {
+  runnel::Report(status, [&]() -> absl::Status {
+    ASSIGN_OR_RETURN(runnel::Tensor tensor,
+                     runnel::ParseTensorProto(runnel::BytesOf(from), runnel::DataType::kInvalid));
+    ASSIGN_OR_RETURN(*to, runnel::ToC(std::move(tensor)));
     return absl::OkStatus();
   });
 }

@@ -18,6 +18,7 @@ struct TF_Tensor {
   // The data is in `storage`, or else `keeper` releases it: the client's memory, and strings.
   runnel::Tensor storage = {};
   std::shared_ptr<void> keeper = nullptr;
+  bool replaces_clients_memory = false;  // TF_NewTensor has copied what it was given.
 };
 
 namespace runnel {

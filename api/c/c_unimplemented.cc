@@ -37,6 +37,14 @@ void TF_SessionPRun(TF_Session*, const char*, const TF_Output*, TF_Tensor* const
                     TF_Status* status) {
   Refuse(status, kPartialRuns);
 }
+void TF_PRunSetup(TF_DeprecatedSession*, const char**, int, const char**, int, const char**, int,
+                  const char** handle, TF_Status* status) {
+  *handle = Refuse(status, kPartialRuns);
+}
+void TF_PRun(TF_DeprecatedSession*, const char*, const char**, TF_Tensor**, int, const char**,
+             TF_Tensor**, int, const char**, int, TF_Status* status) {
+  Refuse(status, kPartialRuns);
+}
 void TF_DeletePRunHandle(const char*) {}
 
 TF_Library* TF_LoadLibrary(const char*, TF_Status* status) { return Refuse(status, kPlugins); }
@@ -49,6 +57,9 @@ void TF_DeletePluggableDeviceLibraryHandle(TF_Library*) {}
 void TF_RegisterFilesystemPlugin(const char*, TF_Status* status) { Refuse(status, kPlugins); }
 
 TF_Server* TF_NewServer(const void*, size_t, TF_Status* status) { return Refuse(status, kServers); }
+void TF_Reset(const TF_SessionOptions*, const char**, int, TF_Status* status) {
+  Refuse(status, "state that sessions share; delete the session instead");
+}
 void TF_ServerStart(TF_Server*, TF_Status* status) { Refuse(status, kServers); }
 void TF_ServerStop(TF_Server*, TF_Status* status) { Refuse(status, kServers); }
 void TF_ServerJoin(TF_Server*, TF_Status* status) { Refuse(status, kServers); }

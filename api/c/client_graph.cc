@@ -66,6 +66,43 @@ absl::StatusOr<TF_Operation*> ClientGraph::Add(NodeDef def) {
   return &operations_.back();
 }
 
+absl::Status ClientGraph::Extend(GraphDef def) {
+  const std::lock_guard lock(mutex_);
+  RETURN_IF_ERROR(model_->Extend(std::move(def)));
+  AdoptNewNodes();
+  return absl::OkStatus();
+}
+
+absl::Status ClientGraph::Rewire(Node& node, int index, const Edge& source) {
+  const std::lock_guard lock(mutex_);
+  if (model_.use_count() > 1)
+    return FailedPrecondition(
+        "an edge cannot change while the graph has a session; delete it first");
+  if (index < 0 || index >= node.num_inputs())
+    return absl::OutOfRangeError(absl::StrFormat("%s has no input %d", node.Describe(), index));
+  Edge& input = node.inputs[index];
+  const Shape old_shape = InferLocked(input).shape, new_shape = InferLocked(source).shape;
+  if (source.dtype() != input.dtype() || !Compatible(new_shape, old_shape)) {
+    return InvalidArgument("input %d of %s is %v%v, and cannot be '%s', which is %v%v", index,
+                           node.Describe(), input.dtype(), old_shape, source.name(), source.dtype(),
+                           new_shape);
+  }
+  const TF_Input consumer = {&operations_[node.id], index};
+  std::erase_if(operations_[input.node->id].consumers, [&](const TF_Input& other) {
+    return other.oper == consumer.oper && other.index == index;
+  });
+  operations_[source.node->id].consumers.push_back(consumer);
+  input = source;
+  // What has been inferred from the old input, its value above all, may hold no longer.
+  for (std::vector<const TF_Operation*> stale = {consumer.oper}; !stale.empty();) {
+    const TF_Operation* operation = stale.back();
+    stale.pop_back();
+    if (!shapes_.Forget(*operation->node)) continue;
+    for (const TF_Input& next : operation->consumers) stale.push_back(next.oper);
+  }
+  return absl::OkStatus();
+}
+
 TF_Operation* ClientGraph::OperationOf(const Node* node) {
   return node == nullptr ? nullptr : OperationAt(node->id);
 }

@@ -41,6 +41,11 @@ class ClientGraph {
   absl::StatusOr<Imported> Import(GraphDef def, const ImportOptions& options = {});
   // Adds one node, whose inputs are in the graph, unless it has a mistake.
   absl::StatusOr<TF_Operation*> Add(NodeDef def);
+  // As ModelGraph::Extend.
+  absl::Status Extend(GraphDef def);
+  // Makes `source` input `index` of `node`. Sessions read nodes without a lock, so it fails if the
+  // graph has one.
+  absl::Status Rewire(Node& node, int index, const Edge& source);
 
   // Null for null, and past the last.
   TF_Operation* OperationOf(const Node* node);

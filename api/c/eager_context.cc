@@ -8,9 +8,11 @@
 #include "api/engine/settings.h"
 #include "common_runtime/formats/fragments.h"
 #include "framework/errors.h"
+#include "tensorflow/c/eager/c_api_experimental.h"
 
 struct TFE_ContextOptions {
   TF_SessionOptions options;
+  TFE_ContextDevicePlacementPolicy policy = TFE_DEVICE_PLACEMENT_SILENT;
 };
 
 using runnel::Report;
@@ -26,14 +28,17 @@ void TFE_ContextOptionsSetConfig(TFE_ContextOptions* options, const void* config
 
 void TFE_ContextOptionsSetAsync(TFE_ContextOptions* /*options*/, unsigned char /*enable*/) {}
 
-void TFE_ContextOptionsSetDevicePlacementPolicy(TFE_ContextOptions* /*options*/,
-                                                TFE_ContextDevicePlacementPolicy /*policy*/) {}
+void TFE_ContextOptionsSetDevicePlacementPolicy(TFE_ContextOptions* options,
+                                                TFE_ContextDevicePlacementPolicy policy) {
+  options->policy = policy;
+}
 
 TFE_Context* TFE_NewContext(const TFE_ContextOptions* options, TF_Status* status) {
   return Report<TFE_Context*>(status, nullptr, [&]() -> absl::StatusOr<TFE_Context*> {
     ASSIGN_OR_RETURN(const runnel::SessionOptions resolved,
                      runnel::SessionOptionsOf(options == nullptr ? nullptr : &options->options));
-    return new TFE_Context{{runnel::KnownOps(), resolved}};
+    return new TFE_Context{{runnel::KnownOps(), resolved},
+                           options == nullptr ? TFE_DEVICE_PLACEMENT_SILENT : options->policy};
   });
 }
 
@@ -45,6 +50,31 @@ TF_DeviceList* TFE_ContextListDevices(TFE_Context* context, TF_Status* status) {
 }
 
 void TFE_ContextClearCaches(TFE_Context* context) { context->context.ClearCaches(); }
+
+void TFE_ContextSetThreadLocalDevicePlacementPolicy(TFE_Context* context,
+                                                    TFE_ContextDevicePlacementPolicy policy) {
+  Report(nullptr, [&] {
+    const std::lock_guard lock(context->mutex);
+    context->policies_of_threads[std::this_thread::get_id()] = policy;
+    return absl::OkStatus();
+  });
+}
+
+TFE_ContextDevicePlacementPolicy TFE_ContextGetDevicePlacementPolicy(TFE_Context* context) {
+  const std::lock_guard lock(context->mutex);
+  const auto own = context->policies_of_threads.find(std::this_thread::get_id());
+  return own == context->policies_of_threads.end() ? context->policy : own->second;
+}
+
+void TFE_ContextSetLogDevicePlacement(TFE_Context* context, unsigned char enable,
+                                      TF_Status* status) {
+  context->logs_placement = enable != 0;
+  Report(status, absl::OkStatus);
+}
+
+void TFE_ContextStartStep(TFE_Context* /*context*/) {}
+
+void TFE_ContextEndStep(TFE_Context* /*context*/) {}
 
 void TFE_ContextAddFunction(TFE_Context* context, TF_Function* function, TF_Status* status) {
   Report(status, [&] {

@@ -2,11 +2,13 @@
 
 #include "api/c/attr_builder.h"
 #include "api/c/c_attr_value.h"
+#include "api/c/c_devices.h"
 #include "api/c/c_status.h"
 #include "api/c/eager_types.h"
 #include "common_runtime/formats/fragments.h"
 #include "framework/errors.h"
 #include "framework/infer_attrs.h"
+#include "framework/log.h"
 #include "tensorflow/c/eager/c_api_experimental.h"
 
 struct TFE_Op : runnel::AttrBuilder {
@@ -44,6 +46,13 @@ absl::StatusOr<int> Execute(TFE_Op& op, TFE_TensorHandle** outputs, int room) {
   const std::vector<TF_Tensor> given = std::exchange(op.inputs, {});
   op.arguments.clear();
   RETURN_IF_ERROR(op.first_error);
+  if (op.context->logs_placement) {
+    Log([&] {
+      const bool has_gpu = op.context->context.options().device->accelerator != nullptr;
+      return absl::StrFormat("executing %s on %s", op.def->name,
+                             has_gpu ? "the GPU or the CPU, as placement chooses" : kCpuName);
+    });
+  }
   std::vector<Tensor> inputs;
   for (const TF_Tensor& input : given) {
     ASSIGN_OR_RETURN(inputs.emplace_back(), FromC(input));
@@ -56,6 +65,14 @@ absl::StatusOr<int> Execute(TFE_Op& op, TFE_TensorHandle** outputs, int room) {
   }
   for (TF_Tensor& tensor : converted) *outputs++ = new TFE_TensorHandle{std::move(tensor)};
   return static_cast<int>(converted.size());
+}
+
+absl::StatusOr<TFE_Op> MakeOp(TFE_Context* context, const char* name) {
+  if (context == nullptr)
+    return InvalidArgument("the context is null; check the status of TFE_NewContext");
+  std::shared_ptr<const OpDef> def = context->context.FindOp(name);
+  if (def == nullptr) return NotFound("Runnel has no op or function named %s", name);
+  return TFE_Op{{}, context, std::move(def)};
 }
 
 std::vector<FunctionRef> FunctionsOf(const TFE_Op* const* ops, int count) {
@@ -73,12 +90,17 @@ using runnel::Report;
 using runnel::TextOf;
 
 TFE_Op* TFE_NewOp(TFE_Context* context, const char* name, TF_Status* status) {
-  return runnel::ReportNew<TFE_Op>(status, [&]() -> absl::StatusOr<TFE_Op> {
-    if (context == nullptr)
-      return runnel::InvalidArgument("the context is null; check the status of TFE_NewContext");
-    std::shared_ptr<const runnel::OpDef> def = context->context.FindOp(name);
-    if (def == nullptr) return runnel::NotFound("Runnel has no op or function named %s", name);
-    return TFE_Op{{}, context, std::move(def)};
+  return runnel::ReportNew<TFE_Op>(status, [&] { return runnel::MakeOp(context, name); });
+}
+
+void TFE_OpReset(TFE_Op* op, const char* name, const char* device, TF_Status* status) {
+  Report(status, [&]() -> absl::Status {
+    if (op == nullptr) return runnel::InvalidArgument("the op is null");
+    // `name` and `device` may be the op's own strings.
+    ASSIGN_OR_RETURN(TFE_Op fresh, runnel::MakeOp(op->context, name));
+    fresh.device = device == nullptr ? "" : device;
+    *op = std::move(fresh);
+    return absl::OkStatus();
   });
 }
 
@@ -137,6 +159,12 @@ TF_AttrType TFE_OpGetAttrType(TFE_Op* op, const char* name, unsigned char* is_li
     *is_list = attr->is_list ? 1 : 0;
     return runnel::AttrTypeOf(attr->kind);
   });
+}
+
+TF_AttrType TFE_OpNameGetAttrType(TFE_Context* context, const char* op_name, const char* name,
+                                  unsigned char* is_list, TF_Status* status) {
+  const std::unique_ptr<TFE_Op> op(TFE_NewOp(context, op_name, status));
+  return op == nullptr ? TF_ATTR_INT : TFE_OpGetAttrType(op.get(), name, is_list, status);
 }
 
 void TFE_OpSetAttrInt(TFE_Op* op, const char* name, int64_t value) {

@@ -2,6 +2,7 @@
 
 #include "api/c/c_api_fixture.h"
 #include "tensorflow/c/eager/c_api.h"
+#include "tensorflow/c/eager/c_api_experimental.h"
 
 namespace runnel {
 
@@ -97,6 +98,65 @@ TEST_F(EagerTest, VariablesAreSharedByNameUnlessAnonymous) {
   Execute("AssignVariableOp", {first, Wrap(Int(1))});
   Execute("AssignVariableOp", {variable(anonymous), Wrap(Int(2))});
   EXPECT_EQ(ValuesOf<int32_t>(Resolve(Execute("ReadVariableOp", {first}, typed))), std::vector{1});
+}
+
+TEST_F(EagerTest, ClearingTheCachesRestartsSeededOps) {
+  const auto draw = [&] {
+    const Handle shape = Wrap(MakeTensor<int32_t>(TF_INT32, {1}, {4}));
+    return ValuesOf<float>(Resolve(Execute("RandomUniform", {shape}, [](TFE_Op* op) {
+      TFE_OpSetAttrType(op, "dtype", TF_FLOAT);
+      TFE_OpSetAttrInt(op, "seed", 1);
+    })));
+  };
+  const std::vector<float> first = draw();
+  EXPECT_NE(draw(), first);
+  TFE_ContextClearCaches(context_);
+  EXPECT_EQ(draw(), first);
+}
+
+TEST_F(EagerTest, ADestroyedTableIsGoneUntilItIsMadeAgain) {
+  const auto make = [&] {
+    return Execute("MutableHashTableV2", {}, [](TFE_Op* op) {
+      TFE_OpSetAttrType(op, "key_dtype", TF_INT32);
+      TFE_OpSetAttrType(op, "value_dtype", TF_INT32);
+      TFE_OpSetAttrString(op, "shared_name", "t", 1);
+    });
+  };
+  const Handle table = make();
+  const auto size = [&] {
+    return ValuesOf<int64_t>(Resolve(Execute("LookupTableSizeV2", {table})));
+  };
+  Execute("LookupTableInsertV2", {table, Wrap(Int(1)), Wrap(Int(2))});
+  EXPECT_EQ(size(), std::vector<int64_t>{1});
+  Execute("DestroyResourceOp", {table});
+  EXPECT_OK(Outcome());
+  size();
+  EXPECT_ERROR(Outcome(), NotFound, "has been destroyed");
+  Execute("DestroyResourceOp", {table},
+          [](TFE_Op* op) { TFE_OpSetAttrBool(op, "ignore_lookup_error", 0); });
+  EXPECT_ERROR(Outcome(), NotFound, "does not exist");
+  make();
+  EXPECT_EQ(size(), std::vector<int64_t>{0});
+}
+
+TEST_F(EagerTest, AResetOpKeepsNothingOfItsPast) {
+  const Handle negated = Execute("Cast", {Wrap(Int(9))}, [&](TFE_Op* op) {
+    TFE_OpSetAttrType(op, "DstT", TF_FLOAT);
+    TFE_OpReset(op, "Neg", nullptr, status_);
+    TFE_OpAddInput(op, Wrap(Int(3)).get(), status_);
+  });
+  EXPECT_EQ(ValuesOf<int32_t>(Resolve(negated)), std::vector{-3});
+  unsigned char is_list = 0;
+  EXPECT_EQ(TFE_OpNameGetAttrType(context_, "Conv2D", "strides", &is_list, status_), TF_ATTR_INT);
+  EXPECT_EQ(is_list, 1);
+}
+
+TEST_F(EagerTest, APlacementPolicyIsOnlyItsOwnThreads) {
+  TFE_ContextSetThreadLocalDevicePlacementPolicy(context_, TFE_DEVICE_PLACEMENT_WARN);
+  EXPECT_EQ(TFE_ContextGetDevicePlacementPolicy(context_), TFE_DEVICE_PLACEMENT_WARN);
+  std::jthread([&] {
+    EXPECT_EQ(TFE_ContextGetDevicePlacementPolicy(context_), TFE_DEVICE_PLACEMENT_SILENT);
+  }).join();
 }
 
 TEST_F(EagerTest, RunsAGraphsFunctionButOnlyTheHostReadsFiles) {

@@ -158,6 +158,14 @@ TEST_F(HostTest, NoLinkLeadsOutOfTheModelsFolder) {
   EXPECT_TRUE(Computes(LoadExample(), 1));
 }
 
+TEST_F(HostTest, LoadsACheckpointThatIsALinkToAFileNamedByItsHash) {
+  const std::string shard = folder_ + "/variables/variables.data-00000-of-00001",
+                    object = NewFolder() + "/SHA256E-s16--" + std::string(64, 'e');
+  std::filesystem::rename(shard, object);
+  std::filesystem::create_symlink(object, shard);
+  EXPECT_TRUE(Computes(LoadExample(), 1));
+}
+
 TEST_F(HostTest, LoadsAFolderOfLinksToACache) {
   const std::string cache = NewFolder();
   for (const std::string name :

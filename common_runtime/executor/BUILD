@@ -100,7 +100,10 @@ cc_library(
 cc_library(
     name = "tracer",
     hdrs = ["tracer.h"],
-    visibility = ["//common_runtime:__pkg__"],
+    visibility = [
+        "//api/c:__pkg__",
+        "//common_runtime:__pkg__",
+    ],
     deps = ["//framework:graph"],
 )
 

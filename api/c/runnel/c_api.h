@@ -61,7 +61,7 @@ RunnelModel* Runnel_LoadModel(const char* path, const char* const* tags, int num
 void Runnel_DeleteModel(RunnelModel* model);
 /* Null past the last. */
 const RunnelSignature* Runnel_SignatureAt(const RunnelModel* model, int index);
-/* A null or empty name means the only signature, or else "serving_default". */
+/* A null or empty name means the only signature, or else "serving_default", or else "default". */
 const RunnelSignature* Runnel_FindSignature(const RunnelModel* model, const char* name,
                                             TF_Status* status);
 /* The place of `key` among the inputs. If it has none, gives -1 and says what the signature takes.
@@ -84,9 +84,9 @@ void Runnel_Cancel(bool* cancelled);
 void Runnel_Run(const RunnelModel* model, const RunnelSignature* signature,
                 TF_Tensor* const* inputs, TF_Tensor** outputs, const RunnelLimits* limits,
                 TF_Status* status);
-/* As Runnel_Run, but copies into tensors that the caller has made, say by TF_NewTensor. Each needs
- * its output's type, and room enough; it takes its output's shape. A null one is skipped. On
- * failure, none changes. */
+/* As Runnel_Run, but copies into tensors that the caller has made, say by TF_NewTensor with a null
+ * deallocator, so that it does not copy. Each needs its output's type, and room enough; it takes
+ * its output's shape. A null one is skipped. On failure, none changes. */
 void Runnel_RunInto(const RunnelModel* model, const RunnelSignature* signature,
                     TF_Tensor* const* inputs, TF_Tensor* const* outputs, const RunnelLimits* limits,
                     TF_Status* status);

@@ -16,6 +16,9 @@ cc_library(
     srcs = ["logging_kernels.cc"],
     hdrs = ["logging_kernels.h"],
     deps = [
+        "//common_runtime/formats:file",
+        "//framework:errors",
+        "//framework:file_access",
         "//framework:kernel_registry",
         "//framework:log",
         "//framework:tensor_text",

@@ -7,6 +7,9 @@
 #include <string>
 
 #include "absl/strings/str_cat.h"
+#include "common_runtime/formats/file.h"
+#include "framework/errors.h"
+#include "framework/file_access.h"
 #include "framework/log.h"
 #include "framework/tensor_text.h"
 
@@ -40,7 +43,16 @@ class PrintKernel final : public Kernel {
 };
 
 absl::Status PrintV2(KernelContext& c) {
-  Log([&] { return c.input(0).scalar<std::string>(); });
+  constexpr std::string_view kFile = "file://";
+  const std::string &text = c.input(0).scalar<std::string>(), &end = c.attr("end").text(),
+                    &stream = c.attr("output_stream").text();
+  if (stream.starts_with(kFile)) {
+    // This is no URI: TensorFlow takes all that follows for the path, which may be relative.
+    ASSIGN_OR_RETURN(const std::string path,
+                     c.run().files->ForWriting(stream.substr(kFile.size())));
+    return AppendToFile(path, text + end);
+  }
+  LogPrint(text, end);
   return absl::OkStatus();
 }
 

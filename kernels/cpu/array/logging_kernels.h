@@ -5,7 +5,7 @@
 
 namespace runnel {
 
-// Print and PrintV2, which write to the log sink whatever stream they name, and Timestamp.
+// Print and PrintV2, which write to the log sink unless they name a file, and Timestamp.
 void RegisterLoggingKernels(KernelRegistry& kernels);
 
 }  // namespace runnel

@@ -22,6 +22,13 @@ RUNNEL_BEGIN_C_API
 /* The version of TensorFlow whose behaviour the library has. */
 const char* TF_Version(void);
 
+/* Gives `to` the type, the shape and the elements of a binary TensorProto. */
+void TF_TensorFromProto(const TF_Buffer* from, TF_Tensor* to, TF_Status* status);
+
+/* From now on `listener` gets what each tf.print prints, unless that goes to a file. It is called
+ * from any thread but one at a time, and must not call the library. */
+void TF_RegisterLogListener(void (*listener)(const char* message));
+
 /* Graphs */
 
 typedef struct TF_Graph TF_Graph;
@@ -302,6 +309,9 @@ int TF_GraphNumFunctions(TF_Graph* graph);
 /* Returns how many new functions it gave, which the caller deletes. */
 int TF_GraphGetFunctions(TF_Graph* graph, TF_Function** functions, int limit, TF_Status* status);
 
+/* Makes `source` the tensor that `input` takes. The graph must have no session. */
+void TF_UpdateEdge(TF_Graph* graph, TF_Output source, TF_Input input, TF_Status* status);
+
 /* Sessions */
 
 typedef struct TF_SessionOptions TF_SessionOptions;
@@ -323,21 +333,38 @@ TF_Session* TF_LoadSessionFromSavedModel(const TF_SessionOptions* options,
                                          TF_Buffer* meta_graph_def, TF_Status* status);
 /* Feeds `input_values` to `inputs`, runs `targets`, and puts new tensors for `outputs` into
  * `output_values`, or nulls on failure. `run_options`, unless null, is a binary RunOptions, of
- * which the timeout has effect. `run_metadata` is left as it is. */
+ * which the timeout and the trace level have effect. A traced run uses no compiled code, and gives
+ * `run_metadata`, unless null, a RunMetadata with the time of each step. */
 void TF_SessionRun(TF_Session* session, const TF_Buffer* run_options, const TF_Output* inputs,
                    TF_Tensor* const* input_values, int num_inputs, const TF_Output* outputs,
                    TF_Tensor** output_values, int num_outputs, const TF_Operation* const* targets,
                    int num_targets, TF_Buffer* run_metadata, TF_Status* status);
-/* Later runs fail. */
+/* The runs that are in progress end with TF_CANCELLED, and so do later ones. It does not wait. */
 void TF_CloseSession(TF_Session* session, TF_Status* status);
 /* No run may be in progress. */
 void TF_DeleteSession(TF_Session* session, TF_Status* status);
+
+/* TensorFlow's older kind of session, which holds its own graph and takes tensors by name. */
+typedef struct TF_DeprecatedSession TF_DeprecatedSession;
+
+TF_DeprecatedSession* TF_NewDeprecatedSession(const TF_SessionOptions* options, TF_Status* status);
+/* Adds the nodes of a binary GraphDef, whose inputs may be among those that were added before. */
+void TF_ExtendGraph(TF_DeprecatedSession* session, const void* graph_def, size_t length,
+                    TF_Status* status);
+/* These three are as TF_SessionRun, TF_CloseSession and TF_DeleteSession. */
+void TF_Run(TF_DeprecatedSession* session, const TF_Buffer* run_options, const char** input_names,
+            TF_Tensor** inputs, int num_inputs, const char** output_names, TF_Tensor** outputs,
+            int num_outputs, const char** target_names, int num_targets, TF_Buffer* run_metadata,
+            TF_Status* status);
+void TF_CloseDeprecatedSession(TF_DeprecatedSession* session, TF_Status* status);
+void TF_DeleteDeprecatedSession(TF_DeprecatedSession* session, TF_Status* status);
 
 /* Devices */
 
 typedef struct TF_DeviceList TF_DeviceList;
 
 TF_DeviceList* TF_SessionListDevices(TF_Session* session, TF_Status* status);
+TF_DeviceList* TF_DeprecatedSessionListDevices(TF_DeprecatedSession* session, TF_Status* status);
 void TF_DeleteDeviceList(TF_DeviceList* devices);
 int TF_DeviceListCount(const TF_DeviceList* devices);
 const char* TF_DeviceListName(const TF_DeviceList* devices, int index, TF_Status* status);
@@ -357,6 +384,17 @@ TF_Buffer* TF_GetAllOpList(void);
 TF_Buffer* TF_GetAllRegisteredKernels(TF_Status* status);
 TF_Buffer* TF_GetRegisteredKernelsForOp(const char* op, TF_Status* status);
 
+/* For generators of bindings: the ApiDef of each op in a binary OpList. One thread at a time may
+ * amend a map. */
+typedef struct TF_ApiDefMap TF_ApiDefMap;
+
+TF_ApiDefMap* TF_NewApiDefMap(TF_Buffer* op_list, TF_Status* status);
+void TF_DeleteApiDefMap(TF_ApiDefMap* map);
+/* Lays an ApiDefs, as text, over what the map has. */
+void TF_ApiDefMapPut(TF_ApiDefMap* map, const char* text, size_t length, TF_Status* status);
+/* A new buffer with an ApiDef. */
+TF_Buffer* TF_ApiDefMapGet(TF_ApiDefMap* map, const char* op, size_t length, TF_Status* status);
+
 /* The rest are here so that bindings link. Each that has a status gives TF_UNIMPLEMENTED. */
 
 typedef struct TF_Library TF_Library;
@@ -371,6 +409,11 @@ void TF_SessionPRunSetup(TF_Session*, const TF_Output*, int, const TF_Output*, i
 void TF_SessionPRun(TF_Session*, const char*, const TF_Output*, TF_Tensor* const*, int,
                     const TF_Output*, TF_Tensor**, int, const TF_Operation* const*, int,
                     TF_Status*);
+void TF_PRunSetup(TF_DeprecatedSession*, const char**, int, const char**, int, const char**, int,
+                  const char**, TF_Status*);
+void TF_PRun(TF_DeprecatedSession*, const char*, const char**, TF_Tensor**, int, const char**,
+             TF_Tensor**, int, const char**, int, TF_Status*);
+void TF_Reset(const TF_SessionOptions*, const char**, int, TF_Status*);
 void TF_DeletePRunHandle(const char*);
 TF_Library* TF_LoadLibrary(const char*, TF_Status*);
 TF_Buffer TF_GetOpList(TF_Library*);

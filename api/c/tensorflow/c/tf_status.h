@@ -31,6 +31,12 @@ typedef struct TF_Status TF_Status;
 TF_Status* TF_NewStatus(void);
 void TF_DeleteStatus(TF_Status* status);
 void TF_SetStatus(TF_Status* status, TF_Code code, const char* message);
+/* `error_number` is an errno, whose description follows `context` in the message. */
+void TF_SetStatusFromIOError(TF_Status* status, int error_number, const char* context);
+/* A status other than TF_OK keeps the last value for each key, until it is next set. */
+void TF_SetPayload(TF_Status* status, const char* key, const char* value);
+typedef void (*TF_PayloadVisitor)(const char* key, const char* value, void* argument);
+void TF_ForEachPayload(const TF_Status* status, TF_PayloadVisitor visitor, void* argument);
 TF_Code TF_GetCode(const TF_Status* status);
 /* Valid until the status next changes. */
 const char* TF_Message(const TF_Status* status);

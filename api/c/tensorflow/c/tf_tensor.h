@@ -14,8 +14,10 @@ RUNNEL_BEGIN_C_API
 
 typedef struct TF_Tensor TF_Tensor;
 
-/* Wraps `data`, which may have any alignment and is never written. `deallocator`, unless null, is
- * called once the data is no longer needed. Returns null if `length` is too short for the shape. */
+/* As in TensorFlow, numbers that are not aligned to 64 bytes are copied, and `deallocator` is
+ * called at once. Other `data` is borrowed, and `deallocator` is called once it is no longer
+ * needed. With a null deallocator, data of any alignment is borrowed. A run never writes to its
+ * inputs. Returns null if `length` is too short for the shape. */
 TF_Tensor* TF_NewTensor(TF_DataType dtype, const int64_t* dims, int num_dims, void* data,
                         size_t length,
                         void (*deallocator)(void* data, size_t length, void* argument),

@@ -25,7 +25,7 @@ void TFE_DeleteContextOptions(TFE_ContextOptions* options);
 /* As TF_SetConfig. */
 void TFE_ContextOptionsSetConfig(TFE_ContextOptions* options, const void* config, size_t length,
                                  TF_Status* status);
-/* These two have no effect. */
+/* These two change nothing in how ops run. */
 void TFE_ContextOptionsSetAsync(TFE_ContextOptions* options, unsigned char enable);
 void TFE_ContextOptionsSetDevicePlacementPolicy(TFE_ContextOptions* options,
                                                 TFE_ContextDevicePlacementPolicy policy);
@@ -36,6 +36,13 @@ void TFE_DeleteContext(TFE_Context* context);
 TF_DeviceList* TFE_ContextListDevices(TFE_Context* context, TF_Status* status);
 /* Drops the plans and the code of what has run, and restarts seeded random ops. */
 void TFE_ContextClearCaches(TFE_Context* context);
+/* The policy is only recorded. A thread's own wins over that of the context's options. */
+void TFE_ContextSetThreadLocalDevicePlacementPolicy(TFE_Context* context,
+                                                    TFE_ContextDevicePlacementPolicy policy);
+TFE_ContextDevicePlacementPolicy TFE_ContextGetDevicePlacementPolicy(TFE_Context* context);
+/* These two have nothing to do, since a TensorArray goes with its last handle, not with a step. */
+void TFE_ContextStartStep(TFE_Context* context);
+void TFE_ContextEndStep(TFE_Context* context);
 /* TFE_NewOp then takes the function's name. */
 void TFE_ContextAddFunction(TFE_Context* context, TF_Function* function, TF_Status* status);
 void TFE_ContextAddFunctionDef(TFE_Context* context, const char* message, size_t length,
@@ -82,6 +89,8 @@ int TFE_OpGetOutputLength(TFE_Op* op, const char* argument, TF_Status* status);
 
 TF_AttrType TFE_OpGetAttrType(TFE_Op* op, const char* name, unsigned char* is_list,
                               TF_Status* status);
+TF_AttrType TFE_OpNameGetAttrType(TFE_Context* context, const char* op_name, const char* name,
+                                  unsigned char* is_list, TF_Status* status);
 void TFE_OpSetAttrInt(TFE_Op* op, const char* name, int64_t value);
 void TFE_OpSetAttrFloat(TFE_Op* op, const char* name, float value);
 void TFE_OpSetAttrBool(TFE_Op* op, const char* name, unsigned char value);
