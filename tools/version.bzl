@@ -1,3 +1,3 @@
-"""The release's number, for the command and the wheel."""
+"""The release's number, for the command, the archive and the wheel."""
 
-VERSION = "0.1.0"
+VERSION = "0.2.0"

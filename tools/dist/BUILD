@@ -9,6 +9,8 @@ filegroup(
     name = "package_files",
     srcs = [
         "RunnelConfig.cmake",
+        "RunnelConfigVersion.cmake",
+        "runnel.pc",
         "tensorflow.pc",
     ],
 )

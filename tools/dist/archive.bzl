@@ -1,5 +1,7 @@
 """The relocatable archive."""
 
+load("//tools:version.bzl", "VERSION")
+
 def dist_archive(name, out, **kwargs):
     """Packs the command, the library, its headers, and the licences of all that they hold.
 
@@ -30,6 +32,7 @@ def dist_archive(name, out, **kwargs):
             "$(location //:LICENSE)",
             "$(location //third_party/unicode:LICENSE)",
             "$(location //tools/dist:runnel)",
+            VERSION,
             "$(locations //tools/dist:library)",
             "$(locations //tools/dist:package_files)",
             "$(location //api/aot:runnel/aot.h)",
