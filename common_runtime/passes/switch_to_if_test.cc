@@ -63,6 +63,30 @@ TEST(SwitchToIfTest, LeavesSidesThatTouchOrLeakOrHaveDifferentPredicates) {
     EXPECT_EQ(RunPass(ConvertSwitchesToIf, kSides + rest), Unchanged(kSides + rest));
 }
 
+TEST(SwitchToIfTest, ConvertsOnlyOneOfTwoConditionalsThatFeedEachOther) {
+  const std::string graph = R"(
+    x = Arg int32
+    p = Arg bool
+    a = Switch(x, p)
+    a_no = Neg(a)
+    a_first = Merge(a_no, a:1)
+    b = Switch(x, p)
+    b_no = Square(b)
+    b_first = Merge(b_no, b:1)
+    a_more = Switch(b_first, p)
+    a_sum = AddV2(a_no, a_more)
+    a_second = Merge(a_sum, a_more:1)
+    b_more = Switch(a_first, p)
+    b_product = Mul(b_no, b_more)
+    b_second = Merge(b_product, b_more:1)
+    return a_first, b_first, a_second, b_second)";
+  const std::string converted = RunPass(ConvertSwitchesToIf, graph);
+  EXPECT_CONTAINS(converted, " = If(");
+  EXPECT_CONTAINS(converted, " = Merge(");
+  EXPECT_EQ(CallGraph(graph, {"int32[]{3}", "bool[]{false}"}),
+            "int32[]{-3} int32[]{9} int32[]{6} int32[]{-27}");
+}
+
 TEST(SwitchToIfTest, FetchingTheSideNotTakenIsAnError) {
   EXPECT_EQ(CallGraph(kSides + "return no", {"int32[]{1}", "bool[]{false}"}), "int32[]{-1}");
   EXPECT_ERROR(CallGraph(kSides + "return no", {"int32[]{1}", "bool[]{true}"}), InvalidArgument,
