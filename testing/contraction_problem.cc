@@ -148,9 +148,12 @@ void ContractionProblem::AddEpilogue(std::mt19937& random) {
   residual_ = Floats(output_, random);
 }
 
+void ContractionProblem::PutInInput(float value, std::mt19937& random) {
+  input_.data<float>()[random() % input_.size()] = value;
+}
+
 void ContractionProblem::Poison(std::mt19937& random) {
-  for (const float poison : {NAN, INFINITY})
-    input_.data<float>()[random() % input_.size()] = poison;
+  for (const float poison : {NAN, INFINITY}) PutInInput(poison, random);
 }
 
 std::vector<double> ContractionProblem::Multiply() const {

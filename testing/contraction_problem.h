@@ -19,6 +19,7 @@ class ContractionProblem {
   static ContractionProblem RandomMatMul(std::mt19937& random);
   static ContractionProblem RandomConvolution(Kind kind, std::mt19937& random);
 
+  void PutInInput(float value, std::mt19937& random);
   // Puts a NaN and an infinity in the input.
   void Poison(std::mt19937& random);
 

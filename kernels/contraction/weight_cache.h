@@ -18,7 +18,7 @@ namespace runnel {
 class WeightCache {
  public:
   // Different input shapes may want different layouts. Past this many, the oldest goes.
-  static constexpr size_t kMaxLayouts = 3;
+  static constexpr size_t kMaxLayouts = 4;
 
   // `layout` identifies what `pack` makes.
   absl::StatusOr<Tensor> GetOrPack(const std::string& layout,

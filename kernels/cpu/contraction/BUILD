@@ -25,6 +25,17 @@ cc_library(
 )
 
 cc_library(
+    name = "filter_profile",
+    srcs = ["filter_profile.cc"],
+    hdrs = ["filter_profile.h"],
+    deps = [
+        "//framework:parallel",
+        "//framework:tensor",
+        "//kernels/cpu/simd:dispatch",
+    ],
+)
+
+cc_library(
     name = "gemm",
     srcs = ["gemm.cc"],
     hdrs = ["gemm.h"],
@@ -125,10 +136,38 @@ cc_library(
     deps = [
         ":direct_convolution",
         ":gemm",
+        ":winograd_guard",
         ":winograd_transforms",
         "//framework:errors",
         "//kernels/contraction",
         "@runnel_absl//absl/strings",
+    ],
+)
+
+cc_library(
+    name = "winograd_guard",
+    srcs = ["winograd_guard.cc"],
+    hdrs = ["winograd_guard.h"],
+    deps = [
+        ":filter_profile",
+        "//framework:errors",
+        "//kernels/contraction",
+        "//kernels/cpu/simd:dispatch",
+        "@runnel_absl//absl/status:statusor",
+    ],
+)
+
+cc_test(
+    name = "winograd_guard_test",
+    size = "small",
+    srcs = ["winograd_guard_test.cc"],
+    deps = [
+        ":winograd_convolution",
+        ":winograd_guard",
+        "//common_runtime:thread_pool",
+        "//testing:each_isa",
+        "//testing:expect",
+        "@runnel_googletest//:gtest_main",
     ],
 )
 

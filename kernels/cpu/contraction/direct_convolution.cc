@@ -14,7 +14,7 @@ int64_t PaddedSize(const WindowAxis& axis) {
   return axis.pad_before + axis.input + std::max<int64_t>(axis.overhang(), 0);
 }
 
-class DirectConvolution final : public Contraction {
+class DirectConvolution final : public SelectiveConvolution {
  public:
   DirectConvolution(const ConvolutionPlan& plan, const ContractionOptions& options)
       : plan_(plan),
@@ -46,6 +46,41 @@ class DirectConvolution final : public Contraction {
 
   absl::Status Run(const ContractionOperands& operands, Workers& workers,
                    BufferPool& buffers) override {
+    if (!row_starts_.has_value()) RETURN_IF_ERROR(LocateRows());
+    return Multiply(gemm_, row_starts_, operands, workers, buffers);
+  }
+
+  absl::Status RunAt(std::span<const int64_t> pixels, const ContractionOperands& operands,
+                     Workers& workers, BufferPool& buffers) override {
+    if (!row_starts_.has_value()) RETURN_IF_ERROR(LocateRows());
+    const int64_t count = std::ssize(pixels), channels = plan_.out_channels;
+    const DataType dtype = operands.output->dtype();
+    Scratch starts(buffers), residual(buffers), output(buffers);
+    RETURN_IF_ERROR(starts.Allocate(DataType::kInt64, {count}));
+    for (int64_t i = 0; i < count; ++i)
+      starts->data<int64_t>()[i] = row_starts_.data<int64_t>()[pixels[i]];
+    RETURN_IF_ERROR(output.Allocate(dtype, {count, channels}));
+    ContractionOperands chosen = operands;
+    chosen.output = &*output;
+    if (operands.residual != nullptr) {
+      RETURN_IF_ERROR(residual.Allocate(dtype, {count, channels}));
+      for (int64_t i = 0; i < count; ++i)
+        CopyElements(*operands.residual, pixels[i] * channels, *residual, i * channels, channels);
+      chosen.residual = &*residual;
+    }
+    const Gemm gemm(dtype, count, plan_.group_outputs(), plan_.window.taps() * plan_.group_inputs(),
+                    workers.size());
+    RETURN_IF_ERROR(Multiply(gemm, *starts, chosen, workers, buffers));
+    for (int64_t i = 0; i < count; ++i)
+      CopyElements(*output, i * channels, *operands.output, pixels[i] * channels, channels);
+    return absl::OkStatus();
+  }
+
+ private:
+  // `gemm` has a row for each of `row_starts`. The layout of the weights does not depend on that.
+  absl::Status Multiply(const Gemm& gemm, const Tensor& row_starts,
+                        const ContractionOperands& operands, Workers& workers,
+                        BufferPool& buffers) {
     Scratch padded(buffers), packed(buffers);
     const Tensor* image = operands.input;
     if (padded_.num_elements() != image->size()) {
@@ -53,7 +88,6 @@ class DirectConvolution final : public Contraction {
       Pad(*image, *padded, workers);
       image = &*padded;
     }
-    if (!row_starts_.has_value()) RETURN_IF_ERROR(LocateRows());
     const int64_t packed_bytes = gemm_.packed_size() * element_bytes_,
                   output_bytes = plan_.group_outputs() * element_bytes_;
     ASSIGN_OR_RETURN(const Tensor* weights, weights_.Get(packed, [&](Tensor& to) {
@@ -66,7 +100,7 @@ class DirectConvolution final : public Contraction {
     for (int64_t group = 0; group < plan_.groups; ++group) {
       GemmOperands product = template_;
       product.a = image->data<char>() + group * plan_.group_inputs() * element_bytes_;
-      product.row_starts = row_starts_.data<int64_t>();
+      product.row_starts = row_starts.data<int64_t>();
       gemm_.UsePacked(weights->data<char>() + group * packed_bytes, product);
       product.c = operands.output->data<char>() + group * output_bytes;
       product.stage = template_.stage.With(operands.normalization, group * plan_.group_outputs());
@@ -74,12 +108,11 @@ class DirectConvolution final : public Contraction {
         product.bias = operands.bias->data<char>() + group * output_bytes;
       if (operands.residual != nullptr)
         product.residual = operands.residual->data<char>() + group * output_bytes;
-      gemm_.Run(product, workers);
+      gemm.Run(product, workers);
     }
     return absl::OkStatus();
   }
 
- private:
   absl::Status LocateRows() {
     const auto& [depth, height, width] = plan_.window.axes;
     const Ints strides = padded_.Strides();
@@ -136,8 +169,8 @@ class DirectConvolution final : public Contraction {
 
 }  // namespace
 
-std::unique_ptr<Contraction> MakeDirectConvolution(const ConvolutionPlan& plan,
-                                                   const ContractionOptions& options) {
+std::unique_ptr<SelectiveConvolution> MakeDirectConvolution(const ConvolutionPlan& plan,
+                                                            const ContractionOptions& options) {
   return std::make_unique<DirectConvolution>(plan, options);
 }
 

@@ -68,6 +68,19 @@ TEST(NativeEngineTest, WinogradConvolution) {
   EXPECT_GE(CheckConvolutions(40, Kind::kWinograd, MakeWinogradConvolution), 10);
 }
 
+// A fill value leaves some outputs to direct sums, which must apply the epilogue too.
+TEST(NativeEngineTest, WinogradConvolutionWithSomeDirectSums) {
+  const auto generate = [](std::mt19937& random) {
+    Problem problem = Problem::RandomConvolution(Kind::kWinograd, random);
+    problem.PutInInput(-9999, random);
+    return problem;
+  };
+  const auto make = [](const Problem& problem, const ContractionOptions& options) {
+    return MakeWinogradConvolution(problem.convolution, options);
+  };
+  EXPECT_GE(CheckProblems(30, generate, make), 8);
+}
+
 TEST(NativeEngineTest, TransposedConvolution) {
   const auto make = [](const ConvolutionPlan& plan, const ContractionOptions& options) {
     return NativeEngine().TransposedConvolution(plan, options);

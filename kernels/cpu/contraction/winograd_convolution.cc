@@ -1,13 +1,13 @@
 #include "kernels/cpu/contraction/winograd_convolution.h"
 
 #include <algorithm>
-#include <atomic>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "framework/errors.h"
 #include "kernels/cpu/contraction/direct_convolution.h"
 #include "kernels/cpu/contraction/gemm.h"
+#include "kernels/cpu/contraction/winograd_guard.h"
 #include "kernels/cpu/contraction/winograd_transforms.h"
 
 namespace runnel {
@@ -59,11 +59,33 @@ class WinogradConvolution final : public Contraction {
         gemm_(options.dtype, tiling.block, plan.out_channels, plan.in_channels, 1),
         weights_(options.weight_cache, absl::StrCat("winograd ", tiling.size, ", ", gemm_.layout()),
                  options.dtype, tiling.points * gemm_.packed_size()),
+        guard_(plan, tiling.size, options.weight_cache),
         stage_(OutputStage::Of(options.epilogue, options.dtype)),
         zeros_(std::max(plan.in_channels, plan.out_channels)) {}
 
   absl::Status Run(const ContractionOperands& operands, Workers& workers,
                    BufferPool& buffers) override {
+    std::vector<int64_t> unsafe;
+    ASSIGN_OR_RETURN(const bool pays, guard_.Screen(operands, unsafe, workers, buffers));
+    if (pays) RETURN_IF_ERROR(RunTiles(operands, workers, buffers));
+    if (pays && unsafe.empty()) return absl::OkStatus();
+    if (direct_ == nullptr) direct_ = MakeDirectConvolution(plan_, options_);
+    return pays ? direct_->RunAt(unsafe, operands, workers, buffers)
+                : direct_->Run(operands, workers, buffers);
+  }
+
+ private:
+  struct Job {
+    const ContractionOperands& operands;
+    const float* weights;
+    float* points;
+  };
+  struct Corner {
+    int64_t image, y, x;
+  };
+
+  absl::Status RunTiles(const ContractionOperands& operands, Workers& workers,
+                        BufferPool& buffers) {
     Scratch unused(buffers), points(buffers);
     ASSIGN_OR_RETURN(const Tensor* weights, weights_.Get(unused, [&](Tensor& to) {
       PackWeights(*operands.weights, to, workers);
@@ -73,32 +95,17 @@ class WinogradConvolution final : public Contraction {
         tiling_.points * (PointStride(plan_.in_channels) + PointStride(plan_.out_channels));
     RETURN_IF_ERROR(points.Allocate(
         DataType::kFloat32, {tiling_.threads_share_blocks ? 1 : workers.size(), block_size}));
-    std::atomic<bool> finite = true;
     if (tiling_.threads_share_blocks) {
-      RunBlock({operands, weights->data<float>(), points->data<float>(), finite}, 0, workers);
+      RunBlock({operands, weights->data<float>(), points->data<float>()}, 0, workers);
     } else {
       workers.Run(CeilDiv(tiling_.count, tiling_.block), [&](int64_t block, int worker) {
         Workers alone;
-        RunBlock(
-            {operands, weights->data<float>(), points->data<float>() + worker * block_size, finite},
-            block * tiling_.block, alone);
+        RunBlock({operands, weights->data<float>(), points->data<float>() + worker * block_size},
+                 block * tiling_.block, alone);
       });
     }
-    if (finite) return absl::OkStatus();
-    if (direct_ == nullptr) direct_ = MakeDirectConvolution(plan_, options_);
-    return direct_->Run(operands, workers, buffers);
+    return absl::OkStatus();
   }
-
- private:
-  struct Job {
-    const ContractionOperands& operands;
-    const float* weights;
-    float* points;
-    std::atomic<bool>& finite;
-  };
-  struct Corner {
-    int64_t image, y, x;
-  };
 
   // An odd number of cache lines, so that a tile's points do not compete for one set of the cache.
   int64_t PointStride(int64_t channels) const { return (tiling_.block * channels / 16 | 1) * 16; }
@@ -154,12 +161,10 @@ class WinogradConvolution final : public Contraction {
             y < height && x < width ? ((corner.image * height + y) * width + x) * channels : -1;
     }
     const auto& [input, weights, bias, residual, output, normalization] = job.operands;
-    if (!transforms_.output(points, PointStride(channels), pixels,
-                            bias != nullptr ? bias->data<float>() : zeros_.data(),
-                            residual != nullptr ? residual->data<float>() : nullptr,
-                            stage_.With(normalization), output->data<float>(), channels)) {
-      job.finite = false;
-    }
+    transforms_.output(points, PointStride(channels), pixels,
+                       bias != nullptr ? bias->data<float>() : zeros_.data(),
+                       residual != nullptr ? residual->data<float>() : nullptr,
+                       stage_.With(normalization), output->data<float>(), channels);
     for (int64_t i = 0; i < count; ++i) {
       if (pixels[i] >= 0) stage_.Finish(output->data<float>() + pixels[i], channels);
     }
@@ -197,9 +202,10 @@ class WinogradConvolution final : public Contraction {
   const WinogradTransforms transforms_;
   const Gemm gemm_;
   PackedWeights weights_;
+  WinogradGuard guard_;
   const OutputStage stage_;
   const std::vector<float> zeros_;  // One pixel of padding, and the bias where there is none.
-  std::unique_ptr<Contraction> direct_;
+  std::unique_ptr<SelectiveConvolution> direct_;
 };
 
 }  // namespace

@@ -8,8 +8,8 @@
 namespace runnel {
 
 // For a float32 3 x 3 convolution of stride 1 with constant weights, where it pays; null otherwise.
-// It needs down to a quarter of the multiplications. A NaN or infinity would spread over its whole
-// tile, so a run that meets one is done again directly.
+// It needs down to a quarter of the multiplications. Outputs for which it would be less accurate
+// than a direct sum, as WinogradGuard finds them, are summed directly.
 std::unique_ptr<Contraction> MakeWinogradConvolution(const ConvolutionPlan& plan,
                                                      const ContractionOptions& options);
 

@@ -122,12 +122,11 @@ struct InputLoop {
 template <int kTile>
 struct OutputLoop {
   template <int kBytes>
-  RUNNEL_LOOP static bool Run(const float* points, int64_t point_stride, const int64_t* pixels,
+  RUNNEL_LOOP static void Run(const float* points, int64_t point_stride, const int64_t* pixels,
                               const float* bias, const float* residual,
                               const OutputStage& shared_stage, float* output, int64_t channels) {
     using V = Vector<float, kBytes>;
     const OutputStage stage = shared_stage;
-    V poison = {};  // Stays zero unless a sum is infinite or NaN.
     for (int64_t c = 0; c < channels; c += kBytes / sizeof(float)) {
       const V shift = LoadVector<kBytes>(bias + c);
       TransformSquare<kTile + 2, kTile, V>(
@@ -135,15 +134,11 @@ struct OutputLoop {
           [](const auto& line) RUNNEL_INLINED { return Line<kTile>::Output(line); },
           [&](int i, const V& sum) RUNNEL_INLINED {
             if (pixels[i] < 0) return;
-            poison += sum * 0.0F;
             V value = stage.Normalized<float>(sum + shift, c);
             if (residual != nullptr) value += LoadVector<kBytes>(residual + pixels[i] + c);
             StoreVector(output + pixels[i] + c, stage.Clamp<float>(value));
           });
     }
-    bool finite = true;
-    for (size_t lane = 0; lane < kBytes / sizeof(float); ++lane) finite &= poison[lane] == 0;
-    return finite;
   }
 };
 

@@ -22,9 +22,8 @@ struct WinogradTransforms {
                  int64_t count);
   // `pixels` are the tile's, row by row.
   void (*input)(const float* const* pixels, float* points, int64_t point_stride, int64_t channels);
-  // `pixels` are offsets into `output` and `residual`; a negative one is skipped. Returns whether
-  // all the sums were finite.
-  bool (*output)(const float* points, int64_t point_stride, const int64_t* pixels,
+  // `pixels` are offsets into `output` and `residual`; a negative one is skipped.
+  void (*output)(const float* points, int64_t point_stride, const int64_t* pixels,
                  const float* bias, const float* residual, const OutputStage& stage, float* output,
                  int64_t channels);
 };
