@@ -250,6 +250,41 @@ cc_test(
 )
 
 cc_library(
+    name = "monotonic_extrema",
+    srcs = ["monotonic_extrema.cc"],
+    hdrs = ["monotonic_extrema.h"],
+    deps = [
+        ":operand_source",
+        ":pass",
+        "//common_runtime/graph:order",
+        "//framework:graph_builder",
+    ],
+)
+
+cc_test(
+    name = "monotonic_extrema_test",
+    size = "small",
+    srcs = ["monotonic_extrema_test.cc"],
+    deps = [
+        ":monotonic_extrema",
+        "//testing:expect",
+        "//testing:graph_text",
+        "//testing:run_pass",
+        "//testing:test_model",
+        "@runnel_googletest//:gtest_main",
+    ],
+)
+
+cc_library(
+    name = "operand_source",
+    srcs = ["operand_source.cc"],
+    hdrs = ["operand_source.h"],
+    deps = [
+        "//framework:graph",
+    ],
+)
+
+cc_library(
     name = "operands",
     srcs = ["operands.cc"],
     hdrs = ["operands.h"],
@@ -286,9 +321,11 @@ cc_library(
         ":freeze_variables",
         ":hoist_invariants",
         ":inline_known_calls",
+        ":monotonic_extrema",
         ":pass",
         ":prune_operands",
         ":remove_identities",
+        ":rescue_formulas",
         ":sink_constants",
         ":switch_to_if",
         "//common_runtime/graph:calls",
@@ -352,6 +389,32 @@ cc_test(
     srcs = ["remove_identities_test.cc"],
     deps = [
         ":remove_identities",
+        "//testing:expect",
+        "//testing:graph_text",
+        "//testing:run_pass",
+        "//testing:test_model",
+        "@runnel_googletest//:gtest_main",
+    ],
+)
+
+cc_library(
+    name = "rescue_formulas",
+    srcs = ["rescue_formulas.cc"],
+    hdrs = ["rescue_formulas.h"],
+    deps = [
+        ":operand_source",
+        ":pass",
+        "//common_runtime/graph:order",
+        "//framework:graph_builder",
+    ],
+)
+
+cc_test(
+    name = "rescue_formulas_test",
+    size = "small",
+    srcs = ["rescue_formulas_test.cc"],
+    deps = [
+        ":rescue_formulas",
         "//testing:expect",
         "//testing:graph_text",
         "//testing:run_pass",

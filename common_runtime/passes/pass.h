@@ -12,8 +12,9 @@ namespace runnel {
 class VariableTable;
 
 // A pass takes a legalized region whose nodes are in topological order. It may leave dead nodes,
-// and new ones out of order, since the pipeline prunes after it. It changes no result, and raises
-// no error: where it meets one, it leaves the node for the run to reach, or not.
+// and new ones out of order, since the pipeline prunes after it. It changes no result, unless
+// TensorFlow's optimizer does, and raises no error: where it meets one, it leaves the node for the
+// run to reach, or not.
 struct PassContext {
   const OpRegistry& ops;
   const Device& device;

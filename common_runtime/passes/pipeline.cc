@@ -14,8 +14,10 @@
 #include "common_runtime/passes/freeze_variables.h"
 #include "common_runtime/passes/hoist_invariants.h"
 #include "common_runtime/passes/inline_known_calls.h"
+#include "common_runtime/passes/monotonic_extrema.h"
 #include "common_runtime/passes/prune_operands.h"
 #include "common_runtime/passes/remove_identities.h"
+#include "common_runtime/passes/rescue_formulas.h"
 #include "common_runtime/passes/sink_constants.h"
 #include "common_runtime/passes/switch_to_if.h"
 
@@ -80,8 +82,14 @@ void Hoist(Region& region, const PassContext& context) {
   InsideOut(region, context, {RemoveIdentities, HoistInvariants, InlineKnownCalls});
 }
 
+// These ask whether a value has other uses, which shows only once equal values are merged.
+void Rescue(Region& region, const PassContext& context) {
+  OutsideIn(region, context, {MergeCommonSubexpressions, RescueFormulas, SimplifyMonotonicExtrema});
+}
+
 void RewriteArithmetic(Region& region, const PassContext& context) {
-  OutsideIn(region, context, {MergeCommonSubexpressions, FoldPadding});
+  Rescue(region, context);
+  OutsideIn(region, context, {RemoveIdentities, FoldPadding});
 }
 
 void RewriteForDevice(Region& region, const PassContext& context) {
@@ -106,6 +114,8 @@ void Specialize(Region& region, const PassContext& context) {
 std::span<const Pass> OptimizerStages() {
   static constexpr Pass kStages[] = {
       Specialize,
+      Rescue,  // It comes first too, since folding would evaluate a formula of weights as it
+               // stands.
       Fold,
       AcrossRegions<FoldShapes>,
       Fold,
