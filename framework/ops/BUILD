@@ -122,6 +122,28 @@ cc_library(
 )
 
 cc_library(
+    name = "fused_ops",
+    srcs = ["fused_ops.cc"],
+    hdrs = ["fused_ops.h"],
+    deps = [
+        ":typed_compositions",
+        "//framework:graph_builder",
+        "//framework:op_def",
+    ],
+)
+
+cc_test(
+    name = "fused_ops_test",
+    size = "small",
+    srcs = ["fused_ops_test.cc"],
+    deps = [
+        "//testing:call_op",
+        "//testing:expect",
+        "@runnel_googletest//:gtest_main",
+    ],
+)
+
+cc_library(
     name = "gather_ops",
     srcs = ["gather_ops.cc"],
     hdrs = ["gather_ops.h"],
@@ -291,6 +313,7 @@ cc_library(
         ":elementwise_ops",
         ":epilogue_ops",
         ":file_ops",
+        ":fused_ops",
         ":gather_ops",
         ":indexing_ops",
         ":join_ops",

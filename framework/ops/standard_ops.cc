@@ -9,6 +9,7 @@
 #include "framework/ops/elementwise_ops.h"
 #include "framework/ops/epilogue_ops.h"
 #include "framework/ops/file_ops.h"
+#include "framework/ops/fused_ops.h"
 #include "framework/ops/gather_ops.h"
 #include "framework/ops/gradients/family.h"
 #include "framework/ops/grouping/family.h"
@@ -60,6 +61,7 @@ const OpRegistry& StandardOps() {
     DefineConvolutionOps(*ops);
     DefineBatchNormOps(*ops);
     DefineEpilogueOps(*ops);
+    DefineFusedOps(*ops);
     DefineControlFlowOps(*ops);
     DefineListOps(*ops);
     DefineVariableOps(*ops);
