@@ -23,12 +23,12 @@ constexpr std::array<Description, 24> kDescriptions = {{
     {"complex64", 8},
     {"int64", 8},
     {"bool", 1},
-    {"qint8"},
-    {"quint8"},
-    {"qint32"},
+    {"qint8", 1},
+    {"quint8", 1},
+    {"qint32", 4},
     {"bfloat16", 2},
-    {"qint16"},
-    {"quint16"},
+    {"qint16", 2},
+    {"quint16", 2},
     {"uint16", 2},
     {"complex128", 16},
     {"float16", 2},
@@ -43,6 +43,23 @@ constexpr std::array<Description, 24> kDescriptions = {{
 size_t ElementSize(DataType dtype) {
   const auto index = static_cast<size_t>(dtype);
   return index < kDescriptions.size() ? kDescriptions[index].size : 0;
+}
+
+DataType LevelType(DataType dtype) {
+  switch (dtype) {
+    case DataType::kQint8:
+      return DataType::kInt8;
+    case DataType::kQuint8:
+      return DataType::kUint8;
+    case DataType::kQint16:
+      return DataType::kInt16;
+    case DataType::kQuint16:
+      return DataType::kUint16;
+    case DataType::kQint32:
+      return DataType::kInt32;
+    default:
+      return dtype;
+  }
 }
 
 std::string DataTypeName(DataType dtype) {

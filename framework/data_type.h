@@ -23,7 +23,12 @@ enum class DataType : int32_t {
   kComplex64 = 8,
   kInt64 = 9,
   kBool = 10,
+  kQint8 = 11,
+  kQuint8 = 12,
+  kQint32 = 13,
   kBfloat16 = 14,
+  kQint16 = 15,
+  kQuint16 = 16,
   kUint16 = 17,
   kComplex128 = 18,
   kFloat16 = 19,
@@ -35,6 +40,9 @@ enum class DataType : int32_t {
 
 // The bytes of one element in memory, or 0 for a dtype that tensors cannot hold.
 size_t ElementSize(DataType dtype);
+
+// The integer dtype that holds the levels of a quantized one. Any other dtype is its own.
+DataType LevelType(DataType dtype);
 
 std::string DataTypeName(DataType dtype);
 std::optional<DataType> DataTypeFromName(std::string_view name);
@@ -73,8 +81,11 @@ inline constexpr TypeSet kFloatTypes = {DataType::kFloat16, DataType::kBfloat16,
 inline constexpr TypeSet kComplexTypes = {DataType::kComplex64, DataType::kComplex128};
 inline constexpr TypeSet kRealTypes = kIntegerTypes | kFloatTypes;
 inline constexpr TypeSet kNumericTypes = kRealTypes | kComplexTypes;
+// Integers that stand for the levels of a range. They can be moved, but take no arithmetic.
+inline constexpr TypeSet kQuantizedTypes = {DataType::kQint8, DataType::kQuint8, DataType::kQint16,
+                                            DataType::kQuint16, DataType::kQint32};
 // Elements that are nothing but their bytes.
-inline constexpr TypeSet kPlainTypes = kNumericTypes | TypeSet{DataType::kBool};
+inline constexpr TypeSet kPlainTypes = kNumericTypes | kQuantizedTypes | TypeSet{DataType::kBool};
 inline constexpr TypeSet kAllTypes =
     kPlainTypes | TypeSet{DataType::kString, DataType::kResource, DataType::kVariant};
 

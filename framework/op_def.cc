@@ -55,13 +55,14 @@ std::vector<ArgDef> ParseArgs(std::string_view list, OpDef& op) {
 }
 
 AttrDef ParseKind(std::string name, std::string_view kind) {
-  constexpr std::array<std::pair<std::string_view, TypeSet>, 7> kClasses = {{
+  constexpr std::array<std::pair<std::string_view, TypeSet>, 8> kClasses = {{
       {"index", kIndexTypes},
       {"integer", kIntegerTypes},
       {"floating", kFloatTypes},
       {"inexact", kFloatTypes | kComplexTypes},
       {"real", kRealTypes},
       {"numeric", kNumericTypes},
+      {"quantized", kQuantizedTypes},
       {"plain", kPlainTypes},
   }};
   for (const auto& [class_name, types] : kClasses) {

@@ -55,7 +55,7 @@ struct OpDef {
 
   // Each is "name: kind" or "name: kind = default". A kind is int, float, bool, string, type,
   // shape, tensor, func, list(kind), {A, B} for one of some strings, or a class of dtypes: index,
-  // integer, floating, inexact, real, numeric or plain.
+  // integer, floating, inexact, real, numeric, quantized or plain.
   OpDef& Attrs(std::initializer_list<std::string_view> specs);
 
   // `values` are the inputs, counted from the end if negative, whose elements `function` reads.

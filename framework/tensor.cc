@@ -80,13 +80,15 @@ Tensor Tensor::OfObject(DataType dtype, ObjectRef object) {
 
 int64_t Tensor::IntAt(int64_t index) const {
   int64_t value = 0;
-  VisitIntegerType(dtype_, [&]<typename T>() { value = static_cast<int64_t>(+data<T>()[index]); });
+  VisitIntegerType(LevelType(dtype_),
+                   [&]<typename T>() { value = static_cast<int64_t>(+data<T>()[index]); });
   return value;
 }
 
 Ints Tensor::ToInts() const {
   Ints values(size_);
-  VisitIntegerType(dtype_, [&]<typename T>() { std::ranges::copy(flat<T>(), values.begin()); });
+  VisitIntegerType(LevelType(dtype_),
+                   [&]<typename T>() { std::ranges::copy(flat<T>(), values.begin()); });
   return values;
 }
 

@@ -26,7 +26,6 @@ TEST(TensorTest, RefusesWhatItCannotHold) {
                "float32[1125899906842624]");
   EXPECT_ERROR(Tensor::Allocate(DataType::kFloat32, {kUnknownDim}), InvalidArgument,
                "not fully known");
-  EXPECT_ERROR(Tensor::Allocate(DataTypeFromName("qint8").value(), {}), Unimplemented, "qint8");
   EXPECT_ERROR(Tensor::Allocate(static_cast<DataType>(77), {}), Unimplemented, "dtype 77");
 }
 

@@ -39,7 +39,8 @@ std::string FormatElement(const Tensor& tensor, int64_t index) {
     case DataType::kString:
       return absl::StrCat("\"", absl::Utf8SafeCEscape(tensor.data<std::string>()[index]), "\"");
     default:
-      if (kIntegerTypes.contains(tensor.dtype())) return absl::StrCat(tensor.IntAt(index));
+      if (kIntegerTypes.contains(LevelType(tensor.dtype())))
+        return absl::StrCat(tensor.IntAt(index));
       return absl::StrCat("<", tensor.dtype(), ">");
   }
 }

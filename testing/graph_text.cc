@@ -214,7 +214,7 @@ Tensor ParseTensor(std::string_view text) {
                                                              : std::stod(item));
     };
     if (VisitType<float, double, bool>(tensor.dtype(), store) ||
-        VisitIntegerType(tensor.dtype(), store))
+        VisitIntegerType(LevelType(tensor.dtype()), store))
       continue;
     if (tensor.dtype() == DataType::kString) {
       tensor.data<std::string>()[i] = item;

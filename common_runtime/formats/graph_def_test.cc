@@ -61,13 +61,13 @@ TEST(TensorProtoTest, SaysWhatIsWrongWithAConstant) {
   EXPECT_ERROR(Constant("DT_STRING", 1, R"(tensor_content: '\011a')"), InvalidArgument,
                "does not hold 1 strings");
   EXPECT_ERROR(Constant("DT_FLOAT", -1, ""), InvalidArgument, "not fully known");
-  EXPECT_ERROR(Constant("DT_QINT8", 1, "int_val: 1"), Unimplemented, "qint8");
+  EXPECT_ERROR(Constant("DT_RESOURCE", 1, ""), Unimplemented, "resource");
 }
 
 TEST(TensorProtoTest, EveryDtypeSurvivesARoundTripWholeOrShort) {
-  for (const std::string dtype :
-       {"float16", "bfloat16", "float32", "float64", "int8", "int16", "int32", "int64", "uint8",
-        "uint16", "uint32", "uint64", "bool", "string"}) {
+  for (const std::string dtype : {"float16", "bfloat16", "float32", "float64", "int8", "int16",
+                                  "int32", "int64", "uint8", "uint16", "uint32", "uint64", "qint8",
+                                  "quint8", "qint16", "quint16", "qint32", "bool", "string"}) {
     for (const int64_t size : {3, 5}) {
       const AttrValue value = Literal{{size}, ParseTensor(dtype + "[3]{100,0,1}")};
       EXPECT_TRUE(ThroughBytes(value) == value) << value.ToString();
@@ -96,7 +96,7 @@ constexpr std::string_view kForeignGraph = R"(
     attr { key: "bytes" value { s: "\377\000" } }
     attr { key: "call" value { func { name: "f" attr { key: "T" value { type: DT_INT32 } } } } }
     attr { key: "empty" value { list {} } }
-    attr { key: "quantized" value { tensor { dtype: DT_QINT8 int_val: 5 } } }
+    attr { key: "resource" value { tensor { dtype: DT_RESOURCE } } }
     attr { key: "shapes" value { list { shape { unknown_rank: true } shape { dim { size: -1 } } } } } }
   node { name: "early" op: "AlsoUnknown" }
   library { function {
@@ -118,7 +118,7 @@ TEST(GraphDefTest, KeepsUnknownOpsAndAttributesThroughImportAndExport) {
   EXPECT_EQ(exported.nodes[0].device, "/job:w/GPU:3");
   EXPECT_EQ(
       exported.nodes[0].attrs.ToString(),
-      R"(bools=[1,0] bytes="\377\000" call=f{T=int32} empty=[] quantized=<opaque> shapes=[[...],[?]])");
+      R"(bools=[1,0] bytes="\377\000" call=f{T=int32} empty=[] resource=<opaque> shapes=[[...],[?]])");
   const Function& function = exported.functions.at(0);
   EXPECT_TRUE(function.signature.is_stateful);
   EXPECT_EQ(function.signature.attrs.at(0).default_value.value().type(), DataType::kFloat32);

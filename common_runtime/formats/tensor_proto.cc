@@ -129,7 +129,7 @@ absl::StatusOr<Tensor> ListsFromProto(const proto::Tensor& message, int64_t limi
 }
 
 absl::StatusOr<Tensor> FromFields(DataType dtype, const proto::Tensor& message, int64_t limit) {
-  switch (dtype) {
+  switch (LevelType(dtype)) {
     case DataType::kFloat32:
       return FromField<float>(dtype, message.float_val(), limit);
     case DataType::kFloat64:

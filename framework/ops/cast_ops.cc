@@ -71,9 +71,8 @@ void DefineCastOps(OpRegistry& ops) {
       .Attrs({"Truncate: bool = false"})
       .Shapes(SameShapeAsInput)
       .ComposedBy(ComposeCast);
-  ops.Define("Bitcast", "(input: T) -> (output: type)")
-      .Attrs({"T: numeric", "type: numeric"})
-      .Shapes(BitcastShape);
+  OpDef& bitcast = ops.Define("Bitcast", "(input: T) -> (output: type)").Shapes(BitcastShape);
+  for (AttrDef& dtype : bitcast.attrs) dtype.allowed_types = kNumericTypes | kQuantizedTypes;
 }
 
 }  // namespace runnel

@@ -86,7 +86,8 @@ const AttrDef* DataTypeAttr(const OpDef& op) {
     const TypeSet allowed = attr.allowed_types;
     return attr.kind == AttrKind::kType && !attr.is_list &&
            (allowed.empty() || allowed.contains(DataType::kFloat32) ||
-            allowed.contains(DataType::kInt8) || allowed.contains(DataType::kComplex64));
+            allowed.contains(DataType::kInt8) || allowed.contains(DataType::kComplex64) ||
+            allowed.contains(DataType::kQint8));
   };
   for (const char* name : {"T", "dtype", "element_dtype"}) {
     if (const AttrDef* attr = op.FindAttr(name); attr != nullptr && is_for_data(*attr)) return attr;

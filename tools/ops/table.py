@@ -16,7 +16,8 @@ whose dtypes are fixed. What the [compiler](compiler.md) or the [GPU](gpu.md) la
 | integers | signed and unsigned, of 8 to 64 bits |
 | real | floats and integers |
 | numbers | real and complex |
-| all | numbers, bool, string, resource and variant |
+| quantized | qint8, quint8, qint16, quint16, qint32 |
+| all | numbers, quantized, bool, string, resource and variant |
 
 | op | CPU | compiler | GPU |
 | --- | --- | --- | --- |"""
@@ -24,14 +25,16 @@ whose dtypes are fixed. What the [compiler](compiler.md) or the [GPU](gpu.md) la
 FLOATS = {"float16", "bfloat16", "float32", "float64"}
 INTEGERS = {f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64)}
 COMPLEX = {"complex64", "complex128"}
+QUANTIZED = {"qint8", "quint8", "qint16", "quint16", "qint32"}
 CLASSES = {
-    "all": FLOATS | INTEGERS | COMPLEX | {"bool", "string", "resource", "variant"},
+    "all": FLOATS | INTEGERS | COMPLEX | QUANTIZED | {"bool", "string", "resource", "variant"},
     "numbers": FLOATS | INTEGERS | COMPLEX,
     "real": FLOATS | INTEGERS,
     "floats": FLOATS,
     "integers": INTEGERS,
     "integers but uint64": INTEGERS - {"uint64"},
     "complex": COMPLEX,
+    "quantized": QUANTIZED,
 }
 
 

@@ -1,5 +1,6 @@
 #include "framework/ops/math/quantization_ops.h"
 
+#include <string>
 #include <string_view>
 
 #include "framework/errors.h"
@@ -57,6 +58,35 @@ void ComposeQuantizeAndDequantizeV1(Composer& c) {
                       {c.input(0), bound("input_min"), bound("input_max")}, c.node().attrs)});
 }
 
+absl::Status DequantizeShape(ShapeContext& c) {
+  const Shape& input = c.input(0);
+  const int64_t axis = c.attr("axis").integer();
+  const std::string& mode = c.attr("mode").text();
+  const DataType dtype = c.attr("dtype").type();
+  if (dtype != DataType::kFloat32 && (dtype != DataType::kBfloat16 || mode != "MIN_COMBINED"))
+    return InvalidArgument("mode %s cannot give %v", mode, dtype);
+  if (axis < kOneRange || axis >= input.rank())
+    return InvalidArgument("axis %d must be -1 or an axis of %v", axis, input);
+  const int64_t ranges = axis == kOneRange ? 1 : input.dim(static_cast<int>(axis));
+  if (c.is_concrete() &&
+      (c.input(1).num_elements() != ranges || c.input(2).num_elements() != ranges)) {
+    return InvalidArgument("the bounds of %v must have %d elements, but are %v and %v", input,
+                           ranges, c.input(1), c.input(2));
+  }
+  if (ranges > 1 && mode == "MIN_FIRST")
+    return Unimplemented("mode MIN_FIRST takes only one range");
+  return PlanRanges(c, static_cast<int>(axis), false);
+}
+
+// Leaves the kernel only float32, and the shape function what it must refuse.
+void ComposeDequantize(Composer& c) {
+  if (c.attr("dtype").type() != DataType::kBfloat16 || c.attr("mode").text() != "MIN_COMBINED")
+    return;
+  AttrMap attrs = c.node().attrs;
+  attrs.Set("dtype", DataType::kFloat32);
+  c.SetOutputs({CastTo(c, DataType::kBfloat16, c.Add("Dequantize", c.node().inputs, attrs))});
+}
+
 void DefineFakeQuantOps(OpRegistry& ops) {
   constexpr std::string_view
       kBits = "num_bits: int = 8",
@@ -77,6 +107,11 @@ void DefineFakeQuantOps(OpRegistry& ops) {
 
 void DefineQuantizationOps(OpRegistry& ops) {
   DefineFakeQuantOps(ops);
+  ops.Define("Dequantize", "(input: T, min_range: float32, max_range: float32) -> (output: dtype)")
+      .Attrs({"T: quantized", "mode: {MIN_COMBINED, MIN_FIRST, SCALED} = MIN_COMBINED",
+              "narrow_range: bool = false", "axis: int = -1", "dtype: floating = float32"})
+      .Shapes(DequantizeShape)
+      .ComposedBy(ComposeDequantize);
   const auto define = [&](std::string_view name, std::string_view signature) -> OpDef& {
     return ops.Define(name, signature).Attrs({"T: floating", "signed_input: bool = true"});
   };

@@ -5,8 +5,8 @@
 
 namespace runnel {
 
-// Ops that round floats as quantizing and dequantizing them would. Each has an AxisPlan over its
-// input, whose middle axis counts the ranges.
+// Dequantize, and the ops that round floats as quantizing and dequantizing them would. Each has an
+// AxisPlan over its input, whose middle axis counts the ranges.
 void DefineQuantizationOps(OpRegistry& ops);
 
 }  // namespace runnel

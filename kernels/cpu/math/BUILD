@@ -1,6 +1,17 @@
 load("//tools/cc:defs.bzl", "cc_library", "cc_test")
 
 cc_library(
+    name = "dequantize_kernel",
+    srcs = ["dequantize_kernel.cc"],
+    hdrs = ["dequantize_kernel.h"],
+    deps = [
+        "//framework:kernel_registry",
+        "//framework:parallel",
+        "//framework/ops:axis_plan",
+    ],
+)
+
+cc_library(
     name = "family",
     srcs = ["family.cc"],
     hdrs = ["family.h"],
@@ -8,6 +19,7 @@ cc_library(
     deps = [
         ":bitwise_kernels",
         ":complex_kernels",
+        ":dequantize_kernel",
         ":quantization_kernels",
         ":special_kernels",
         ":vector_kernels",

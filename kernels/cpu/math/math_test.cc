@@ -141,6 +141,34 @@ TEST(QuantizationTest, FakeQuantNudgesItsRangeOntoZero) {
                InvalidArgument, "num_bits");
 }
 
+TEST(QuantizationTest, DequantizeHasThreeModes) {
+  const auto of = [](const std::string& levels, const std::string& low, const std::string& high,
+                     const std::string& attrs) {
+    return Compute("out = Dequantize(a, b, c) " + attrs,
+                   {levels, "float32" + low, "float32" + high});
+  };
+  EXPECT_EQ(of("quint8[3]{0,2,255}", "[]{-1.25}", "[]{126.25}", ""),
+            "float32[3]{-1.25 -0.25 126.25}");
+  EXPECT_EQ(of("qint8[2]{-128,127}", "[]{0}", "[]{510}", "dtype=bfloat16"), "bfloat16[2]{0 512}");
+  EXPECT_EQ(of("qint8[2]{-128,-125}", "[]{-1.25}", "[]{126.25}", "mode=MIN_FIRST"),
+            "float32[2]{-1.5 0}");
+  EXPECT_EQ(of("quint16[1]{9}", "[1]{2}", "[1]{2}", "mode=MIN_FIRST"), "float32[1]{2}");
+  EXPECT_EQ(of("qint8[2,2]{-1,-1,3,3}", "[2]{-254,-1}", "[2]{1,508}",
+               "mode=SCALED narrow_range=true axis=1"),
+            "float32[2,2]{-2 -4 6 12}");
+  EXPECT_ERROR(of("qint8[3]{}", "[2]{}", "[2]{}", "axis=0"), InvalidArgument, "3 elements");
+  EXPECT_ERROR(of("qint8[3]{}", "[]{}", "[]{}", "mode=SCALED dtype=bfloat16"), InvalidArgument,
+               "cannot give");
+}
+
+TEST(QuantizationTest, LevelsMoveButTakeNoArithmetic) {
+  EXPECT_EQ(Compute("levels = Bitcast(a) type=quint8\nout = Gather(levels, b)",
+                    {"int8[2]{-1,7}", "int32[2]{1,0}"}),
+            "quint8[2]{7 255}");
+  for (const char* node : {"Add(a, a)", "Cast(a) DstT=float32", "AsString(a)", "OnesLike(a)"})
+    EXPECT_ERROR(Compute(std::string("out = ") + node, {"quint8[1]{1}"}), Unimplemented, "quint8");
+}
+
 TEST(QuantizationTest, QuantizeAndDequantizeFindsOrTakesItsRange) {
   const auto of = [](const std::string& attrs, const std::string& high) {
     return Compute("out = QuantizeAndDequantizeV2(a, b, c) num_bits=3 " + attrs,

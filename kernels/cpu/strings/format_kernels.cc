@@ -181,7 +181,8 @@ absl::Status ShardName(KernelContext& c) {
 }  // namespace
 
 void RegisterFormatKernels(KernelRegistry& kernels) {
-  kernels.Add("AsString", AsString, Outputs::kAllocated, kPlainTypes | TypeSet{DataType::kString});
+  kernels.Add("AsString", AsString, Outputs::kAllocated,
+              kNumericTypes | TypeSet{DataType::kBool, DataType::kString});
   kernels.Add("ShardedFilename", ShardName);
   kernels.Add("ShardedFilespec", ShardName);
   kernels.Add("StringFormat", Format, Outputs::kAllocated,
