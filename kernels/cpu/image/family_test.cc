@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
 #include "testing/call_op.h"
 #include "testing/expect.h"
@@ -18,6 +19,12 @@ absl::StatusOr<Tensor> Apply(std::string_view op, const Tensor& x, std::string_v
   const absl::StatusOr<std::vector<Tensor>> outputs = model.Run({x});
   if (!outputs.ok()) return outputs.status();
   return outputs->front();
+}
+
+std::string FromHex(std::string_view digits) {
+  std::string bytes;
+  EXPECT_TRUE(absl::HexStringToBytes(digits, &bytes));
+  return bytes;
 }
 
 // An image of one colour, 32 pixels square.
@@ -68,6 +75,27 @@ TEST(CodecTest, GivesAGifAnAxisOfFrames) {
   EXPECT_EQ(PrintTensor(*Apply("DecodeImage", contents)), "uint8[1,1,1,3]{7 8 9}");
   EXPECT_EQ(PrintTensor(*Apply("DecodeImage", contents, "expand_animations=false")),
             "uint8[1,1,3]{7 8 9}");
+}
+
+TEST(CodecTest, ATruncatedGifKeepsItsWholeFrames) {
+  const std::string header = FromHex("47494638396101000100800000070809000000"),
+                    frame = FromHex("2c0000000001000100000202440100");
+  for (size_t size = 0; size < frame.size(); ++size) {
+    const std::string part = frame.substr(0, size);
+    EXPECT_ERROR(Apply("DecodeGif", Tensor::Scalar(header + part)), InvalidArgument,
+                 "cannot be decoded");
+    EXPECT_EQ(PrintTensor(Apply("DecodeGif", Tensor::Scalar(header + frame + part)).value()),
+              "uint8[1,1,1,3]{7 8 9}");
+  }
+}
+
+TEST(CodecTest, OneChannelOfAPalettePngIsItsBrightness) {
+  // Three pixels of two bits each: white, black and red.
+  const Tensor contents = Tensor::Scalar(FromHex(
+      "89504e470d0a1a0a0000000d4948445200000003000000010203000000668efc2700000009504c5445ffffff"
+      "000000ff0000c0c99db00000000a49444154789c63900000001a00192d88f4360000000049454e44ae426082"));
+  EXPECT_EQ(PrintTensor(*Apply("DecodePng", contents, "channels=1")), "uint8[1,3,1]{255 0 76}");
+  EXPECT_EQ(PrintTensor(*Apply("DecodePng", contents)), "uint8[1,3,3]{255 255 255 0 0 0 255 0 0}");
 }
 
 TEST(ResizeTest, AveragesByArea) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <memory>
+#include <span>
 
 #include "framework/errors.h"
 #include "gif_lib.h"
@@ -71,9 +72,15 @@ absl::StatusOr<Tensor> DecodeGif(std::string_view contents, bool first_frame_onl
   if (gif == nullptr) return Failure(code);
   // giflib drops a frame that it cannot finish. A fault after whole frames does no harm.
   DGifSlurp(gif.get());
-  const Shape shape = {source.frames, source.height, source.width, 3};
-  RETURN_IF_ERROR(CheckImageSize(shape));
-  if (source.frames == 0 || gif->ImageCount != source.frames) return Failure(gif->Error);
+  RETURN_IF_ERROR(CheckImageSize({source.frames, source.height, source.width, 3}));
+  if (gif->ImageCount == 0) return Failure(gif->Error);
+  int64_t height = 0, width = 0;
+  for (const SavedImage& frame : std::span(gif->SavedImages, gif->ImageCount)) {
+    if (frame.RasterBits == nullptr) return Failure(gif->Error);
+    height = std::max<int64_t>(height, frame.ImageDesc.Height);
+    width = std::max<int64_t>(width, frame.ImageDesc.Width);
+  }
+  const Shape shape = {gif->ImageCount, height, width, 3};
   ASSIGN_OR_RETURN(Tensor frames, Tensor::Allocate(DataType::kUint8,
                                                    first_frame_only ? shape.WithDim(0, 1) : shape));
   const int64_t frame_size = shape.ElementsFrom(1);

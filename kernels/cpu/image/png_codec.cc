@@ -83,11 +83,9 @@ void ChooseChannels(png_structp png, png_infop info, int64_t channels) {
   if (is_gray) {
     if (bits < 8) png_set_expand_gray_1_2_4_to_8(png);
     if (channels >= 3) png_set_gray_to_rgb(png);
-  } else if (is_palette) {
-    // One channel of an image with a palette is its indices.
-    if (channels > 1) png_set_palette_to_rgb(png);
-  } else if (channels == 1) {
-    png_set_rgb_to_gray(png, PNG_ERROR_ACTION_NONE, 0.299, 0.587);
+  } else {
+    if (is_palette) png_set_palette_to_rgb(png);
+    if (channels == 1) png_set_rgb_to_gray(png, PNG_ERROR_ACTION_NONE, 0.299, 0.587);
   }
 }
 

@@ -50,9 +50,9 @@ int32_t TakeUtf16(bool is_big_endian, std::string_view& text) {
   if (lead >= 0xdc00) return kMalformed;
   std::string_view rest = text;
   const auto trail = static_cast<int32_t>(TakeUnit(2, is_big_endian, rest));
-  const bool is_pair = IsSurrogate(trail) && trail >= 0xdc00;
+  const bool is_pair = IsSurrogatePair(lead, trail);
   if (is_pair || trail == kMalformed) text = rest;
-  return is_pair ? 0x10000 + ((lead & 0x3ff) << 10 | (trail & 0x3ff)) : kMalformed;
+  return is_pair ? JoinSurrogates(lead, trail) : kMalformed;
 }
 
 int32_t TakeUtf32(bool is_big_endian, std::string_view& text) {

@@ -16,6 +16,12 @@ inline constexpr int32_t kReplacementCharacter = 0xfffd;
 inline constexpr int32_t kMalformed = -1;
 
 constexpr bool IsSurrogate(int64_t code) { return code >= 0xd800 && code <= 0xdfff; }
+constexpr bool IsSurrogatePair(int32_t lead, int32_t trail) {
+  return IsSurrogate(lead) && lead < 0xdc00 && IsSurrogate(trail) && trail >= 0xdc00;
+}
+constexpr int32_t JoinSurrogates(int32_t lead, int32_t trail) {
+  return 0x10000 + ((lead & 0x3ff) << 10 | (trail & 0x3ff));
+}
 
 // Case and punctuation do not matter.
 absl::StatusOr<Encoding> EncodingNamed(std::string_view name);

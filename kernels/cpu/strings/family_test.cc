@@ -107,6 +107,25 @@ TEST(UnicodeTest, ReplacesSkipsOrRejectsMalformedBytes) {
   EXPECT_ERROR(Edit(transcode + "strict", "a\xe2\x82z"), InvalidArgument, "at byte 1");
 }
 
+TEST(UnicodeTest, EncodesInvalidCodePointsAsTensorFlowDoes) {
+  const auto encode = [](const std::string& attrs) {
+    // A lone surrogate, a noncharacter, a number beyond Unicode, and a pair around another.
+    return Edit(
+        "codes = Const int32[7]{65,55296,65535,1114112,55357,-1,56832}\n"
+        "splits = Const int64[2]{0,7}\n"
+        "out = UnicodeEncode(codes, splits) replacement_char=63 " +
+            attrs,
+        "");
+  };
+  EXPECT_EQ(encode("output_encoding=UTF-8 errors=replace"), "A??????");
+  EXPECT_EQ(encode("output_encoding=UTF-8 errors=ignore"), "A\uFFFD\xef\xbf\xbf\U0001F600");
+  EXPECT_EQ(encode("output_encoding=UTF-16-BE errors=ignore"),
+            std::string("\0A\xd8\0\xff\xff\xd8\x3d\xde\0", 10));
+  EXPECT_EQ(encode("output_encoding=UTF-32-BE errors=ignore"),
+            std::string("\0\0\0A\0\0\xd8\0\0\0\xff\xff\0\1\xf6\0", 16));
+  EXPECT_ERROR(encode("output_encoding=UTF-8 errors=strict"), InvalidArgument, "55296");
+}
+
 TEST(UnicodeTest, NumbersScriptsAsIcuDoes) {
   EXPECT_EQ(CallOp("UnicodeScript", {"int32[4]{32,97,20013,-5}"}), "int32[4]{0 25 17 -1}");
 }

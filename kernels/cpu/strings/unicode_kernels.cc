@@ -87,20 +87,34 @@ bool IsCharacter(int32_t code) {
   return code >= 0 && code <= kMaxCodePoint && !IsSurrogate(code) && !is_noncharacter;
 }
 
+// TensorFlow builds each string in UTF-16, where a leading and a trailing surrogate make a pair.
+void AppendJoiningSurrogates(int32_t code, std::vector<int32_t>& codes) {
+  if (!codes.empty() && IsSurrogatePair(codes.back(), code)) {
+    codes.back() = JoinSurrogates(codes.back(), code);
+  } else {
+    codes.push_back(code);
+  }
+}
+
 absl::Status Encode(KernelContext& c) {
   ASSIGN_OR_RETURN(const ErrorPolicy policy, ErrorPolicy::Of(c));
   ASSIGN_OR_RETURN(const Encoding encoding, EncodingNamed(c.attr("output_encoding").text()));
   const Ints splits = c.input(1).ToInts();
   RETURN_IF_ERROR(CheckSplits(splits, c.input(0).size()));
+  std::vector<int32_t> codes;
   for (int64_t row = 0; row < c.output(0).size(); ++row) {
+    codes.clear();
     for (int64_t i = splits[row]; i < splits[row + 1]; ++i) {
       const int32_t code = c.input(0).data<int32_t>()[i];
       const bool is_valid = IsCharacter(code);
       if (!is_valid && policy.fails) return InvalidArgument("%d is not a Unicode character", code);
-      if (!is_valid && policy.skips) continue;
-      AppendCodePoint(encoding, is_valid ? code : policy.replacement,
-                      c.output(0).data<std::string>()[row]);
+      // To ignore an error, TensorFlow encodes the code point as it is, unless it is beyond
+      // Unicode.
+      if (policy.skips && (code < 0 || code > kMaxCodePoint)) continue;
+      AppendJoiningSurrogates(is_valid || policy.skips ? code : policy.replacement, codes);
     }
+    for (const int32_t code : codes)
+      AppendCodePoint(encoding, code, c.output(0).data<std::string>()[row]);
   }
   return absl::OkStatus();
 }
