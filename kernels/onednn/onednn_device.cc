@@ -54,7 +54,13 @@ class WhereFaster final : public ContractionEngine {
 
 }  // namespace
 
-Device MakeOneDnnDevice(const Device& cpu) {
+bool ProcessorRunsOneDnn() {
+  __builtin_cpu_init();
+  return __builtin_cpu_supports("sse4.1");
+}
+
+Device MakeOneDnnDevice(const Device& cpu, bool runs_onednn) {
+  if (!runs_onednn) return cpu;
   static const auto* const engine = new WhereFaster;
   Device device = cpu;
   RegisterContractionKernels(device.kernels, *engine);

@@ -5,9 +5,13 @@
 
 namespace runnel {
 
-// The CPU, with oneDNN's kernels wherever they are the faster. `cpu` supplies the rest, and must
-// outlive the result.
-Device MakeOneDnnDevice(const Device& cpu);
+// Whether this processor has SSE4.1. The oneDNN library is compiled to assume it, so without it
+// even oneDNN's reference code would stop at an illegal instruction.
+bool ProcessorRunsOneDnn();
+
+// The CPU, with oneDNN's kernels wherever they are the faster, or with none unless `runs_onednn`.
+// `cpu` supplies the rest, and must outlive the result.
+Device MakeOneDnnDevice(const Device& cpu, bool runs_onednn = ProcessorRunsOneDnn());
 
 // With oneDNN's kernels wherever they apply, for setting them against their twins.
 Device MakeAllOneDnnDevice(const Device& cpu);

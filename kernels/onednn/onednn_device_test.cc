@@ -8,6 +8,9 @@
 #include "testing/expect.h"
 #include "testing/test_model.h"
 
+// oneDNN exports this for tests, but declares it in no header that it installs.
+int dnnl_test_get_primitive_cache_size(int* size);
+
 namespace runnel {
 namespace {
 
@@ -78,6 +81,25 @@ TEST(OneDnnDeviceTest, PoolingAgreesWithItsTwin) {
                            {{2, 7, 9, 5}, {0, 4, 4, 1}, {1, 2, 2, 3}, {1, 47, 45, 32}});
     ExpectAgreesWithTwin(op + "3D(x) ksize=[1,2,3,2,1] strides=[1,1,2,2,1] padding=SAME",
                          {{2, 3, 5, 4, 9}});
+  }
+}
+
+TEST(OneDnnDeviceTest, MakesNoPrimitiveOnAProcessorThatCannotRunIt) {
+  const auto primitives = [] {
+    int size = 0;
+    dnnl_test_get_primitive_cache_size(&size);
+    return size;
+  };
+  std::mt19937 random(1);
+  const Tensor x = RandomTensor(DataType::kFloat32, {1, 51, 49, 32}, random);
+  for (const bool runs_onednn : {false, true}) {
+    const Device device = MakeOneDnnDevice(TestDevice(), runs_onednn);
+    TestModel model(
+        "x = Arg float32\ny = AvgPool(x) ksize=[1,2,2,1] strides=[1,1,1,1] padding=VALID\nreturn y",
+        {.device = &device});
+    const int before = primitives();
+    ASSERT_OK(model.Run({x}));
+    EXPECT_EQ(primitives() > before, runs_onednn);
   }
 }
 
