@@ -59,7 +59,12 @@ class VariableTable {
   // A plan that froze variables after reading the epoch is good for as long as it stays the same.
   uint64_t frozen_epoch() const { return epoch_->load(std::memory_order_acquire); }
 
+  // Declares that plans are being made for export, so that no other call can write their variables.
+  void MarkFinal() { is_final_ = true; }
+  bool is_final() const { return is_final_; }
+
  private:
+  std::atomic<bool> is_final_ = false;
   const std::shared_ptr<FrozenEpoch> epoch_ = std::make_shared<FrozenEpoch>(0);
   std::mutex mutex_;
   std::map<std::pair<std::string, std::string>, std::shared_ptr<Variable>> variables_;

@@ -279,3 +279,17 @@ cc_library(
         "@runnel_absl//absl/strings",
     ],
 )
+
+cc_library(
+    name = "random_size_graph",
+    testonly = True,
+    srcs = ["random_size_graph.cc"],
+    hdrs = ["random_size_graph.h"],
+    copts = ["-O0"],
+    visibility = ["//compiler:__subpackages__"],
+    deps = [
+        ":test_model",
+        "//framework:tensor",
+        "@runnel_absl//absl/strings",
+    ],
+)

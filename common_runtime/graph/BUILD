@@ -211,3 +211,33 @@ cc_library(
         "@runnel_absl//absl/strings",
     ],
 )
+
+cc_library(
+    name = "steering_reads",
+    srcs = ["steering_reads.cc"],
+    hdrs = ["steering_reads.h"],
+    visibility = [
+        "//common_runtime/passes:__pkg__",
+        "//compiler/lowering:__pkg__",
+    ],
+    deps = [
+        ":calls",
+        "//framework:graph",
+        "@runnel_absl//absl/container:flat_hash_map",
+        "@runnel_absl//absl/container:flat_hash_set",
+        "@runnel_absl//absl/strings",
+    ],
+)
+
+cc_test(
+    name = "steering_reads_test",
+    size = "small",
+    srcs = ["steering_reads_test.cc"],
+    deps = [
+        ":calls",
+        ":steering_reads",
+        "//framework/ops:standard_ops",
+        "//testing:graph_text",
+        "@runnel_googletest//:gtest_main",
+    ],
+)

@@ -171,6 +171,7 @@ cc_library(
     deps = [
         ":pass",
         "//common_runtime/graph:calls",
+        "//common_runtime/graph:steering_reads",
         "//framework:graph_builder",
         "//framework:variable",
         "@runnel_absl//absl/container:flat_hash_set",

@@ -4,6 +4,7 @@
 
 #include "absl/container/flat_hash_set.h"
 #include "common_runtime/graph/calls.h"
+#include "common_runtime/graph/steering_reads.h"
 #include "framework/graph_builder.h"
 #include "framework/variable.h"
 
@@ -28,6 +29,17 @@ bool IsOpaque(const Node& node) {
          (node.Is("ReadVariableOp") && node.output_types[0] == DataType::kResource);
 }
 
+// A loop that took one of these for a constant would never see the write that is meant to end it.
+void AddSteeringVariables(const Region& region, VariableTable& table,
+                          absl::flat_hash_set<const Variable*>& variables) {
+  for (const Node* read : FindSteeringReads(region)) {
+    if (!read->inputs[0].node->Is("VarHandleOp")) continue;
+    const Variable* variable = VariableOfHandle(*read->inputs[0].node, table);
+    if (variable->Read().value_or(Tensor()).size() <= kMostSteeringElements)
+      variables.insert(variable);
+  }
+}
+
 }  // namespace
 
 void FreezeVariables(Region& region, const PassContext& context) {
@@ -46,6 +58,7 @@ void FreezeVariables(Region& region, const PassContext& context) {
     }
   });
   if (opaque) return;
+  if (!context.variables->is_final()) AddSteeringVariables(region, *context.variables, escaped);
   ForEachRegion(region, [&](Region& current) {
     for (Node* node : current.graph.nodes()) {
       if (!OnlyReads(*node) || !node->inputs[0].node->Is("VarHandleOp")) continue;

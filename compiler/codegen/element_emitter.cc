@@ -257,13 +257,4 @@ Code ElementEmitter::EmitReduce(const Expr& reduce) {
   return *result;
 }
 
-int CodeSizeOf(const schedule::Expr& expr) { return ir::IsTranscendental(expr.opcode) ? 20 : 1; }
-
-int CodeSizeOf(const schedule::Nest& nest) {
-  int size = 0;
-  schedule::ForEachExpr(
-      nest, [&](const Expr& expr, const ir::Dims& /*dims*/) { size += CodeSizeOf(expr); });
-  return size;
-}
-
 }  // namespace runnel::codegen

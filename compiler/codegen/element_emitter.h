@@ -67,10 +67,6 @@ class ElementEmitter {
   std::map<const schedule::Expr*, Code> values_;
 };
 
-// Roughly the instructions for one element, which bound how far a loop is unrolled.
-int CodeSizeOf(const schedule::Expr& expr);
-int CodeSizeOf(const schedule::Nest& nest);
-
 }  // namespace runnel::codegen
 
 #endif  // RUNNEL_COMPILER_CODEGEN_ELEMENT_EMITTER_H_

@@ -47,7 +47,7 @@ absl::Status DefineLibrary(LLVMOrcLLJITRef linker) {
 
 }  // namespace
 
-absl::StatusOr<LoadedCode> LoadObjectFile(std::string_view object) {
+absl::StatusOr<LoadedCode> LoadObjectFiles(std::span<const std::string> objects) {
   LLVMOrcLLJITRef linker = nullptr;
   RETURN_IF_ERROR(TakeStatus(LLVMOrcCreateLLJIT(&linker, nullptr)));
   LoadedCode code = {nullptr, std::shared_ptr<void>(linker, [](LLVMOrcLLJITRef done) {
@@ -58,9 +58,11 @@ absl::StatusOr<LoadedCode> LoadObjectFile(std::string_view object) {
       LLVMOrcLLJITGetExecutionSession(linker),
       [](void* /*context*/, LLVMErrorRef error) { LLVMConsumeError(error); }, nullptr);
   RETURN_IF_ERROR(DefineLibrary(linker));
-  RETURN_IF_ERROR(TakeStatus(LLVMOrcLLJITAddObjectFile(
-      linker, LLVMOrcLLJITGetMainJITDylib(linker),
-      LLVMCreateMemoryBufferWithMemoryRangeCopy(object.data(), object.size(), "runnel"))));
+  for (const std::string& object : objects) {
+    RETURN_IF_ERROR(TakeStatus(LLVMOrcLLJITAddObjectFile(
+        linker, LLVMOrcLLJITGetMainJITDylib(linker),
+        LLVMCreateMemoryBufferWithMemoryRangeCopy(object.data(), object.size(), "runnel"))));
+  }
   LLVMOrcExecutorAddress address = 0;
   RETURN_IF_ERROR(TakeStatus(LLVMOrcLLJITLookup(linker, &address, kEntryName)));
   code.entry = reinterpret_cast<RunnelEntry>(address);

@@ -2,20 +2,24 @@
 #define RUNNEL_COMPILER_CODEGEN_LOADER_H_
 
 #include <memory>
-#include <string_view>
+#include <span>
+#include <string>
 
 #include "absl/status/statusor.h"
 #include "compiler/runtime/call.h"
 
 namespace runnel::codegen {
 
-// An object file in executable memory, for as long as `owner` lasts.
+// Object files, linked together in executable memory, for as long as `owner` lasts.
 struct LoadedCode {
   RunnelEntry entry;
   std::shared_ptr<void> owner;
 };
 
-absl::StatusOr<LoadedCode> LoadObjectFile(std::string_view object);
+absl::StatusOr<LoadedCode> LoadObjectFiles(std::span<const std::string> objects);
+inline absl::StatusOr<LoadedCode> LoadObjectFile(const std::string& object) {
+  return LoadObjectFiles({&object, 1});
+}
 
 }  // namespace runnel::codegen
 

@@ -13,6 +13,10 @@ void SetName(LLVMValueRef value, std::string_view name) {
   LLVMSetValueName2(value, name.data(), name.size());
 }
 
+Backend BackendOf(const Machine& machine) {
+  return {X86(), kX86Triple, machine.cpu.c_str(), machine.features.c_str()};
+}
+
 }  // namespace
 
 const Machine& Machine::Host() {
@@ -26,34 +30,39 @@ schedule::Target Machine::TargetFor(int workers) const {
   return {absl::StrContains(features, "+avx2") ? 32 : 16, 16, workers};
 }
 
-absl::StatusOr<std::string> GenerateCode(const schedule::Program& program, const Machine& machine,
-                                         const schedule::Target& target, Form form) {
-  return Translate({X86(), kX86Triple, machine.cpu.c_str(), machine.features.c_str()},
-                   form == Form::kAssembly ? LLVMAssemblyFile : LLVMObjectFile,
+absl::StatusOr<std::string> GenerateRoutine(const schedule::Program& program, int routine,
+                                            const Machine& machine,
+                                            const schedule::Target& target) {
+  return Translate(BackendOf(machine), LLVMObjectFile,
+                   [&](LLVMModuleRef module) { EmitRoutine(program, routine, target, module); });
+}
+
+absl::StatusOr<std::string> GenerateAssembly(const schedule::Program& program,
+                                             const Machine& machine,
+                                             const schedule::Target& target) {
+  return Translate(BackendOf(machine), LLVMAssemblyFile,
                    [&](LLVMModuleRef module) { EmitProgram(program, target, module); });
 }
 
 absl::StatusOr<std::string> GenerateLibrary(
     const std::map<std::string, const schedule::Program*>& programs, const std::string& data_name,
     std::string_view data, const Machine& machine) {
-  return Translate({X86(), kX86Triple, machine.cpu.c_str(), machine.features.c_str()},
-                   LLVMObjectFile, [&](LLVMModuleRef module) {
-                     for (const auto& [name, program] : programs) {
-                       EmitProgram(*program, machine.TargetFor(1), module);
-                       SetName(LLVMGetNamedFunction(module, kEntryName), name);
-                       // Or the next program would take these constants for its own.
-                       for (LLVMValueRef global = LLVMGetFirstGlobal(module); global != nullptr;
-                            global = LLVMGetNextGlobal(global))
-                         SetName(global, "");
-                     }
-                     LLVMValueRef bytes = LLVMConstStringInContext2(LLVMGetModuleContext(module),
-                                                                    data.data(), data.size(), 0);
-                     LLVMValueRef global =
-                         LLVMAddGlobal(module, LLVMTypeOf(bytes), data_name.c_str());
-                     LLVMSetInitializer(global, bytes);
-                     LLVMSetGlobalConstant(global, 1);
-                     LLVMSetAlignment(global, kBufferAlignment);
-                   });
+  return Translate(BackendOf(machine), LLVMObjectFile, [&](LLVMModuleRef module) {
+    for (const auto& [name, program] : programs) {
+      EmitProgram(*program, machine.TargetFor(1), module);
+      SetName(LLVMGetNamedFunction(module, kEntryName), name);
+      // Or the next program would take these constants for its own.
+      for (LLVMValueRef global = LLVMGetFirstGlobal(module); global != nullptr;
+           global = LLVMGetNextGlobal(global))
+        SetName(global, "");
+    }
+    LLVMValueRef bytes =
+        LLVMConstStringInContext2(LLVMGetModuleContext(module), data.data(), data.size(), 0);
+    LLVMValueRef global = LLVMAddGlobal(module, LLVMTypeOf(bytes), data_name.c_str());
+    LLVMSetInitializer(global, bytes);
+    LLVMSetGlobalConstant(global, 1);
+    LLVMSetAlignment(global, kBufferAlignment);
+  });
 }
 
 }  // namespace runnel::codegen

@@ -21,10 +21,13 @@ struct Machine {
   std::string features;  // "+avx2,+fma".
 };
 
-enum class Form : uint8_t { kObjectFile, kAssembly };
-
-absl::StatusOr<std::string> GenerateCode(const schedule::Program& program, const Machine& machine,
-                                         const schedule::Target& target, Form form);
+// The object file of one of the program's routines.
+absl::StatusOr<std::string> GenerateRoutine(const schedule::Program& program, int routine,
+                                            const Machine& machine, const schedule::Target& target);
+// A listing of all the routines.
+absl::StatusOr<std::string> GenerateAssembly(const schedule::Program& program,
+                                             const Machine& machine,
+                                             const schedule::Target& target);
 
 // One object file that defines each program, for one thread, and `data` under these names.
 absl::StatusOr<std::string> GenerateLibrary(

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "compiler/codegen/call_memory.h"
@@ -81,7 +82,7 @@ LLVMValueRef EmitTask(const Statement& tasks, const schedule::Program& program,
   memory.EnterTask(f.Parameter(2), first);
   for (const Statement& statement : tasks.blocks[0]) {
     const Code factor =
-        memory.Emit(*ir::ExactQuotient(statement.nest.dims[tasks.axis], tasks.rows));
+        memory.Emit(ir::ExactQuotient(statement.nest.dims[tasks.axis], tasks.rows).value());
     NestEmitter emitter(statement.nest, memory, target);
     emitter.Narrow(tasks.axis, {first * factor, count * factor});
     emitter.Emit();
@@ -90,22 +91,37 @@ LLVMValueRef EmitTask(const Statement& tasks, const schedule::Program& program,
   return f.value();
 }
 
-class EntryEmitter {
+std::string NameOfRoutine(int routine) {
+  return routine == 0 ? kEntryName : "runnel_routine" + std::to_string(routine);
+}
+
+// Each routine has the type of a RunnelEntry.
+LLVMTypeRef RoutineType(LLVMModuleRef module) {
+  LLVMContextRef context = LLVMGetModuleContext(module);
+  LLVMTypeRef call = LLVMPointerTypeInContext(context, 0);
+  return LLVMFunctionType(LLVMInt32TypeInContext(context), &call, 1, 0);
+}
+
+class RoutineEmitter {
  public:
-  EntryEmitter(Function& f, const schedule::Program& program, const schedule::Target& target)
-      : f_(f),
+  // If `defines_callees`, the routines that this one calls go into the module too.
+  RoutineEmitter(const schedule::Program& program, int routine, const schedule::Target& target,
+                 LLVMModuleRef module, bool defines_callees)
+      : f_(module, NameOfRoutine(routine), RoutineType(module)),
+        defines_callees_(defines_callees),
         program_(program),
         target_(target),
-        memory_(f, program),
-        status_type_(f.TypeOf(DataType::kInt32)),
-        stop_(f.NewBlock()),
-        until_poll_(f.Index(kPollNanoseconds)) {}
+        memory_(f_, program),
+        status_type_(f_.TypeOf(DataType::kInt32)),
+        stop_(f_.NewBlock()),
+        until_poll_(f_.Index(kPollNanoseconds)) {}
 
-  void Emit() {
-    EmitBlock(program_.body);
+  LLVMValueRef Emit(const schedule::Statements& body) {
+    EmitBlock(body);
     LLVMBuildRet(f_.builder(), LLVMConstInt(status_type_, 0, 0));
     f_.Enter(stop_);
     LLVMBuildRet(f_.builder(), LLVMConstInt(status_type_, 1, 0));
+    return f_.value();
   }
 
  private:
@@ -130,7 +146,8 @@ class EntryEmitter {
     double nanoseconds = 1;
     for (const schedule::Statements& block : loop.blocks) {
       schedule::ForEachStatement(block, [&](const Statement& statement) {
-        nanoseconds += statement.kind == Kind::kCall
+        // The loops in a routine start their count afresh each time that it is called.
+        nanoseconds += statement.kind == Kind::kCall || statement.kind == Kind::kRoutine
                            ? kPollNanoseconds
                            : schedule::Nanoseconds(statement.nest, program_, target_);
       });
@@ -151,6 +168,15 @@ class EntryEmitter {
     });
   }
 
+  Code CallRoutine(const Statement& routine) {
+    if (!defines_callees_)
+      return f_.CallExternal(NameOfRoutine(routine.site), status_type_, {f_.Parameter(0)});
+    LLVMValueRef callee =
+        RoutineEmitter(program_, routine.site, target_, f_.module(), true).Emit(routine.blocks[0]);
+    LLVMSetLinkage(callee, LLVMInternalLinkage);
+    return f_.Call(f_(callee), status_type_, {f_.Parameter(0)});
+  }
+
   void EmitBlock(const schedule::Statements& block) {
     for (const Statement& statement : block) {
       if (statement.kind == Kind::kCheck) {
@@ -159,6 +185,8 @@ class EntryEmitter {
         const Code site = f_(LLVMConstInt(status_type_, statement.site, 0));
         StopUnless(f_.Call(memory_.Member(offsetof(RunnelCall, call_library)), status_type_,
                            {f_.Parameter(0), site}) == 0);
+      } else if (statement.kind == Kind::kRoutine) {
+        StopUnless(CallRoutine(statement) == 0);
       } else if (statement.kind == Kind::kWhile) {
         EmitLoop(statement);
       } else if (statement.kind == Kind::kConditional) {
@@ -176,7 +204,8 @@ class EntryEmitter {
     }
   }
 
-  Function& f_;
+  Function f_;
+  const bool defines_callees_;
   const schedule::Program& program_;
   const schedule::Target& target_;
   CallMemory memory_;
@@ -189,10 +218,17 @@ class EntryEmitter {
 
 void EmitProgram(const schedule::Program& program, const schedule::Target& target,
                  LLVMModuleRef module) {
-  LLVMContextRef context = LLVMGetModuleContext(module);
-  LLVMTypeRef call = LLVMPointerTypeInContext(context, 0);
-  Function f(module, kEntryName, LLVMFunctionType(LLVMInt32TypeInContext(context), &call, 1, 0));
-  EntryEmitter(f, program, target).Emit();
+  RoutineEmitter(program, 0, target, module, /*defines_callees=*/true).Emit(program.body);
+}
+
+void EmitRoutine(const schedule::Program& program, int routine, const schedule::Target& target,
+                 LLVMModuleRef module) {
+  const schedule::Statements* body = &program.body;
+  schedule::ForEachStatement(program.body, [&](const Statement& statement) {
+    if (statement.kind == Kind::kRoutine && statement.site == routine)
+      body = statement.blocks.data();
+  });
+  RoutineEmitter(program, routine, target, module, /*defines_callees=*/false).Emit(*body);
 }
 
 }  // namespace runnel::codegen

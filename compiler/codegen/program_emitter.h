@@ -9,8 +9,12 @@ namespace runnel::codegen {
 
 inline constexpr char kEntryName[] = "runnel_entry";
 
-// Adds a RunnelEntry of that name to `module`, with its tasks.
+// Adds a RunnelEntry of that name to `module`, with its routines and tasks.
 void EmitProgram(const schedule::Program& program, const schedule::Target& target,
+                 LLVMModuleRef module);
+// Adds one routine with its tasks, and leaves those that it calls to the linker. Routine 0 is the
+// entry.
+void EmitRoutine(const schedule::Program& program, int routine, const schedule::Target& target,
                  LLVMModuleRef module);
 
 }  // namespace runnel::codegen

@@ -128,6 +128,7 @@ cc_library(
     hdrs = ["parser.h"],
     visibility = [
         "//compiler/passes:__pkg__",
+        "//compiler/schedule:__pkg__",
         "//tools/fuzz:__pkg__",
     ],
     deps = [
@@ -189,5 +190,15 @@ cc_library(
     deps = [
         ":ir",
         "@runnel_absl//absl/strings",
+    ],
+)
+
+cc_library(
+    name = "aliases",
+    srcs = ["aliases.cc"],
+    hdrs = ["aliases.h"],
+    visibility = ["//compiler:__subpackages__"],
+    deps = [
+        ":ir",
     ],
 )

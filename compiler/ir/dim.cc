@@ -59,7 +59,7 @@ Dim operator*(const Dim& a, const Dim& b) {
 
 Dim Quotient(const Dim& a, const Dim& b) {
   const Dim::Term lead = b.is_constant() ? Dim::Term{{}, b.constant_} : b.terms_.front();
-  if (lead.coefficient <= 0) return 0;
+  if (b.is_constant() && b.constant_ <= 0) return 0;
   Dim quotient = b.is_constant() ? a.constant_ / b.constant_ : 0, rest = a;
   // Each step leaves only later terms to look at.
   for (size_t i = 0; i < rest.terms_.size();) {

@@ -45,8 +45,9 @@ class Dim {
   Dim& operator*=(const Dim& other) { return *this = *this * other; }
   friend bool operator==(const Dim&, const Dim&) = default;
 
-  // Long division by a positive divisor. The remainder `a - Quotient(a, b) * b` is as small as the
-  // forms of the two allow, and not negative where that can be arranged.
+  // Long division by a divisor whose value is positive, although its coefficients may not be, as in
+  // 100-s0. The remainder `a - Quotient(a, b) * b` is as small as the forms of the two allow, and
+  // not negative where that can be arranged.
   friend Dim Quotient(const Dim& a, const Dim& b);
 
  private:

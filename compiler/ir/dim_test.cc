@@ -25,6 +25,15 @@ TEST(DimTest, DividesOnlyWithoutRemainder) {
   EXPECT_EQ(ExactQuotient(kS0, 0), std::nullopt);
 }
 
+TEST(DimTest, DividesByASizeThatShrinksAsASymbolGrows) {
+  EXPECT_EQ(ExactQuotient(100 - kS0, 100 - kS0), 1);
+  std::mt19937 random(2);
+  for (int i = 0; i < 2000; ++i) {
+    const Dim a = RandomDim(random), b = RandomDim(random);
+    if (!b.is_constant()) ASSERT_EQ(ExactQuotient(a * b, b), a) << b.ToString();
+  }
+}
+
 TEST(DimTest, ReportsOverflow) {
   EXPECT_EQ((kS0 * kS0).TryEvaluate({{int64_t{1} << 32}}), std::nullopt);
 }

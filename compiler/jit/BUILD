@@ -4,7 +4,7 @@ cc_library(
     name = "background",
     srcs = ["background.cc"],
     hdrs = ["background.h"],
-    linkopts = ["-Wl,--wrap=__cxa_atexit"],
+    deps = [":process_guard"],
 )
 
 cc_library(
@@ -36,6 +36,8 @@ cc_test(
         "//testing:expect",
         "//testing:graph_text",
         "//testing:test_model",
+        "@runnel_absl//absl/strings",
+        "@runnel_absl//absl/strings:str_format",
         "@runnel_googletest//:gtest_main",
     ],
 )
@@ -48,6 +50,8 @@ cc_library(
         "//common_runtime/executor:plan",
         "//common_runtime/executor:step_frame",
         "//compiler/ir:library",
+        "//framework:errors",
+        "//framework:variable",
     ],
 )
 
@@ -62,7 +66,6 @@ cc_library(
         "//compiler/ir:library",
         "//compiler/runtime:call",
         "//compiler/schedule:assign_buffers",
-        "//compiler/schedule:pipeline",
         "//compiler/schedule:program",
         "//framework:buffer_pool",
         "//framework:errors",
@@ -83,6 +86,8 @@ cc_library(
     srcs = ["report.cc"],
     hdrs = ["report.h"],
     deps = [
+        ":compilation",
+        ":process_guard",
         ":site",
         "//common_runtime/executor:region_compiler",
         "//compiler/codegen:ptx",
@@ -103,8 +108,10 @@ cc_library(
     srcs = ["runner.cc"],
     hdrs = ["runner.h"],
     deps = [
+        ":paired_race",
         ":race",
         ":site",
+        ":traffic",
         ":variable_snapshot",
         "//common_runtime/executor:frame",
         "//framework:errors",
@@ -118,8 +125,10 @@ cc_library(
     hdrs = ["site.h"],
     deps = [
         ":background",
+        ":compilation",
         ":options",
         ":specialization",
+        ":traffic",
         "//framework:log",
         "@runnel_absl//absl/strings:str_format",
     ],
@@ -133,12 +142,9 @@ cc_library(
         ":device_module",
         ":kernel_library",
         ":native_module",
-        ":options",
         ":pool_choice",
         ":race",
-        "//common_runtime:float_mode",
         "//compiler/lowering:lower",
-        "//compiler/passes:pipeline",
         "//framework:errors",
         "//framework:parallel",
         "@runnel_absl//absl/status:statusor",
@@ -174,7 +180,7 @@ cc_test(
     size = "small",
     srcs = ["paths_test.cc"],
     # A process for each test, since ASan is very slow once it has seen a simulated grid's fibers.
-    shard_count = 23,
+    shard_count = 31,
     deps = [
         ":jit",
         ":kernel_library",
@@ -185,11 +191,14 @@ cc_test(
         "//compiler/lowering:lower",
         "//compiler/passes:pipeline",
         "//compiler/schedule:grid_pipeline",
+        "//compiler/schedule:pipeline",
         "//compiler/testing:simulated_grid",
         "//framework:errors",
+        "//testing:graph_text",
         "//testing:random_array_graph",
         "//testing:random_graph",
         "//testing:random_list_graph",
+        "//testing:random_size_graph",
         "//testing:test_model",
         "@runnel_googletest//:gtest_main",
     ],
@@ -255,6 +264,105 @@ cc_test(
     srcs = ["pool_choice_test.cc"],
     deps = [
         ":pool_choice",
+        "@runnel_googletest//:gtest_main",
+    ],
+)
+
+cc_library(
+    name = "process_guard",
+    srcs = ["process_guard.cc"],
+    hdrs = ["process_guard.h"],
+    linkopts = ["-Wl,--wrap=__cxa_atexit"],
+    deps = [
+        "@runnel_absl//absl/functional:function_ref",
+    ],
+)
+
+cc_library(
+    name = "compilation",
+    srcs = ["compilation.cc"],
+    hdrs = ["compilation.h"],
+    deps = [
+        ":options",
+        ":process_guard",
+        ":specialization",
+        "//common_runtime:float_mode",
+        "//compiler/passes:pipeline",
+        "//compiler/schedule:pipeline",
+        "//framework:errors",
+        "@runnel_absl//absl/status:statusor",
+    ],
+)
+
+cc_library(
+    name = "traffic",
+    srcs = ["traffic.cc"],
+    hdrs = ["traffic.h"],
+)
+
+cc_library(
+    name = "paired_race",
+    srcs = ["paired_race.cc"],
+    hdrs = ["paired_race.h"],
+)
+
+cc_test(
+    name = "paired_race_test",
+    size = "small",
+    srcs = ["paired_race_test.cc"],
+    deps = [
+        ":paired_race",
+        "@runnel_googletest//:gtest_main",
+    ],
+)
+
+cc_test(
+    name = "traffic_test",
+    size = "small",
+    srcs = ["traffic_test.cc"],
+    deps = [
+        ":traffic",
+        "@runnel_googletest//:gtest_main",
+    ],
+)
+
+cc_test(
+    name = "site_test",
+    size = "small",
+    srcs = ["site_test.cc"],
+    deps = [
+        ":site",
+        "//common_runtime/executor:region_compiler",
+        "//testing:expect",
+        "//testing:test_model",
+        "@runnel_absl//absl/strings:str_format",
+        "@runnel_googletest//:gtest_main",
+    ],
+)
+
+cc_test(
+    name = "variables_test",
+    size = "small",
+    srcs = ["variables_test.cc"],
+    tags = ["concurrency"],
+    deps = [
+        ":jit",
+        "//framework:variable",
+        "//testing:expect",
+        "//testing:graph_text",
+        "//testing:test_model",
+        "@runnel_absl//absl/strings",
+        "@runnel_googletest//:gtest_main",
+    ],
+)
+
+cc_test(
+    name = "background_test",
+    size = "small",
+    srcs = ["background_test.cc"],
+    tags = ["concurrency"],
+    deps = [
+        ":background",
         "@runnel_googletest//:gtest_main",
     ],
 )

@@ -3,32 +3,32 @@
 #include <pthread.h>
 
 #include <csignal>
-#include <cstdlib>
 #include <deque>
 #include <exception>
 #include <mutex>
 #include <utility>
 
+#include "compiler/jit/process_guard.h"
+
 namespace runnel::jit {
 namespace {
 
-thread_local bool is_compiler_thread = false;
+using Job = std::function<bool()>;
 
+// All use of the queue is guarded by RunGuarded, so a fork finds it unlocked and between two steps.
 class Queue {
  public:
   static Queue& Get() {
     static Queue* const queue = [] {
-      std::atexit([] { Get().Close(); });
-      pthread_atfork([] { Get().Pause(); }, [] { Get().Resume(); }, [] { Get().ResumeInChild(); });
+      pthread_atfork(nullptr, nullptr, [] { Get().ResetInChild(); });
       return new Queue;
     }();
     return *queue;
   }
 
-  void Add(std::shared_ptr<std::function<void()>> job) {
+  void Add(Job job) {
     const std::lock_guard lock(mutex_);
-    if (is_closed_ || (!has_thread_ && !(has_thread_ = StartThread()))) return;
-    jobs_.push_back(std::move(job));
+    if (has_thread_ || (has_thread_ = StartThread())) jobs_.push_back(std::move(job));
   }
 
  private:
@@ -43,9 +43,8 @@ class Queue {
     pthread_attr_setstacksize(&attributes, size_t{16} << 20);
     pthread_t thread = 0;
     const auto serve = [](void* /*unused*/) -> void* {
-      is_compiler_thread = true;
       pthread_setname_np(pthread_self(), "runnel-compile");
-      while (Get().RunNext()) {
+      for (bool has_more = true; has_more && RunGuarded([&] { has_more = Get().RunStep(); });) {
       }
       return nullptr;
     };
@@ -55,60 +54,36 @@ class Queue {
     return has_started;
   }
 
-  bool RunNext() {
-    std::unique_lock turn(turn_);
-    const std::lock_guard working(working_);
-    turn.unlock();
+  // Returns false if there is no job left, and the thread must end.
+  bool RunStep() {
     std::unique_lock lock(mutex_);
-    has_thread_ = !jobs_.empty() && !is_closed_;
+    has_thread_ = !jobs_.empty();
     if (!has_thread_) return false;
-    const std::shared_ptr<std::function<void()>> job = std::move(jobs_.front());
+    Job job = std::move(jobs_.front());
     jobs_.pop_front();
     lock.unlock();
     try {
-      (*job)();
+      if (job()) Add(std::move(job));
     } catch (const std::exception&) {
       // The executor goes on without the code.
     }
     return true;
   }
 
-  void Pause() { turn_.lock(), working_.lock(), mutex_.lock(); }
-  void Resume() { mutex_.unlock(), working_.unlock(), turn_.unlock(); }
-
-  void ResumeInChild() {
+  void ResetInChild() {
     has_thread_ = false;
     jobs_.clear();
-    Resume();
   }
 
-  void Close() {
-    Pause();
-    is_closed_ = true;
-    Resume();
-  }
-
-  std::mutex turn_;     // Lets a waiter in before the next job.
-  std::mutex working_;  // Held during a job.
-  std::mutex mutex_;    // Guards the rest.
-  std::deque<std::shared_ptr<std::function<void()>>> jobs_;
-  bool has_thread_ = false, is_closed_ = false;
+  std::mutex mutex_;  // Guards the rest.
+  std::deque<Job> jobs_;
+  bool has_thread_ = false;
 };
 
 }  // namespace
 
-std::weak_ptr<void> RunInBackground(std::function<void()> job) {
-  const auto shared = std::make_shared<std::function<void()>>(std::move(job));
-  Queue::Get().Add(shared);
-  return shared;
-}
-
-// LLVM makes many statics as it first needs them. Their destructors would run at exit before the
-// handler above, which is older, and so under a job that still uses them. They are left
-// undestroyed.
-extern "C" int __real___cxa_atexit(void (*destroy)(void*), void* object, void* library);
-extern "C" int __wrap___cxa_atexit(void (*destroy)(void*), void* object, void* library) {
-  return is_compiler_thread ? 0 : __real___cxa_atexit(destroy, object, library);
+void RunInBackground(std::function<bool()> step) {
+  RunGuarded([&] { Queue::Get().Add(std::move(step)); });
 }
 
 }  // namespace runnel::jit

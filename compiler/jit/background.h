@@ -2,14 +2,13 @@
 #define RUNNEL_COMPILER_JIT_BACKGROUND_H_
 
 #include <functional>
-#include <memory>
 
 namespace runnel::jit {
 
-// Runs `job` on the one thread that compiles for the process, which lasts while there are jobs. The
-// result expires when the job has ended, or has been dropped: by the child of a fork, at exit, or
-// for want of a thread. A fork and the process's exit both wait for a job that has begun.
-std::weak_ptr<void> RunInBackground(std::function<void()> job);
+// Calls `step` until it returns false, on the one thread that compiles for the process, which lasts
+// while there are jobs. The steps of several jobs take turns, and each is guarded by RunGuarded.
+// The child of a fork drops the jobs, and so does a process that cannot start the thread.
+void RunInBackground(std::function<bool()> step);
 
 }  // namespace runnel::jit
 

@@ -44,10 +44,11 @@ Options OnHost(Options options) {
 class SiteTree final : public ManagedPlan {
  public:
   SiteTree(std::shared_ptr<const Plan> plan, const Options& options, int threads,
-           bool compiles_at_once)
+           bool compiles_at_once, int depth = 0)
       : site_(std::make_shared<Site>(std::move(plan), options, threads)),
         parts_compile_at_once_(compiles_at_once),
-        compiles_at_once_(compiles_at_once) {}
+        compiles_at_once_(compiles_at_once),
+        depth_(depth) {}
 
   absl::StatusOr<const Plan*> Get() const override { return site_->plan().get(); }
 
@@ -87,11 +88,14 @@ class SiteTree final : public ManagedPlan {
 
  private:
   const Plan& Split() const {
+    // Each level of parts takes room on the caller's stack.
+    constexpr int kDeepestPart = 32;
     const std::lock_guard lock(mutex_);
     const auto manage = [&](std::shared_ptr<const Plan> part) -> std::shared_ptr<const PlanSource> {
-      if (!IsWorthCompiling(*part, site_->options())) return nullptr;
-      return parts_.emplace_back(std::make_shared<SiteTree>(
-          std::move(part), OnHost(site_->options()), site_->threads(), parts_compile_at_once_));
+      if (depth_ == kDeepestPart || !IsWorthCompiling(*part, site_->options())) return nullptr;
+      return parts_.emplace_back(
+          std::make_shared<SiteTree>(std::move(part), OnHost(site_->options()), site_->threads(),
+                                     parts_compile_at_once_, depth_ + 1));
     };
     if (split_ == nullptr) split_ = SplitPlan(site_->plan(), site_->state().culprit, manage);
     return *split_;
@@ -100,6 +104,7 @@ class SiteTree final : public ManagedPlan {
   const std::shared_ptr<Site> site_;
   mutable std::atomic<bool> parts_compile_at_once_;
   const bool compiles_at_once_;
+  const int depth_;           // How many splits have led to this plan.
   mutable std::mutex mutex_;  // Guards the next two.
   mutable std::shared_ptr<const Plan> split_;
   mutable std::vector<std::shared_ptr<const SiteTree>> parts_;

@@ -6,6 +6,8 @@
 #include <cstring>
 #include <thread>
 
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_replace.h"
 #include "gtest/gtest.h"
 #include "testing/expect.h"
 #include "testing/graph_text.h"
@@ -220,16 +222,18 @@ TEST(JitTest, AFailureLeavesVariablesAsTheExecutorWould) {
 }
 
 TEST(JitTest, ThreadsLoseNoUpdate) {
-  TestModel model(kCounter, With(kAlways));
-  ASSERT_OK(model.RunTarget("start"));
-  std::vector<std::thread> threads;
-  for (int i = 0; i < 4; ++i) {
-    threads.emplace_back([&] {
-      for (int call = 0; call < 200; ++call) model.Call({"int32[]{10}", "int32[]{99}"});
-    });
+  for (const Options::Mode mode : {kAuto, kAlways, kRequire}) {
+    TestModel model(kCounter, With(mode));
+    ASSERT_OK(model.RunTarget("start"));
+    std::vector<std::thread> threads;
+    for (int i = 0; i < 4; ++i) {
+      threads.emplace_back([&] {
+        for (int call = 0; call < 200; ++call) model.Call({"int32[]{10}", "int32[]{99}"});
+      });
+    }
+    for (std::thread& thread : threads) thread.join();
+    EXPECT_EQ(model.Call({"int32[]{0}", "int32[]{9}"}), "int32[]{8000}");
   }
-  for (std::thread& thread : threads) thread.join();
-  EXPECT_EQ(model.Call({"int32[]{0}", "int32[]{9}"}), "int32[]{8000}");
 }
 
 TEST(JitTest, LimitsStopACompiledLoop) {
@@ -246,6 +250,59 @@ TEST(JitTest, LimitsStopACompiledLoop) {
   });
   EXPECT_ERROR(model.Run({never}, {.limits = {.cancelled = &cancelled}}), Cancelled, "");
   canceller.join();
+}
+
+TEST(JitTest, RequireFailsWhereOnlyTheExecutorCanAnswer) {
+  // The code checks that the window lies within `x`, while the op cuts it short.
+  const std::string text = R"(
+    x = Arg float32[4]
+    at = Arg int32[1]
+    two = Const int32[1]{2}
+    end = AddV2(at, two)
+    one = Const int32[1]{1}
+    window = StridedSlice(x, at, end, one)
+    y = Neg(window)
+    return y
+  )";
+  TestModel required(text, With(kRequire));
+  EXPECT_EQ(required.Call({"float32[4]{1,2,3,4}", "int32[1]{2}"}), "float32[2]{-3 -4}");
+  EXPECT_ERROR(required.Call({"float32[4]{1,2,3,4}", "int32[1]{3}"}), Unimplemented, "require");
+  EXPECT_EQ(TestModel(text, With(kAlways)).Call({"float32[4]{1,2,3,4}", "int32[1]{3}"}),
+            "float32[1]{-4}");
+}
+
+TEST(JitTest, ASizeMayShrinkAsAnotherGrows) {
+  const std::string text = R"(
+    x = Arg float32[?,?,8]
+    n = Arg int32[]
+    zero = Const int32[]{0}
+    begin = Pack(n, zero)
+    ones = Const int32[2]{1,1}
+    tail = StridedSlice(x, begin, begin, ones) end_mask=3
+    y = Softmax(tail)
+    return y
+  )";
+  for (const int threads : {1, 2}) {
+    TestModel executor(text), compiled(text, With(kRequire, threads));
+    // The mean of the first calls leaves a tail of no rows, and then one of far fewer than none.
+    for (const auto& [steps, n] :
+         {std::pair(300, 400), {300, 200}, {300, 100'000}, {300, 7}, {9, 8}, {500, 1}}) {
+      const std::vector<Tensor> inputs = {Sequence(steps, 40), Tensor::Scalar(n)};
+      EXPECT_EQ(Difference(compiled.Run(inputs), executor.Run(inputs)), "") << steps << ", " << n;
+    }
+  }
+}
+
+TEST(JitTest, ALongLoopBodyIsCompiledInRoutines) {
+  std::string layers = "h0 = Identity(sum)\n";
+  for (int i = 0; i < 40; ++i)
+    absl::StrAppendFormat(&layers, "s%d = Softmax(h%d)\nh%d = Sub(s%d, h%d)\n", i, i, i + 1, i, i);
+  const std::string text =
+      absl::StrReplaceAll(kRecurrent, {{"y = Tanh(sum)", layers + "y = Tanh(h40)"}});
+  TestModel executor(text), compiled(text, With(kRequire));
+  const Tensor x = Sequence(5, 3);
+  EXPECT_EQ(Difference(compiled.Run({x}), executor.Run({x}), 1e-3), "");
+  EXPECT_CONTAINS(compiled.Prepare({x})->Explain(kAssembly), "runnel_routine2:");
 }
 
 TEST(JitTest, WhatCannotBeCompiledStaysInTheSameGraph) {
@@ -342,6 +399,22 @@ TEST(JitDeathTest, TheProcessMayLeaveDuringACompile) {
     std::exit(7);
   };
   for (int i = 0; i < 3; ++i) EXPECT_EXIT(leave(), ::testing::ExitedWithCode(7), "^$");
+}
+
+TEST(JitDeathTest, TheProcessMayLeaveWhileAnotherThreadCompilesAndRuns) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  const auto leave = [](int milliseconds) {
+    // The host's own handlers give the other thread time to meet what has been destroyed.
+    std::atexit([] { std::this_thread::sleep_for(std::chrono::milliseconds(50)); });
+    static std::atomic<bool> has_run = false;
+    std::thread([] {
+      for (;; has_run = true) TestModel(kRecurrent, With(kAlways)).Run({Sequence(9, 3)}).value();
+    }).detach();
+    while (!has_run) std::this_thread::yield();
+    std::this_thread::sleep_for(std::chrono::milliseconds(milliseconds));
+    std::exit(7);
+  };
+  for (int i = 0; i < 4; ++i) EXPECT_EXIT(leave(7 * i), ::testing::ExitedWithCode(7), "^$");
 }
 
 TEST(JitTest, AChildOfForkCompiles) {

@@ -1,8 +1,10 @@
 #include "compiler/jit/kernel_library.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "common_runtime/executor/step_frame.h"
+#include "framework/errors.h"
 
 namespace runnel::jit {
 namespace {
@@ -14,6 +16,14 @@ Step Renumbered(Step step) {
   for (int& output : step.outputs) output = slot++;
   step.releases.clear();
   return step;
+}
+
+absl::Status Reread(const Variable& variable, Tensor& result) {
+  ASSIGN_OR_RETURN(const Tensor value, variable.Read(result.dtype()));
+  if (value.shape() != result.shape() || !value.host_accessible())
+    return absl::AbortedError("another call has changed the shape or the device of a variable");
+  CopyElements(value, 0, result, 0, value.size());
+  return absl::OkStatus();
 }
 
 }  // namespace
@@ -29,7 +39,8 @@ struct KernelLibrary::Callee {
   StepFrame frame;
 };
 
-KernelLibrary::KernelLibrary(std::span<const Step* const> steps) {
+KernelLibrary::KernelLibrary(std::span<const Step* const> steps, std::map<int, size_t> rereads)
+    : rereads_(std::move(rereads)) {
   for (const Step* step : steps) callees_.push_back(std::make_unique<Callee>(*step));
 }
 
@@ -37,6 +48,8 @@ KernelLibrary::~KernelLibrary() = default;
 
 absl::Status KernelLibrary::Call(int callee, std::span<Tensor> operands,
                                  std::span<Tensor> results) {
+  if (const auto found = rereads_.find(callee); found != rereads_.end())
+    return Reread(*variables_[found->second], results[0]);
   std::vector<Tensor>& slots = callees_[callee]->slots;
   std::ranges::swap_ranges(operands, slots);
   std::ranges::swap_ranges(results, std::span(slots).subspan(operands.size()));

@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "compiler/schedule/assign_buffers.h"
-#include "compiler/schedule/pipeline.h"
 #include "framework/buffer_pool.h"
 #include "framework/errors.h"
 #include "framework/parallel.h"
@@ -13,15 +12,22 @@ namespace runnel::jit {
 
 using schedule::Buffer;
 
-absl::StatusOr<NativeModule> NativeModule::Compile(const ir::Module& module, int workers,
-                                                   const codegen::Machine& machine) {
-  const schedule::Target target = machine.TargetFor(workers);
-  ASSIGN_OR_RETURN(schedule::Program program, schedule::Schedule(module, target));
-  ASSIGN_OR_RETURN(const std::string object,
-                   codegen::GenerateCode(program, machine, target, codegen::Form::kObjectFile));
-  ASSIGN_OR_RETURN(codegen::LoadedCode code, codegen::LoadObjectFile(object));
-  program.body.clear();
-  return NativeModule{std::move(program), std::move(code), workers};
+NativeModuleBuilder::NativeModuleBuilder(schedule::Program program, int workers,
+                                         codegen::Machine machine)
+    : program_(std::move(program)), workers_(workers), machine_(std::move(machine)) {}
+
+absl::Status NativeModuleBuilder::CompileNextRoutine() {
+  ASSIGN_OR_RETURN(std::string object,
+                   codegen::GenerateRoutine(program_, static_cast<int>(objects_.size()), machine_,
+                                            machine_.TargetFor(workers_)));
+  objects_.push_back(std::move(object));
+  return absl::OkStatus();
+}
+
+absl::StatusOr<NativeModule> NativeModuleBuilder::Link() && {
+  ASSIGN_OR_RETURN(codegen::LoadedCode code, codegen::LoadObjectFiles(objects_));
+  program_.body.clear();
+  return NativeModule{std::move(program_), std::move(code), workers_};
 }
 
 NativeCaller::NativeCaller(const NativeModule& module, ir::Library* library)

@@ -2,12 +2,12 @@
 #define RUNNEL_COMPILER_JIT_NATIVE_MODULE_H_
 
 #include <span>
+#include <string>
 #include <vector>
 
 #include "absl/status/statusor.h"
 #include "compiler/codegen/loader.h"
 #include "compiler/codegen/machine_code.h"
-#include "compiler/ir/ir.h"
 #include "compiler/ir/library.h"
 #include "compiler/runtime/call.h"
 #include "compiler/schedule/program.h"
@@ -17,14 +17,25 @@ namespace runnel::jit {
 
 // An optimized module as code in this process. It is immutable.
 struct NativeModule {
-  // At most `workers` threads may work on one call.
-  static absl::StatusOr<NativeModule> Compile(
-      const ir::Module& module, int workers,
-      const codegen::Machine& machine = codegen::Machine::Host());
-
   schedule::Program program;  // Without its statements.
   codegen::LoadedCode code;
-  int workers;
+  int workers;  // The most threads that may work on one call.
+};
+
+// Makes a native module from a program, a routine at a time.
+class NativeModuleBuilder {
+ public:
+  NativeModuleBuilder(schedule::Program program, int workers, codegen::Machine machine);
+
+  bool can_link() const { return std::ssize(objects_) == program_.routines; }
+  absl::Status CompileNextRoutine();
+  absl::StatusOr<NativeModule> Link() &&;
+
+ private:
+  schedule::Program program_;
+  int workers_;
+  codegen::Machine machine_;
+  std::vector<std::string> objects_;
 };
 
 // Calls a native module, for one thread at a time.

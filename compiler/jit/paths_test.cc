@@ -1,5 +1,7 @@
 #include <array>
+#include <list>
 #include <memory>
+#include <random>
 
 #include "common_runtime/executor/region_compiler.h"
 #include "compiler/ir/evaluator.h"
@@ -10,12 +12,15 @@
 #include "compiler/lowering/lower.h"
 #include "compiler/passes/pipeline.h"
 #include "compiler/schedule/grid_pipeline.h"
+#include "compiler/schedule/pipeline.h"
 #include "compiler/testing/simulated_grid.h"
 #include "framework/errors.h"
 #include "gtest/gtest.h"
+#include "testing/graph_text.h"
 #include "testing/random_array_graph.h"
 #include "testing/random_graph.h"
 #include "testing/random_list_graph.h"
+#include "testing/random_size_graph.h"
 #include "testing/test_model.h"
 
 namespace runnel::jit {
@@ -49,8 +54,8 @@ std::vector<Path> Paths() {
   return paths;
 }
 
-// Lowers each call afresh, and has no executor to fall back on. It drops what a call writes to
-// variables.
+// Keeps each lowering for the calls that its signature covers, and has no executor to fall back
+// on. It drops what a call writes to variables.
 class PathRunner final : public FunctionRunner {
  public:
   PathRunner(const Plan& plan, const Path& path)
@@ -61,17 +66,22 @@ class PathRunner final : public FunctionRunner {
     VariableSnapshot snapshot(variables_);
     const std::span<const Tensor> tensors = snapshot.Take(run, arguments).value();
     calls_.push_back(lowering::CallShape::Of(tensors));
-    const Step* culprit = nullptr;
-    ASSIGN_OR_RETURN(
-        lowering::Lowered lowered,
-        lowering::Lower(plan_, variables_, lowering::Signature::Generalize(tensors, calls_),
-                        &culprit, {.stands_alone = path_.stands_alone}));
     std::vector<int64_t> symbols;
-    if (!lowered.signature.Bind(tensors, symbols))
-      return Internal("the signature does not cover its example");
+    auto version = std::ranges::find_if(
+        versions_, [&](const Version& it) { return it.lowered.signature.Bind(tensors, symbols); });
+    if (version == versions_.end()) {
+      ASSIGN_OR_RETURN(Version compiled, Compile(tensors, run.workers->size()));
+      version = versions_.insert(version, std::move(compiled));
+      if (!version->lowered.signature.Bind(tensors, symbols))
+        return Internal("the signature does not cover its example");
+    }
+    const lowering::Lowered& lowered = version->lowered;
     std::vector<Tensor> operands;
     for (const int index : lowered.parameters) operands.push_back(tensors[index]);
-    ASSIGN_OR_RETURN(const std::vector<Tensor> outputs, Run(run, lowered, symbols, operands));
+    KernelLibrary library(lowered.callees, lowered.rereads);
+    library.Bind(run, snapshot.variables());
+    ASSIGN_OR_RETURN(const std::vector<Tensor> outputs,
+                     Run(run, *version, library, symbols, operands));
     auto next = outputs.begin();
     for (size_t i = 0; i < results.size(); ++i) {
       const std::optional<lowering::Opaque>& source = lowered.results[i];
@@ -81,12 +91,38 @@ class PathRunner final : public FunctionRunner {
   }
 
  private:
-  absl::StatusOr<std::vector<Tensor>> Run(RunContext& run, lowering::Lowered& lowered,
+  struct Version {
+    lowering::Lowered lowered;
+    std::optional<NativeModule> native = {};
+  };
+
+  absl::StatusOr<Version> Compile(std::span<const Tensor> tensors, int workers) {
+    const Step* culprit = nullptr;
+    Version version;
+    ASSIGN_OR_RETURN(
+        version.lowered,
+        lowering::Lower(plan_, variables_, lowering::Signature::Generalize(tensors, calls_),
+                        &culprit, {.stands_alone = path_.stands_alone}));
+    ir::Module& module = version.lowered.module;
+    // No result may rest on the typical sizes, so half of the versions get ones that mislead.
+    if (random_() % 2 == 0) {
+      for (int64_t& typical : module.symbols) typical = int64_t{1} << random_() % 11;
+    }
+    if (path_.stage != Stage::kLowered) RETURN_IF_ERROR(ir::Optimize(module));
+    if (path_.stage != Stage::kNative) return version;
+    ASSIGN_OR_RETURN(schedule::Program program,
+                     schedule::Schedule(module, path_.machine.TargetFor(workers)));
+    NativeModuleBuilder builder(std::move(program), workers, path_.machine);
+    while (!builder.can_link()) RETURN_IF_ERROR(builder.CompileNextRoutine());
+    ASSIGN_OR_RETURN(version.native, std::move(builder).Link());
+    return version;
+  }
+
+  absl::StatusOr<std::vector<Tensor>> Run(RunContext& run, const Version& version,
+                                          KernelLibrary& library,
                                           const std::vector<int64_t>& symbols,
                                           const std::vector<Tensor>& operands) const {
-    KernelLibrary library(lowered.callees);
-    library.set_run(run);
-    if (path_.stage != Stage::kLowered) RETURN_IF_ERROR(ir::Optimize(lowered.module));
+    const lowering::Lowered& lowered = version.lowered;
     if (path_.stage == Stage::kGrid) {
       ASSIGN_OR_RETURN(const schedule::GridProgram grid,
                        schedule::ScheduleForGrid(lowered.module, path_.grid));
@@ -94,13 +130,11 @@ class PathRunner final : public FunctionRunner {
     }
     if (path_.stage != Stage::kNative)
       return ir::Evaluate(lowered.module, symbols, operands, &library);
-    ASSIGN_OR_RETURN(const NativeModule native,
-                     NativeModule::Compile(lowered.module, run.workers->size(), path_.machine));
     std::vector<const void*> pointers;
     for (const Tensor& operand : operands) pointers.push_back(operand.data());
     std::vector<Tensor> outputs(lowered.module.body.yields.size());
     const absl::Status status =
-        NativeCaller(native, &library).Call(run, symbols, pointers, outputs);
+        NativeCaller(*version.native, &library).Call(run, symbols, pointers, outputs);
     RETURN_IF_ERROR(absl::IsAborted(status) ? absl::InvalidArgumentError("a check has failed")
                                             : status);
     return outputs;
@@ -110,6 +144,8 @@ class PathRunner final : public FunctionRunner {
   const Path& path_;
   const std::vector<lowering::VariableSource> variables_;
   std::vector<lowering::CallShape> calls_;
+  std::list<Version> versions_;
+  std::minstd_rand random_{static_cast<uint32_t>(plan_.steps.size())};
 };
 
 class PathCompiler final : public RegionCompiler {
@@ -149,6 +185,13 @@ uint32_t Seed(int index) {
          index;
 }
 
+std::string Describe(const std::vector<Tensor>& inputs) {
+  std::string text;
+  for (const Tensor& input : inputs)
+    text += " " + (input.rank() == 0 ? PrintTensor(input) : input.Describe());
+  return text;
+}
+
 class PathsTest : public ::testing::TestWithParam<Path> {
  protected:
   // Returns how many of the calls the compiler took on.
@@ -166,7 +209,7 @@ class PathsTest : public ::testing::TestWithParam<Path> {
       if (absl::IsUnimplemented(got.status())) continue;
       ++taken;
       EXPECT_EQ(Difference(got, executor.Run(inputs), 1e-3), "")
-          << "seed " << Seed(index) << ", call " << taken << "\n"
+          << "seed " << Seed(index) << ", call " << taken << ":" << Describe(inputs) << "\n"
           << text;
     }
     return taken;
@@ -209,6 +252,19 @@ TEST_P(PathsTest, AgreesOnListsAndTensorArrays) {
     taken += Compare(text, i, {RandomListGraphInputs(random), RandomListGraphInputs(random)});
   }
   EXPECT_GE(taken, 2 * kGraphs * 3 / 4);
+}
+
+TEST_P(PathsTest, AgreesWhileSizesVary) {
+  constexpr int kGraphs = 25, kCalls = 12;
+  int taken = 0;
+  for (int i = 0; i < kGraphs; ++i) {
+    std::mt19937 random(Seed(i));
+    RandomSizeGraph graph(random);
+    std::vector<std::vector<Tensor>> calls(kCalls);
+    for (std::vector<Tensor>& inputs : calls) inputs = graph.NextInputs(random);
+    taken += Compare(graph.text(), i, calls);
+  }
+  EXPECT_GE(taken, kGraphs * kCalls / 2);
 }
 
 INSTANTIATE_TEST_SUITE_P(, PathsTest, ::testing::ValuesIn(Paths()),
@@ -278,6 +334,23 @@ TEST(JitPathTest, AgreesOverManyCalls) {
       ASSERT_EQ(Difference(compiled.Run(inputs), executor.Run(inputs), 1e-3), "")
           << "seed " << Seed(i) << ", call " << call << "\n"
           << text;
+    }
+  }
+}
+
+TEST(JitPathTest, AgreesWhileSizesVary) {
+  for (int i = 0; i < 20; ++i) {
+    std::mt19937 random(Seed(100 + i));
+    RandomSizeGraph graph(random);
+    TestModel executor(graph.text(), {.optimize = i % 2 == 0});
+    TestModel compiled(graph.text(), {.threads = 1 + i % 3,
+                                      .optimize = i % 2 == 0,
+                                      .compiler = MakeJit({.mode = Options::Mode::kAlways})});
+    for (int call = 0; call < 20; ++call) {
+      const std::vector<Tensor> inputs = graph.NextInputs(random);
+      ASSERT_EQ(Difference(compiled.Run(inputs), executor.Run(inputs), 1e-3), "")
+          << "seed " << Seed(100 + i) << ", call " << call << ":" << Describe(inputs) << "\n"
+          << graph.text();
     }
   }
 }

@@ -7,6 +7,8 @@
 #include "compiler/codegen/ptx.h"
 #include "compiler/ir/graphviz.h"
 #include "compiler/ir/printer.h"
+#include "compiler/jit/compilation.h"
+#include "compiler/jit/process_guard.h"
 #include "compiler/passes/pipeline.h"
 #include "compiler/schedule/grid_pipeline.h"
 #include "compiler/schedule/pipeline.h"
@@ -24,7 +26,7 @@ absl::StatusOr<std::string> Listing(const Site& site, const lowering::Signature&
   const Step* culprit = nullptr;
   ASSIGN_OR_RETURN(lowering::Lowered lowered,
                    lowering::Lower(*site.plan(), site.variables(), signature, &culprit,
-                                   {.ignores_placement = site.options().accelerator != nullptr}));
+                                   LowerOptionsFor(site.options())));
   RETURN_IF_ERROR(ir::Optimize(lowered.module));
   if (detail == Detail::kIr) return ir::Print(lowered.module);
   if (detail == Detail::kGraphviz) return ir::Draw(lowered.module);
@@ -41,9 +43,9 @@ absl::StatusOr<std::string> Listing(const Site& site, const lowering::Signature&
   }
   const schedule::Target target = codegen::Machine::Host().TargetFor(site.threads());
   ASSIGN_OR_RETURN(const schedule::Program program, schedule::Schedule(lowered.module, target));
-  return detail == Detail::kSchedule ? schedule::Print(program)
-                                     : codegen::GenerateCode(program, codegen::Machine::Host(),
-                                                             target, codegen::Form::kAssembly);
+  return detail == Detail::kSchedule
+             ? schedule::Print(program)
+             : codegen::GenerateAssembly(program, codegen::Machine::Host(), target);
 }
 
 std::string Summary(const Specialization& compiled) {
@@ -79,7 +81,8 @@ std::string Report(const Site& site, Detail detail) {
   for (const auto& compiled : state.specializations) {
     if (detail != Detail::kGraphviz) out += Summary(*compiled);
     if (detail == Detail::kSummary) continue;
-    const absl::StatusOr<std::string> listing = Listing(site, compiled->lowered.signature, detail);
+    absl::StatusOr<std::string> listing = absl::CancelledError("the process is exiting");
+    RunGuarded([&] { listing = Listing(site, compiled->lowered.signature, detail); });
     out += listing.ok() ? *listing : listing.status().ToString() + "\n";
   }
   return out;

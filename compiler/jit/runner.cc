@@ -1,14 +1,17 @@
 #include "compiler/jit/runner.h"
 
 #include <algorithm>
-#include <array>
+#include <bit>
 #include <chrono>
+#include <map>
 #include <optional>
 #include <utility>
 #include <vector>
 
 #include "common_runtime/executor/frame.h"
+#include "compiler/jit/paired_race.h"
 #include "compiler/jit/race.h"
+#include "compiler/jit/traffic.h"
 #include "compiler/jit/variable_snapshot.h"
 #include "framework/errors.h"
 
@@ -22,15 +25,25 @@ Race RaceFor(const Specialization& compiled, bool compiles_at_once, Clock::durat
   std::vector<Way> ways;
   if (compiled.device.has_value()) ways.push_back(Way::kDevice);
   if (compiled.native.has_value()) ways.push_back(Way::kNative);
-  // Without a loop there may be little to gain, and a tuned kernel may beat what is generated. Code
-  // copies a whole variable where the executor may update a few rows.
-  const bool is_steady = !compiled.has_loop && compiled.lowered.signature.is_fixed();
-  if (is_steady || !compiled.lowered.written.empty() || !compiled.native.has_value() ||
-      ways.size() > 1)
-    ways.push_back(Way::kExecutor);
+  ways.push_back(Way::kExecutor);
   if (compiles_at_once) ways.resize(1);
   // Where calls may differ in their work, only a wide gap counts.
-  return {ways, is_steady ? 1.03 : compiled.lowered.signature.is_fixed() ? 1.25 : 3, executor_time};
+  return {ways,
+          compiled.is_steady()                    ? 1.03
+          : compiled.lowered.signature.is_fixed() ? 1.25
+                                                  : 3,
+          executor_time};
+}
+
+// Calls fall in one class if the products of their symbols are within a factor of about four.
+int SizeClassOf(std::span<const int64_t> symbols) {
+  int bits = 0;
+  for (const int64_t symbol : symbols) bits += std::bit_width(static_cast<uint64_t>(symbol));
+  return bits / 2;
+}
+
+absl::Status NotCompiled(std::string_view reason) {
+  return Unimplemented("RUNNEL_JIT=require, but the executor would do arithmetic: %s", reason);
 }
 
 class Runner final : public FunctionRunner {
@@ -45,25 +58,25 @@ class Runner final : public FunctionRunner {
                     std::span<Tensor> results) override {
     call_ = {&run, arguments, use, results};
     Refresh();
-    // A trace is of the graph's ops.
-    if (run.tracer != nullptr) return Interpret();
-    if (run.limits.any()) RETURN_IF_ERROR(run.limits.Check());
-    const std::optional<std::span<const Tensor>> tensors = snapshot_.Take(run, arguments);
-    if (!tensors.has_value())
-      return is_required()
-                 ? Unimplemented("RUNNEL_JIT=require, but two handles lead to one variable")
-                 : Interpret();
-    if (Entry* entry = Find(*tensors)) return Run(*entry, *tensors);
-    return compiles_at_once_ ? CompileAndRun(*tensors)
-           : refusal_.ok()   ? InterpretAndCount(*tensors)
-                             : Interpret();
+    if (run.tracer != nullptr)
+      return is_required() ? NotCompiled("a trace is of the executor's steps") : Interpret();
+    for (;;) {
+      if (run.limits.any()) RETURN_IF_ERROR(run.limits.Check());
+      absl::Status status = Attempt();
+      if (!std::exchange(must_repeat_, false)) return status;
+    }
   }
 
  private:
   struct Entry {
     SpecializedCaller caller;
     Race race;
+    bool races_in_pairs;
     int false_alarms = 0;
+    // The rest is for code that races in pairs. Its short calls are timed only now and then.
+    std::map<int, PairedRace> paired_races = {};  // By size class.
+    Traffic traffic = {};
+    int timing_interval = 1, untimed_calls = 0;
   };
 
   bool is_required() const { return site_.options().mode == Options::Mode::kRequire; }
@@ -73,13 +86,29 @@ class Runner final : public FunctionRunner {
     const Site::State state = site_.state();
     if (refusal_.ok() && !state.refusal.ok()) frame_.reset();
     refusal_ = state.refusal;
-    std::erase_if(entries_, [&](const auto& entry) {
-      return std::ranges::count(state.specializations, entry->caller.specialization()) == 0;
-    });
-    for (const auto& compiled : std::span(state.specializations).subspan(entries_.size())) {
-      entries_.emplace_back(new Entry{SpecializedCaller(compiled),
-                                      RaceFor(*compiled, compiles_at_once_, executor_time_)});
+    std::vector<std::unique_ptr<Entry>> old = std::exchange(entries_, {});
+    for (const auto& compiled : state.specializations) {
+      const auto kept = std::ranges::find_if(old, [&](const auto& entry) {
+        return entry != nullptr && entry->caller.specialization() == compiled;
+      });
+      entries_.push_back(kept != old.end() ? std::move(*kept) : NewEntry(compiled));
     }
+  }
+
+  std::unique_ptr<Entry> NewEntry(const std::shared_ptr<const Specialization>& compiled) const {
+    return std::unique_ptr<Entry>(new Entry{
+        SpecializedCaller(compiled), RaceFor(*compiled, compiles_at_once_, executor_time_),
+        !compiles_at_once_ && !compiled->is_steady() && !compiled->device.has_value()});
+  }
+
+  absl::Status Attempt() {
+    const std::optional<std::span<const Tensor>> tensors =
+        snapshot_.Take(*call_.run, call_.arguments);
+    if (!tensors.has_value()) return FallBack("two handles lead to one variable");
+    if (Entry* entry = Find(*tensors)) return Run(*entry, *tensors);
+    return compiles_at_once_ ? CompileAndRun(*tensors)
+           : refusal_.ok()   ? InterpretAndCount(*tensors)
+                             : Interpret();
   }
 
   Entry* Find(std::span<const Tensor> tensors) {
@@ -88,11 +117,27 @@ class Runner final : public FunctionRunner {
     return found == entries_.end() ? nullptr : found->get();
   }
 
+  void DropSnapshot() { snapshot_.Drop(*call_.run->buffers); }
+
   absl::Status Interpret() {
-    snapshot_.Drop();
+    DropSnapshot();
     if (frame_ == nullptr)
       frame_ = std::make_unique<Frame>(refusal_.ok() ? *site_.plan() : split_());
     return frame_->Call(*call_.run, call_.arguments, call_.use, call_.results);
+  }
+
+  // For a call that is sound, but that no code can run.
+  absl::Status FallBack(std::string_view reason) {
+    if (!is_required()) return Interpret();
+    DropSnapshot();
+    return NotCompiled(reason);
+  }
+
+  // For a call on which the compiler or its code has failed. The executor gives its own status, and
+  // leaves the variables its own way.
+  absl::Status Repeat(const absl::Status& failure) {
+    RETURN_IF_ERROR(Interpret());
+    return is_required() ? NotCompiled(failure.message()) : absl::OkStatus();
   }
 
   absl::Status InterpretAndCount(std::span<const Tensor> tensors) {
@@ -101,29 +146,31 @@ class Runner final : public FunctionRunner {
     // A frame's first call mostly packs weights.
     const bool is_first = frame_ == nullptr;
     const Clock::time_point start = Clock::now();
-    absl::Status status = Interpret();
-    if (status.ok() && !is_first) untold_ += executor_time_ = Clock::now() - start;
-    return status;
+    RETURN_IF_ERROR(Interpret());
+    if (is_first) return absl::OkStatus();
+    untold_ += executor_time_ = Clock::now() - start;
+    site_.LendTime(executor_time_);
+    return absl::OkStatus();
   }
 
   absl::Status CompileAndRun(std::span<const Tensor> tensors) {
     const absl::Status foreseen = site_.CompileNow(tensors);
     Refresh();
     if (Entry* entry = Find(tensors)) return Run(*entry, tensors);
-    if (!is_required()) return Interpret();
-    if (!foreseen.ok()) RETURN_IF_ERROR(Interpret());
-    snapshot_.Drop();
-    return Unimplemented("RUNNEL_JIT=require, but the executor would do arithmetic: %s",
-                         (foreseen.ok() ? refusal_ : foreseen).message());
+    if (!foreseen.ok()) return Repeat(foreseen);
+    return FallBack(refusal_.ok() ? "the region has as many versions of code as it may"
+                                  : refusal_.message());
   }
 
   absl::Status Run(Entry& entry, std::span<const Tensor> tensors) {
     constexpr int kMostFalseAlarms = 8;
     if (entry.false_alarms >= kMostFalseAlarms && !compiles_at_once_) return Interpret();
+    if (entry.races_in_pairs) return RunUnsteady(entry, tensors);
     // Nothing can stop a kernel on a GPU.
     if (entry.race.next() == Way::kDevice && call_.run->limits.any())
-      return entry.caller.specialization()->native.has_value() ? Run(Way::kNative, entry, tensors)
-                                                               : Interpret();
+      return entry.caller.specialization()->native.has_value()
+                 ? Run(Way::kNative, entry, tensors)
+                 : FallBack("a kernel on the GPU cannot obey the run's limits");
     if (entry.race.is_over()) return Run(entry.race.next(), entry, tensors);
     const Clock::time_point start = Clock::now();
     absl::Status status = Run(entry.race.next(), entry, tensors);
@@ -131,20 +178,72 @@ class Runner final : public FunctionRunner {
     return status;
   }
 
-  // Native code changes nothing until it has finished. If it fails, the executor repeats the call,
-  // and so gives its own status and leaves the variables its own way.
+  absl::Status RunUnsteady(Entry& entry, std::span<const Tensor> tensors) {
+    // Reading the clock would be a noticeable part of calls that are shorter than this.
+    constexpr std::chrono::microseconds kWorthTiming{20};
+    constexpr int kLongestInterval = 61;
+    const std::span<const int64_t> symbols = entry.caller.symbols();
+    PairedRace& race = entry.paired_races[SizeClassOf(symbols)];
+    if (race.needs_pair()) return RunPair(entry, race, tensors);
+    const Way way = race.prefers_native() ? Way::kNative : Way::kExecutor;
+    if (++entry.untimed_calls < entry.timing_interval) return Run(way, entry, tensors);
+    const Clock::time_point start = Clock::now();
+    RETURN_IF_ERROR(Run(way, entry, tensors));
+    const Clock::duration time = std::max(Clock::now() - start, Clock::duration(1)),
+                          spent = time * entry.timing_interval;
+    entry.untimed_calls = 0;
+    entry.timing_interval =
+        static_cast<int>(std::clamp<int64_t>(kWorthTiming / time, 1, kLongestInterval));
+    race.Spend(spent);
+    const std::shared_ptr<const Specialization>& compiled = entry.caller.specialization();
+    if (!compiled->lowered.signature.is_fixed()) entry.traffic.Add(symbols, spent);
+    if (entry.traffic.Spans(site_.tuning_period()))
+      site_.Retune(compiled, std::exchange(entry.traffic, {}));
+    site_.LendTime(spent);
+    return absl::OkStatus();
+  }
+
+  // Native code changes nothing until it is committed, so the executor can run the same call next.
+  absl::Status RunPair(Entry& entry, PairedRace& race, std::span<const Tensor> tensors) {
+    const Clock::time_point start = Clock::now();
+    const absl::Status native = CallCode(Way::kNative, entry, tensors);
+    // A loop that another call has ended must give the results that it had by then.
+    const bool may_have_waited = !entry.caller.specialization()->lowered.rereads.empty();
+    if (!native.ok() || (may_have_waited && !snapshot_.IsCurrent())) return Conclude(entry, native);
+    const Clock::time_point middle = Clock::now();
+    for (Tensor& output : outputs_) call_.run->buffers->Release(output);
+    RETURN_IF_ERROR(Interpret());
+    race.RecordPair(middle - start, Clock::now() - middle);
+    return absl::OkStatus();
+  }
+
   absl::Status Run(Way way, Entry& entry, std::span<const Tensor> tensors) {
-    if (way == Way::kExecutor) return Interpret();
-    const absl::Status native = entry.caller.Call(way, *call_.run, tensors, outputs_);
+    return way == Way::kExecutor ? Interpret() : Conclude(entry, CallCode(way, entry, tensors));
+  }
+
+  absl::Status CallCode(Way way, Entry& entry, std::span<const Tensor> tensors) {
+    return entry.caller.Call(way, *call_.run, tensors, snapshot_.variables(), outputs_);
+  }
+
+  // Makes the outputs of the code take effect, or has the call repeated if they cannot.
+  absl::Status Conclude(Entry& entry, const absl::Status& outcome) {
     const std::vector<size_t>& written = entry.caller.specialization()->lowered.written;
-    if (!native.ok() || !snapshot_.Commit(written, std::span(outputs_).last(written.size()))) {
+    const absl::Status status =
+        outcome.ok() ? snapshot_.Commit(written, std::span(outputs_).last(written.size()))
+                     : outcome;
+    if (!status.ok()) {
       outputs_.clear();
-      absl::Status status = Interpret();
-      entry.false_alarms += status.ok() ? 1 : 0;
-      return status;
+      if (outcome.ok() && absl::IsAborted(status) && is_required()) {
+        DropSnapshot();
+        must_repeat_ = true;
+        return absl::OkStatus();
+      }
+      RETURN_IF_ERROR(Repeat(status));
+      ++entry.false_alarms;
+      return absl::OkStatus();
     }
     entry.false_alarms = 0;
-    snapshot_.Drop();
+    DropSnapshot();
     if (call_.use == Arguments::kConsume) {
       for (Tensor& argument : call_.arguments) call_.run->buffers->Release(argument);
     }
@@ -162,6 +261,7 @@ class Runner final : public FunctionRunner {
     Arguments use;
     std::span<Tensor> results;
   } call_ = {};
+  bool must_repeat_ = false;  // Another run's write has beaten that of the last attempt.
   int version_ = 0;
   absl::Status refusal_;
   std::vector<std::unique_ptr<Entry>> entries_;

@@ -1,6 +1,7 @@
 #include "compiler/jit/site.h"
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 
 #include "absl/strings/str_format.h"
@@ -20,11 +21,39 @@ int CountSteps(const Plan& plan) {
   return count;
 }
 
-// The caller waits for a compile in line, so that must be repaid first. One in the background only
-// competes for a core.
-Site::Duration FirstThreshold(const Plan& plan, int threads) {
-  const Site::Duration cost = std::chrono::milliseconds(20 + CountSteps(plan));
-  return threads == 1 ? cost : cost / 8;
+Site::Duration EstimateCompileTime(const Plan& plan) {
+  return std::chrono::milliseconds(20 + CountSteps(plan));
+}
+
+// Traffic that keeps needing new code gets it ever more rarely.
+Site::Duration Doubled(Site::Duration wait) {
+  return std::min<Site::Duration>(2 * wait, std::chrono::hours(1));
+}
+
+// Each version of the code packs the weights for itself, so a model with many gets no extra ones.
+bool CanAffordAnotherVersion(const Specialization& compiled) {
+  constexpr size_t kMostWeightBytes = size_t{16} << 20;
+  size_t bytes = 0;
+  for (const schedule::Buffer& buffer : compiled.native->program.buffers)
+    bytes += buffer.literal.byte_size();
+  return bytes <= kMostWeightBytes;
+}
+
+// Returns the signature of code that would suit the traffic better, if there is one.
+std::optional<lowering::Signature> BetterSignature(const Specialization& general,
+                                                   const Traffic& traffic) {
+  const lowering::Signature& present = general.lowered.signature;
+  const std::optional<std::vector<int64_t>> dominant = traffic.Dominant();
+  lowering::Signature better = present.At(dominant.value_or(traffic.Mean()));
+  if (dominant.has_value() && CanAffordAnotherVersion(general)) {
+    for (int symbol = 0; symbol < std::ssize(better.examples); ++symbol) better.Pin(symbol);
+    return better;
+  }
+  const auto is_near = [](int64_t a, int64_t b) { return a < 2 * b && b < 2 * a; };
+  const bool suits = std::ranges::equal(better.typical, present.typical, is_near) &&
+                     std::ranges::equal(better.examples, present.examples, is_near);
+  if (suits || !present.Admits(better.examples)) return std::nullopt;
+  return better;
 }
 
 }  // namespace
@@ -34,7 +63,11 @@ Site::Site(std::shared_ptr<const Plan> plan, const Options& options, int threads
       options_(options),
       threads_(threads),
       variables_(lowering::FindVariables(*plan_)),
-      threshold_(FirstThreshold(*plan_, threads)) {}
+      tuning_period_(
+          std::max<Duration>(EstimateCompileTime(*plan_), std::chrono::milliseconds(250))),
+      // A compile by the callers must be repaid first. One in the background only competes for a
+      // core.
+      threshold_(EstimateCompileTime(*plan_) / (threads == 1 ? 1 : 8)) {}
 
 Site::State Site::state() const {
   const std::lock_guard lock(mutex_);
@@ -50,29 +83,59 @@ void Site::Observe(std::span<const Tensor> tensors) {
   recent_.push_back(std::move(call));
 }
 
-absl::Status Site::Compile(lowering::Signature signature) {
-  const Step* culprit = nullptr;
-  const auto compiled = Specialization::Compile(*plan_, variables_, std::move(signature), options_,
-                                                threads_, &culprit);
-  Log([&] {
-    return absl::StrFormat(
-        "a region of %d steps %s", CountSteps(*plan_),
-        compiled.ok() ? "is compiled" : "is not compiled: " + compiled.status().ToString());
-  });
-  if (absl::IsInvalidArgument(compiled.status())) return compiled.status();
-  const std::lock_guard lock(mutex_);
-  if (compiled.ok()) {
-    if (state_.specializations.size() == kMaxSpecializations)
-      state_.specializations.erase(state_.specializations.begin());
-    state_.specializations.push_back(*compiled);
-    ++state_.compiles;
-  } else {
-    state_.refusal = compiled.status();
-    state_.culprit = culprit;
+void Site::Start(std::unique_lock<std::mutex> lock, lowering::Signature signature,
+                 std::shared_ptr<const Specialization> retunes) {
+  const auto job = std::make_shared<Job>(
+      Compilation(plan_, std::move(signature), options_, threads_), std::move(retunes));
+  job_ = job;
+  if (threads_ == 1) {
+    paused_job_ = job;
+    has_paused_job_ = true;
+    return;
   }
+  // A fork may hold up the next call while it waits for a step that needs the lock.
+  lock.unlock();
+  // The job ends with its next step once the session has let go of the site.
+  RunInBackground([site = weak_from_this(), job] {
+    const std::shared_ptr<Site> alive = site.lock();
+    return alive != nullptr && alive->Advance(*job);
+  });
+}
+
+bool Site::Advance(Job& job) {
+  job.compilation.Advance();
+  if (!job.compilation.is_done()) return true;
+  const absl::Status& status = job.compilation.result().status();
+  Log([&] {
+    return absl::StrFormat("a region of %d steps %s", CountSteps(*plan_),
+                           status.ok() ? "is compiled" : "is not compiled: " + status.ToString());
+  });
+  // An error of this one call says nothing of others, and code that was to be retuned still serves.
+  if (status.ok() || (!absl::IsInvalidArgument(status) && job.retunes == nullptr)) Install(job);
+  return false;
+}
+
+void Site::Install(const Job& job) {
+  constexpr size_t kMostDominantShapes = 3;
+  const Compilation::Result& compiled = job.compilation.result();
+  const std::lock_guard lock(mutex_);
+  auto& all = state_.specializations;
+  if (!compiled.ok()) {
+    state_.refusal = compiled.status();
+    state_.culprit = job.compilation.culprit();
+  } else if (job.retunes == nullptr) {
+    all.push_back(*compiled);
+  } else if (!(*compiled)->lowered.signature.is_fixed()) {
+    std::ranges::replace(all, job.retunes, *compiled);
+  } else {
+    if (dominant_shapes_ == kMostDominantShapes) all.erase(all.begin() + --dominant_shapes_);
+    all.insert(all.begin(), *compiled);
+    ++dominant_shapes_;
+  }
+  if (all.size() > kMaxSpecializations) all.erase(all.begin() + dominant_shapes_);
+  state_.compiles += compiled.ok() ? 1 : 0;
   spent_ = {};
   ++version_;
-  return absl::OkStatus();
 }
 
 absl::Status Site::CompileNow(std::span<const Tensor> tensors) {
@@ -87,9 +150,12 @@ absl::Status Site::CompileNow(std::span<const Tensor> tensors) {
   if (!state_.refusal.ok() || is_full || std::ranges::any_of(state_.specializations, covers))
     return absl::OkStatus();
   Observe(tensors);
-  lowering::Signature signature = lowering::Signature::Generalize(tensors, recent_);
+  Job job = {{plan_, lowering::Signature::Generalize(tensors, recent_), options_, threads_}};
   lock.unlock();
-  return Compile(std::move(signature));
+  while (Advance(job)) {
+  }
+  const absl::Status& status = job.compilation.result().status();
+  return absl::IsInvalidArgument(status) ? status : absl::OkStatus();
 }
 
 void Site::AddTime(std::span<const Tensor> tensors, Duration spent) {
@@ -97,17 +163,40 @@ void Site::AddTime(std::span<const Tensor> tensors, Duration spent) {
   if (!job_.expired() || !state_.refusal.ok()) return;
   Observe(tensors);
   if ((spent_ += spent) < threshold_) return;
-  // Traffic that keeps needing new code gets it ever more rarely.
   spent_ = {};
-  threshold_ = std::min<Duration>(2 * threshold_, std::chrono::hours(1));
+  threshold_ = Doubled(threshold_);
   lowering::Signature signature = lowering::Signature::Generalize(tensors, recent_);
-  if (threads_ == 1) {
-    lock.unlock();
-    return Compile(std::move(signature)).IgnoreError();
-  }
-  job_ = RunInBackground([site = weak_from_this(), signature = std::move(signature)] {
-    if (const std::shared_ptr<Site> alive = site.lock()) alive->Compile(signature).IgnoreError();
-  });
+  Start(std::move(lock), std::move(signature), nullptr);
+}
+
+void Site::Retune(const std::shared_ptr<const Specialization>& general, const Traffic& traffic) {
+  std::optional<lowering::Signature> better = BetterSignature(*general, traffic);
+  std::unique_lock lock(mutex_);
+  if (!better.has_value() || !job_.expired()) return;
+  tuning_period_ = Doubled(tuning_period_);
+  Start(std::move(lock), *std::move(better), general);
+}
+
+void Site::LendTime(Duration spent) {
+  // A slice ends with the first step that passes this time.
+  constexpr std::chrono::milliseconds kSlice{50};
+  if (!has_paused_job_.load(std::memory_order_relaxed)) return;
+  std::unique_lock lock(mutex_);
+  if (paused_job_ == nullptr || (until_slice_ -= spent) > Duration()) return;
+  std::shared_ptr<Job> job = std::move(paused_job_);
+  has_paused_job_ = false;
+  lock.unlock();
+  const auto start = std::chrono::steady_clock::now();
+  do {
+    if (!Advance(*job)) return;
+  } while (std::chrono::steady_clock::now() - start < kSlice);
+  const Duration slice = std::chrono::steady_clock::now() - start;
+  job->lent += slice;
+  lock.lock();
+  // A short compile is best got over with. A long one gets only a fifth of the thread.
+  until_slice_ = job->lent < std::chrono::seconds(1) ? slice / 2 : 4 * slice;
+  paused_job_ = std::move(job);
+  has_paused_job_ = true;
 }
 
 }  // namespace runnel::jit

@@ -3,14 +3,15 @@
 
 #include <atomic>
 #include <chrono>
-#include <deque>
 #include <memory>
 #include <mutex>
 #include <span>
 #include <vector>
 
+#include "compiler/jit/compilation.h"
 #include "compiler/jit/options.h"
 #include "compiler/jit/specialization.h"
+#include "compiler/jit/traffic.h"
 
 namespace runnel::jit {
 
@@ -23,7 +24,8 @@ class Site : public std::enable_shared_from_this<Site> {
   static constexpr size_t kMaxSpecializations = 8;
 
   struct State {
-    std::vector<std::shared_ptr<const Specialization>> specializations;  // The oldest first.
+    // A call takes the first that covers it.
+    std::vector<std::shared_ptr<const Specialization>> specializations;
     absl::Status refusal;  // Why the plan is no longer compiled whole.
     const Step* culprit = nullptr;
     int compiles = 0;
@@ -43,26 +45,54 @@ class Site : public std::enable_shared_from_this<Site> {
   // Compiles for a call with these tensors, unless that has been done. Returns any error that the
   // executor is sure to raise for it.
   absl::Status CompileNow(std::span<const Tensor> tensors);
-  // Counts time that the executor has spent on calls like this one, and compiles once that would
-  // pay.
+  // Counts time that the executor has spent on calls like this one, which no code covers, and
+  // compiles once that would pay.
   void AddTime(std::span<const Tensor> tensors, Duration spent);
 
+  // How much time a summary of traffic must span before it goes to Retune.
+  Duration tuning_period() const { return tuning_period_.load(std::memory_order_relaxed); }
+  // Makes code that suits the calls which `general` now gets, if it was made for others. So the
+  // code in use depends on recent calls, and not on those that came first.
+  void Retune(const std::shared_ptr<const Specialization>& general, const Traffic& traffic);
+
+  // With one thread the callers compile, a slice at a time. This runs a slice, if one is waiting
+  // and calls have spent long enough since the last.
+  void LendTime(Duration spent);
+
  private:
+  struct Job {
+    Compilation compilation;
+    std::shared_ptr<const Specialization> retunes = nullptr;
+    Duration lent = {};  // The time of its slices so far.
+  };
+
+  // The caller holds `mutex_`.
   void Observe(std::span<const Tensor> tensors);
-  absl::Status Compile(lowering::Signature signature);
+  void Start(std::unique_lock<std::mutex> lock, lowering::Signature signature,
+             std::shared_ptr<const Specialization> retunes);
+
+  // Runs one step, and returns whether another must follow.
+  bool Advance(Job& job);
+  void Install(const Job& job);
 
   const std::shared_ptr<const Plan> plan_;
   const Options options_;
   const int threads_;
   const std::vector<lowering::VariableSource> variables_;
   std::atomic<int> version_ = 1;
+  std::atomic<Duration> tuning_period_;
+  std::atomic<bool> has_paused_job_ = false;
 
   std::mutex compiling_;      // Keeps threads that start together from each making the same code.
   mutable std::mutex mutex_;  // Guards the rest.
   State state_;
+  // How many of the first specializations Retune has made for one shape each, the newest first.
+  size_t dominant_shapes_ = 0;
   std::vector<lowering::CallShape> recent_;
   Duration spent_{}, threshold_;
-  std::weak_ptr<void> job_;
+  std::weak_ptr<Job> job_;           // Expired unless a compile is under way.
+  std::shared_ptr<Job> paused_job_;  // That job, between two of its slices.
+  Duration until_slice_{};
 };
 
 }  // namespace runnel::jit

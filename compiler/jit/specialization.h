@@ -10,7 +10,6 @@
 #include "compiler/jit/device_module.h"
 #include "compiler/jit/kernel_library.h"
 #include "compiler/jit/native_module.h"
-#include "compiler/jit/options.h"
 #include "compiler/jit/pool_choice.h"
 #include "compiler/jit/race.h"
 #include "compiler/lowering/lower.h"
@@ -19,16 +18,14 @@ namespace runnel::jit {
 
 // A plan compiled for the calls that one signature covers. It is immutable.
 struct Specialization {
-  // Fails as lowering::Lower does.
-  static absl::StatusOr<std::shared_ptr<const Specialization>> Compile(
-      const Plan& plan, std::span<const lowering::VariableSource> variables,
-      lowering::Signature signature, const Options& options, int workers, const Step** culprit);
+  // Whether all the calls that it covers do the same work, so that their times can be compared.
+  bool is_steady() const { return !has_control_flow && lowered.signature.is_fixed(); }
 
   lowering::Lowered lowered;  // Without its module's instructions.
   // It has at least one of these.
   std::optional<DeviceModule> device;
   std::optional<NativeModule> native;
-  bool has_loop;
+  bool has_control_flow = false;
 };
 
 // Calls a specialization, for one thread at a time.
@@ -43,13 +40,16 @@ class SpecializedCaller {
   bool Covers(std::span<const Tensor> tensors) {
     return specialization_->lowered.signature.Bind(tensors, symbols_);
   }
+  // Those of the call that Covers has last accepted.
+  std::span<const int64_t> symbols() const { return symbols_; }
   // Sets `outputs` to the plan's results, and then the new values of the variables that are
   // written.
   absl::Status Call(Way way, RunContext& run, std::span<const Tensor> tensors,
-                    std::vector<Tensor>& outputs);
+                    std::span<Variable* const> variables, std::vector<Tensor>& outputs);
 
  private:
-  absl::Status CallNative(RunContext& run, std::vector<Tensor>& outputs);
+  absl::Status CallNative(RunContext& run, std::span<Variable* const> variables,
+                          std::vector<Tensor>& outputs);
 
   std::shared_ptr<const Specialization> specialization_;
   KernelLibrary library_;

@@ -21,8 +21,11 @@ class Stages {
  public:
   Stages(const Plan& plan, const Step* culprit)
       : plan_(plan), stage_(plan.steps.size()), users_(plan.num_slots) {
+    // A model may update hundreds of tables, and each would otherwise cost another split.
+    const bool keeps_updates = culprit != nullptr && lowering::WritesPartOfVariable(*culprit);
     for (size_t i = 0; i < plan.steps.size(); ++i) {
       stays_.push_back(culprit == nullptr || &plan.steps[i] == culprit ||
+                       (keeps_updates && lowering::WritesPartOfVariable(plan.steps[i])) ||
                        !lowering::CanLower(plan.steps[i]).ok());
       for (const SlotUse& use : plan.steps[i].inputs) users_[use.slot].push_back(i);
     }
@@ -105,9 +108,12 @@ class CallPart final : public Kernel {
     auto& tensors = c.state<std::vector<Tensor>>();
     tensors.resize(c.num_inputs() + c.num_outputs());
     for (int i = 0; i < c.num_inputs(); ++i) tensors[i] = c.TakeInput(i);
+    // A part is none of the model's functions, so it must not count against their depth.
+    --c.run().call_depth;
     absl::Status status = c.function(0).Call(c.run(), std::span(tensors).first(c.num_inputs()),
                                              FunctionRunner::Arguments::kConsume,
                                              std::span(tensors).last(c.num_outputs()));
+    ++c.run().call_depth;
     for (int i = 0; i < c.num_outputs(); ++i) c.output(i) = std::move(tensors[c.num_inputs() + i]);
     tensors.clear();
     return status;

@@ -169,6 +169,7 @@ cc_library(
         ":signature",
         ":variables",
         "//common_runtime/executor:plan",
+        "//common_runtime/graph:steering_reads",
         "//compiler/ir",
         "//compiler/ir:verifier",
         "@runnel_absl//absl/status:statusor",
@@ -189,6 +190,7 @@ cc_library(
         "//framework:errors",
         "//framework:op_def",
         "//framework:shape_context",
+        "@runnel_absl//absl/container:flat_hash_set",
         "@runnel_absl//absl/status:statusor",
     ],
 )
@@ -295,6 +297,7 @@ cc_library(
     deps = [
         ":rules",
         ":slice_rules",
+        "//common_runtime/graph:steering_reads",
         "//compiler/lowering/lib:indexing",
         "//compiler/lowering/lib:math",
         "//compiler/lowering/lib:rearrange",

@@ -64,11 +64,14 @@ absl::Status Branch(Op& op, Array index) {
     return absl::OkStatus();
   };
   absl::Status status;
+  ++op.context().branch_depth;
   while (status.ok() && blocks.size() < op.step().callees.size()) {
     ir::Block& block = *blocks.emplace_back(std::make_unique<ir::Block>());
     b.Within(block, [&] { status = lower_branch(block); });
   }
-  // Even if it is in vain, since what is known about values goes by their addresses.
+  --op.context().branch_depth;
+  // Attach the blocks even when lowering failed. The builder keys its facts by each value's
+  // address, so freeing the blocks here would let a later value inherit stale facts.
   ir::Instruction& choice = b.Add(Opcode::kConditional, {index.value()}, {});
   choice.blocks = std::move(blocks);
   RETURN_IF_ERROR(status);

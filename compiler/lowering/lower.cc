@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "common_runtime/graph/steering_reads.h"
 #include "compiler/ir/verifier.h"
 #include "compiler/lowering/all_rules.h"
 #include "compiler/lowering/op.h"
@@ -42,11 +43,13 @@ class Attempt final : public Context {
         lowered_(lowered),
         ignores_placement_(options.ignores_placement) {
     stands_alone = options.stands_alone;
+    may_copy_variables = options.may_copy_variables;
   }
 
   absl::Status Run(const Plan& plan, std::span<const VariableSource> sources) {
     variable_sources = sources;
     writes_variable.resize(sources.size());
+    if (!sources.empty()) steering_reads = FindSteeringReads(*plan.region);
     Items arguments;
     for (int i = 0; i < std::ssize(lowered_.signature.arguments); ++i) {
       ASSIGN_OR_RETURN(arguments.emplace_back(), AddArgument(i));
@@ -62,6 +65,13 @@ class Attempt final : public Context {
       culprit_ = ProducerOf(plan, plan.results[i].slot);
       RETURN_IF_ERROR(AddResult(results[i]));
     }
+    if (steered_ != nullptr && std::ranges::count(writes_variable, true) > 0) {
+      // Compiled code publishes its writes when it ends, but the call that is to end the loop may
+      // be waiting for them.
+      culprit_ = steered_;
+      return Unimplemented("%s: a variable steers its loop, and the region writes variables",
+                           steered_->node->Describe());
+    }
     culprit_ = nullptr;
     for (size_t i = 0; i < variables.size(); ++i) {
       if (!writes_variable[i] || !variables[i].has_value()) continue;
@@ -69,8 +79,12 @@ class Attempt final : public Context {
       lowered_.module.body.yields.push_back(variables[i].value());
     }
     lowered_.callees = callees;
-    lowered_.signature.guards = assume.guards();
-    lowered_.module.symbols = lowered_.signature.typical;
+    lowered_.rereads = rereads;
+    Signature& signature = lowered_.signature;
+    signature.guards = assume.guards();
+    // The mean of several calls may be one that the code does not cover, with a negative size.
+    if (!signature.Admits(signature.typical)) signature.typical = signature.examples;
+    lowered_.module.symbols = signature.typical;
     return absl::OkStatus();
   }
 
@@ -168,6 +182,7 @@ class Attempt final : public Context {
       const absl::Status status = LowerStep(op);
       if (!assume.pinned().empty()) return absl::AbortedError("");
       if (!status.ok()) return WithContext(status, step.node->Describe());
+      if (steered_ == nullptr && !rereads.empty()) steered_ = culprit_;
       for (size_t i = 0; i < step.outputs.size(); ++i)
         slots[step.outputs[i]] = std::move(op.outputs()[i]);
     }
@@ -202,6 +217,7 @@ class Attempt final : public Context {
   Lowered& lowered_;
   const bool ignores_placement_;
   const Step* culprit_ = nullptr;
+  const Step* steered_ = nullptr;  // The region's first step that holds a steering read.
   int depth_ = 0, steps_ = 0;
 };
 
@@ -252,6 +268,11 @@ bool Computes(const Step& step) {
   return rule->computes || std::ranges::any_of(step.callees, [](const auto& callee) {
            return callee->Peek() == nullptr || std::ranges::any_of(callee->Peek()->steps, Computes);
          });
+}
+
+bool WritesPartOfVariable(const Step& step) {
+  const Rule* rule = AllRules().Find(step.node->op);
+  return rule != nullptr && rule->writes_part_of_variable;
 }
 
 }  // namespace runnel::lowering

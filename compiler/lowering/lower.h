@@ -1,6 +1,7 @@
 #ifndef RUNNEL_COMPILER_LOWERING_LOWER_H_
 #define RUNNEL_COMPILER_LOWERING_LOWER_H_
 
+#include <map>
 #include <span>
 #include <vector>
 
@@ -24,6 +25,8 @@ struct Lowered {
   std::vector<std::optional<Opaque>> results;
   std::vector<size_t> written;  // The variables whose new values are the module's last results.
   std::vector<const Step*> callees;  // Of the library calls.
+  // By callee, for the library calls that fetch a variable's present value: which variable it is.
+  std::map<int, size_t> rereads;
 };
 
 struct LowerOptions {
@@ -31,6 +34,9 @@ struct LowerOptions {
   bool ignores_placement = false;
   // There are no library calls, even where a kernel would be faster.
   bool stands_alone = false;
+  // A write that leaves most of a large variable as it is, is lowered although it then costs a copy
+  // of the whole.
+  bool may_copy_variables = false;
 };
 
 // UNIMPLEMENTED says why the plan cannot be compiled, and `culprit` is then the step to blame, if
@@ -43,6 +49,8 @@ absl::StatusOr<Lowered> Lower(const Plan& plan, std::span<const VariableSource> 
 absl::Status CanLower(const Step& step);
 // Whether the step, or one that it calls, does more than hand tensors on.
 bool Computes(const Step& step);
+// Whether the step itself writes some of a variable's elements, which its kernel does in place.
+bool WritesPartOfVariable(const Step& step);
 
 }  // namespace runnel::lowering
 

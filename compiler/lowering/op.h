@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "absl/container/flat_hash_set.h"
 #include "absl/status/statusor.h"
 #include "common_runtime/executor/plan.h"
 #include "compiler/lowering/assumptions.h"
@@ -41,6 +42,10 @@ class Context {
   std::map<const Node*, Dims> list_elements;  // Their shape, by the list's origin.
   std::vector<const Step*> callees;           // Of the library calls.
   bool stands_alone = false;                  // There may be none of those.
+  absl::flat_hash_set<const Node*> steering_reads;
+  std::map<int, size_t> rereads;    // As in Lowered.
+  bool may_copy_variables = false;  // As in LowerOptions.
+  int branch_depth = 0;             // How many conditionals enclose the present step.
 };
 
 // One step, as its rule sees it.

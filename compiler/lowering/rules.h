@@ -24,6 +24,7 @@ struct Rule {
   TypeSet types = ir::kValueTypes;  // Those that the attribute T may be.
   Inputs inputs = Inputs::kChecked;
   bool computes = true;  // It does more than hand tensors on.
+  bool writes_part_of_variable = false;
 };
 
 class Rules {

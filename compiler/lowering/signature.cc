@@ -111,6 +111,14 @@ void Signature::Pin(int symbol) {
   }
 }
 
+Signature Signature::At(std::span<const int64_t> symbols) const {
+  Signature moved = *this;
+  for (size_t i = 0; i < symbols.size(); ++i) {
+    if (symbols[i] > 0) moved.examples[i] = moved.typical[i] = symbols[i];
+  }
+  return moved;
+}
+
 bool Signature::is_fixed() const {
   return std::ranges::all_of(arguments, [](const Argument& argument) {
     return ir::AreConstant(argument.dims) &&
@@ -134,6 +142,10 @@ bool Signature::Bind(std::span<const Tensor> tensors, std::vector<int64_t>& symb
       if (!Matches(argument.elements[j], NumberAt(tensor, j), symbols)) return false;
     }
   }
+  return Admits(symbols);
+}
+
+bool Signature::Admits(std::span<const int64_t> symbols) const {
   return std::ranges::all_of(
       guards, [&](const Dim& guard) { return guard.TryEvaluate(symbols).value_or(-1) >= 0; });
 }

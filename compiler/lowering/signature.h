@@ -41,6 +41,11 @@ struct Signature {
 
   // Makes a symbol the constant that it is in the example.
   void Pin(int symbol);
+  // The signature with these symbols as its example and its typical call. A symbol of 0, which is
+  // one that Bind has not needed, keeps its value.
+  Signature At(std::span<const int64_t> symbols) const;
+  // Whether the guards hold for these symbols.
+  bool Admits(std::span<const int64_t> symbols) const;
   // Whether the signature covers a call, and if so with what `symbols`.
   bool Bind(std::span<const Tensor> tensors, std::vector<int64_t>& symbols) const;
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "common_runtime/graph/steering_reads.h"
 #include "compiler/lowering/lib/indexing.h"
 #include "compiler/lowering/lib/math.h"
 #include "compiler/lowering/lib/rearrange.h"
@@ -37,7 +38,18 @@ absl::StatusOr<Array> ValueOf(Op& op, DataType dtype, int input = 0) {
   return value;
 }
 
+// Compiled code makes a new value for each variable that it may write. That is a whole copy where
+// the executor would update a few rows in place, or do nothing.
+bool IsCostlyToCopy(Op& op, Array variable) {
+  constexpr int64_t kMostCopiedBytes = 32 << 10;
+  return !op.context().may_copy_variables && variable.has_value() &&
+         !op.assume().AtMost(variable.size() * static_cast<int64_t>(ElementSize(variable.dtype())),
+                             kMostCopiedBytes);
+}
+
 absl::Status Store(Op& op, size_t index, Array value) {
+  if (op.context().branch_depth > 0 && IsCostlyToCopy(op, op.context().variables[index]))
+    return Unimplemented("it writes a large variable, which the other branches would copy");
   op.context().variables[index] = value;
   op.context().writes_variable[index] = true;
   return op.ReturnAll(Items(op.num_outputs(), Handle{index}));
@@ -52,8 +64,18 @@ absl::Status LowerHandle(Op& op) {
 }
 
 absl::Status Read(Op& op) {
+  ASSIGN_OR_RETURN(const size_t index, VariableIndex(op));
   ASSIGN_OR_RETURN(const Array value, ValueOf(op, op.output_dtype()));
-  return op.Return(value);
+  Context& context = op.context();
+  // Once a loop has seen another call's write, a later read must not go back to an older value.
+  const bool is_live = context.steering_reads.contains(&op.node()) || !context.rereads.empty();
+  if (!is_live || !op.assume().AtMost(value.size(), kMostSteeringElements)) return op.Return(value);
+  const int callee = static_cast<int>(context.callees.size());
+  context.callees.push_back(&op.step());
+  context.rereads[callee] = index;
+  const ir::Instruction& call = op.builder().Add(kLibraryCall, {}, {value.value()->type},
+                                                 {.callee = callee, .text = op.node().op});
+  return op.Return(Array(op.builder(), call.result()));
 }
 
 absl::Status Assign(Op& op) {
@@ -68,19 +90,26 @@ absl::Status Assign(Op& op) {
   return Store(op, index, next);
 }
 
-// `update` gives the next value from the present one, which has the dtype of the last input.
-Rule Modification(std::optional<Opcode> combiner,
-                  absl::StatusOr<Array> (*update)(Op&, Array, std::optional<Opcode>)) {
+// Gives a variable's next value from its present one, which has the dtype of the last input.
+using Update = absl::StatusOr<Array> (*)(Op&, Array, std::optional<Opcode>);
+
+Rule Modification(std::optional<Opcode> combiner, Update update, bool is_partial = false) {
   const auto lower = [=](Op& op) -> absl::Status {
     const DataType dtype = op.node().input_types.back();
     if (combiner.has_value() && !ir::kArithmeticTypes.contains(dtype))
       return Unimplemented("it works on %v", dtype);
     ASSIGN_OR_RETURN(const size_t index, VariableIndex(op));
     ASSIGN_OR_RETURN(const Array value, ValueOf(op, dtype));
+    if (is_partial && IsCostlyToCopy(op, value))
+      return Unimplemented("its kernel updates a part of a large variable in place");
     ASSIGN_OR_RETURN(const Array next, update(op, value, combiner));
     return Store(op, index, next);
   };
-  return {.lower = lower, .inputs = Rule::Inputs::kAny};
+  return {.lower = lower, .inputs = Rule::Inputs::kAny, .writes_part_of_variable = is_partial};
+}
+
+Rule PartialModification(std::optional<Opcode> combiner, Update update) {
+  return Modification(combiner, update, /*is_partial=*/true);
 }
 
 absl::StatusOr<Array> Accumulate(Op& op, Array value, std::optional<Opcode> combiner) {
@@ -151,15 +180,15 @@ void AddVariableRules(Rules& rules) {
   plumbing({"AssignVariableOp", HandleTwinOf("Assign")}, Assign);
   rules.Add({"AssignAddVariableOp", HandleTwinOf("AssignAdd")}, Modification(kAdd, Accumulate));
   rules.Add({"AssignSubVariableOp", HandleTwinOf("AssignSub")}, Modification(kSub, Accumulate));
-  rules.Add({"ResourceScatterUpdate"}, Modification({}, Scatter));
-  rules.Add({"ResourceScatterAdd"}, Modification(kAdd, Scatter));
-  rules.Add({"ResourceScatterSub"}, Modification(kSub, Scatter));
-  rules.Add({"ResourceScatterMul"}, Modification(kMul, Scatter));
-  rules.Add({"ResourceScatterDiv"}, Modification(kDiv, Scatter));
-  rules.Add({"ResourceScatterMin"}, Modification(kMin, Scatter));
-  rules.Add({"ResourceScatterMax"}, Modification(kMax, Scatter));
+  rules.Add({"ResourceScatterUpdate"}, PartialModification({}, Scatter));
+  rules.Add({"ResourceScatterAdd"}, PartialModification(kAdd, Scatter));
+  rules.Add({"ResourceScatterSub"}, PartialModification(kSub, Scatter));
+  rules.Add({"ResourceScatterMul"}, PartialModification(kMul, Scatter));
+  rules.Add({"ResourceScatterDiv"}, PartialModification(kDiv, Scatter));
+  rules.Add({"ResourceScatterMin"}, PartialModification(kMin, Scatter));
+  rules.Add({"ResourceScatterMax"}, PartialModification(kMax, Scatter));
   rules.Add({"ResourceStridedSliceAssign"},
-            Modification({}, [](Op& op, Array value, std::optional<Opcode> /*combiner*/) {
+            PartialModification({}, [](Op& op, Array value, std::optional<Opcode> /*combiner*/) {
               return UpdateStridedSlice(op, value);
             }));
 }

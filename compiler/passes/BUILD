@@ -63,6 +63,7 @@ cc_library(
         ":remove_dead_code",
         ":simplify",
         ":simplify_state",
+        ":sink_updates",
         "//compiler/ir",
         "//compiler/ir:verifier",
         "//framework:errors",
@@ -131,5 +132,15 @@ cc_library(
     deps = [
         "//compiler/ir",
         "//compiler/ir:evaluator",
+    ],
+)
+
+cc_library(
+    name = "sink_updates",
+    srcs = ["sink_updates.cc"],
+    hdrs = ["sink_updates.h"],
+    deps = [
+        "//compiler/ir",
+        "//compiler/ir:aliases",
     ],
 )

@@ -12,6 +12,7 @@
 #include "compiler/passes/remove_dead_code.h"
 #include "compiler/passes/simplify.h"
 #include "compiler/passes/simplify_state.h"
+#include "compiler/passes/sink_updates.h"
 #include "framework/errors.h"
 
 namespace runnel::ir {
@@ -35,6 +36,11 @@ constexpr Pass kCleanUp[] = {
 constexpr Pass kRestructure[] = {
     {"LiftProducts", LiftProducts},
     {"ExpandThinProducts", ExpandThinProducts},
+};
+
+// The order of instructions is settled last, once no pass will add a read.
+constexpr Pass kReorder[] = {
+    {"SinkUpdates", SinkUpdates},
 };
 
 absl::StatusOr<bool> Run(std::span<const Pass> passes, Module& module) {
@@ -62,7 +68,8 @@ absl::Status Optimize(Module& module) {
   RETURN_IF_ERROR(WithContext(Verify(module), "lowering"));
   RETURN_IF_ERROR(CleanUp(module));
   ASSIGN_OR_RETURN(const bool changed, Run(kRestructure, module));
-  return changed ? CleanUp(module) : absl::OkStatus();
+  if (changed) RETURN_IF_ERROR(CleanUp(module));
+  return Run(kReorder, module).status();
 }
 
 }  // namespace runnel::ir

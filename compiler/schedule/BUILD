@@ -1,4 +1,4 @@
-load("//tools/cc:defs.bzl", "cc_library")
+load("//tools/cc:defs.bzl", "cc_library", "cc_test")
 
 cc_library(
     name = "assign_buffers",
@@ -45,6 +45,7 @@ cc_library(
         ":nest",
         ":program",
         "//compiler/ir",
+        "//compiler/ir:aliases",
     ],
 )
 
@@ -64,6 +65,7 @@ cc_library(
     srcs = ["liveness.cc"],
     hdrs = ["liveness.h"],
     deps = [
+        ":buffer_set",
         ":nest",
         ":program",
         "@runnel_absl//absl/functional:function_ref",
@@ -105,6 +107,7 @@ cc_library(
         ":group_tasks",
         ":liveness",
         ":merge_nests",
+        ":outline_routines",
         ":program",
         ":target",
         ":tile_products",
@@ -222,4 +225,34 @@ cc_library(
         "//framework:errors",
         "@runnel_absl//absl/status",
     ],
+)
+
+cc_library(
+    name = "outline_routines",
+    srcs = ["outline_routines.cc"],
+    hdrs = ["outline_routines.h"],
+    deps = [
+        ":nest",
+        ":program",
+    ],
+)
+
+cc_test(
+    name = "pipeline_test",
+    size = "small",
+    srcs = ["pipeline_test.cc"],
+    deps = [
+        ":nest",
+        ":pipeline",
+        ":printer",
+        "//compiler/ir:parser",
+        "//compiler/passes:pipeline",
+        "@runnel_absl//absl/strings:str_format",
+        "@runnel_googletest//:gtest_main",
+    ],
+)
+
+cc_library(
+    name = "buffer_set",
+    hdrs = ["buffer_set.h"],
 )

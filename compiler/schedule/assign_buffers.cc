@@ -1,6 +1,7 @@
 #include "compiler/schedule/assign_buffers.h"
 
 #include <algorithm>
+#include <map>
 #include <set>
 #include <vector>
 
@@ -15,19 +16,50 @@ int64_t BytesOf(const Buffer& buffer, const Program& program) {
   return program.Typical(buffer.size) * static_cast<int64_t>(ElementSize(buffer.dtype));
 }
 
+// Finds the buffers that must outlast the stack frame of one function.
+class Escapes {
+ public:
+  explicit Escapes(const Program& program) { Visit(program.body, 0, false); }
+
+  bool contains(int buffer) const { return homes_.at(buffer) == kNoHome; }
+
+ private:
+  static constexpr int kNoHome = -1;
+
+  void Visit(const Statements& block, int routine, bool is_in_loop) {
+    using enum Statement::Kind;
+    for (const Statement& statement : block) {
+      const auto use = [&](int buffer) {
+        int& home = homes_.try_emplace(buffer, routine).first->second;
+        if (home != routine || statement.kind == kCall) home = kNoHome;
+      };
+      std::ranges::for_each(statement.reads, use);
+      std::ranges::for_each(statement.writes, use);
+      for (const Access& access : AccessesOf(statement.nest)) use(access.view->buffer);
+      // A routine in a loop may read what it wrote on an earlier iteration.
+      const bool has_no_frame =
+          statement.kind == kParallel || (statement.kind == kRoutine && is_in_loop);
+      const int inner_routine = has_no_frame                 ? kNoHome
+                                : statement.kind == kRoutine ? statement.site
+                                                             : routine;
+      for (const Statements& inner : statement.blocks)
+        Visit(inner, inner_routine, is_in_loop || statement.kind == kWhile);
+    }
+  }
+
+  std::map<int, int> homes_;  // By buffer: the one routine that uses it.
+};
+
 // Returns the buffers that are left for the arena.
 std::vector<int> Classify(Program& program) {
   constexpr int64_t kMostBytesEach = 512;
   int64_t stack_left = 32 << 10;
-  std::set<int> used(program.results.begin(), program.results.end()), escaping;
+  const Escapes escaping(program);
+  std::set<int> used(program.results.begin(), program.results.end());
   ForEachStatement(program.body, [&](const Statement& statement) {
     const Footprint footprint(statement);
-    const bool escapes =
-        statement.kind == Statement::Kind::kCall || statement.kind == Statement::Kind::kParallel;
-    for (const std::set<int>* buffers : {&footprint.reads, &footprint.writes}) {
-      used.insert(buffers->begin(), buffers->end());
-      if (escapes) escaping.insert(buffers->begin(), buffers->end());
-    }
+    used.insert(footprint.reads.begin(), footprint.reads.end());
+    used.insert(footprint.writes.begin(), footprint.writes.end());
     if (statement.kind != Statement::Kind::kCall) return;
     std::vector<int>& buffers = program.sites[statement.site].buffers = statement.reads;
     buffers.insert(buffers.end(), statement.writes.begin(), statement.writes.end());
@@ -52,15 +84,17 @@ std::vector<int> Classify(Program& program) {
 }  // namespace
 
 void AssignBuffers(Program& program) {
-  const std::vector<std::set<int>> interference = FindInterference(program, false);
+  const std::vector<BufferSet> interference = FindInterference(program, false);
   std::vector<int> buffers = Classify(program);
   std::ranges::stable_sort(buffers, std::greater(),
                            [&](int i) { return BytesOf(program.buffers[i], program); });
   for (const int i : buffers) {
-    std::set<int> taken;
-    for (const int other : interference[i]) taken.insert(program.buffers[other].slot);
-    int& slot = program.buffers[i].slot;
-    for (slot = 0; taken.contains(slot);) ++slot;
+    std::vector<bool> taken(program.slots + 1);
+    interference[i].ForEach([&](int other) {
+      if (program.buffers[other].slot >= 0) taken[program.buffers[other].slot] = true;
+    });
+    const int slot = program.buffers[i].slot =
+        static_cast<int>(std::find(taken.begin(), taken.end(), false) - taken.begin());
     program.slots = std::max(program.slots, slot + 1);
   }
 }

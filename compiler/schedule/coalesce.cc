@@ -25,7 +25,7 @@ void FindCopies(const Statements& block, int depth, std::vector<Copy>& copies) {
 }  // namespace
 
 void CoalesceCopies(Program& program) {
-  std::vector<std::set<int>> interference = FindInterference(program, true);
+  std::vector<BufferSet> interference = FindInterference(program, true);
   std::vector<int> leader(program.buffers.size());
   std::iota(leader.begin(), leader.end(), 0);
   const auto find = [&](int buffer) {
@@ -39,9 +39,11 @@ void CoalesceCopies(Program& program) {
     int kept = find(copy.from), merged = find(copy.to);
     if (program.buffers[merged].kind != Buffer::Kind::kTemporary) std::swap(kept, merged);
     if (kept == merged || program.buffers[kept].is_fixed() ||
-        program.buffers[merged].kind != Buffer::Kind::kTemporary ||
-        std::ranges::any_of(interference[merged], [&](int other) { return find(other) == kept; }))
+        program.buffers[merged].kind != Buffer::Kind::kTemporary)
       continue;
+    bool interferes = false;
+    interference[merged].ForEach([&](int other) { interferes |= find(other) == kept; });
+    if (interferes) continue;
     leader[merged] = kept;
     interference[kept].merge(interference[merged]);
   }

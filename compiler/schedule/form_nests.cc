@@ -4,6 +4,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "compiler/ir/aliases.h"
 #include "compiler/schedule/nest.h"
 
 namespace runnel::schedule {
@@ -36,7 +37,8 @@ class Former {
  private:
   struct Facts {
     int uses = 0;
-    int depth = 0;  // Of the values without buffers that it is computed from.
+    // These two are of the tree of values without buffers that it is computed from.
+    int depth = 0, code_size = 0;
     bool is_updated = false;
     Statements* home = nullptr;
     int buffer = -1;
@@ -45,8 +47,8 @@ class Former {
   void Survey(const ir::Block& block) {
     for (const auto& it : block.instructions) {
       for (const Value* operand : it->operands) ++facts_[operand].uses;
-      if (it->opcode == kUpdate) facts_[it->operands[0]].is_updated = true;
       for (const auto& inner : it->blocks) Survey(*inner);
+      for (const Value* array : ir::ArraysUpdatedBy(*it)) facts_[array].is_updated = true;
     }
     for (const Value* yield : block.yields) ++facts_[yield].uses;
   }
@@ -119,9 +121,7 @@ class Former {
     if (it.opcode == kConstant)
       return facts.buffer = program_.AddBuffer(
                  {Buffer::Kind::kConstant, it.literal.dtype(), it.literal.size(), it.literal});
-    if (it.opcode == kView && it.scales.empty() &&
-        it.operands[0]->type.size() == value->type.size() && it.layout.IsDense(dims))
-      return facts.buffer = BufferOf(it.operands[0]);
+    if (ir::IsReshape(it)) return facts.buffer = BufferOf(it.operands[0]);
     const int buffer = NewBuffer(value->type);
     if (it.opcode != kUndefined && value->type.size() != 0) {
       Statements* const outer = std::exchange(block_, facts.home);
@@ -253,21 +253,30 @@ class Former {
     block_->push_back(std::move(call));
   }
 
+  // Such a view is read at once. If it were fused into a later nest, the array's old elements would
+  // have to outlive the update, which could then not be in place.
+  bool ReadsPartOfUpdated(const Instruction& it) {
+    if (it.opcode != kView) return false;
+    const Value* array = ir::WithoutReshapes(it.operands[0]);
+    if (!facts_[array].is_updated || facts_[array].buffer < 0) return false;
+    // A gather or a broadcast may be larger than the array, and then cost more than its copy.
+    return !ir::Repeats(it.type().dims, it.layout) ||
+           program_.Typical(it.type().size()) < program_.Typical(array->type.size());
+  }
+
   void FormValue(const Instruction& it) {
     constexpr int kMaxDepth = 32;
     Facts& facts = facts_[it.result()];
     facts.home = block_;
+    facts.code_size = CodeSizeOf(Expr{it.opcode, it.type().dtype});
     for (const Value* operand : it.operands) {
-      if (facts_[operand].buffer < 0)
-        facts.depth = std::max(facts.depth, facts_[operand].depth + 1);
+      if (facts_[operand].buffer >= 0) continue;
+      facts.depth = std::max(facts.depth, facts_[operand].depth + 1);
+      facts.code_size += facts_[operand].code_size;
     }
-    // Read later, a part of an array would keep it from being updated in place.
-    const bool is_part_of_updated = it.opcode == kView && facts_[it.operands[0]].is_updated &&
-                                    facts_[it.operands[0]].buffer >= 0 &&
-                                    !ir::Repeats(it.type().dims, it.layout);
     if (it.opcode == kReduce || it.opcode == kDot ||
-        (ir::IsElementwise(it.opcode) && facts.uses > 1) || is_part_of_updated ||
-        facts.depth > kMaxDepth)
+        (ir::IsElementwise(it.opcode) && facts.uses > 1) || ReadsPartOfUpdated(it) ||
+        facts.depth > kMaxDepth || facts.code_size > kMostNestSize)
       BufferOf(it.result());
   }
 

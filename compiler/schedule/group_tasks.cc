@@ -28,7 +28,7 @@ bool WritesApart(const Nest& nest, size_t axis) {
 // How far apart the rows of an access lie, if each touches only its own stretch of the buffer.
 std::optional<Dim> PitchOf(const Access& access, const Dim& rows) {
   Dims dims = access.dims;
-  dims[0] = *ir::ExactQuotient(dims[0], rows);
+  dims[0] = ir::ExactQuotient(dims[0], rows).value();
   const Dim pitch = access.view->layout.strides[0] * dims[0];
   const std::optional<ir::Extent> extent = ir::ExtentOf(dims, access.view->layout);
   if (!access.view->scales.empty() || !extent.has_value() || !extent->LiesBelow(pitch))
@@ -115,6 +115,10 @@ class Grouper {
     if (statement.kind != Kind::kNest || nest.dims.empty() || !WritesApart(nest, 0) ||
         group_.size() == kMostNests)
       return false;
+    // A task is one function, which a routine cannot cut.
+    int code_size = CodeSizeOf(nest);
+    for (const Statement& member : group_) code_size += CodeSizeOf(member.nest);
+    if (!group_.empty() && code_size > 3 * kMostNestSize) return false;
     if (IsMatrixProduct(nest) && program_.Typical(nest.dims[0]) < 2 * kLeastProductRows)
       return false;
     Dim rows = nest.dims[0];
@@ -140,7 +144,8 @@ class Grouper {
     const int64_t rows = program_.Typical(rows_), share = CeilDiv(rows, target_.workers);
     int64_t grain = 1, least = 1;
     for (const Statement& statement : group_) {
-      const int64_t factor = program_.Typical(statement.nest.dims[0]) / rows;
+      const int64_t factor =
+          program_.Typical(ir::ExactQuotient(statement.nest.dims[0], rows_).value());
       if (statement.nest.dims.size() == 1 && AnchorOf(statement.nest) == nullptr)
         grain = std::max(grain, std::min(CeilDiv(4 * kCacheLine, factor), share));
       if (IsMatrixProduct(statement.nest)) {
@@ -174,7 +179,7 @@ class Grouper {
     for (const Statement& statement : group_) {
       for (const int buffer : Touched(statement)) ++users[buffer];
     }
-    const std::map<int, Dim> pitches = *SharedPitches(group_, rows_);
+    const std::map<int, Dim> pitches = SharedPitches(group_, rows_).value();
     for (const auto& [index, pitch] : pitches) {
       Buffer& buffer = program_.buffers[index];
       if (buffer.kind != Buffer::Kind::kTemporary || users[index] != users_[index] ||

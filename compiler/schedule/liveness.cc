@@ -9,7 +9,7 @@ namespace runnel::schedule {
 namespace {
 
 using Kind = Statement::Kind;
-using Live = std::set<int>;
+using Live = BufferSet;
 using Visit = absl::FunctionRef<void(Statement&, const Live&)>;
 
 class Walker {
@@ -43,6 +43,8 @@ class Walker {
       const Live after = std::exchange(live, {});
       for (Statements& branch : statement.blocks) live.merge(Before(branch, after, visit));
       Need(statement.reads[0], live);
+    } else if (statement.kind == Kind::kRoutine) {
+      live = Before(statement.blocks[0], std::move(live), visit);
     } else {
       if (visit != nullptr) (*visit)(statement, live);
       if (statement.kind == Kind::kParallel)
@@ -76,11 +78,13 @@ bool MayOverwrite(const Nest& nest, const std::vector<Access>& accesses, int rea
 }  // namespace
 
 void WalkLiveness(Program& program, Visit visit) {
-  Walker(program).Before(program.body, {program.results.begin(), program.results.end()}, &visit);
+  Live results;
+  for (const int result : program.results) results.insert(result);
+  Walker(program).Before(program.body, std::move(results), &visit);
 }
 
-std::vector<std::set<int>> FindInterference(Program& program, bool in_place) {
-  std::vector<std::set<int>> interference(program.buffers.size());
+std::vector<BufferSet> FindInterference(Program& program, bool in_place) {
+  std::vector<BufferSet> interference(program.buffers.size());
   const auto separate = [&](int a, int b) {
     if (a != b) interference[a].insert(b), interference[b].insert(a);
   };
@@ -89,9 +93,9 @@ std::vector<std::set<int>> FindInterference(Program& program, bool in_place) {
     const std::vector<Access> accesses = AccessesOf(statement.nest);
     const int source = in_place && statement.kind == Kind::kCopy ? statement.reads[0] : -1;
     for (const int written : footprint.writes) {
-      for (const int other : live) {
+      live.ForEach([&](int other) {
         if (other != source) separate(written, other);
-      }
+      });
       for (const int other : footprint.writes) separate(written, other);
       for (const int read : footprint.reads) {
         const bool may_overwrite = in_place && statement.kind == Kind::kNest &&

@@ -32,11 +32,22 @@ std::optional<Nest> Join(Nest first, Nest second) {
   return first;
 }
 
+// Whether the statement copies a buffer that `reader` reads. The two ends of a copy become one
+// buffer only if the source's last read comes first.
+bool CopiesWhatIsRead(const Statement& statement, const Footprint& reader) {
+  if (statement.kind == Statement::Kind::kCopy) return reader.reads.contains(statement.reads[0]);
+  return std::ranges::any_of(statement.blocks, [&](const Statements& block) {
+    return std::ranges::any_of(
+        block, [&](const Statement& inner) { return CopiesWhatIsRead(inner, reader); });
+  });
+}
+
 struct Entry {
   explicit Entry(Statement from)
       : statement(std::move(from)),
         footprint(statement),
-        has_anchor(AnchorOf(statement.nest) != nullptr) {}
+        has_anchor(AnchorOf(statement.nest) != nullptr),
+        code_size(CodeSizeOf(statement.nest)) {}
 
   bool may_merge() const {
     const auto combines = [](const Store& store) { return store.combiner.has_value(); };
@@ -48,6 +59,7 @@ struct Entry {
   Statement statement;
   Footprint footprint;
   bool has_anchor;
+  int code_size;
 };
 
 class Merger {
@@ -67,6 +79,7 @@ class Merger {
  private:
   bool Gains(const Entry& first, const Entry& second) const {
     if (second.has_anchor || first.size() != second.size() ||
+        first.code_size + second.code_size > kMostNestSize ||
         first.statement.nest.stores.size() + second.statement.nest.stores.size() > kMostStores)
       return false;
     return std::ranges::any_of(second.footprint.reads, [&](int buffer) {
@@ -91,8 +104,10 @@ class Merger {
       const Entry& first = entries_[i];
       if (first.may_merge() && Gains(first, second)) {
         const bool may_sink = std::none_of(
-            entries_.begin() + i + 1, entries_.begin() + at,
-            [&](const Entry& between) { return first.footprint.ConflictsWith(between.footprint); });
+            entries_.begin() + i + 1, entries_.begin() + at, [&](const Entry& between) {
+              return first.footprint.ConflictsWith(between.footprint) ||
+                     CopiesWhatIsRead(between.statement, first.footprint);
+            });
         if (std::optional<Nest> merged =
                 may_rise || may_sink ? Merge(first, second) : std::nullopt) {
           entries_[may_rise ? i : at] = Entry({Statement::Kind::kNest, *std::move(merged)});

@@ -135,6 +135,14 @@ bool Footprint::ConflictsWith(const Footprint& other) const {
          Intersect(reads, other.writes);
 }
 
+int CodeSizeOf(const Expr& expr) { return ir::IsTranscendental(expr.opcode) ? 20 : 1; }
+
+int CodeSizeOf(const Nest& nest) {
+  int size = 0;
+  ForEachExpr(nest, [&](const Expr& expr, const Dims& /*dims*/) { size += CodeSizeOf(expr); });
+  return size;
+}
+
 double Nanoseconds(const Nest& nest, const Program& program, const Target& target) {
   const auto count = [&](const Dims& dims) {
     return static_cast<double>(program.Typical(ir::Product(dims)));

@@ -51,6 +51,12 @@ struct Footprint {
   bool may_stop = false;
 };
 
+// A rough count of the instructions for one element, which bounds unrolling and routines.
+int CodeSizeOf(const Expr& expr);
+int CodeSizeOf(const Nest& nest);
+// Fusion stops at this size. A nest cannot be cut into routines, and LLVM's time grows with the
+// square of its size.
+inline constexpr int kMostNestSize = 600;
 // A rough guess at the time on one core.
 double Nanoseconds(const Nest& nest, const Program& program, const Target& target);
 

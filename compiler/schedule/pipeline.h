@@ -1,6 +1,8 @@
 #ifndef RUNNEL_COMPILER_SCHEDULE_PIPELINE_H_
 #define RUNNEL_COMPILER_SCHEDULE_PIPELINE_H_
 
+#include <utility>
+
 #include "absl/status/statusor.h"
 #include "compiler/ir/ir.h"
 #include "compiler/schedule/program.h"
@@ -11,6 +13,21 @@ namespace runnel::schedule {
 // The stages that every processor shares. These two take a module that has been optimized.
 Program Fuse(const ir::Module& module);
 absl::StatusOr<Program> Schedule(const ir::Module& module, const Target& target);
+
+// Does what Schedule does, a pass at a time.
+class Scheduler {
+ public:
+  Scheduler(const ir::Module& module, const Target& target);
+
+  bool is_done() const;
+  absl::Status RunNextPass();
+  Program Finish() && { return std::move(program_); }
+
+ private:
+  Program program_;
+  Target target_;
+  size_t passes_run_ = 0;
+};
 
 }  // namespace runnel::schedule
 

@@ -32,6 +32,8 @@ std::string Title(const Statement& statement) {
     case Statement::Kind::kParallel:
       return absl::StrCat("parallel ", statement.rows.ToString(),
                           statement.axis == 0 ? " rows by " : " columns by ", statement.chunk);
+    case Statement::Kind::kRoutine:
+      return absl::StrCat("routine ", statement.site);
     case Statement::Kind::kBarrier:
       return statement.reach == Reach::kGrid ? "barrier of the grid" : "barrier of the block";
     case Statement::Kind::kNest:

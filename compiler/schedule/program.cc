@@ -1,8 +1,13 @@
 #include "compiler/schedule/program.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace runnel::schedule {
+
+int64_t Program::Typical(const Dim& dim) const {
+  return std::clamp<int64_t>(dim.Evaluate(symbols), 1, int64_t{1} << 40);
+}
 
 int Program::AddBuffer(Buffer buffer) {
   buffers.push_back(std::move(buffer));

@@ -100,6 +100,7 @@ struct Statement {
     kWhile,        // Runs the first block, and while that sets the flag in `reads`, the second.
     kConditional,  // Runs the block that `reads` names, or else the last.
     kParallel,     // Runs a block of nests in tasks.
+    kRoutine,      // Runs its block, which is compiled apart as routine number `site`.
     kBarrier,      // For the threads in `reach`.
   };
 
@@ -129,7 +130,9 @@ struct CallSite {
 
 // A module as loops over memory.
 struct Program {
-  int64_t Typical(const Dim& dim) const { return dim.Evaluate(symbols); }
+  // An estimate of a size, for choosing between strategies that are all correct. It is at least 1,
+  // and small enough to scale, whatever the typical symbols are.
+  int64_t Typical(const Dim& dim) const;
   int AddBuffer(Buffer buffer);
 
   std::vector<int64_t> symbols;  // A typical value of each.
@@ -138,6 +141,7 @@ struct Program {
   std::vector<ir::Type> result_types;
   std::vector<CallSite> sites;
   int slots = 0;
+  int routines = 1;  // The body itself is routine 0.
   Statements body;
 };
 

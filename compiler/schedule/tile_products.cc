@@ -70,7 +70,7 @@ class Tiler {
   absl::Status TileNest(Nest& nest, const Statement* tasks) {
     Dims dims = nest.dims;
     if (tasks != nullptr)
-      dims[tasks->axis] = *ir::ExactQuotient(dims[tasks->axis], tasks->rows) * tasks->chunk;
+      dims[tasks->axis] = ir::ExactQuotient(dims[tasks->axis], tasks->rows).value() * tasks->chunk;
     const Expr& product = *AnchorOf(nest);
     nest.tile = ChooseTile(program_.Typical(dims.end()[-2]), program_.Typical(dims.back()),
                            tasks != nullptr && tasks->axis == 1, product.dtype, target_);

@@ -76,6 +76,7 @@ absl::StatusOr<std::shared_ptr<const Plan>> PlanOf(LoadedModel& model, const Sig
   const auto catcher = std::make_shared<PlanCatcher>();
   RETURN_IF_ERROR(
       model.Open(SessionOptions{.device = &CpuDevice(), .threads = 1, .compiler = catcher}));
+  model.session().variables().MarkFinal();
   LoadedModel::Tensors inputs;
   for (size_t i = 0; i < request.input_keys.size(); ++i) {
     ASSIGN_OR_RETURN(inputs[request.input_keys[i]],

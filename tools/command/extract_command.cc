@@ -45,6 +45,7 @@ absl::Status ExtractCommand(const CommandOptions& options, std::string& out) {
   ASSIGN_OR_RETURN(LoadedModel model, LoadedModel::Read(options.model, options.tags));
   ASSIGN_OR_RETURN(const Signature signature, ChooseSignature(model, options));
   RETURN_IF_ERROR(model.Open(options.settings));
+  model.session().variables().MarkFinal();
   ASSIGN_OR_RETURN(const Extract extract, ExtractGraph(model.session(), signature));
   ASSIGN_OR_RETURN(const std::string bytes,
                    is_graph ? SerializeGraphDef(extract.graph)

@@ -1,0 +1,22 @@
+#ifndef RUNNEL_COMPILER_IR_ALIASES_H_
+#define RUNNEL_COMPILER_IR_ALIASES_H_
+
+#include <vector>
+
+#include "compiler/ir/ir.h"
+
+namespace runnel::ir {
+
+// Whether the instruction is a view of all its operand's elements in order, so that the two can
+// share memory.
+bool IsReshape(const Instruction& instruction);
+// The array of which `value` is a reshape, or else `value`.
+const Value* WithoutReshapes(const Value* value);
+
+// The arrays, without their reshapes, whose memory the instruction would take over in order to
+// update them in place. A loop or a conditional takes over those that its blocks do.
+std::vector<const Value*> ArraysUpdatedBy(const Instruction& instruction);
+
+}  // namespace runnel::ir
+
+#endif  // RUNNEL_COMPILER_IR_ALIASES_H_

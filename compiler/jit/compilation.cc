@@ -1,0 +1,90 @@
+#include "compiler/jit/compilation.h"
+
+#include <exception>
+#include <utility>
+
+#include "common_runtime/float_mode.h"
+#include "compiler/jit/process_guard.h"
+#include "compiler/passes/pipeline.h"
+#include "framework/errors.h"
+
+namespace runnel::jit {
+
+lowering::LowerOptions LowerOptionsFor(const Options& options) {
+  return {.ignores_placement = options.accelerator != nullptr,
+          .may_copy_variables = options.mode == Options::Mode::kRequire};
+}
+
+Compilation::Compilation(std::shared_ptr<const Plan> plan, lowering::Signature signature,
+                         const Options& options, int workers)
+    : plan_(std::move(plan)),
+      signature_(std::move(signature)),
+      options_(options),
+      workers_(workers) {}
+
+void Compilation::Advance() {
+  const ScopedFloatMode float_mode;
+  absl::Status status;
+  try {
+    if (!RunGuarded([&] { status = (this->*next_)(); }))
+      status = absl::CancelledError("the process is exiting");
+  } catch (const std::exception& exception) {
+    status = StatusOf(exception);
+  }
+  if (!status.ok()) result_.emplace(std::move(status));
+}
+
+absl::Status Compilation::Lower() {
+  ASSIGN_OR_RETURN(made_->lowered,
+                   lowering::Lower(*plan_, lowering::FindVariables(*plan_), signature_, &culprit_,
+                                   LowerOptionsFor(options_)));
+  culprit_ = nullptr;
+  next_ = &Compilation::Optimize;
+  return absl::OkStatus();
+}
+
+absl::Status Compilation::Optimize() {
+  RETURN_IF_ERROR(ir::Optimize(made_->lowered.module));
+  ir::ForEachInstruction(made_->lowered.module.body, [&](const ir::Instruction& it) {
+    made_->has_control_flow |= !it.blocks.empty();
+  });
+  next_ = options_.accelerator != nullptr ? &Compilation::CompileForDevice : &Compilation::Schedule;
+  return absl::OkStatus();
+}
+
+absl::Status Compilation::CompileForDevice() {
+  absl::StatusOr<DeviceModule> compiled =
+      DeviceModule::Compile(made_->lowered.module, *options_.accelerator);
+  if (!options_.may_leave_accelerator) RETURN_IF_ERROR(compiled.status());
+  if (compiled.ok()) made_->device = *std::move(compiled);
+  next_ = options_.may_leave_accelerator ? &Compilation::Schedule : &Compilation::Finish;
+  return absl::OkStatus();
+}
+
+absl::Status Compilation::Schedule() {
+  const codegen::Machine& machine = codegen::Machine::Host();
+  if (!scheduler_.has_value())
+    scheduler_.emplace(made_->lowered.module, machine.TargetFor(workers_));
+  RETURN_IF_ERROR(scheduler_->RunNextPass());
+  if (!scheduler_->is_done()) return absl::OkStatus();
+  native_.emplace(std::move(*scheduler_).Finish(), workers_, machine);
+  next_ = &Compilation::CompileRoutine;
+  return absl::OkStatus();
+}
+
+absl::Status Compilation::CompileRoutine() {
+  RETURN_IF_ERROR(native_->CompileNextRoutine());
+  if (native_->can_link()) next_ = &Compilation::Finish;
+  return absl::OkStatus();
+}
+
+absl::Status Compilation::Finish() {
+  if (native_.has_value()) {
+    ASSIGN_OR_RETURN(made_->native, std::move(*native_).Link());
+  }
+  made_->lowered.module = {};
+  result_.emplace(std::move(made_));
+  return absl::OkStatus();
+}
+
+}  // namespace runnel::jit

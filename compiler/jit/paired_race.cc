@@ -1,0 +1,38 @@
+#include "compiler/jit/paired_race.h"
+
+#include <algorithm>
+#include <span>
+
+namespace runnel::jit {
+namespace {
+
+constexpr int kLeastPatience = 128, kMostPatience = 2048;
+constexpr size_t kMostPairs = 6;
+// Native code loses only if it is slower by more than the noise in a median of a few calls.
+constexpr double kAllowance = 1.1;
+constexpr double kClearGap = 2;
+
+}  // namespace
+
+void PairedRace::RecordPair(Duration native, Duration executor) {
+  cost_ += native + executor;
+  ratios_.push_back(static_cast<double>(native.count()) /
+                    static_cast<double>(std::max(executor, Duration(1)).count()));
+  // The first pair does not count, since it finds the caches cold and the kernels unplanned.
+  const std::span<double> warm = std::span(ratios_).subspan(1);
+  if (warm.size() < 2) return;
+  std::ranges::sort(warm);
+  if (ratios_.size() == kMostPairs || warm.front() > kClearGap || warm.back() < 1 / kClearGap)
+    Decide(warm[warm.size() / 2] <= kAllowance);
+}
+
+void PairedRace::Decide(bool prefers_native) {
+  patience_ = std::clamp(prefers_native == prefers_native_ ? 2 * patience_ : 0, kLeastPatience,
+                         kMostPatience);
+  prefers_native_ = prefers_native;
+  until_rematch_ = cost_ * patience_;
+  cost_ = {};
+  ratios_.clear();
+}
+
+}  // namespace runnel::jit

@@ -1,0 +1,35 @@
+#ifndef RUNNEL_COMPILER_JIT_PAIRED_RACE_H_
+#define RUNNEL_COMPILER_JIT_PAIRED_RACE_H_
+
+#include <chrono>
+#include <vector>
+
+namespace runnel::jit {
+
+// Chooses between native code and the executor where calls differ in their work, so that a Race
+// could not compare one call with the next. A few calls run both ways instead. The data may change
+// later, so the race is run again whenever that costs a small part of the time since the last.
+class PairedRace {
+ public:
+  using Duration = std::chrono::steady_clock::duration;
+
+  // Whether the next call must run both ways, and go to RecordPair.
+  bool needs_pair() const { return until_rematch_ <= Duration(); }
+  bool prefers_native() const { return prefers_native_; }
+
+  void RecordPair(Duration native, Duration executor);
+  // Counts the time of calls that have run the preferred way.
+  void Spend(Duration time) { until_rematch_ -= time; }
+
+ private:
+  void Decide(bool prefers_native);
+
+  bool prefers_native_ = true;
+  int patience_ = 0;            // The time between two races, as a multiple of the cost of one.
+  std::vector<double> ratios_;  // Of the native time to the executor's, in the present race.
+  Duration cost_{}, until_rematch_{};
+};
+
+}  // namespace runnel::jit
+
+#endif  // RUNNEL_COMPILER_JIT_PAIRED_RACE_H_
