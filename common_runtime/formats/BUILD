@@ -80,6 +80,7 @@ cc_library(
         "//framework:errors",
         "//framework/proto:config_cc_proto",
         "@runnel_absl//absl/status:statusor",
+        "@runnel_absl//absl/strings",
     ],
 )
 
@@ -388,5 +389,17 @@ cc_library(
         "//framework/proto:api_def_cc_proto",
         "@runnel_absl//absl/status:statusor",
         "@runnel_absl//absl/strings",
+    ],
+)
+
+cc_test(
+    name = "client_options_test",
+    size = "small",
+    srcs = ["client_options_test.cc"],
+    deps = [
+        ":client_options",
+        "//framework/proto:config_cc_proto",
+        "//testing:expect",
+        "@runnel_googletest//:gtest_main",
     ],
 )

@@ -1,5 +1,7 @@
 #include "common_runtime/formats/client_options.h"
 
+#include "absl/strings/escaping.h"
+#include "absl/strings/numbers.h"
 #include "common_runtime/formats/message.h"
 #include "framework/errors.h"
 #include "framework/proto/config.pb.h"
@@ -9,8 +11,24 @@ namespace runnel {
 absl::StatusOr<ClientOptions> ParseConfigProto(std::string_view bytes) {
   proto::SessionConfig message;
   RETURN_IF_ERROR(ParseBinary(bytes, "the configuration", message));
-  return ClientOptions{message.intra_op_parallelism_threads(),
-                       std::chrono::milliseconds(message.operation_timeout_in_ms())};
+  ClientOptions options = {message.intra_op_parallelism_threads(),
+                           std::chrono::milliseconds(message.operation_timeout_in_ms())};
+  for (const proto::SessionConfig::DeviceCount& count : message.device_count()) {
+    if (count.key() == "GPU") options.allows_gpu = count.value() != 0;
+  }
+  const std::string& visible = message.gpu_options().visible_device_list();
+  if (!visible.empty() &&
+      (!absl::SimpleAtoi(visible.substr(0, visible.find(',')), &options.gpu_ordinal) ||
+       options.gpu_ordinal < 0)) {
+    return InvalidArgument(
+        "visible_device_list is '%s', but must be numbers of GPUs, such as '1,0'",
+        absl::CHexEscape(visible));
+  }
+  options.gpu_memory_fraction = message.gpu_options().per_process_gpu_memory_fraction();
+  if (!(options.gpu_memory_fraction >= 0))
+    return InvalidArgument("per_process_gpu_memory_fraction is %g, but must not be negative",
+                           options.gpu_memory_fraction);
+  return options;
 }
 
 absl::StatusOr<ClientOptions> ParseRunOptions(std::string_view bytes) {

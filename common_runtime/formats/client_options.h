@@ -14,6 +14,9 @@ struct ClientOptions {
   int threads = 0;
   std::chrono::milliseconds timeout{0};
   bool wants_trace = false;
+  bool allows_gpu = true;
+  int gpu_ordinal = 0;  // The first of the visible devices.
+  double gpu_memory_fraction = 0;
 };
 
 absl::StatusOr<ClientOptions> ParseConfigProto(std::string_view bytes);
