@@ -148,26 +148,18 @@ cc_library(
         "//tools/fuzz:__pkg__",
     ],
     deps = [
+        ":executable",
         ":float_mode",
-        ":machine",
-        ":program",
+        ":idle_workspaces",
+        ":offloader",
+        ":session_options",
+        ":session_state",
         ":thread_pool",
-        "//common_runtime/executor:frame",
-        "//common_runtime/executor:region_compiler",
+        ":workspace",
         "//common_runtime/graph:cut",
         "//common_runtime/graph:model_graph",
-        "//framework:accelerator",
-        "//framework:budget",
-        "//framework:device",
         "//framework:errors",
-        "//framework:file_access",
-        "//framework:parallel",
-        "//framework:resident_weights",
-        "//framework:resource_table",
-        "//framework:run_context",
-        "//framework:stream",
-        "//framework:variable",
-        "//framework:variant",
+        "@runnel_absl//absl/functional:function_ref",
         "@runnel_absl//absl/status",
     ],
 )
@@ -293,5 +285,135 @@ cc_library(
         "@runnel_absl//absl/container:flat_hash_map",
         "@runnel_absl//absl/status",
         "@runnel_absl//absl/strings",
+    ],
+)
+
+cc_library(
+    name = "executable",
+    srcs = ["executable.cc"],
+    hdrs = ["executable.h"],
+    deps = [
+        ":program",
+        ":session_state",
+        "//common_runtime/graph:cut",
+        "//framework:errors",
+        "@runnel_absl//absl/status:statusor",
+    ],
+)
+
+cc_library(
+    name = "idle_workspaces",
+    srcs = ["idle_workspaces.cc"],
+    hdrs = ["idle_workspaces.h"],
+    deps = [":workspace"],
+)
+
+cc_library(
+    name = "offloader",
+    srcs = ["offloader.cc"],
+    hdrs = ["offloader.h"],
+    deps = [
+        ":executable",
+        ":rehearsal",
+        ":workspace",
+        "//common_runtime/background",
+        "//common_runtime/placement:device_choice",
+        "//common_runtime/placement:repeatability",
+        "//framework:log",
+        "@runnel_absl//absl/strings:str_format",
+    ],
+)
+
+cc_library(
+    name = "rehearsal",
+    srcs = ["rehearsal.cc"],
+    hdrs = ["rehearsal.h"],
+    deps = [
+        ":executable",
+        ":float_mode",
+        ":thread_pool",
+        ":workspace",
+        "//common_runtime/background:process_guard",
+        "//framework:errors",
+        "//framework:log",
+        "@runnel_absl//absl/status",
+    ],
+)
+
+cc_library(
+    name = "session_options",
+    srcs = ["session_options.cc"],
+    hdrs = ["session_options.h"],
+    deps = [
+        ":machine",
+        "//common_runtime/executor:region_compiler",
+        "//framework:budget",
+        "//framework:device",
+        "//framework:file_access",
+        "//framework:resource_table",
+        "//framework:run_context",
+        "//framework:variable",
+    ],
+)
+
+cc_library(
+    name = "session_state",
+    srcs = ["session_state.cc"],
+    hdrs = ["session_state.h"],
+    deps = [
+        ":session_options",
+        ":thread_pool",
+        "//common_runtime/graph:model_graph",
+        "//framework:accelerator",
+        "//framework:device_memory",
+        "//framework:parallel",
+        "//framework:resident_weights",
+    ],
+)
+
+cc_library(
+    name = "workspace",
+    srcs = ["workspace.cc"],
+    hdrs = ["workspace.h"],
+    deps = [
+        ":executable",
+        "//common_runtime/executor:frame",
+        "//framework:buffer_pool",
+        "//framework:errors",
+        "//framework:stream",
+        "//framework:variant",
+        "@runnel_absl//absl/status",
+    ],
+)
+
+cc_test(
+    name = "offloader_test",
+    size = "medium",
+    srcs = ["offloader_test.cc"],
+    tags = ["concurrency"],
+    deps = [
+        "//framework:log",
+        "//kernels/gpu:gpu_accelerator",
+        "//kernels/gpu/simulator:simulated_platform",
+        "//testing:expect",
+        "//testing:loop_graphs",
+        "//testing:test_model",
+        "@runnel_absl//absl/functional:function_ref",
+        "@runnel_googletest//:gtest_main",
+    ],
+)
+
+cc_test(
+    name = "idle_workspaces_test",
+    size = "small",
+    srcs = ["idle_workspaces_test.cc"],
+    deps = [
+        ":executable",
+        ":idle_workspaces",
+        ":session_state",
+        ":workspace",
+        "//testing:expect",
+        "//testing:test_model",
+        "@runnel_googletest//:gtest_main",
     ],
 )

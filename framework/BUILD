@@ -8,8 +8,10 @@ cc_library(
         "//common_runtime:__subpackages__",
         "//compiler/jit:__pkg__",
         "//kernels/gpu:__pkg__",
+        "//kernels/gpu/runtime:__pkg__",
     ],
     deps = [
+        ":allocator",
         ":kernel_registry",
         "@runnel_absl//absl/status:statusor",
     ],
@@ -76,6 +78,7 @@ cc_library(
     srcs = ["buffer_pool.cc"],
     hdrs = ["buffer_pool.h"],
     visibility = [
+        "//common_runtime:__pkg__",
         "//common_runtime/executor:__pkg__",
         "//compiler:__subpackages__",
         "//kernels/contraction:__pkg__",
@@ -90,6 +93,21 @@ cc_library(
         ":tensor",
         "@runnel_absl//absl/status:statusor",
         "@runnel_absl//absl/strings",
+    ],
+)
+
+cc_library(
+    name = "device_memory",
+    srcs = ["device_memory.cc"],
+    hdrs = ["device_memory.h"],
+    visibility = [
+        "//common_runtime:__pkg__",
+        "//compiler/jit:__pkg__",
+        "//kernels/gpu/runtime:__pkg__",
+    ],
+    deps = [
+        ":allocator",
+        ":budget",
     ],
 )
 
@@ -254,6 +272,7 @@ cc_library(
     srcs = ["narrow_float.cc"],
     hdrs = ["narrow_float.h"],
     visibility = [
+        "//common_runtime/placement:__pkg__",
         "//kernels/cpu:__subpackages__",
         "//testing:__pkg__",
         "//tools/command:__pkg__",
@@ -308,6 +327,7 @@ cc_library(
         "//kernels/common:__pkg__",
     ],
     deps = [
+        ":device_memory",
         ":errors",
         ":stream",
         ":tensor",
@@ -357,6 +377,7 @@ cc_library(
         "//common_runtime:__pkg__",
         "//compiler:__subpackages__",
         "//kernels/cpu:__subpackages__",
+        "//kernels/gpu/runtime:__pkg__",
     ],
     deps = [
         ":buffer_pool",
@@ -430,6 +451,8 @@ cc_library(
     ],
     deps = [
         ":allocator",
+        ":data_type",
+        "@runnel_absl//absl/functional:function_ref",
         "@runnel_absl//absl/status",
     ],
 )
@@ -558,6 +581,7 @@ cc_library(
         "//common_runtime:__pkg__",
         "//compiler/jit:__pkg__",
         "//kernels/cpu:__subpackages__",
+        "//kernels/gpu/runtime:__pkg__",
     ],
     deps = ["@runnel_absl//absl/functional:function_ref"],
 )

@@ -16,6 +16,7 @@ void BufferPool::FreeIdle() {
     for (const Idle& idle : idle_[size_class]) idle.buffer->Unref();
     idle_[size_class].clear();
   }
+  idle_bytes_ = 0;
 }
 
 absl::StatusOr<Tensor> BufferPool::Allocate(DataType dtype, const Shape& shape) {
@@ -72,6 +73,7 @@ void BufferPool::Trim() {
       return true;
     });
   }
+  idle_bytes_ = kept;
   ++generation_;
 }
 

@@ -36,6 +36,9 @@ class BufferPool {
 
   // Frees the buffers that have lain unused since the last call. Call it after each run.
   void Trim();
+  void FreeIdle();
+  // As of the last call of either.
+  size_t idle_bytes() const { return idle_bytes_; }
 
   // How many buffers the pool has had to get from its allocator.
   int64_t allocations() const { return allocations_; }
@@ -46,11 +49,10 @@ class BufferPool {
     uint64_t generation;
   };
 
-  void FreeIdle();
-
   Allocator& allocator_;
   std::array<std::vector<Idle>, kSizeClasses> idle_;
   size_t classes_in_use_ = 0;
+  size_t idle_bytes_ = 0;
   uint64_t generation_ = 0;
   int64_t allocations_ = 0;
 };

@@ -18,6 +18,8 @@ class ResidentWeights {
  public:
   // `weights` is plain, and not borrowed. Any stream may use the result.
   absl::StatusOr<Tensor> Get(const Tensor& weights, Stream& stream);
+  // Frees the copies that no plan holds.
+  void DropUnused();
 
  private:
   struct Copies {

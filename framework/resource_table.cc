@@ -30,4 +30,12 @@ void ResourceTable::Forget(Kind kind) {
   slots_.erase(kind);
 }
 
+std::unique_ptr<ResourceTable> ResourceTable::CopyWithout(Kind kind) {
+  auto copy = std::make_unique<ResourceTable>();
+  const std::lock_guard lock(mutex_);
+  copy->slots_ = slots_;
+  copy->slots_.erase(kind);
+  return copy;
+}
+
 }  // namespace runnel

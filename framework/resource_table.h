@@ -41,6 +41,8 @@ class ResourceTable {
   std::shared_ptr<ResourceSlot> Slot(Kind kind, const std::string& name);
   // Later calls of Slot give new slots for this kind. Those that kernels hold are left as they are.
   void Forget(Kind kind);
+  // The copy shares the slots of all other kinds.
+  std::unique_ptr<ResourceTable> CopyWithout(Kind kind);
 
  private:
   std::mutex mutex_;

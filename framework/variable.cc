@@ -1,8 +1,60 @@
 #include "framework/variable.h"
 
+#include <pthread.h>
+
+#include <set>
+
 #include "framework/errors.h"
 
 namespace runnel {
+namespace {
+
+// The variables whose values may lie on a GPU. The child of a fork could not fetch those, so they
+// are brought back before it.
+struct DeviceVariables {
+  static DeviceVariables& Get() {
+    static DeviceVariables* const instance = [] {
+      const auto before = [] {
+        Get().mutex.lock();
+        for (const Variable* variable : Get().all) variable->Peek(nullptr);
+      };
+      const auto after = [] { Get().mutex.unlock(); };
+      pthread_atfork(before, after, after);
+      return new DeviceVariables;
+    }();
+    return *instance;
+  }
+
+  std::mutex mutex;
+  std::set<const Variable*> all;
+};
+
+}  // namespace
+
+Variable::~Variable() {
+  if (!allows_device_values_) return;
+  const std::lock_guard lock(DeviceVariables::Get().mutex);
+  DeviceVariables::Get().all.erase(this);
+}
+
+void Variable::AllowDeviceValues() {
+  if (allows_device_values_.exchange(true)) return;
+  const std::lock_guard lock(DeviceVariables::Get().mutex);
+  DeviceVariables::Get().all.insert(this);
+}
+
+absl::Status Variable::BringToHost() const {
+  if (download_ == nullptr) return absl::OkStatus();
+  ASSIGN_OR_RETURN(value_, download_(value_));
+  download_ = nullptr;
+  return absl::OkStatus();
+}
+
+Tensor Variable::Peek(const Allocator* device_memory) const {
+  const std::lock_guard lock(mutex_);
+  const bool may_stay = download_ != nullptr && &value_.buffer()->allocator() == device_memory;
+  return may_stay || BringToHost().ok() ? value_ : Tensor();
+}
 
 bool Variable::is_initialized() const {
   const std::lock_guard lock(mutex_);
@@ -23,16 +75,30 @@ absl::Status Variable::CheckReadable(DataType dtype) const {
 absl::StatusOr<Tensor> Variable::Read(DataType dtype) const {
   const std::lock_guard lock(mutex_);
   RETURN_IF_ERROR(CheckReadable(dtype));
+  RETURN_IF_ERROR(BringToHost());
   return value_;
+}
+
+void Variable::Thaw() {
+  if (!std::exchange(frozen_, false)) return;
+  ++thaws_;
+  epoch_->fetch_add(1, std::memory_order_release);
 }
 
 absl::Status Variable::Write(absl::FunctionRef<absl::Status(Tensor&)> update) {
   const std::lock_guard lock(mutex_);
-  if (std::exchange(frozen_, false)) {
-    ++thaws_;
-    epoch_->fetch_add(1, std::memory_order_release);
-  }
+  RETURN_IF_ERROR(BringToHost());
+  Thaw();
   return update(value_);
+}
+
+absl::Status Variable::WriteAnywhere(const Download& download,
+                                     absl::FunctionRef<absl::Status(Tensor&)> update) {
+  const std::lock_guard lock(mutex_);
+  Thaw();
+  RETURN_IF_ERROR(update(value_));
+  download_ = value_.host_accessible() ? nullptr : download;
+  return absl::OkStatus();
 }
 
 absl::Status Variable::Modify(DataType dtype, absl::FunctionRef<absl::Status(Tensor&)> update) {
@@ -49,7 +115,7 @@ std::optional<Tensor> Variable::Freeze() {
   // Reloading weights once or twice keeps them constant; a counter or a training step does not.
   constexpr int kMaxThaws = 3;
   const std::lock_guard lock(mutex_);
-  if (!value_.has_value() || thaws_ >= kMaxThaws) return std::nullopt;
+  if (!value_.has_value() || thaws_ >= kMaxThaws || !BringToHost().ok()) return std::nullopt;
   frozen_ = true;
   return value_;
 }
@@ -60,6 +126,19 @@ std::shared_ptr<Variable> VariableTable::FindOrCreate(const std::string& contain
   std::shared_ptr<Variable>& variable = variables_[{container, name}];
   if (variable == nullptr) variable = std::make_shared<Variable>(name, epoch_);
   return variable;
+}
+
+std::unique_ptr<VariableTable> VariableTable::Copy() {
+  auto copy = std::make_unique<VariableTable>();
+  const std::lock_guard lock(mutex_);
+  for (const auto& [key, variable] : variables_) {
+    const auto assign = [&](Tensor& value) {
+      value = variable->Peek(nullptr);
+      return absl::OkStatus();
+    };
+    copy->FindOrCreate(key.first, key.second)->Write(assign).IgnoreError();
+  }
+  return copy;
 }
 
 absl::StatusOr<Variable*> VariableOf(const Tensor& handle) {

@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -26,6 +27,8 @@ class Variable final : public Object {
   Variable(std::string name, std::shared_ptr<FrozenEpoch> epoch)
       : name_(std::move(name)), epoch_(std::move(epoch)) {}
 
+  ~Variable() override;
+
   const std::string& name() const { return name_; }
   bool is_initialized() const;
   // Unless `dtype` is kInvalid, the value must have that dtype.
@@ -40,13 +43,30 @@ class Variable final : public Object {
   // a variable that is uninitialized, or is written so often that replanning would not pay.
   std::optional<Tensor> Freeze();
 
+  // Compiled code may leave the value in a GPU's memory, where its next call finds it. All the
+  // methods above first bring it back with `download`, and so does a fork.
+  using Download = std::function<absl::StatusOr<Tensor>(const Tensor&)>;
+  // As Read, but a value that lies in `device_memory` stays there. It is empty if there is none.
+  Tensor Peek(const Allocator* device_memory) const;
+  // Must come before a value in a GPU's memory is stored. No variable's lock may be held.
+  void AllowDeviceValues();
+  // As Write, but `update` gets the value wherever it lies, and may store one that `download`
+  // serves.
+  absl::Status WriteAnywhere(const Download& download,
+                             absl::FunctionRef<absl::Status(Tensor&)> update);
+
  private:
+  // The caller holds the mutex.
+  absl::Status BringToHost() const;
   absl::Status CheckReadable(DataType dtype) const;
+  void Thaw();
 
   const std::string name_;
   const std::shared_ptr<FrozenEpoch> epoch_;
   mutable std::mutex mutex_;
-  Tensor value_;
+  mutable Download download_;  // Before the value, since it keeps the memory of that alive.
+  mutable Tensor value_;
+  std::atomic<bool> allows_device_values_ = false;
   bool frozen_ = false;
   int thaws_ = 0;
 };
@@ -55,6 +75,8 @@ class Variable final : public Object {
 class VariableTable {
  public:
   std::shared_ptr<Variable> FindOrCreate(const std::string& container, const std::string& name);
+  // New variables with the same values.
+  std::unique_ptr<VariableTable> Copy();
 
   // A plan that froze variables after reading the epoch is good for as long as it stays the same.
   uint64_t frozen_epoch() const { return epoch_->load(std::memory_order_acquire); }

@@ -293,3 +293,16 @@ cc_library(
         "@runnel_absl//absl/strings",
     ],
 )
+
+cc_library(
+    name = "loop_graphs",
+    testonly = True,
+    srcs = ["loop_graphs.cc"],
+    hdrs = ["loop_graphs.h"],
+    copts = ["-O0"],
+    visibility = ["//compiler:__subpackages__"],
+    deps = [
+        "@runnel_absl//absl/strings",
+        "@runnel_absl//absl/strings:str_format",
+    ],
+)

@@ -7,7 +7,10 @@
 // The CPU comes first.
 struct TF_DeviceList {
   explicit TF_DeviceList(const runnel::SessionOptions& options)
-      : count(options.device->accelerator == nullptr ? 1 : 2) {}
+      : count(options.device->accelerator != nullptr ||
+                      (options.find_gpu != nullptr && options.find_gpu() != nullptr)
+                  ? 2
+                  : 1) {}
 
   int count;
 };

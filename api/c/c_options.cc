@@ -41,6 +41,10 @@ void TF_SetConfig(TF_SessionOptions* options, const void* config, size_t length,
                      runnel::ParseConfigProto({static_cast<const char*>(config), length}));
     options->config_threads = parsed.threads;
     options->timeout = parsed.timeout;
+    options->settings.allows_gpu = parsed.allows_gpu;
+    options->settings.gpu_ordinal = parsed.gpu_ordinal;
+    options->settings.gpu_memory_fraction =
+        parsed.gpu_memory_fraction > 0 ? std::min(parsed.gpu_memory_fraction, 1.0) : 1;
     return absl::OkStatus();
   });
 }

@@ -4,7 +4,10 @@ load("//tools/cuda:defs.bzl", "cuda_library")
 cc_library(
     name = "gpu",
     hdrs = ["gpu.h"],
-    visibility = ["//kernels/gpu:__pkg__"],
+    visibility = [
+        "//compiler/jit:__pkg__",
+        "//kernels/gpu:__pkg__",
+    ],
     deps = [
         "//framework:accelerator",
         "@runnel_absl//absl/status:statusor",
@@ -20,7 +23,10 @@ cc_library(
 cuda_library(
     name = "gpu_cuda",
     srcs = ["gpu_cuda.cc"],
-    visibility = ["//kernels/gpu:__pkg__"],
+    visibility = [
+        "//compiler/jit:__pkg__",
+        "//kernels/gpu:__pkg__",
+    ],
     deps = [
         ":gpu",
         "//framework:errors",
@@ -32,9 +38,13 @@ cuda_library(
 cc_library(
     name = "gpu_simulated",
     srcs = ["gpu_simulated.cc"],
-    visibility = ["//kernels/gpu:__pkg__"],
+    visibility = [
+        "//compiler/jit:__pkg__",
+        "//kernels/gpu:__pkg__",
+    ],
     deps = [
         ":gpu",
+        "//framework:errors",
         "//kernels/gpu:gpu_accelerator",
         "//kernels/gpu/simulator:simulated_platform",
     ],
@@ -138,9 +148,13 @@ cc_library(
     srcs = ["compiler_llvm.cc"],
     deps = [
         ":compiler",
+        ":kernel_loader",
         "//compiler/aot:compile",
         "//compiler/jit",
-    ],
+    ] + select({
+        "//tools/cuda:simulated": [":kernel_loader_simulated"],
+        "//conditions:default": [":kernel_loader_ptx"],
+    }),
 )
 
 config_setting(
@@ -200,5 +214,29 @@ cc_test(
         ":settings",
         "//testing:expect",
         "@runnel_googletest//:gtest_main",
+    ],
+)
+
+cc_library(
+    name = "kernel_loader",
+    hdrs = ["kernel_loader.h"],
+    visibility = ["//compiler/jit:__pkg__"],
+    deps = ["//compiler/jit:options"],
+)
+
+cc_library(
+    name = "kernel_loader_ptx",
+    srcs = ["kernel_loader_ptx.cc"],
+    visibility = ["//compiler/jit:__pkg__"],
+    deps = [":kernel_loader"],
+)
+
+cc_library(
+    name = "kernel_loader_simulated",
+    srcs = ["kernel_loader_simulated.cc"],
+    visibility = ["//compiler/jit:__pkg__"],
+    deps = [
+        ":kernel_loader",
+        "//compiler/simulator:simulated_grid",
     ],
 )

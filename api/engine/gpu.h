@@ -8,8 +8,11 @@
 
 namespace runnel {
 
-// The build's GPU, or why it cannot be used. The build's configuration picks the definition.
-absl::StatusOr<std::unique_ptr<Accelerator>> OpenGpu(bool allows_tf32);
+// The build's configuration picks the definitions of these two.
+bool HasGpuBackEnd();
+
+// One of the machine's GPUs, or why it cannot be used.
+absl::StatusOr<std::unique_ptr<Accelerator>> OpenGpu(int ordinal, bool allows_tf32);
 
 }  // namespace runnel
 

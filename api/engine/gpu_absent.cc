@@ -2,7 +2,9 @@
 
 namespace runnel {
 
-absl::StatusOr<std::unique_ptr<Accelerator>> OpenGpu(bool /*allows_tf32*/) {
+bool HasGpuBackEnd() { return false; }
+
+absl::StatusOr<std::unique_ptr<Accelerator>> OpenGpu(int /*ordinal*/, bool /*allows_tf32*/) {
   return absl::FailedPreconditionError(
       "this build of Runnel has no GPU back end; build it with --config=cuda");
 }

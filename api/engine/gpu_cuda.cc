@@ -7,8 +7,11 @@
 
 namespace runnel {
 
-absl::StatusOr<std::unique_ptr<Accelerator>> OpenGpu(bool allows_tf32) {
-  ASSIGN_OR_RETURN(std::shared_ptr<gpu::Platform> platform, gpu::OpenCudaPlatform(allows_tf32));
+bool HasGpuBackEnd() { return true; }
+
+absl::StatusOr<std::unique_ptr<Accelerator>> OpenGpu(int ordinal, bool allows_tf32) {
+  ASSIGN_OR_RETURN(std::shared_ptr<gpu::Platform> platform,
+                   gpu::OpenCudaPlatform({ordinal, allows_tf32}));
   return gpu::MakeAccelerator(std::move(platform));
 }
 

@@ -4,7 +4,7 @@
 #include <cstdlib>
 #include <map>
 #include <mutex>
-#include <utility>
+#include <tuple>
 
 #include "absl/strings/numbers.h"
 #include "api/engine/compiler.h"
@@ -83,15 +83,16 @@ const Device& TunedDevice() {
   return *device;
 }
 
-// `host` with the GPU beside it. The GPU is looked for once.
-absl::StatusOr<const Device*> WithGpu(const Device& host, bool allows_tf32) {
+// `host` with a GPU beside it. Each GPU is looked for once.
+absl::StatusOr<const Device*> WithGpu(const Device& host, int ordinal, bool allows_tf32) {
   static auto* const mutex = new std::mutex;
-  static auto* const devices = new std::map<std::pair<const Device*, bool>, absl::StatusOr<Device>>;
+  static auto* const devices =
+      new std::map<std::tuple<const Device*, int, bool>, absl::StatusOr<Device>>;
   const std::lock_guard lock(*mutex);
-  const auto [entry, is_new] = devices->try_emplace({&host, allows_tf32}, host);
+  const auto [entry, is_new] = devices->try_emplace({&host, ordinal, allows_tf32}, host);
   absl::StatusOr<Device>& device = entry->second;
   if (is_new) {
-    absl::StatusOr<std::unique_ptr<Accelerator>> gpu = OpenGpu(allows_tf32);
+    absl::StatusOr<std::unique_ptr<Accelerator>> gpu = OpenGpu(ordinal, allows_tf32);
     if (gpu.ok()) {
       device->accelerator = gpu->release();
     } else {
@@ -103,30 +104,34 @@ absl::StatusOr<const Device*> WithGpu(const Device& host, bool allows_tf32) {
   return &*device;
 }
 
-std::string DeviceName(const Settings& settings) {
-  const char* variable = FromEnvironment("RUNNEL_DEVICE");
-  return settings.device.value_or(variable == nullptr ? "auto" : variable);
-}
-
-absl::StatusOr<const Device*> ChooseDevice(const Settings& settings) {
+absl::Status ChooseDevice(const Settings& settings, SessionOptions& options) {
   ASSIGN_OR_RETURN(const bool onednn, Switch(settings.onednn, "RUNNEL_ONEDNN", true));
   ASSIGN_OR_RETURN(const bool tf32, Switch(settings.tf32, "RUNNEL_TF32", false));
   const Device* host = onednn ? &TunedDevice() : &CpuDevice();
-  const std::string name = DeviceName(settings);
-  if (name == "cpu") return host;
-  if (name == "gpu") return WithGpu(*host, tf32);
-  if (name == "auto") return WithGpu(*host, tf32).value_or(host);
-  return InvalidArgument("%s is '%s', but must be auto, cpu or gpu",
-                         settings.device.has_value() ? "the device" : "RUNNEL_DEVICE", name);
+  const char* variable = FromEnvironment("RUNNEL_DEVICE");
+  const std::string name = settings.device.value_or(variable == nullptr ? "auto" : variable);
+  if (name != "auto" && name != "cpu" && name != "gpu")
+    return InvalidArgument("%s is '%s', but must be auto, cpu or gpu",
+                           settings.device.has_value() ? "the device" : "RUNNEL_DEVICE", name);
+  options.device = options.host_device = host;
+  options.gpu_memory_fraction = settings.gpu_memory_fraction;
+  // As with the other settings, the program's own word counts before the environment's.
+  if (name == "cpu" || (!settings.allows_gpu && settings.device != "gpu")) return absl::OkStatus();
+  if (name == "gpu") {
+    ASSIGN_OR_RETURN(options.device, WithGpu(*host, settings.gpu_ordinal, tf32));
+  } else if (HasGpuBackEnd()) {
+    options.find_gpu = [host, ordinal = settings.gpu_ordinal, tf32]() -> const Device* {
+      const Device* gpu = WithGpu(*host, ordinal, tf32).value_or(nullptr);
+      return gpu != nullptr && gpu->accelerator->is_usable() ? gpu : nullptr;
+    };
+  }
+  return absl::OkStatus();
 }
 
 absl::StatusOr<std::shared_ptr<const RegionCompiler>> ChooseCompiler(
     const Settings& settings, const SessionOptions& session) {
   const auto open = [&](jit::Options::Mode mode) {
-    // Only on request, since the kernels generated for a GPU have run in simulation alone.
-    const Accelerator* target =
-        mode == jit::Options::Mode::kAuto ? nullptr : session.device->accelerator;
-    return OpenCompiler({mode, session.is_deterministic, target, DeviceName(settings) == "auto"});
+    return OpenCompiler({mode, session.is_deterministic});
   };
   const char* variable = FromEnvironment("RUNNEL_JIT");
   const std::string name = settings.jit.value_or(variable == nullptr ? "auto" : variable);
@@ -156,7 +161,7 @@ absl::StatusOr<SessionOptions> MakeSessionOptions(const Settings& settings) {
                                            0, ThreadPool::kMaxSize));
   RETURN_IF_ERROR(ChooseLimits(settings, options));
   ASSIGN_OR_RETURN(options.optimize, Switch(settings.optimize, "RUNNEL_OPTIMIZE", true));
-  ASSIGN_OR_RETURN(options.device, ChooseDevice(settings));
+  RETURN_IF_ERROR(ChooseDevice(settings, options));
   ASSIGN_OR_RETURN(options.is_deterministic, ChooseDeterminism(settings));
   const char* folder = FromEnvironment("RUNNEL_ALLOWED_FOLDER");
   options.files.allowed_folder = settings.allowed_folder.value_or(folder == nullptr ? "" : folder);

@@ -25,6 +25,10 @@ struct Settings {
   std::optional<int64_t> max_call_depth = {};
   std::optional<int64_t> max_nesting = {};
   std::optional<int64_t> timeout_ms = {};
+  // These have no variables. A host's ConfigProto sets them.
+  bool allows_gpu = true;
+  int gpu_ordinal = 0;
+  double gpu_memory_fraction = 1;
 };
 
 // The CPU with Runnel's own kernels, which is enough to look at a model.

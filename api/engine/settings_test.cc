@@ -11,7 +11,7 @@ class SettingsTest : public testing::Test {
  protected:
   void SetUp() override {
     for (const char* name : {"RUNNEL_THREADS", "RUNNEL_DETERMINISTIC", "TF_NUM_INTRAOP_THREADS",
-                             "TF_DETERMINISTIC_OPS", "TF_CUDNN_DETERMINISTIC"})
+                             "TF_DETERMINISTIC_OPS", "TF_CUDNN_DETERMINISTIC", "RUNNEL_DEVICE"})
       unsetenv(name);
   }
 };
@@ -43,6 +43,14 @@ TEST_F(SettingsTest, TakesTensorFlowsDeterminismUnlessRunnelsIsSet) {
     setenv("RUNNEL_DETERMINISTIC", "0", 1);
     EXPECT_FALSE(MakeSessionOptions({})->is_deterministic);
   }
+}
+
+TEST_F(SettingsTest, AHostThatForbidsTheGpuOverridesTheEnvironment) {
+  setenv("RUNNEL_DEVICE", "gpu", 1);
+  const absl::StatusOr<SessionOptions> options = MakeSessionOptions({.allows_gpu = false});
+  ASSERT_OK(options.status());
+  EXPECT_EQ(options->device->accelerator, nullptr);
+  EXPECT_EQ(options->find_gpu, nullptr);
 }
 
 }  // namespace

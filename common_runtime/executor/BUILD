@@ -39,6 +39,7 @@ cc_library(
     hdrs = ["plan.h"],
     visibility = [
         "//common_runtime:__pkg__",
+        "//common_runtime/placement:__pkg__",
         "//compiler:__subpackages__",
         "//kernels/gpu:__pkg__",
     ],
@@ -92,6 +93,7 @@ cc_library(
         "//framework:errors",
         "//framework:kernel",
         "//framework:shape_context",
+        "//framework:stream",
         "@runnel_absl//absl/container:inlined_vector",
         "@runnel_absl//absl/status",
     ],

@@ -69,6 +69,9 @@ struct Plan {
   std::vector<SlotUse> results;
 };
 
+// Whether any step of the plan, or of those that it calls, is placed on an accelerator.
+bool UsesAccelerator(const Plan& plan);
+
 // The inputs of `node` whose elements its shape function reads.
 std::vector<int> ShapeValueInputs(const Node& node);
 

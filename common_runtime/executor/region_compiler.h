@@ -2,6 +2,7 @@
 #define RUNNEL_COMMON_RUNTIME_EXECUTOR_REGION_COMPILER_H_
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -26,6 +27,9 @@ class ManagedPlan : public PlanSource {
   // Compiles for arguments like these, and runs nothing. Any part whose shapes only a run can tell
   // is compiled when it is first reached.
   virtual absl::Status Prepare(RunContext& run, std::span<const Tensor> arguments) const = 0;
+  // As Prepare, but in short steps. Returns a function that runs one, and says whether more follow.
+  virtual std::function<bool()> PrepareInSteps(RunContext& run,
+                                               std::span<const Tensor> arguments) const = 0;
   // What has been compiled so far, and why the rest has not.
   virtual std::string Explain(Detail detail) const = 0;
   // How often this plan, or a part of it, has been compiled.
@@ -37,9 +41,10 @@ class RegionCompiler {
  public:
   virtual ~RegionCompiler() = default;
 
-  // Null for a plan that has nothing to gain. At most `threads` work on one run.
-  virtual std::shared_ptr<const ManagedPlan> Manage(std::shared_ptr<const Plan> plan,
-                                                    int threads) const = 0;
+  // Null for a plan that has nothing to gain. At most `threads` work on one run. `accelerator` is
+  // the one that the plan is placed on, or null, and lasts as long as the result.
+  virtual std::shared_ptr<const ManagedPlan> Manage(std::shared_ptr<const Plan> plan, int threads,
+                                                    const Accelerator* accelerator) const = 0;
 };
 
 }  // namespace runnel

@@ -6,6 +6,7 @@
 #include "absl/container/inlined_vector.h"
 #include "framework/errors.h"
 #include "framework/shape_context.h"
+#include "framework/stream.h"
 
 namespace runnel {
 
@@ -128,7 +129,11 @@ absl::Status StepFrame::RunInPlace(RunContext& run) {
     if (output(i).shape() != rooms_[i].shape())
       return Internal("output %d is %v, not %v", i, output(i).shape(), rooms_[i].shape());
     if (output(i).data() == rooms_[i].data()) continue;
-    CopyElements(output(i), 0, rooms_[i], 0, rooms_[i].size());
+    if (step_->node->on_device) {
+      run.stream->CopyOnDevice({{{output(i).data(), rooms_[i].data(), rooms_[i].byte_size()}}});
+    } else {
+      CopyElements(output(i), 0, rooms_[i], 0, rooms_[i].size());
+    }
     buffers().Release(output(i));
     output(i) = rooms_[i];
   }

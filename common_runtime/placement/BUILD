@@ -17,12 +17,27 @@ cc_library(
 )
 
 cc_library(
+    name = "narrow_factors",
+    srcs = ["narrow_factors.cc"],
+    hdrs = ["narrow_factors.h"],
+    deps = [
+        ":assignment",
+        "//framework:graph",
+        "//framework:graph_builder",
+        "//framework:narrow_float",
+        "//framework:op_def",
+        "//framework/ops:epilogue_ops",
+    ],
+)
+
+cc_library(
     name = "place",
     srcs = ["place.cc"],
     hdrs = ["place.h"],
     visibility = ["//common_runtime:__pkg__"],
     deps = [
         ":assignment",
+        ":narrow_factors",
         "//common_runtime/graph:calls",
         "//common_runtime/graph:order",
         "//framework:device",
@@ -47,6 +62,35 @@ cc_test(
         "//testing:test_model",
         "@runnel_absl//absl/strings",
         "@runnel_absl//absl/strings:str_format",
+        "@runnel_googletest//:gtest_main",
+    ],
+)
+
+cc_library(
+    name = "device_choice",
+    srcs = ["device_choice.cc"],
+    hdrs = ["device_choice.h"],
+    visibility = ["//common_runtime:__pkg__"],
+)
+
+cc_library(
+    name = "repeatability",
+    srcs = ["repeatability.cc"],
+    hdrs = ["repeatability.h"],
+    visibility = ["//common_runtime:__pkg__"],
+    deps = [
+        "//common_runtime/executor:plan",
+        "//framework:op_def",
+        "//framework/ops:variable_ops",
+    ],
+)
+
+cc_test(
+    name = "device_choice_test",
+    size = "small",
+    srcs = ["device_choice_test.cc"],
+    deps = [
+        ":device_choice",
         "@runnel_googletest//:gtest_main",
     ],
 )

@@ -4,6 +4,7 @@
 #include "common_runtime/graph/calls.h"
 #include "common_runtime/graph/order.h"
 #include "common_runtime/placement/assignment.h"
+#include "common_runtime/placement/narrow_factors.h"
 #include "framework/graph_builder.h"
 #include "framework/op_def.h"
 #include "framework/ops/transfer_ops.h"
@@ -53,9 +54,10 @@ void HoldEffects(Region& region, const OpRegistry& ops) {
 
 void Place(Region& region, const Device& device, const OpRegistry& ops) {
   if (device.accelerator == nullptr || !region.status.ok()) return;
-  const Assignment assignment = Assign(region, device);
+  Assignment assignment = Assign(region, device);
   ForEachRegion(region, [&](Region& current) {
     if (!assignment.nodes.contains(current.sink)) return;
+    NarrowFactors(current, assignment, ops);
     InsertCopies(current, assignment, ops);
     HoldEffects(current, ops);
     Prune(current);

@@ -187,10 +187,70 @@ TEST_P(PlaceTest, SteadyCallsRepeatTheirCommands) {
         .status();
   };
   for (int run = 0; run < 2; ++run) ASSERT_EQ(call(), absl::OkStatus());
-  counters_.batches = counters_.repeated_batches = 0;
+  counters_.issues = counters_.replays = 0;
   ASSERT_EQ(call(), absl::OkStatus());
-  EXPECT_GT(counters_.batches, 1);
-  EXPECT_EQ(counters_.repeated_batches, counters_.batches);
+  EXPECT_GT(counters_.replays, 1);
+  EXPECT_EQ(counters_.issues, 0);
+}
+
+TEST_P(PlaceTest, AFailedRecordingFallsBackToSingleCommands) {
+  TestModel cpu(Loop("c = Less(i, n)")), gpu(Loop("c = Less(i, n)"), OnGpu());
+  platform_->FailRecordings(1000);
+  for (int run = 0; run < 4; ++run) {
+    const std::vector<Tensor> inputs = {RandomTensor(DataType::kFloat32, {4, 4}, random_),
+                                        Tensor::Scalar(20)};
+    EXPECT_EQ(Difference(gpu.Run(inputs), cpu.Run(inputs)), "");
+  }
+  EXPECT_EQ(counters_.replays, 0);
+}
+
+TEST_P(PlaceTest, NarrowFactorsReachTheLibraryAsTheyAre) {
+  TestModel model(R"(
+    x = Arg float32[200,200]
+    narrow = Cast(x) DstT=bfloat16
+    square = MatMul(narrow, narrow)
+    y = Cast(square) DstT=float32
+    return y)",
+                  OnGpu());
+  EXPECT_THAT(model.Call({"float32[200,200]{1}"}), HasSubstr("float32[200,200]{"));
+  EXPECT_EQ(counters_.narrow_matmuls, 1);
+}
+
+constexpr std::string_view kSquares = R"(
+  x = Arg float32[?]
+  y = Square(x)
+  z = Mul(x, y)
+  return y, z)";
+
+TEST_P(PlaceTest, TheMemoryLimitAndTheFractionBoundDeviceMemory) {
+  const Tensor four_mebibytes = RandomTensor(DataType::kFloat32, {1 << 20}, random_);
+  SessionOptions limited = OnGpu(), fraction = OnGpu();
+  limited.max_memory_bytes = 15 << 20;
+  fraction.gpu_memory_fraction = 0.002;
+  for (const SessionOptions& options : {limited, fraction}) {
+    TestModel model(kSquares, options);
+    EXPECT_TRUE(absl::IsResourceExhausted(model.Run({four_mebibytes}).status()));
+    EXPECT_EQ(model.Call({"float32[1]{2}"}), "float32[1]{4} float32[1]{8}");
+  }
+}
+
+TEST_P(PlaceTest, IdleDeviceMemoryIsBoundedForAllPlansTogether) {
+  constexpr int kPlans = 12;
+  constexpr int64_t kLimit = 64 << 20;
+  std::string text = "x0 = Arg float32[?]\n";
+  for (int i = 0; i < kPlans; ++i) absl::StrAppendFormat(&text, "x%d = Tanh(x%d)\n", i + 1, i);
+  SessionOptions options = OnGpu();
+  options.max_memory_bytes = kLimit;
+  TestModel model(text + "return x1", options);
+  const ModelGraph& graph = model.session().graph();
+  const std::vector<Edge> feeds = {graph.FindTensor("x0").value()};
+  const std::vector<Tensor> inputs = {RandomTensor(DataType::kFloat32, {1 << 20}, random_)};
+  for (int i = 1; i <= kPlans; ++i) {
+    const std::vector<Edge> fetches = {graph.FindTensor(absl::StrCat("x", i)).value()};
+    std::vector<Tensor> outputs(1);
+    ASSERT_EQ(model.session().Run({feeds, fetches}, inputs, outputs), absl::OkStatus());
+    EXPECT_LE(platform_->memory().bytes_in_use(), kLimit / 4);
+  }
 }
 
 TEST_P(PlaceTest, BadIndexKeepsLaterEffectsFromHappening) {
@@ -208,7 +268,7 @@ TEST_P(PlaceTest, BadIndexKeepsLaterEffectsFromHappening) {
                   OnGpu());
   ASSERT_EQ(model.RunTarget("init"), absl::OkStatus());
   EXPECT_THAT(model.Call({"float32[4,4]{1}", "int32[]{4}"}),
-              HasSubstr("indices[0] is not in [0, 4)"));
+              HasSubstr("indices[0] = 4 is not in [0, 4)"));
   EXPECT_EQ(model.Call({"float32[4,4]{1}", "int32[]{3}"}), "int32[]{1}");
 }
 

@@ -109,7 +109,9 @@ cc_library(
     name = "program_emitter",
     srcs = ["program_emitter.cc"],
     hdrs = ["program_emitter.h"],
-    visibility = ["//compiler/testing:__pkg__"],
+    visibility = [
+        "//compiler/simulator:__pkg__",
+    ],
     deps = [
         ":call_memory",
         ":element_emitter",
@@ -126,7 +128,9 @@ cc_library(
     name = "translate",
     srcs = ["translate.cc"],
     hdrs = ["translate.h"],
-    visibility = ["//compiler/testing:__pkg__"],
+    visibility = [
+        "//compiler/simulator:__pkg__",
+    ],
     deps = [
         ":llvm_handles",
         "//framework:errors",
@@ -145,10 +149,12 @@ cc_library(
     visibility = ["//compiler/jit:__pkg__"],
     deps = [
         ":grid_emitter",
+        ":memory",
         ":translate",
         "//compiler/schedule:grid_program",
         "@runnel_absl//absl/status:statusor",
-        "@runnel_llvm//llvm:NVPTXCodeGen",  # keep
+        "@runnel_absl//absl/strings",
+        "@runnel_llvm//llvm:NVPTXCodeGen",
         "@runnel_llvm//llvm:headers",
     ],
 )
@@ -157,7 +163,9 @@ cc_library(
     name = "call_memory",
     srcs = ["call_memory.cc"],
     hdrs = ["call_memory.h"],
-    visibility = ["//compiler/testing:__pkg__"],
+    visibility = [
+        "//compiler/simulator:__pkg__",
+    ],
     deps = [
         ":memory",
         "//compiler/runtime:call",
@@ -177,7 +185,9 @@ cc_library(
     name = "grid_emitter",
     srcs = ["grid_emitter.cc"],
     hdrs = ["grid_emitter.h"],
-    visibility = ["//compiler/testing:__pkg__"],
+    visibility = [
+        "//compiler/simulator:__pkg__",
+    ],
     deps = [
         ":grid_dialect",
         ":grid_nest_emitter",
@@ -193,8 +203,21 @@ cc_library(
         ":element_emitter",
         ":elementwise",
         ":grid_dialect",
+        ":grid_team",
         ":memory",
         "//compiler/ir:elements",
+        "//compiler/schedule:grid_nests",
         "//compiler/schedule:nest",
+    ],
+)
+
+cc_library(
+    name = "grid_team",
+    srcs = ["grid_team.cc"],
+    hdrs = ["grid_team.h"],
+    deps = [
+        ":elementwise",
+        ":grid_dialect",
+        ":memory",
     ],
 )

@@ -11,9 +11,12 @@ class GridDialect {
  public:
   virtual ~GridDialect() = default;
 
-  // The start of a global space, or of the block's shared memory.
-  virtual Code Start(schedule::Space space) = 0;
-  virtual Code Symbol(int index) = 0;
+  // The kernel's parameters, as GridKernel numbers them.
+  virtual Code Pointer(int parameter) = 0;
+  virtual Code Integer(int parameter) = 0;
+  // The block's shared memory: that for its buffers, and that for its teams' sums.
+  virtual Code SharedBuffers() = 0;
+  virtual Code Partials() = 0;
   // These two are int32.
   virtual Code Thread() = 0;
   virtual Code Block() = 0;
@@ -22,8 +25,6 @@ class GridDialect {
   // The int32 that the thread passes whose number differs by the bits of `distance`. The whole warp
   // must call it.
   virtual Code Exchange(Code bits, int distance) = 0;
-  // Room for an int64 from each warp of the block.
-  virtual Code WarpTotals() = 0;
 };
 
 }  // namespace runnel::codegen

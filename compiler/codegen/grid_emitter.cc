@@ -1,6 +1,8 @@
 #include "compiler/codegen/grid_emitter.h"
 
+#include <algorithm>
 #include <map>
+#include <vector>
 
 #include "compiler/codegen/grid_nest_emitter.h"
 #include "compiler/codegen/memory.h"
@@ -8,27 +10,37 @@
 namespace runnel::codegen {
 namespace {
 
+using schedule::ControlWords;
+using schedule::GridKernel;
 using schedule::Space;
 using schedule::Statement;
 using Kind = Statement::Kind;
 
 class GridMemory final : public Memory {
  public:
-  GridMemory(Function& f, const schedule::GridProgram& grid, GridDialect& dialect)
-      : Memory(f, grid.program), grid_(grid), dialect_(dialect) {}
+  GridMemory(Function& f, const schedule::GridProgram& grid, const GridKernel& kernel,
+             GridDialect& dialect)
+      : Memory(f, grid.program), grid_(grid), kernel_(kernel), dialect_(dialect) {}
 
   Code Base(int index) override {
     const auto& [space, offset] = grid_.homes[index];
-    if (space != Space::kPrivate)
-      return Advance(dialect_.Start(space), DataType::kUint8, Emit(offset));
+    if (space == Space::kGlobal) {
+      const auto position =
+          std::ranges::lower_bound(kernel_.buffers, index) - kernel_.buffers.begin();
+      return dialect_.Pointer(
+          static_cast<int>(GridKernel::kFirstSymbol + program().symbols.size() + position));
+    }
+    if (space == Space::kShared)
+      return Advance(dialect_.SharedBuffers(), DataType::kUint8, function().Index(offset));
     if (!own_.contains(index))
       own_[index] = function().Allocate(function().MemoryTypeOf(program().buffers[index].dtype));
     return own_[index];
   }
-  Code Symbol(int index) override { return dialect_.Symbol(index); }
+  Code Symbol(int index) override { return dialect_.Integer(GridKernel::kFirstSymbol + index); }
 
  private:
   const schedule::GridProgram& grid_;
+  const GridKernel& kernel_;
   GridDialect& dialect_;
   std::map<int, Code> own_;
 };
@@ -37,58 +49,119 @@ class GridMemory final : public Memory {
 // at one check.
 class KernelEmitter {
  public:
-  KernelEmitter(const schedule::GridProgram& grid, GridDialect& dialect, Function& f)
-      : grid_(grid), dialect_(dialect), f_(f), memory_(f, grid, dialect), stop_(f.NewBlock()) {}
+  KernelEmitter(const Statement& statement, const schedule::GridProgram& grid, GridDialect& dialect,
+                Function& f)
+      : body_(statement.blocks[0]),
+        number_(statement.site),
+        kernel_(grid.kernels[number_]),
+        dialect_(dialect),
+        f_(f),
+        memory_(f, grid, kernel_, dialect),
+        iterations_(f.Index(0)),
+        polls_(f.Index(0)),
+        fail_(f.NewBlock()),
+        end_(f.NewBlock()) {}
 
   void Emit() {
-    EmitBlock(grid_.program.body);
-    LLVMBuildRetVoid(f_.builder());
-    f_.Enter(stop_);
-    f_.If((dialect_.Thread() | dialect_.Block()) == 0,
-          [&] { Store(dialect_.Start(Space::kOutputs), DataType::kInt64, f_.Index(1)); });
-    LLVMBuildRetVoid(f_.builder());
+    if (kernel_.skips_after_failure) {
+      // The kernel's own failure does not count, since its other threads may not have seen it.
+      const Code failure = LoadWord(ControlWord(ControlWords::kFailure));
+      ContinueIf((failure == 0) | (failure == number_ + 1), end_);
+    }
+    schedule::ForEachStatement(body_, [&](const Statement& statement) {
+      if (statement.team.resident_columns > 0)
+        weights_[&statement] = LoadResidentWeights(statement, kernel_, dialect_, memory_);
+    });
+    EmitBlock(body_);
+    LLVMBuildBr(f_.builder(), end_);
+    f_.Enter(fail_);
+    f_.If(IsFirstThread(), [&] {
+      Store(ControlWord(ControlWords::kFailure), DataType::kInt64, f_.Index(number_ + 1));
+    });
+    LLVMBuildBr(f_.builder(), end_);
+    f_.Enter(end_);
   }
 
  private:
+  Code ControlWord(int index) {
+    return Advance(dialect_.Pointer(GridKernel::kControl), DataType::kInt64, f_.Index(index));
+  }
+  // Another thread, or the host, may be writing the word.
+  static Code LoadWord(Code address) {
+    const Code word = Load(address, DataType::kInt64, 1);
+    LLVMSetVolatile(word.value(), 1);
+    return word;
+  }
+  Code IsFirstThread() { return (dialect_.Thread() | dialect_.Block()) == 0; }
+
+  void ContinueIf(Code condition, LLVMBasicBlockRef otherwise) {
+    LLVMBasicBlockRef next = f_.NewBlock();
+    LLVMBuildCondBr(f_.builder(), condition.value(), next, otherwise);
+    f_.Enter(next);
+  }
+
   Code FlagOf(const Statement& statement) {
     const int buffer = statement.reads[0];
-    return Load(memory_.Base(buffer), grid_.program.buffers[buffer].dtype, 1);
+    return Load(memory_.Base(buffer), memory_.program().buffers[buffer].dtype, 1);
+  }
+
+  // One thread reads the host's flag, and tells the rest. It names the poll, because a block that
+  // is still at the last one must not stop before the others.
+  void PollNowAndThen() {
+    iterations_.Set(iterations_.Get() + 1);
+    f_.If(iterations_.Get() == kernel_.poll_interval, [&] {
+      iterations_.Set(f_.Index(0));
+      polls_.Set(polls_.Get() + 1);
+      const Code stop = ControlWord(ControlWords::kStop);
+      f_.If(IsFirstThread(), [&] {
+        f_.If(LoadWord(dialect_.Pointer(GridKernel::kStopFlag)) != 0,
+              [&] { Store(stop, DataType::kInt64, polls_.Get()); });
+      });
+      dialect_.Barrier(kernel_.blocks > 1 ? schedule::Reach::kGrid : schedule::Reach::kBlock);
+      ContinueIf(LoadWord(stop) != polls_.Get(), fail_);
+    });
   }
 
   void EmitBlock(const schedule::Statements& block) {
     for (const Statement& statement : block) {
       if (statement.kind == Kind::kCheck) {
-        LLVMBasicBlockRef next = f_.NewBlock();
-        LLVMBuildCondBr(f_.builder(), FlagOf(statement).value(), next, stop_);
-        f_.Enter(next);
+        ContinueIf(FlagOf(statement), fail_);
       } else if (statement.kind == Kind::kWhile) {
         const auto test = [&] {
           EmitBlock(statement.blocks[0]);
           return FlagOf(statement);
         };
-        f_.While(test, [&] { EmitBlock(statement.blocks[1]); });
+        f_.While(test, [&] {
+          EmitBlock(statement.blocks[1]);
+          PollNowAndThen();
+        });
       } else if (statement.kind == Kind::kConditional) {
         f_.Switch(FlagOf(statement), statement.blocks.size(),
                   [&](size_t branch) { EmitBlock(statement.blocks[branch]); });
       } else if (statement.kind == Kind::kBarrier) {
         dialect_.Barrier(statement.reach);
       } else {
-        EmitGridNest(statement, grid_, dialect_, memory_);
+        EmitGridNest(statement, weights_[&statement], kernel_, dialect_, memory_);
       }
     }
   }
 
-  const schedule::GridProgram& grid_;
+  const schedule::Statements& body_;
+  const int number_;
+  const GridKernel& kernel_;
   GridDialect& dialect_;
   Function& f_;
   GridMemory memory_;
-  LLVMBasicBlockRef stop_;
+  const Variable iterations_, polls_;
+  LLVMBasicBlockRef fail_, end_;
+  std::map<const Statement*, std::vector<Code>> weights_;
 };
 
 }  // namespace
 
-void EmitGrid(const schedule::GridProgram& grid, GridDialect& dialect, Function& f) {
-  KernelEmitter(grid, dialect, f).Emit();
+void EmitKernel(const schedule::Statement& kernel, const schedule::GridProgram& grid,
+                GridDialect& dialect, Function& f) {
+  KernelEmitter(kernel, grid, dialect, f).Emit();
 }
 
 }  // namespace runnel::codegen

@@ -5,8 +5,9 @@
 
 namespace runnel::codegen {
 
-// Emits what each thread does, as the rest of `f`, which returns nothing.
-void EmitGrid(const schedule::GridProgram& grid, GridDialect& dialect, Function& f);
+// Emits the work of one thread of the kernel statement, and leaves `f` after it.
+void EmitKernel(const schedule::Statement& kernel, const schedule::GridProgram& grid,
+                GridDialect& dialect, Function& f);
 
 }  // namespace runnel::codegen
 

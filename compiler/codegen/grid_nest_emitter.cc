@@ -1,11 +1,13 @@
 #include "compiler/codegen/grid_nest_emitter.h"
 
 #include <algorithm>
-#include <vector>
+#include <utility>
 
 #include "compiler/codegen/element_emitter.h"
 #include "compiler/codegen/elementwise.h"
+#include "compiler/codegen/grid_team.h"
 #include "compiler/ir/elements.h"
+#include "compiler/schedule/grid_nests.h"
 #include "compiler/schedule/nest.h"
 
 namespace runnel::codegen {
@@ -14,66 +16,78 @@ namespace {
 using ir::Dims;
 using ir::Opcode;
 using schedule::Expr;
-using schedule::kWarpSize;
 using schedule::Reach;
 
-// Each point goes to a team of neighbouring threads, which share its reduction.
+bool NeedsReduction(const Expr& expr) {
+  return expr.opcode == Opcode::kReduce ||
+         std::ranges::any_of(expr.operands, [](const auto& part) { return NeedsReduction(*part); });
+}
+
+// Each point goes to a team of threads, which share its reductions.
 class GridNestEmitter {
  public:
-  GridNestEmitter(const schedule::Statement& statement, const schedule::GridProgram& grid,
+  GridNestEmitter(const schedule::Statement& statement, const schedule::GridKernel& kernel,
                   GridDialect& dialect, Memory& memory)
       : nest_(statement.nest),
-        reduce_(schedule::AnchorOf(nest_)),
-        dialect_(dialect),
+        plan_(statement.team),
+        reductions_(schedule::ReductionsOf(nest_)),
         memory_(memory),
         f_(memory.function()),
         reach_(statement.reach),
-        threads_(grid.threads),
-        blocks_(reach_ == Reach::kGrid ? grid.blocks : 1),
-        team_(reduce_ == nullptr ? 1 : statement.team),
+        team_(plan_, kernel.threads, dialect),
+        teams_(int64_t{team_.teams_in_block()} * (reach_ == Reach::kGrid ? kernel.blocks : 1)),
+        first_team_(reach_ == Reach::kGrid ? Widen(dialect.Block()) * team_.teams_in_block()
+                                           : f_.Index(0)),
         across_(nest_.dims),
         along_(nest_.dims.size(), 1) {
-    // Sums that meet in any order differ in their last bits, which the blocks' copies must not.
-    const schedule::Store& first = nest_.stores[0];
-    const bool may_add_at_once = first.combiner == Opcode::kAdd && blocks_ == grid.blocks;
-    for (size_t axis = 0; axis < across_.size(); ++axis) {
-      if (!Collides(axis)) continue;
-      adds_at_once_ = may_add_at_once;
-      if (!adds_at_once_) std::swap(across_[axis], along_[axis]);
+    for (size_t axis = 0; axis < across_.size() && !plan_.adds_atomically; ++axis) {
+      if (schedule::Collides(nest_, axis)) std::swap(across_[axis], along_[axis]);
     }
   }
 
-  void Emit() {
-    if (reach_ == Reach::kThread) return EmitPoint(f_.Index(0), {}, {});
-    const int64_t teams = threads_ / team_, step = teams * blocks_;
-    const Code thread = Widen(dialect_.Thread()), lane = thread & (team_ - 1),
-               points = memory_.Emit(ir::Product(across_));
-    const Code first = blocks_ == 1 ? f_.Index(0) : Widen(dialect_.Block()) * teams;
-    // All of a block make the same trips, since a team's exchanges need its whole warp.
-    f_.For(first, (points + (step - 1)) / step, step, 1, [&](Code start) {
-      const Code point = start + thread / team_, is_real = point < points;
-      if (team_ == 1) return f_.If(is_real, [&] { EmitPoint(point, lane, {}); });
-      f_.If(start < points,
-            [&] { EmitPoint(Select(is_real, point, start), lane, is_real & (lane == 0)); });
+  // For each of the thread's terms in turn, one for each of the nest's weights.
+  std::vector<Code> LoadWeights() const {
+    const ElementEmitter column = At(
+        {memory_, kScalarTarget},
+        Coordinates((first_team_ + team_.index_in_block()) % plan_.resident_columns, nest_.dims));
+    const int64_t length = ir::Product(reductions_[0]->axes).constant();
+    std::vector<Code> weights;
+    for (int64_t turn = 0; turn < CeilDiv(length, team_.size()); ++turn) {
+      // A lane that has no last term loads any weight that exists.
+      const Code index = turn < length / team_.size()
+                             ? FirstTerm() + turn * TermStride()
+                             : Select(HasLastTerm(), LastTerm(), f_.Index(0));
+      ElementEmitter element = At(column, Coordinates(index, reductions_[0]->axes));
+      for (const Expr* view : schedule::WeightsOf(nest_, memory_.program()))
+        weights.push_back(element.Emit(*view));
+    }
+    return weights;
+  }
+
+  void Emit(std::span<const Code> weights) {
+    weights_ = weights;
+    if (reach_ == Reach::kThread) return EmitPoint(f_.Index(0), {});
+    // A team that keeps weights must get the same column in each pass, so a few teams may sit out.
+    const int64_t step = teams_ - teams_ % std::max<int64_t>(plan_.resident_columns, 1);
+    const Code points = memory_.Emit(ir::Product(across_)),
+               own = first_team_ + team_.index_in_block();
+    f_.For(f_.Index(0), (points + (step - 1)) / step, step, 1, [&](Code start) {
+      const auto has_point = [&](Code team) { return (team < step) & (start + team < points); };
+      if (team_.size() == 1) return f_.If(has_point(own), [&] { EmitPoint(start + own, {}); });
+      // A team without a point repeats another, since a join needs the whole block.
+      f_.If(has_point(first_team_), [&] {
+        EmitPoint(start + Select(has_point(own), own, first_team_),
+                  has_point(own) & (team_.lane() == 0));
+      });
     });
   }
 
  private:
-  // Whether two points that differ along `axis` may store to one element.
-  bool Collides(size_t axis) const {
-    const auto varies = [&](const schedule::ExprRef& index) {
-      return (schedule::AxesOf(*index) >> axis & 1) != 0;
-    };
-    return std::ranges::any_of(nest_.stores, [&](const schedule::Store& store) {
-      return store.place->layout.strides[axis] == 0 ||
-             std::ranges::any_of(store.place->operands, varies);
-    });
-  }
-
   Code Widen(Code x) const { return x.Cast(LLVMZExt, f_.TypeOf(DataType::kInt64)); }
 
   // A GPU divides int64 slowly.
   std::vector<Code> Coordinates(Code index, const Dims& dims) const {
+    if (dims.size() == 1) return {index};
     const ir::Dim size = ir::Product(dims);
     LLVMTypeRef type = f_.TypeOf(
         size.is_constant() && size.constant() > INT32_MAX ? DataType::kInt64 : DataType::kInt32);
@@ -90,20 +104,50 @@ class GridNestEmitter {
     return coordinates;
   }
 
+  static ElementEmitter At(ElementEmitter outer, const std::vector<Code>& coordinates) {
+    for (const Code coordinate : coordinates) outer = outer.At(coordinate);
+    return outer;
+  }
+
   // `leads` says whether this thread makes its team's stores.
-  void EmitPoint(Code index, Code lane, Code leads) {
+  void EmitPoint(Code index, Code leads) {
     const std::vector<Code> own = Coordinates(index, across_);
     f_.For(f_.Index(0), memory_.Emit(ir::Product(along_)), 1, 1, [&](Code turn) {
-      const std::vector<Code> in_turn = Coordinates(turn, along_);
-      ElementEmitter point(memory_, kScalarTarget);
-      for (size_t axis = 0; axis < own.size(); ++axis) point = point.At(own[axis] + in_turn[axis]);
-      if (reduce_ != nullptr) point.Define(*reduce_, JoinTeam(Accumulate(point, lane)));
-      team_ == 1 ? EmitStores(point) : f_.If(leads, [&] { EmitStores(point); });
+      std::vector<Code> coordinates = Coordinates(turn, along_);
+      for (size_t axis = 0; axis < own.size(); ++axis)
+        coordinates[axis] = coordinates[axis] + own[axis];
+      ElementEmitter point = At({memory_, kScalarTarget}, coordinates);
+      const auto if_leading = [&](absl::FunctionRef<void()> work) {
+        team_.size() == 1 ? work() : f_.If(leads, work);
+      };
+      if (!reductions_.empty()) {
+        const std::vector<std::pair<const Expr*, Variable>> early = LoadEarly(point, if_leading);
+        const std::vector<Code> totals = team_.Join(reductions_, Accumulate(point));
+        for (size_t i = 0; i < totals.size(); ++i) point.Define(*reductions_[i], totals[i]);
+        for (const auto& [view, value] : early) point.Define(*view, value.Get());
+      }
+      if_leading([&] { EmitStores(point); });
     });
   }
 
+  // Starts the loads of the epilogue before the reductions, whose time then hides theirs.
+  std::vector<std::pair<const Expr*, Variable>> LoadEarly(
+      ElementEmitter point, absl::FunctionRef<void(absl::FunctionRef<void()>)> if_leading) const {
+    constexpr size_t kMostLoads = 16;
+    std::vector<std::pair<const Expr*, Variable>> loads;
+    schedule::ForEachExpr(nest_, [&](const Expr& expr, const Dims& dims) {
+      if (expr.opcode == Opcode::kView && dims.size() == nest_.dims.size() &&
+          !NeedsReduction(expr) && loads.size() < kMostLoads)
+        loads.emplace_back(&expr, Variable(f_(LLVMConstNull(f_.TypeOf(expr.dtype)))));
+    });
+    if_leading([&] {
+      for (const auto& [view, value] : loads) value.Set(point.Emit(*view));
+    });
+    return loads;
+  }
+
   void EmitStores(ElementEmitter point) const {
-    if (!adds_at_once_) return point.EmitStores(nest_.stores);
+    if (!plan_.adds_atomically) return point.EmitStores(nest_.stores);
     const Code value = point.Emit(*nest_.stores[0].value),
                address = point.AddressOf(*nest_.stores[0].place);
     LLVMBuildAtomicRMW(f_.builder(),
@@ -111,99 +155,91 @@ class GridNestEmitter {
                        address.value(), value.value(), LLVMAtomicOrderingMonotonic, 0);
   }
 
-  Code Combine(Code a, Code b) const {
-    return EmitElementwise(reduce_->combiner, reduce_->dtype, {a, b});
-  }
-  Code Identity() const {
-    return EmitScalar(f_, ir::IdentityOf(reduce_->combiner, reduce_->dtype));
+  // Every lane has TermsEach terms, and some lanes one more. Where the threads of a warp read
+  // neighbouring points, a lane's terms are neighbours, so that it can load several at once.
+  Code Length() const { return memory_.Emit(ir::Product(reductions_[0]->axes)); }
+  Code TermsEach() const { return Length() / team_.size(); }
+  Code FirstTerm() const { return plan_.is_strided ? team_.lane() * TermsEach() : team_.lane(); }
+  int64_t TermStride() const { return plan_.is_strided ? 1 : team_.size(); }
+  Code LastTerm() const { return team_.lane() + TermsEach() * team_.size(); }
+  Code HasLastTerm() const { return LastTerm() < Length(); }
+
+  // Returns the thread's partial result of each reduction.
+  std::vector<Code> Accumulate(ElementEmitter point) const {
+    std::vector<Variable> totals;
+    for (const Expr* reduce : reductions_) {
+      point.Hoist(*reduce->operands[0]);
+      totals.emplace_back(EmitScalar(f_, ir::IdentityOf(reduce->combiner, reduce->dtype)));
+    }
+    const std::vector<const Expr*> resident = weights_.empty()
+                                                  ? std::vector<const Expr*>()
+                                                  : schedule::WeightsOf(nest_, memory_.program());
+    // Resident weights are taken in the order of LoadWeights, so each term must be emitted once.
+    auto next_weight = weights_.begin();
+    const auto add = [&](Code index) {
+      ElementEmitter element = At(point, Coordinates(index, reductions_[0]->axes));
+      for (const Expr* view : resident) element.Define(*view, *next_weight++);
+      for (size_t i = 0; i < totals.size(); ++i) {
+        const Expr &reduce = *reductions_[i], &term = *reduce.operands[0];
+        for (const schedule::ExprRef& operand : term.operands) element.Emit(*operand);
+        f_.contracts = term.opcode == Opcode::kMul && reduce.combiner == Opcode::kAdd;
+        totals[i].Set(
+            EmitElementwise(reduce.combiner, reduce.dtype, {totals[i].Get(), element.Emit(term)}));
+        f_.contracts = false;
+      }
+    };
+    const Code each = TermsEach(), first = FirstTerm();
+    const int64_t stride = TermStride(), unroll = weights_.empty()
+                                                      ? ChooseUnrolling()
+                                                      : std::max<int64_t>(*each.constant(), 1);
+    const Code rounds = each / unroll;
+    f_.For(first, rounds, unroll * stride, 1, [&](Code at) {
+      for (int64_t i = 0; i < unroll; ++i) add(at + i * stride);
+    });
+    f_.For(first + rounds * (unroll * stride), each - rounds * unroll, stride, unroll, add);
+    if (team_.size() > 1 && (Length() - each * team_.size()).constant() != 0)
+      f_.If(HasLastTerm(), [&] { add(LastTerm()); });
+    std::vector<Code> partials;
+    for (const Variable& total : totals) partials.push_back(total.Get());
+    return partials;
   }
 
-  Code Accumulate(ElementEmitter point, Code lane) const {
-    const Expr& term = *reduce_->operands[0];
-    point.Hoist(term);
-    const Variable total(Identity());
-    const auto add = [&](Code index) {
-      ElementEmitter element = point;
-      for (const Code coordinate : Coordinates(index, reduce_->axes))
-        element = element.At(coordinate);
-      const bool is_product = term.opcode == Opcode::kMul && reduce_->combiner == Opcode::kAdd;
-      for (const schedule::ExprRef& operand : term.operands) element.Emit(*operand);
-      f_.contracts = is_product;
-      total.Set(Combine(total.Get(), element.Emit(term)));
-      f_.contracts = false;
-    };
-    // A thread has many loads under way only if they stand together.
+  // A thread has many loads under way only if they stand together.
+  int64_t ChooseUnrolling() const {
     int size = 0;
     schedule::ForEachExpr(nest_, [&](const Expr& expr, const Dims& dims) {
       size += dims.size() == nest_.dims.size() ? 0 : CodeSizeOf(expr);
     });
-    const int64_t unroll = size <= 4 ? 16 : size <= 12 ? 8 : 2;
-    const Code length = memory_.Emit(ir::Product(reduce_->axes)), each = length / team_,
-               rounds = each / unroll;
-    f_.For(lane, rounds, unroll * team_, 1, [&](Code at) {
-      for (int64_t i = 0; i < unroll; ++i) add(at + i * team_);
-    });
-    f_.For(lane + rounds * (unroll * team_), each - rounds * unroll, team_, unroll, add);
-    const Code rest = length - each * team_;
-    if (team_ > 1 && rest.constant() != 0) f_.If(lane < rest, [&] { add(lane + each * team_); });
-    return total.Get();
-  }
-
-  Code Exchange(Code x, int distance) const {
-    LLVMTypeRef word = f_.TypeOf(DataType::kInt32);
-    if (ElementSize(reduce_->dtype) == 8) {
-      const Code bits = x.Cast(LLVMBitCast, f_.TypeOf(DataType::kInt64));
-      const auto half = [&](int shift) {
-        return Widen(dialect_.Exchange((bits >> shift).Cast(LLVMTrunc, word), distance)) << shift;
-      };
-      const Code low = half(0);
-      return (low | half(32)).Cast(LLVMBitCast, x.type());
-    }
-    return dialect_.Exchange(x.Cast(x.is_real() ? LLVMBitCast : LLVMZExt, word), distance)
-        .Cast(x.is_real() ? LLVMBitCast : LLVMTrunc, x.type());
-  }
-
-  Code JoinLanes(Code total, int lanes) const {
-    for (int distance = lanes / 2; distance > 0; distance /= 2)
-      total = Combine(total, Exchange(total, distance));
-    return total;
-  }
-
-  // The result holds in the team's first thread.
-  Code JoinTeam(Code total) const {
-    total = JoinLanes(total, std::min(team_, kWarpSize));
-    if (team_ <= kWarpSize) return total;
-    const int warps = team_ / kWarpSize;
-    const Code thread = Widen(dialect_.Thread());
-    const auto place = [&](Code warp) {
-      return Advance(dialect_.WarpTotals(), DataType::kInt64, warp);
-    };
-    dialect_.Barrier(Reach::kBlock);  // An earlier reduction has read its totals.
-    f_.If((thread & (kWarpSize - 1)) == 0,
-          [&] { Store(place(thread / kWarpSize), reduce_->dtype, total); });
-    dialect_.Barrier(Reach::kBlock);
-    return JoinLanes(Load(place(thread & (warps - 1)), reduce_->dtype, 1), warps);
+    return size <= 4 ? 16 : size <= 24 ? 8 : size <= 48 ? 4 : 2;
   }
 
   static constexpr schedule::Target kScalarTarget = {};
 
   const schedule::Nest& nest_;
-  const Expr* const reduce_;
-  GridDialect& dialect_;
+  const schedule::Team& plan_;
+  const std::vector<const Expr*> reductions_;
   Memory& memory_;
   Function& f_;
   const Reach reach_;
-  const int threads_, blocks_, team_;
+  const GridTeam team_;
+  const int64_t teams_;    // Among which the points are shared out.
+  const Code first_team_;  // Of the thread's block.
   // The nest's dimensions, as those that threads share out and those that each walks in order.
   Dims across_, along_;
-  bool adds_at_once_ = false;
+  std::span<const Code> weights_;
 };
 
 }  // namespace
 
-void EmitGridNest(const schedule::Statement& statement, const schedule::GridProgram& grid,
-                  GridDialect& dialect, Memory& memory) {
-  GridNestEmitter(statement, grid, dialect, memory).Emit();
+std::vector<Code> LoadResidentWeights(const schedule::Statement& statement,
+                                      const schedule::GridKernel& kernel, GridDialect& dialect,
+                                      Memory& memory) {
+  return GridNestEmitter(statement, kernel, dialect, memory).LoadWeights();
+}
+
+void EmitGridNest(const schedule::Statement& statement, std::span<const Code> weights,
+                  const schedule::GridKernel& kernel, GridDialect& dialect, Memory& memory) {
+  GridNestEmitter(statement, kernel, dialect, memory).Emit(weights);
 }
 
 }  // namespace runnel::codegen

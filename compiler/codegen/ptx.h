@@ -1,6 +1,7 @@
 #ifndef RUNNEL_COMPILER_CODEGEN_PTX_H_
 #define RUNNEL_COMPILER_CODEGEN_PTX_H_
 
+#include <span>
 #include <string>
 
 #include "absl/status/statusor.h"
@@ -8,9 +9,14 @@
 
 namespace runnel::codegen {
 
-// PTX for compute capability 8.0 and later, with one kernel. Its blocks must all run at once, and
-// it takes the start of each global space and then the symbols.
-absl::StatusOr<std::string> GeneratePtx(const schedule::GridProgram& grid, const std::string& name);
+std::string KernelName(int number);
+
+// PTX with these of the program's kernel statements. It is for compute capability 9.0 and later if
+// the target has clusters, and otherwise for 8.0. Every buffer must start on a multiple of 16
+// bytes.
+absl::StatusOr<std::string> GeneratePtx(std::span<const schedule::Statement* const> kernels,
+                                        const schedule::GridProgram& grid,
+                                        const schedule::GridTarget& target);
 
 }  // namespace runnel::codegen
 

@@ -50,7 +50,9 @@ absl::StatusOr<std::string> Translate(const Backend& backend, LLVMCodeGenFileTyp
     return Internal("the generated code is malformed: %s", fault);
   const Owned<LLVMPassBuilderOptionsRef, LLVMDisposePassBuilderOptions> options(
       LLVMCreatePassBuilderOptions());
-  RETURN_IF_ERROR(TakeStatus(LLVMRunPasses(module.get(), kPasses, machine.get(), options.get())));
+  const std::string passes = std::string(kPasses) + backend.more_passes;
+  RETURN_IF_ERROR(
+      TakeStatus(LLVMRunPasses(module.get(), passes.c_str(), machine.get(), options.get())));
 
   LLVMMemoryBufferRef output = nullptr;
   if (LLVMTargetMachineEmitToMemoryBuffer(machine.get(), module.get(), form, &message, &output) !=

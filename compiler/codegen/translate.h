@@ -12,6 +12,7 @@ namespace runnel::codegen {
 struct Backend {
   LLVMTargetRef target;
   const char *triple, *cpu, *features;
+  const char* more_passes = "";  // Each follows a comma.
 };
 
 // Optimizes the module that `emit` fills, and returns its object file or assembly.

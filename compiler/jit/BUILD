@@ -1,13 +1,6 @@
 load("//tools/cc:defs.bzl", "cc_library", "cc_test")
 
 cc_library(
-    name = "background",
-    srcs = ["background.cc"],
-    hdrs = ["background.h"],
-    deps = [":process_guard"],
-)
-
-cc_library(
     name = "jit",
     srcs = ["jit.cc"],
     hdrs = ["jit.h"],
@@ -20,7 +13,6 @@ cc_library(
         ":split_plan",
         ":variable_snapshot",
         "//common_runtime/executor:region_compiler",
-        "//framework:accelerator",
         "//framework:errors",
         "@runnel_absl//absl/strings",
     ],
@@ -79,6 +71,7 @@ cc_library(
     name = "options",
     hdrs = ["options.h"],
     visibility = ["//api/engine:__pkg__"],
+    deps = ["@runnel_absl//absl/status:statusor"],
 )
 
 cc_library(
@@ -87,13 +80,14 @@ cc_library(
     hdrs = ["report.h"],
     deps = [
         ":compilation",
-        ":process_guard",
         ":site",
+        "//common_runtime/background:process_guard",
         "//common_runtime/executor:region_compiler",
         "//compiler/codegen:ptx",
         "//compiler/ir:graphviz",
         "//compiler/ir:printer",
         "//compiler/passes:pipeline",
+        "//compiler/schedule:grid_nests",
         "//compiler/schedule:grid_pipeline",
         "//compiler/schedule:pipeline",
         "//compiler/schedule:printer",
@@ -124,11 +118,11 @@ cc_library(
     srcs = ["site.cc"],
     hdrs = ["site.h"],
     deps = [
-        ":background",
         ":compilation",
         ":options",
         ":specialization",
         ":traffic",
+        "//common_runtime/background",
         "//framework:log",
         "@runnel_absl//absl/strings:str_format",
     ],
@@ -139,11 +133,11 @@ cc_library(
     srcs = ["specialization.cc"],
     hdrs = ["specialization.h"],
     deps = [
-        ":device_module",
+        ":device_caller",
         ":kernel_library",
         ":native_module",
         ":pool_choice",
-        ":race",
+        ":variable_snapshot",
         "//compiler/lowering:lower",
         "//framework:errors",
         "//framework:parallel",
@@ -170,7 +164,11 @@ cc_library(
     hdrs = ["variable_snapshot.h"],
     deps = [
         "//compiler/lowering:variables",
+        "//framework:accelerator",
+        "//framework:device_memory",
+        "//framework:errors",
         "//framework:run_context",
+        "//framework:stream",
         "//framework:variable",
     ],
 )
@@ -182,6 +180,7 @@ cc_test(
     # A process for each test, since ASan is very slow once it has seen a simulated grid's fibers.
     shard_count = 31,
     deps = [
+        ":device_caller",
         ":jit",
         ":kernel_library",
         ":native_module",
@@ -190,10 +189,13 @@ cc_test(
         "//compiler/ir:evaluator",
         "//compiler/lowering:lower",
         "//compiler/passes:pipeline",
-        "//compiler/schedule:grid_pipeline",
         "//compiler/schedule:pipeline",
-        "//compiler/testing:simulated_grid",
+        "//compiler/simulator:simulated_grid",
+        "//framework:device_memory",
         "//framework:errors",
+        "//framework:resident_weights",
+        "//kernels/gpu:gpu_accelerator",
+        "//kernels/gpu/simulator:simulated_platform",
         "//testing:graph_text",
         "//testing:random_array_graph",
         "//testing:random_graph",
@@ -209,15 +211,14 @@ cc_library(
     srcs = ["device_module.cc"],
     hdrs = ["device_module.h"],
     deps = [
+        ":options",
         "//compiler/codegen:ptx",
-        "//compiler/ir",
+        "//compiler/lowering:lower",
+        "//compiler/schedule:grid_nests",
         "//compiler/schedule:grid_pipeline",
         "//compiler/schedule:grid_program",
         "//framework:accelerator",
-        "//framework:buffer_pool",
         "//framework:errors",
-        "//framework:resident_weights",
-        "//framework:run_context",
         "//framework:stream",
         "@runnel_absl//absl/status:statusor",
     ],
@@ -269,24 +270,14 @@ cc_test(
 )
 
 cc_library(
-    name = "process_guard",
-    srcs = ["process_guard.cc"],
-    hdrs = ["process_guard.h"],
-    linkopts = ["-Wl,--wrap=__cxa_atexit"],
-    deps = [
-        "@runnel_absl//absl/functional:function_ref",
-    ],
-)
-
-cc_library(
     name = "compilation",
     srcs = ["compilation.cc"],
     hdrs = ["compilation.h"],
     deps = [
         ":options",
-        ":process_guard",
         ":specialization",
         "//common_runtime:float_mode",
+        "//common_runtime/background:process_guard",
         "//compiler/passes:pipeline",
         "//compiler/schedule:pipeline",
         "//framework:errors",
@@ -356,13 +347,69 @@ cc_test(
     ],
 )
 
-cc_test(
-    name = "background_test",
-    size = "small",
-    srcs = ["background_test.cc"],
-    tags = ["concurrency"],
+cc_library(
+    name = "device_caller",
+    srcs = ["device_caller.cc"],
+    hdrs = ["device_caller.h"],
     deps = [
-        ":background",
+        ":device_module",
+        "//compiler/ir:library",
+        "//compiler/schedule:assign_buffers",
+        "//framework:buffer_pool",
+        "//framework:device_memory",
+        "//framework:errors",
+        "//framework:resident_weights",
+        "//framework:run_context",
+        "@runnel_absl//absl/status",
+    ],
+)
+
+[cc_test(
+    name = name,
+    size = "medium",
+    srcs = ["device_test.cc"],
+    tags = tags,
+    deps = [
+        gpu,
+        loader,
+        ":jit",
+        "//api/engine:gpu",
+        "//api/engine:kernel_loader",
+        "//testing:expect",
+        "//testing:graph_text",
+        "//testing:loop_graphs",
+        "//testing:random_array_graph",
+        "//testing:random_graph",
+        "//testing:random_list_graph",
+        "//testing:random_size_graph",
+        "//testing:test_model",
+        "@runnel_absl//absl/strings:str_format",
+        "@runnel_googletest//:gtest_main",
+    ],
+) for name, gpu, loader, tags in [
+    ("device_test", "//api/engine:gpu_simulated", "//api/engine:kernel_loader_simulated", []),
+    # It needs a GPU.
+    (
+        "cuda_test",
+        "//api/engine:gpu_cuda",
+        "//api/engine:kernel_loader_ptx",
+        ["manual"],
+    ),
+]]
+
+cc_test(
+    name = "device_traffic_test",
+    size = "small",
+    srcs = ["device_traffic_test.cc"],
+    deps = [
+        ":jit",
+        "//compiler/simulator:simulated_grid",
+        "//kernels/gpu:gpu_accelerator",
+        "//kernels/gpu/simulator:simulated_platform",
+        "//testing:expect",
+        "//testing:loop_graphs",
+        "//testing:test_model",
+        "@runnel_absl//absl/strings:str_format",
         "@runnel_googletest//:gtest_main",
     ],
 )

@@ -3,15 +3,15 @@
 #include <exception>
 #include <utility>
 
+#include "common_runtime/background/process_guard.h"
 #include "common_runtime/float_mode.h"
-#include "compiler/jit/process_guard.h"
 #include "compiler/passes/pipeline.h"
 #include "framework/errors.h"
 
 namespace runnel::jit {
 
 lowering::LowerOptions LowerOptionsFor(const Options& options) {
-  return {.ignores_placement = options.accelerator != nullptr,
+  return {.is_for_gpu = options.accelerator != nullptr,
           .may_copy_variables = options.mode == Options::Mode::kRequire};
 }
 
@@ -48,16 +48,24 @@ absl::Status Compilation::Optimize() {
   ir::ForEachInstruction(made_->lowered.module.body, [&](const ir::Instruction& it) {
     made_->has_control_flow |= !it.blocks.empty();
   });
-  next_ = options_.accelerator != nullptr ? &Compilation::CompileForDevice : &Compilation::Schedule;
+  next_ = options_.accelerator != nullptr ? &Compilation::ScheduleForGpu : &Compilation::Schedule;
   return absl::OkStatus();
 }
 
-absl::Status Compilation::CompileForDevice() {
-  absl::StatusOr<DeviceModule> compiled =
-      DeviceModule::Compile(made_->lowered.module, *options_.accelerator);
-  if (!options_.may_leave_accelerator) RETURN_IF_ERROR(compiled.status());
-  if (compiled.ok()) made_->device = *std::move(compiled);
-  next_ = options_.may_leave_accelerator ? &Compilation::Schedule : &Compilation::Finish;
+absl::Status Compilation::ScheduleForGpu() {
+  const schedule::GridTarget target =
+      GridTargetFor(options_.accelerator->traits(), options_.is_deterministic);
+  ASSIGN_OR_RETURN(device_, DeviceModuleBuilder::Begin(made_->lowered, target, options_));
+  next_ = &Compilation::LoadKernel;
+  return absl::OkStatus();
+}
+
+absl::Status Compilation::LoadKernel() {
+  // The child of a fork may find the compile half done.
+  if (!options_.accelerator->is_usable())
+    return FailedPrecondition("the GPU belongs to the parent process");
+  if (!device_->is_done()) return device_->LoadNextKernel();
+  next_ = &Compilation::Finish;
   return absl::OkStatus();
 }
 
@@ -81,6 +89,8 @@ absl::Status Compilation::CompileRoutine() {
 absl::Status Compilation::Finish() {
   if (native_.has_value()) {
     ASSIGN_OR_RETURN(made_->native, std::move(*native_).Link());
+  } else {
+    made_->device = std::move(*device_).Finish();
   }
   made_->lowered.module = {};
   result_.emplace(std::move(made_));

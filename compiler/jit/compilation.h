@@ -34,7 +34,8 @@ class Compilation {
   // Each stage names the next.
   absl::Status Lower();
   absl::Status Optimize();
-  absl::Status CompileForDevice();
+  absl::Status ScheduleForGpu();
+  absl::Status LoadKernel();
   absl::Status Schedule();
   absl::Status CompileRoutine();
   absl::Status Finish();
@@ -47,6 +48,7 @@ class Compilation {
   std::shared_ptr<Specialization> made_ = std::make_shared<Specialization>();
   std::optional<schedule::Scheduler> scheduler_;
   std::optional<NativeModuleBuilder> native_;
+  std::optional<DeviceModuleBuilder> device_;
   const Step* culprit_ = nullptr;
   std::optional<Result> result_;
 };

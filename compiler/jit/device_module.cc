@@ -1,72 +1,95 @@
 #include "compiler/jit/device_module.h"
 
-#include <cstring>
+#include <atomic>
+#include <optional>
+#include <string>
 
 #include "compiler/codegen/ptx.h"
+#include "compiler/schedule/grid_nests.h"
 #include "compiler/schedule/grid_pipeline.h"
-#include "framework/buffer_pool.h"
 #include "framework/errors.h"
-#include "framework/resident_weights.h"
-#include "framework/stream.h"
 
 namespace runnel::jit {
+namespace {
 
-using schedule::Space;
+using schedule::GridKernel;
+using schedule::Statement;
 
-absl::StatusOr<DeviceModule> DeviceModule::Compile(const ir::Module& module,
-                                                   const Accelerator& accelerator) {
-  if (schedule::kGlobalSpaces + module.symbols.size() > DeviceCode::kMaxParameters)
-    return Unimplemented("too many sizes vary for a kernel on the GPU");
-  const std::string name = "runnel_region";
-  ASSIGN_OR_RETURN(schedule::GridProgram grid,
-                   schedule::ScheduleForGrid(module, {.blocks = accelerator.processors()}));
-  ASSIGN_OR_RETURN(const std::string ptx, codegen::GeneratePtx(grid, name));
-  ASSIGN_OR_RETURN(std::shared_ptr<const DeviceCode> code, accelerator.Load(ptx, name));
-  grid.program.body.clear();
-  return DeviceModule(std::move(grid), std::move(code));
+// The host queues a whole call before the GPU runs any of it, so it knows no value but constants.
+absl::StatusOr<std::vector<Memory>> OperandMemoriesOf(const Statement& call, const Node& node,
+                                                      const schedule::Program& program,
+                                                      const Accelerator& accelerator) {
+  const std::optional<Residence> residence = accelerator.Accept(node);
+  if (!residence.has_value())
+    return Unimplemented("%s: its kernel runs on the CPU", node.Describe());
+  for (size_t i = 0; i < call.reads.size(); ++i) {
+    if (residence->inputs[i] == Memory::kHost &&
+        program.buffers[call.reads[i]].kind != schedule::Buffer::Kind::kConstant)
+      return Unimplemented("%s: the host needs the value of its input %d", node.Describe(), i);
+  }
+  return residence->inputs;
 }
 
-absl::Status DeviceModule::Call(RunContext& run, std::span<const int64_t> symbols,
-                                std::span<const void* const> arguments,
-                                std::span<Tensor> results) const {
-  const schedule::Program& program = grid_.program;
-  Stream& stream = *run.stream;
-  const auto allocate = [&](Space space) {
-    return Tensor::Allocate(DataType::kUint8, {grid_.BytesOf(space).Evaluate(symbols)},
-                            stream.allocator());
-  };
-  const auto offset_of = [&](int buffer) { return grid_.homes[buffer].offset.Evaluate(symbols); };
-  ASSIGN_OR_RETURN(const Tensor constants, run.weights->Get(grid_.constants, stream));
-  ASSIGN_OR_RETURN(Tensor inputs, allocate(Space::kInputs));
-  ASSIGN_OR_RETURN(Tensor outputs, allocate(Space::kOutputs));
-  ASSIGN_OR_RETURN(Tensor arena, allocate(Space::kArena));
-  for (size_t i = 0; i < arguments.size(); ++i) {
-    const schedule::Buffer& buffer = program.buffers[program.arguments[i]];
-    RETURN_IF_ERROR(stream.CopyToDevice(arguments[i],
-                                        inputs.data<char>() + offset_of(program.arguments[i]),
-                                        buffer.size.Evaluate(symbols) * ElementSize(buffer.dtype)));
-  }
-  stream.CopyOnDevice(
-      {{{nullptr, outputs.data(), sizeof(int64_t)}, {nullptr, arena.data(), sizeof(int64_t)}}});
+DeviceCode::Sync SyncOf(const GridKernel& kernel) {
+  return kernel.sync == GridKernel::Sync::kGrid      ? DeviceCode::Sync::kGrid
+         : kernel.sync == GridKernel::Sync::kCluster ? DeviceCode::Sync::kCluster
+                                                     : DeviceCode::Sync::kNone;
+}
 
-  std::vector<int64_t> parameters;
-  for (const Tensor* space :
-       std::initializer_list<const Tensor*>{&constants, &inputs, &outputs, &arena})
-    parameters.push_back(reinterpret_cast<intptr_t>(space->data()));
-  parameters.insert(parameters.end(), symbols.begin(), symbols.end());
-  stream.LaunchTogether(*code_, grid_.blocks, grid_.threads, parameters);
+}  // namespace
 
-  Scratch fetched(*run.buffers);
-  RETURN_IF_ERROR(fetched.Allocate(DataType::kUint8, outputs.shape()));
-  RETURN_IF_ERROR(stream.CopyToHost(outputs.data(), fetched->data(), outputs.byte_size()));
-  if (*fetched->data<int64_t>() != 0) return absl::AbortedError("a check has failed");
-  for (size_t i = 0; i < results.size(); ++i) {
-    ASSIGN_OR_RETURN(results[i], run.buffers->Allocate(program.result_types[i].dtype,
-                                                       program.result_types[i].ShapeAt(symbols)));
-    std::memcpy(results[i].data(), fetched->data<char>() + offset_of(program.results[i]),
-                results[i].byte_size());
+schedule::GridTarget GridTargetFor(const AcceleratorTraits& traits, bool is_deterministic) {
+  schedule::GridTarget target = {.blocks = traits.processors,
+                                 .threads = traits.block_threads,
+                                 .cluster_blocks = traits.cluster_blocks,
+                                 .may_reorder_sums = !is_deterministic};
+  target.block_work = int64_t{96} * target.threads;
+  target.library_work = 512 * target.all_threads();
+  return target;
+}
+
+absl::StatusOr<DeviceModuleBuilder> DeviceModuleBuilder::Begin(const lowering::Lowered& lowered,
+                                                               const schedule::GridTarget& target,
+                                                               const Options& options) {
+  DeviceModule module;
+  ASSIGN_OR_RETURN(module.grid, schedule::ScheduleForGrid(lowered.module, target));
+  const schedule::Program& program = module.grid.program;
+  std::vector<const Statement*> calls;
+  schedule::ForEachStatement(program.body, [&](const Statement& statement) {
+    if (statement.kind == Statement::Kind::kCall) calls.push_back(&statement);
+  });
+  module.operand_memories.resize(program.sites.size());
+  for (const Statement* call : calls) {
+    const Node& node = *lowered.callees[program.sites[call->site].callee]->node;
+    ASSIGN_OR_RETURN(module.operand_memories[call->site],
+                     OperandMemoriesOf(*call, node, program, *options.accelerator));
   }
+  return DeviceModuleBuilder(std::move(module), target, options);
+}
+
+absl::StatusOr<std::shared_ptr<const void>> DeviceModuleBuilder::Load(
+    const Statement& kernel) const {
+  if (options_.load_kernel != nullptr) return options_.load_kernel(kernel, module_.grid);
+  ASSIGN_OR_RETURN(const std::string ptx, codegen::GeneratePtx({{&kernel}}, module_.grid, target_));
+  return options_.accelerator->Load(ptx, codegen::KernelName(kernel.site));
+}
+
+absl::Status DeviceModuleBuilder::LoadNextKernel() {
+  static std::atomic<int64_t> serial = 0;
+  const size_t number = module_.kernels.size();
+  ASSIGN_OR_RETURN(std::shared_ptr<const void> handle,
+                   Load(*schedule::KernelsOf(module_.grid.program)[number]));
+  const GridKernel& kernel = module_.grid.kernels[number];
+  module_.kernels.push_back({handle.get(), ++serial, kernel.blocks, kernel.threads, SyncOf(kernel),
+                             kernel.poll_interval > 0 ? 1 : 0});
+  module_.handles.push_back(std::move(handle));
   return absl::OkStatus();
+}
+
+DeviceModule DeviceModuleBuilder::Finish() && {
+  schedule::ForEachKernel(module_.grid.program.body,
+                          [](Statement& kernel) { kernel.blocks.clear(); });
+  return std::move(module_);
 }
 
 }  // namespace runnel::jit

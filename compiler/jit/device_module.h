@@ -2,36 +2,51 @@
 #define RUNNEL_COMPILER_JIT_DEVICE_MODULE_H_
 
 #include <memory>
-#include <span>
+#include <utility>
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "compiler/ir/ir.h"
+#include "compiler/jit/options.h"
+#include "compiler/lowering/lower.h"
 #include "compiler/schedule/grid_program.h"
 #include "framework/accelerator.h"
-#include "framework/run_context.h"
 #include "framework/stream.h"
 
 namespace runnel::jit {
 
-// An optimized module as one kernel on a GPU. It is immutable.
-class DeviceModule {
- public:
-  // UNIMPLEMENTED says why the GPU cannot run the module alone.
-  static absl::StatusOr<DeviceModule> Compile(const ir::Module& module,
-                                              const Accelerator& accelerator);
+// An optimized module as kernels that a GPU has loaded. It is immutable.
+struct DeviceModule {
+  schedule::GridProgram grid;  // Without the statements inside its kernels.
+  std::vector<DeviceCode> kernels = {};
+  std::vector<std::shared_ptr<const void>> handles = {};  // These keep the kernels loaded.
+  // By call site: where its kernel wants each operand.
+  std::vector<std::vector<Memory>> operand_memories = {};
+};
 
-  // As NativeCaller::Call, on the run's stream, and from host memory to host memory. The run's
-  // limits cannot stop it.
-  absl::Status Call(RunContext& run, std::span<const int64_t> symbols,
-                    std::span<const void* const> arguments, std::span<Tensor> results) const;
+schedule::GridTarget GridTargetFor(const AcceleratorTraits& traits, bool is_deterministic);
+
+// Makes a device module, a kernel at a time.
+class DeviceModuleBuilder {
+ public:
+  // UNIMPLEMENTED says why the options' accelerator cannot run the module without the host's help.
+  static absl::StatusOr<DeviceModuleBuilder> Begin(const lowering::Lowered& lowered,
+                                                   const schedule::GridTarget& target,
+                                                   const Options& options);
+
+  bool is_done() const { return module_.kernels.size() == module_.grid.kernels.size(); }
+  absl::Status LoadNextKernel();
+  DeviceModule Finish() &&;
 
  private:
-  DeviceModule(schedule::GridProgram grid, std::shared_ptr<const DeviceCode> code)
-      : grid_(std::move(grid)), code_(std::move(code)) {}
+  DeviceModuleBuilder(DeviceModule module, const schedule::GridTarget& target,
+                      const Options& options)
+      : module_(std::move(module)), target_(target), options_(options) {}
 
-  schedule::GridProgram grid_;  // Without its statements.
-  std::shared_ptr<const DeviceCode> code_;
+  absl::StatusOr<std::shared_ptr<const void>> Load(const schedule::Statement& kernel) const;
+
+  DeviceModule module_;
+  schedule::GridTarget target_;
+  Options options_;
 };
 
 }  // namespace runnel::jit

@@ -12,7 +12,6 @@
 #include "compiler/jit/site.h"
 #include "compiler/jit/split_plan.h"
 #include "compiler/jit/variable_snapshot.h"
-#include "framework/accelerator.h"
 #include "framework/errors.h"
 
 namespace runnel::jit {
@@ -26,17 +25,8 @@ bool IsWorthCompiling(const Plan& plan, const Options& options) {
   return computing > (calls || options.mode != Options::Mode::kAuto ? 0 : 1);
 }
 
-bool UsesAccelerator(const Plan& plan) {
-  const auto uses = [](const auto& callee) {
-    return callee->Peek() != nullptr && UsesAccelerator(*callee->Peek());
-  };
-  return std::ranges::any_of(plan.steps, [&](const Step& step) {
-    return step.node->on_device || std::ranges::any_of(step.callees, uses);
-  });
-}
-
-Options OnHost(Options options) {
-  options.accelerator = nullptr;
+Options For(const Accelerator* accelerator, Options options) {
+  options.accelerator = accelerator;
   return options;
 }
 
@@ -63,6 +53,14 @@ class SiteTree final : public ManagedPlan {
     if (tensors.has_value()) RETURN_IF_ERROR(site_->CompileNow(*tensors));
     if (!site_->state().refusal.ok()) Split();
     return absl::OkStatus();
+  }
+
+  std::function<bool()> PrepareInSteps(RunContext& run,
+                                       std::span<const Tensor> arguments) const override {
+    VariableSnapshot snapshot(site_->variables());
+    const std::optional<std::span<const Tensor>> tensors = snapshot.Take(run, arguments);
+    if (!tensors.has_value()) return [] { return false; };
+    return site_->CompileInSteps(*tensors);
   }
 
   std::string Explain(Detail detail) const override {
@@ -94,8 +92,8 @@ class SiteTree final : public ManagedPlan {
     const auto manage = [&](std::shared_ptr<const Plan> part) -> std::shared_ptr<const PlanSource> {
       if (depth_ == kDeepestPart || !IsWorthCompiling(*part, site_->options())) return nullptr;
       return parts_.emplace_back(
-          std::make_shared<SiteTree>(std::move(part), OnHost(site_->options()), site_->threads(),
-                                     parts_compile_at_once_, depth_ + 1));
+          std::make_shared<SiteTree>(std::move(part), For(nullptr, site_->options()),
+                                     site_->threads(), parts_compile_at_once_, depth_ + 1));
     };
     if (split_ == nullptr) split_ = SplitPlan(site_->plan(), site_->state().culprit, manage);
     return *split_;
@@ -114,14 +112,14 @@ class Jit final : public RegionCompiler {
  public:
   explicit Jit(const Options& options) : options_(options) {}
 
-  std::shared_ptr<const ManagedPlan> Manage(std::shared_ptr<const Plan> plan,
-                                            int threads) const override {
+  std::shared_ptr<const ManagedPlan> Manage(std::shared_ptr<const Plan> plan, int threads,
+                                            const Accelerator* accelerator) const override {
     if (!IsWorthCompiling(*plan, options_)) return nullptr;
-    const bool is_for_accelerator = options_.accelerator != nullptr &&
-                                    options_.accelerator->processors() > 0 &&
-                                    UsesAccelerator(*plan);
+    // Generated kernels have not yet passed on a real GPU, so only a user who asks gets them.
+    const bool is_for_gpu = UsesAccelerator(*plan) && options_.mode != Options::Mode::kAuto;
+    const Options options = For(is_for_gpu ? accelerator : nullptr, options_);
     return std::make_shared<SiteTree>(
-        std::move(plan), is_for_accelerator ? options_ : OnHost(options_), threads,
+        std::move(plan), options, threads,
         options_.mode != Options::Mode::kAuto || options_.is_deterministic);
   }
 

@@ -2,12 +2,23 @@
 #define RUNNEL_COMPILER_JIT_OPTIONS_H_
 
 #include <cstdint>
+#include <memory>
+
+#include "absl/status/statusor.h"
 
 namespace runnel {
 class Accelerator;
+namespace schedule {
+struct GridProgram;
+struct Statement;
+}  // namespace schedule
 }  // namespace runnel
 
 namespace runnel::jit {
+
+// Makes the handle of a kernel statement for an accelerator that runs no PTX.
+using KernelLoader = absl::StatusOr<std::shared_ptr<const void>> (*)(
+    const schedule::Statement& kernel, const schedule::GridProgram& grid);
 
 struct Options {
   enum class Mode : uint8_t {
@@ -19,11 +30,9 @@ struct Options {
   Mode mode = Mode::kAuto;
   // Each input then always takes the path that it took first. A call waits for its code.
   bool is_deterministic = false;
-  // If not null, a whole plan with steps on it may become one kernel there. It must last as long as
-  // the process.
+  KernelLoader load_kernel = nullptr;
+  // Where the code is to run, or null for the CPU. The compiler sets this for each plan.
   const Accelerator* accelerator = nullptr;
-  // Such a plan is compiled for the CPU as well, and runs where it proves faster.
-  bool may_leave_accelerator = false;
 };
 
 }  // namespace runnel::jit

@@ -8,15 +8,15 @@ namespace {
 
 constexpr int kLeastPatience = 128, kMostPatience = 2048;
 constexpr size_t kMostPairs = 6;
-// Native code loses only if it is slower by more than the noise in a median of a few calls.
+// Compiled code loses only if it is slower by more than the noise in a median of a few calls.
 constexpr double kAllowance = 1.1;
 constexpr double kClearGap = 2;
 
 }  // namespace
 
-void PairedRace::RecordPair(Duration native, Duration executor) {
-  cost_ += native + executor;
-  ratios_.push_back(static_cast<double>(native.count()) /
+void PairedRace::RecordPair(Duration compiled, Duration executor) {
+  cost_ += compiled + executor;
+  ratios_.push_back(static_cast<double>(compiled.count()) /
                     static_cast<double>(std::max(executor, Duration(1)).count()));
   // The first pair does not count, since it finds the caches cold and the kernels unplanned.
   const std::span<double> warm = std::span(ratios_).subspan(1);
@@ -26,10 +26,10 @@ void PairedRace::RecordPair(Duration native, Duration executor) {
     Decide(warm[warm.size() / 2] <= kAllowance);
 }
 
-void PairedRace::Decide(bool prefers_native) {
-  patience_ = std::clamp(prefers_native == prefers_native_ ? 2 * patience_ : 0, kLeastPatience,
+void PairedRace::Decide(bool prefers_compiled) {
+  patience_ = std::clamp(prefers_compiled == prefers_compiled_ ? 2 * patience_ : 0, kLeastPatience,
                          kMostPatience);
-  prefers_native_ = prefers_native;
+  prefers_compiled_ = prefers_compiled;
   until_rematch_ = cost_ * patience_;
   cost_ = {};
   ratios_.clear();

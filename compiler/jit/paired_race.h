@@ -6,7 +6,7 @@
 
 namespace runnel::jit {
 
-// Chooses between native code and the executor where calls differ in their work, so that a Race
+// Chooses between compiled code and the executor where calls differ in their work, so that a Race
 // could not compare one call with the next. A few calls run both ways instead. The data may change
 // later, so the race is run again whenever that costs a small part of the time since the last.
 class PairedRace {
@@ -15,18 +15,18 @@ class PairedRace {
 
   // Whether the next call must run both ways, and go to RecordPair.
   bool needs_pair() const { return until_rematch_ <= Duration(); }
-  bool prefers_native() const { return prefers_native_; }
+  bool prefers_compiled() const { return prefers_compiled_; }
 
-  void RecordPair(Duration native, Duration executor);
+  void RecordPair(Duration compiled, Duration executor);
   // Counts the time of calls that have run the preferred way.
   void Spend(Duration time) { until_rematch_ -= time; }
 
  private:
-  void Decide(bool prefers_native);
+  void Decide(bool prefers_compiled);
 
-  bool prefers_native_ = true;
+  bool prefers_compiled_ = true;
   int patience_ = 0;            // The time between two races, as a multiple of the cost of one.
-  std::vector<double> ratios_;  // Of the native time to the executor's, in the present race.
+  std::vector<double> ratios_;  // Of the compiled time to the executor's, in the present race.
   Duration cost_{}, until_rematch_{};
 };
 

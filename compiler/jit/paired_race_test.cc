@@ -16,7 +16,7 @@ int Call(PairedRace& race, int calls, int native_cost, int executor_cost) {
       race.RecordPair(work * native_cost, work * executor_cost);
       ++pairs;
     } else {
-      race.Spend(work * (race.prefers_native() ? native_cost : executor_cost));
+      race.Spend(work * (race.prefers_compiled() ? native_cost : executor_cost));
     }
   }
   return pairs;
@@ -25,30 +25,30 @@ int Call(PairedRace& race, int calls, int native_cost, int executor_cost) {
 TEST(PairedRaceTest, DropsCodeThatIsALittleSlower) {
   PairedRace slower, level;
   EXPECT_EQ(Call(slower, 20, 12, 10), 6);
-  EXPECT_FALSE(slower.prefers_native());
+  EXPECT_FALSE(slower.prefers_compiled());
   Call(level, 20, 10, 10);
-  EXPECT_TRUE(level.prefers_native());
+  EXPECT_TRUE(level.prefers_compiled());
 }
 
 TEST(PairedRaceTest, AClearGapCostsThreePairs) {
   PairedRace race;
   EXPECT_EQ(Call(race, 100, 300, 1), 3);
-  EXPECT_FALSE(race.prefers_native());
+  EXPECT_FALSE(race.prefers_compiled());
 }
 
 TEST(PairedRaceTest, AColdFirstCallDoesNotCount) {
   PairedRace race;
   race.RecordPair(microseconds(1000), microseconds(1));
   Call(race, 10, 1, 3);
-  EXPECT_TRUE(race.prefers_native());
+  EXPECT_TRUE(race.prefers_compiled());
 }
 
 TEST(PairedRaceTest, FollowsAChangeInTheDataWithFewPairs) {
   PairedRace race;
   EXPECT_LE(Call(race, 100'000, 1, 3), 30);
-  EXPECT_TRUE(race.prefers_native());
+  EXPECT_TRUE(race.prefers_compiled());
   Call(race, 2000, 50, 3);
-  EXPECT_FALSE(race.prefers_native());
+  EXPECT_FALSE(race.prefers_compiled());
 }
 
 }  // namespace

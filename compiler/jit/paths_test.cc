@@ -5,17 +5,21 @@
 
 #include "common_runtime/executor/region_compiler.h"
 #include "compiler/ir/evaluator.h"
+#include "compiler/jit/device_caller.h"
 #include "compiler/jit/jit.h"
 #include "compiler/jit/kernel_library.h"
 #include "compiler/jit/native_module.h"
 #include "compiler/jit/variable_snapshot.h"
 #include "compiler/lowering/lower.h"
 #include "compiler/passes/pipeline.h"
-#include "compiler/schedule/grid_pipeline.h"
 #include "compiler/schedule/pipeline.h"
-#include "compiler/testing/simulated_grid.h"
+#include "compiler/simulator/simulated_grid.h"
+#include "framework/device_memory.h"
 #include "framework/errors.h"
+#include "framework/resident_weights.h"
 #include "gtest/gtest.h"
+#include "kernels/gpu/gpu_accelerator.h"
+#include "kernels/gpu/simulator/simulated_platform.h"
 #include "testing/graph_text.h"
 #include "testing/random_array_graph.h"
 #include "testing/random_graph.h"
@@ -48,10 +52,24 @@ std::vector<Path> Paths() {
       {"gpu_grid",
        Stage::kGrid,
        {},
-       {.blocks = 3, .threads = 64, .shared_bytes = 2000, .block_work = 400}}};
+       {.blocks = 3, .threads = 64, .shared_bytes = 2000, .block_work = 400, .library_work = 2000}},
+      {"gpu_cluster",
+       Stage::kGrid,
+       {},
+       {.blocks = 2,
+        .threads = 32,
+        .cluster_blocks = 2,
+        .block_work = 50,
+        .may_reorder_sums = false}}};
   if (__builtin_cpu_supports("avx512f"))
     paths.push_back({"avx2", Stage::kNative, {"haswell", "+avx2,+fma"}});
   return paths;
+}
+
+const Accelerator& SimulatedGpu() {
+  static const Accelerator* const gpu =
+      gpu::MakeAccelerator(std::make_shared<gpu::SimulatedPlatform>()).release();
+  return *gpu;
 }
 
 // Keeps each lowering for the calls that its signature covers, and has no executor to fall back
@@ -94,6 +112,7 @@ class PathRunner final : public FunctionRunner {
   struct Version {
     lowering::Lowered lowered;
     std::optional<NativeModule> native = {};
+    std::optional<DeviceModule> device = {};
   };
 
   absl::StatusOr<Version> Compile(std::span<const Tensor> tensors, int workers) {
@@ -109,6 +128,15 @@ class PathRunner final : public FunctionRunner {
       for (int64_t& typical : module.symbols) typical = int64_t{1} << random_() % 11;
     }
     if (path_.stage != Stage::kLowered) RETURN_IF_ERROR(ir::Optimize(module));
+    if (path_.stage == Stage::kGrid) {
+      if (!version.lowered.callees.empty())
+        return Unimplemented("the plan is not placed on the GPU");
+      ASSIGN_OR_RETURN(DeviceModuleBuilder builder,
+                       DeviceModuleBuilder::Begin(version.lowered, path_.grid,
+                                                  {.load_kernel = codegen::LoadSimulatedKernel}));
+      while (!builder.is_done()) RETURN_IF_ERROR(builder.LoadNextKernel());
+      version.device = std::move(builder).Finish();
+    }
     if (path_.stage != Stage::kNative) return version;
     ASSIGN_OR_RETURN(schedule::Program program,
                      schedule::Schedule(module, path_.machine.TargetFor(workers)));
@@ -123,21 +151,32 @@ class PathRunner final : public FunctionRunner {
                                           const std::vector<int64_t>& symbols,
                                           const std::vector<Tensor>& operands) const {
     const lowering::Lowered& lowered = version.lowered;
-    if (path_.stage == Stage::kGrid) {
-      ASSIGN_OR_RETURN(const schedule::GridProgram grid,
-                       schedule::ScheduleForGrid(lowered.module, path_.grid));
-      return codegen::SimulateGrid(grid, symbols, operands);
-    }
-    if (path_.stage != Stage::kNative)
+    if (path_.stage == Stage::kLowered || path_.stage == Stage::kOptimized)
       return ir::Evaluate(lowered.module, symbols, operands, &library);
     std::vector<const void*> pointers;
     for (const Tensor& operand : operands) pointers.push_back(operand.data());
     std::vector<Tensor> outputs(lowered.module.body.yields.size());
     const absl::Status status =
-        NativeCaller(*version.native, &library).Call(run, symbols, pointers, outputs);
+        path_.stage == Stage::kGrid
+            ? RunOnGpu(run, *version.device, symbols, operands, outputs)
+            : NativeCaller(*version.native, &library).Call(run, symbols, pointers, outputs);
     RETURN_IF_ERROR(absl::IsAborted(status) ? absl::InvalidArgumentError("a check has failed")
                                             : status);
     return outputs;
+  }
+
+  static absl::Status RunOnGpu(RunContext run, const DeviceModule& module,
+                               std::span<const int64_t> symbols,
+                               const std::vector<Tensor>& operands, std::span<Tensor> outputs) {
+    const auto memory =
+        std::make_shared<DeviceMemory>(SimulatedGpu().lasting_memory(), SIZE_MAX, nullptr);
+    const std::shared_ptr<Stream> stream = SimulatedGpu().OpenStream(memory).value();
+    ResidentWeights weights;
+    run.stream = stream.get();
+    run.weights = &weights;
+    std::vector<const Tensor*> arguments;
+    for (const Tensor& operand : operands) arguments.push_back(&operand);
+    return DeviceCaller(module, nullptr, 0).Call(run, symbols, arguments, outputs);
   }
 
   const Plan& plan_;
@@ -152,8 +191,8 @@ class PathCompiler final : public RegionCompiler {
  public:
   explicit PathCompiler(Path path) : path_(std::move(path)) {}
 
-  std::shared_ptr<const ManagedPlan> Manage(std::shared_ptr<const Plan> plan,
-                                            int /*threads*/) const override {
+  std::shared_ptr<const ManagedPlan> Manage(std::shared_ptr<const Plan> plan, int /*threads*/,
+                                            const Accelerator* /*accelerator*/) const override {
     return std::make_shared<Managed>(std::move(plan), path_);
   }
 
@@ -168,6 +207,10 @@ class PathCompiler final : public RegionCompiler {
     absl::Status Prepare(RunContext& /*run*/,
                          std::span<const Tensor> /*arguments*/) const override {
       return absl::OkStatus();
+    }
+    std::function<bool()> PrepareInSteps(RunContext& /*run*/,
+                                         std::span<const Tensor> /*arguments*/) const override {
+      return [] { return false; };
     }
     std::string Explain(Detail /*detail*/) const override { return path.name; }
     int compiles() const override { return 0; }

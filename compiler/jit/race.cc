@@ -7,34 +7,30 @@ namespace {
 
 // The first calls of a turn warm the caches, or record a GPU's graph.
 constexpr int kCallsEachTurn = 4, kRounds = 3;
+// Compiled code loses only if it is slower by more than the noise in the best of a few calls.
+constexpr double kAllowance = 1.03;
 constexpr Race::Duration kUntimed = std::chrono::hours(1);
 
 }  // namespace
 
-Race::Race(const std::vector<Way>& ways, double allowance, Duration executor_time)
-    : allowance_(allowance) {
-  for (const Way way : ways)
-    runners_.push_back(
-        {way, way == Way::kExecutor && executor_time > Duration() ? executor_time : kUntimed});
-}
-
-void Race::KeepWithin(double factor) {
-  const Duration best = std::ranges::min(runners_, {}, &Runner::best).best;
-  std::erase_if(runners_, [&](const Runner& runner) { return runner.best > best * factor; });
-}
+Race::Race(Duration executor_time)
+    : best_compiled_(kUntimed),
+      best_executor_(executor_time > Duration() ? executor_time : kUntimed) {}
 
 void Race::Record(Duration time) {
-  runners_[turn_].best = std::min(runners_[turn_].best, time);
+  Duration& best = next_ == Way::kCompiled ? best_compiled_ : best_executor_;
+  best = std::min(best, time);
   if (++calls_ % kCallsEachTurn != 0) return;
-  // Until now the executor's time is the one that it came with.
-  const Runner& last = runners_.back();
-  if (rounds_ == 0 && turn_ + 2 == runners_.size() && last.best != kUntimed &&
-      last.best > 8 * std::ranges::min(runners_, {}, &Runner::best).best)
-    runners_.pop_back();
-  if (++turn_ < runners_.size()) return;
-  turn_ = 0;
-  KeepWithin(++rounds_ < kRounds ? 3 * allowance_ : allowance_);
-  if (rounds_ == kRounds) runners_.resize(1);
+  if (next_ == Way::kCompiled) {
+    // In the first round the executor's time is the one that it came with.
+    is_over_ = rounds_ == 0 && best_executor_ != kUntimed && best_executor_ > 8 * best_compiled_;
+    if (!is_over_) next_ = Way::kExecutor;
+    return;
+  }
+  const double gap = ++rounds_ < kRounds ? 3 * kAllowance : kAllowance;
+  const bool code_has_lost = best_compiled_ > gap * best_executor_;
+  is_over_ = rounds_ == kRounds || code_has_lost || best_executor_ > gap * best_compiled_;
+  next_ = code_has_lost ? Way::kExecutor : Way::kCompiled;
 }
 
 }  // namespace runnel::jit

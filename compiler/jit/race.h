@@ -3,38 +3,28 @@
 
 #include <chrono>
 #include <cstdint>
-#include <vector>
 
 namespace runnel::jit {
 
-// The ways to run a call, from the most preferred.
-enum class Way : uint8_t { kDevice, kNative, kExecutor };
+enum class Way : uint8_t { kCompiled, kExecutor };
 
-// Finds the fastest way to run a call, by timing a few calls of each in turns.
+// Finds the faster way to run a call, by timing a few calls of each in turns.
 class Race {
  public:
   using Duration = std::chrono::steady_clock::duration;
 
-  // A way loses to a later one only if it is over `allowance` times as slow. The executor is spared
-  // its turns if `executor_time`, that of a recent call, is far behind.
-  Race(const std::vector<Way>& ways, double allowance, Duration executor_time);
+  // The executor is spared its turns if `executor_time`, that of a recent call, is far behind.
+  explicit Race(Duration executor_time);
 
-  bool is_over() const { return runners_.size() == 1; }
+  bool is_over() const { return is_over_; }
   // The way for the next call, which in the end is the winner.
-  Way next() const { return runners_[turn_].way; }
+  Way next() const { return next_; }
   void Record(Duration time);
 
  private:
-  struct Runner {
-    Way way;
-    Duration best;
-  };
-
-  void KeepWithin(double factor);
-
-  std::vector<Runner> runners_;
-  double allowance_;
-  size_t turn_ = 0;
+  Duration best_compiled_, best_executor_;
+  Way next_ = Way::kCompiled;
+  bool is_over_ = false;
   int calls_ = 0, rounds_ = 0;
 };
 

@@ -1,6 +1,7 @@
 #include "compiler/jit/race.h"
 
 #include <map>
+#include <utility>
 
 #include "gtest/gtest.h"
 
@@ -16,20 +17,18 @@ Way Finish(Race race, const std::map<Way, int>& times, std::map<Way, int>& calls
   return race.next();
 }
 
-TEST(RaceTest, AnEarlierWayWinsWithinItsAllowance) {
+TEST(RaceTest, CompiledCodeWinsUnlessItIsClearlySlower) {
   std::map<Way, int> calls;
-  const Race race({kDevice, kNative, kExecutor}, 1.25, {});
-  EXPECT_EQ(Finish(race, {{kDevice, 120}, {kNative, 100}, {kExecutor, 110}}, calls), kDevice);
-  EXPECT_EQ(Finish(race, {{kDevice, 130}, {kNative, 100}, {kExecutor, 90}}, calls), kNative);
-  EXPECT_EQ(Finish(race, {{kDevice, 900}, {kNative, 130}, {kExecutor, 100}}, calls), kExecutor);
+  EXPECT_EQ(Finish(Race({}), {{kCompiled, 102}, {kExecutor, 100}}, calls), kCompiled);
+  EXPECT_EQ(Finish(Race({}), {{kCompiled, 110}, {kExecutor, 100}}, calls), kExecutor);
 }
 
 TEST(RaceTest, AHopelessWayCostsFewCalls) {
   std::map<Way, int> calls;
-  EXPECT_EQ(Finish({{kDevice, kNative, kExecutor}, 1.03, microseconds(5000)},
-                   {{kDevice, 1000}, {kNative, 100}}, calls),
-            kNative);
-  EXPECT_EQ(calls, (std::map<Way, int>{{kDevice, 4}, {kNative, 4}}));
+  EXPECT_EQ(Finish(Race(microseconds(5000)), {{kCompiled, 100}}, calls), kCompiled);
+  EXPECT_EQ(std::exchange(calls, {}), (std::map<Way, int>{{kCompiled, 4}}));
+  EXPECT_EQ(Finish(Race({}), {{kCompiled, 900}, {kExecutor, 100}}, calls), kExecutor);
+  EXPECT_EQ(calls, (std::map<Way, int>{{kCompiled, 4}, {kExecutor, 4}}));
 }
 
 }  // namespace

@@ -4,12 +4,13 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
+#include "common_runtime/background/process_guard.h"
 #include "compiler/codegen/ptx.h"
 #include "compiler/ir/graphviz.h"
 #include "compiler/ir/printer.h"
 #include "compiler/jit/compilation.h"
-#include "compiler/jit/process_guard.h"
 #include "compiler/passes/pipeline.h"
+#include "compiler/schedule/grid_nests.h"
 #include "compiler/schedule/grid_pipeline.h"
 #include "compiler/schedule/pipeline.h"
 #include "compiler/schedule/printer.h"
@@ -31,15 +32,16 @@ absl::StatusOr<std::string> Listing(const Site& site, const lowering::Signature&
   if (detail == Detail::kIr) return ir::Print(lowered.module);
   if (detail == Detail::kGraphviz) return ir::Draw(lowered.module);
   if (detail == Detail::kPtx || detail == Detail::kGpuSchedule) {
-    constexpr int kTypicalProcessors = 108;
+    constexpr AcceleratorTraits kTypicalGpu = {.processors = 132, .cluster_blocks = 8};
     const Accelerator* accelerator = site.options().accelerator;
-    ASSIGN_OR_RETURN(
-        const schedule::GridProgram grid,
-        schedule::ScheduleForGrid(
-            lowered.module,
-            {.blocks = accelerator != nullptr ? accelerator->processors() : kTypicalProcessors}));
-    return detail == Detail::kPtx ? codegen::GeneratePtx(grid, "runnel_region")
-                                  : schedule::Print(grid.program);
+    const schedule::GridTarget target =
+        GridTargetFor(accelerator != nullptr ? accelerator->traits() : kTypicalGpu,
+                      site.options().is_deterministic);
+    ASSIGN_OR_RETURN(const schedule::GridProgram grid,
+                     schedule::ScheduleForGrid(lowered.module, target));
+    return detail == Detail::kPtx
+               ? codegen::GeneratePtx(schedule::KernelsOf(grid.program), grid, target)
+               : schedule::Print(grid);
   }
   const schedule::Target target = codegen::Machine::Host().TargetFor(site.threads());
   ASSIGN_OR_RETURN(const schedule::Program program, schedule::Schedule(lowered.module, target));
@@ -54,11 +56,12 @@ std::string Summary(const Specialization& compiled) {
     if (argument.elements_matter) *out += "=" + ir::ToString(argument.elements);
   };
   return absl::StrFormat(
-      "  compiled for (%s), %s\n",
+      "  compiled for (%s), %swith %d library calls\n",
       absl::StrJoin(compiled.lowered.signature.arguments, ", ", append),
       compiled.device.has_value()
-          ? compiled.native.has_value() ? "as one GPU kernel and for the CPU" : "as one GPU kernel"
-          : absl::StrFormat("with %d library calls", compiled.lowered.callees.size()));
+          ? absl::StrFormat("as %d GPU kernels, ", compiled.device->kernels.size())
+          : "",
+      compiled.lowered.callees.size());
 }
 
 }  // namespace

@@ -20,21 +20,6 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-// `executor_time` is that of a recent call.
-Race RaceFor(const Specialization& compiled, bool compiles_at_once, Clock::duration executor_time) {
-  std::vector<Way> ways;
-  if (compiled.device.has_value()) ways.push_back(Way::kDevice);
-  if (compiled.native.has_value()) ways.push_back(Way::kNative);
-  ways.push_back(Way::kExecutor);
-  if (compiles_at_once) ways.resize(1);
-  // Where calls may differ in their work, only a wide gap counts.
-  return {ways,
-          compiled.is_steady()                    ? 1.03
-          : compiled.lowered.signature.is_fixed() ? 1.25
-                                                  : 3,
-          executor_time};
-}
-
 // Calls fall in one class if the products of their symbols are within a factor of about four.
 int SizeClassOf(std::span<const int64_t> symbols) {
   int bits = 0;
@@ -52,7 +37,7 @@ class Runner final : public FunctionRunner {
       : site_(site),
         compiles_at_once_(compiles_at_once),
         split_(std::move(split)),
-        snapshot_(site.variables()) {}
+        snapshot_(site.variables(), site.options().accelerator) {}
 
   absl::Status Call(RunContext& run, std::span<Tensor> arguments, Arguments use,
                     std::span<Tensor> results) override {
@@ -71,9 +56,8 @@ class Runner final : public FunctionRunner {
   struct Entry {
     SpecializedCaller caller;
     Race race;
-    bool races_in_pairs;
     int false_alarms = 0;
-    // The rest is for code that races in pairs. Its short calls are timed only now and then.
+    // The rest is for code that is not steady. Its short calls are timed only now and then.
     std::map<int, PairedRace> paired_races = {};  // By size class.
     Traffic traffic = {};
     int timing_interval = 1, untimed_calls = 0;
@@ -96,16 +80,14 @@ class Runner final : public FunctionRunner {
   }
 
   std::unique_ptr<Entry> NewEntry(const std::shared_ptr<const Specialization>& compiled) const {
-    return std::unique_ptr<Entry>(new Entry{
-        SpecializedCaller(compiled), RaceFor(*compiled, compiles_at_once_, executor_time_),
-        !compiles_at_once_ && !compiled->is_steady() && !compiled->device.has_value()});
+    return std::unique_ptr<Entry>(new Entry{SpecializedCaller(compiled), Race(executor_time_)});
   }
 
   absl::Status Attempt() {
     const std::optional<std::span<const Tensor>> tensors =
         snapshot_.Take(*call_.run, call_.arguments);
     if (!tensors.has_value()) return FallBack("two handles lead to one variable");
-    if (Entry* entry = Find(*tensors)) return Run(*entry, *tensors);
+    if (Entry* entry = Find(*tensors)) return Run(*entry);
     return compiles_at_once_ ? CompileAndRun(*tensors)
            : refusal_.ok()   ? InterpretAndCount(*tensors)
                              : Interpret();
@@ -156,39 +138,35 @@ class Runner final : public FunctionRunner {
   absl::Status CompileAndRun(std::span<const Tensor> tensors) {
     const absl::Status foreseen = site_.CompileNow(tensors);
     Refresh();
-    if (Entry* entry = Find(tensors)) return Run(*entry, tensors);
+    if (Entry* entry = Find(tensors)) return Run(*entry);
     if (!foreseen.ok()) return Repeat(foreseen);
     return FallBack(refusal_.ok() ? "the region has as many versions of code as it may"
                                   : refusal_.message());
   }
 
-  absl::Status Run(Entry& entry, std::span<const Tensor> tensors) {
+  absl::Status Run(Entry& entry) {
     constexpr int kMostFalseAlarms = 8;
-    if (entry.false_alarms >= kMostFalseAlarms && !compiles_at_once_) return Interpret();
-    if (entry.races_in_pairs) return RunUnsteady(entry, tensors);
-    // Nothing can stop a kernel on a GPU.
-    if (entry.race.next() == Way::kDevice && call_.run->limits.any())
-      return entry.caller.specialization()->native.has_value()
-                 ? Run(Way::kNative, entry, tensors)
-                 : FallBack("a kernel on the GPU cannot obey the run's limits");
-    if (entry.race.is_over()) return Run(entry.race.next(), entry, tensors);
+    if (compiles_at_once_) return Run(Way::kCompiled, entry);
+    if (entry.false_alarms >= kMostFalseAlarms) return Interpret();
+    if (!entry.caller.specialization()->is_steady()) return RunUnsteady(entry);
+    if (entry.race.is_over()) return Run(entry.race.next(), entry);
     const Clock::time_point start = Clock::now();
-    absl::Status status = Run(entry.race.next(), entry, tensors);
+    absl::Status status = Run(entry.race.next(), entry);
     if (status.ok()) entry.race.Record(Clock::now() - start);
     return status;
   }
 
-  absl::Status RunUnsteady(Entry& entry, std::span<const Tensor> tensors) {
+  absl::Status RunUnsteady(Entry& entry) {
     // Reading the clock would be a noticeable part of calls that are shorter than this.
     constexpr std::chrono::microseconds kWorthTiming{20};
     constexpr int kLongestInterval = 61;
     const std::span<const int64_t> symbols = entry.caller.symbols();
     PairedRace& race = entry.paired_races[SizeClassOf(symbols)];
-    if (race.needs_pair()) return RunPair(entry, race, tensors);
-    const Way way = race.prefers_native() ? Way::kNative : Way::kExecutor;
-    if (++entry.untimed_calls < entry.timing_interval) return Run(way, entry, tensors);
+    if (race.needs_pair()) return RunPair(entry, race);
+    const Way way = race.prefers_compiled() ? Way::kCompiled : Way::kExecutor;
+    if (++entry.untimed_calls < entry.timing_interval) return Run(way, entry);
     const Clock::time_point start = Clock::now();
-    RETURN_IF_ERROR(Run(way, entry, tensors));
+    RETURN_IF_ERROR(Run(way, entry));
     const Clock::duration time = std::max(Clock::now() - start, Clock::duration(1)),
                           spent = time * entry.timing_interval;
     entry.untimed_calls = 0;
@@ -203,13 +181,15 @@ class Runner final : public FunctionRunner {
     return absl::OkStatus();
   }
 
-  // Native code changes nothing until it is committed, so the executor can run the same call next.
-  absl::Status RunPair(Entry& entry, PairedRace& race, std::span<const Tensor> tensors) {
+  // Compiled code changes nothing until it is committed, so the executor can run the same call
+  // next.
+  absl::Status RunPair(Entry& entry, PairedRace& race) {
     const Clock::time_point start = Clock::now();
-    const absl::Status native = CallCode(Way::kNative, entry, tensors);
+    const absl::Status outcome = CallCode(entry);
     // A loop that another call has ended must give the results that it had by then.
     const bool may_have_waited = !entry.caller.specialization()->lowered.rereads.empty();
-    if (!native.ok() || (may_have_waited && !snapshot_.IsCurrent())) return Conclude(entry, native);
+    if (!outcome.ok() || (may_have_waited && !snapshot_.IsCurrent()))
+      return Conclude(entry, outcome);
     const Clock::time_point middle = Clock::now();
     for (Tensor& output : outputs_) call_.run->buffers->Release(output);
     RETURN_IF_ERROR(Interpret());
@@ -217,13 +197,11 @@ class Runner final : public FunctionRunner {
     return absl::OkStatus();
   }
 
-  absl::Status Run(Way way, Entry& entry, std::span<const Tensor> tensors) {
-    return way == Way::kExecutor ? Interpret() : Conclude(entry, CallCode(way, entry, tensors));
+  absl::Status Run(Way way, Entry& entry) {
+    return way == Way::kExecutor ? Interpret() : Conclude(entry, CallCode(entry));
   }
 
-  absl::Status CallCode(Way way, Entry& entry, std::span<const Tensor> tensors) {
-    return entry.caller.Call(way, *call_.run, tensors, snapshot_.variables(), outputs_);
-  }
+  absl::Status CallCode(Entry& entry) { return entry.caller.Call(*call_.run, snapshot_, outputs_); }
 
   // Makes the outputs of the code take effect, or has the call repeated if they cannot.
   absl::Status Conclude(Entry& entry, const absl::Status& outcome) {

@@ -9,7 +9,7 @@
 
 namespace runnel::jit {
 
-// Calls the site's plan: as native code where that has been made, and otherwise on the executor.
+// Calls the site's plan: as compiled code where that has been made, and otherwise on the executor.
 // `split` gives the plan to run once the site has refused.
 std::unique_ptr<FunctionRunner> NewSiteRunner(Site& site, bool compiles_at_once,
                                               std::function<const Plan&()> split);

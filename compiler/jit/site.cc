@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "absl/strings/str_format.h"
-#include "compiler/jit/background.h"
+#include "common_runtime/background/background.h"
 #include "framework/log.h"
 
 namespace runnel::jit {
@@ -34,7 +34,7 @@ Site::Duration Doubled(Site::Duration wait) {
 bool CanAffordAnotherVersion(const Specialization& compiled) {
   constexpr size_t kMostWeightBytes = size_t{16} << 20;
   size_t bytes = 0;
-  for (const schedule::Buffer& buffer : compiled.native->program.buffers)
+  for (const schedule::Buffer& buffer : compiled.program().buffers)
     bytes += buffer.literal.byte_size();
   return bytes <= kMostWeightBytes;
 }
@@ -138,9 +138,7 @@ void Site::Install(const Job& job) {
   ++version_;
 }
 
-absl::Status Site::CompileNow(std::span<const Tensor> tensors) {
-  const std::lock_guard compiling(compiling_);
-  std::unique_lock lock(mutex_);
+std::shared_ptr<Site::Job> Site::JobFor(std::span<const Tensor> tensors) {
   std::vector<int64_t> symbols;
   const auto covers = [&](const auto& compiled) {
     return compiled->lowered.signature.Bind(tensors, symbols);
@@ -148,14 +146,29 @@ absl::Status Site::CompileNow(std::span<const Tensor> tensors) {
   const bool is_full =
       options_.is_deterministic && state_.specializations.size() == kMaxSpecializations;
   if (!state_.refusal.ok() || is_full || std::ranges::any_of(state_.specializations, covers))
-    return absl::OkStatus();
+    return nullptr;
   Observe(tensors);
-  Job job = {{plan_, lowering::Signature::Generalize(tensors, recent_), options_, threads_}};
+  return std::make_shared<Job>(
+      Compilation(plan_, lowering::Signature::Generalize(tensors, recent_), options_, threads_));
+}
+
+absl::Status Site::CompileNow(std::span<const Tensor> tensors) {
+  const std::lock_guard compiling(compiling_);
+  std::unique_lock lock(mutex_);
+  const std::shared_ptr<Job> job = JobFor(tensors);
   lock.unlock();
-  while (Advance(job)) {
+  if (job == nullptr) return absl::OkStatus();
+  while (Advance(*job)) {
   }
-  const absl::Status& status = job.compilation.result().status();
+  const absl::Status& status = job->compilation.result().status();
   return absl::IsInvalidArgument(status) ? status : absl::OkStatus();
+}
+
+std::function<bool()> Site::CompileInSteps(std::span<const Tensor> tensors) {
+  const std::lock_guard lock(mutex_);
+  return [site = shared_from_this(), job = JobFor(tensors)] {
+    return job != nullptr && site->Advance(*job);
+  };
 }
 
 void Site::AddTime(std::span<const Tensor> tensors, Duration spent) {

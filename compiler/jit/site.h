@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <chrono>
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <span>
@@ -45,6 +46,8 @@ class Site : public std::enable_shared_from_this<Site> {
   // Compiles for a call with these tensors, unless that has been done. Returns any error that the
   // executor is sure to raise for it.
   absl::Status CompileNow(std::span<const Tensor> tensors);
+  // Likewise, but returns a function that runs one step, and says whether more follow.
+  std::function<bool()> CompileInSteps(std::span<const Tensor> tensors);
   // Counts time that the executor has spent on calls like this one, which no code covers, and
   // compiles once that would pay.
   void AddTime(std::span<const Tensor> tensors, Duration spent);
@@ -68,6 +71,8 @@ class Site : public std::enable_shared_from_this<Site> {
 
   // The caller holds `mutex_`.
   void Observe(std::span<const Tensor> tensors);
+  // Null if no code is to be made for such a call.
+  std::shared_ptr<Job> JobFor(std::span<const Tensor> tensors);
   void Start(std::unique_lock<std::mutex> lock, lowering::Signature signature,
              std::shared_ptr<const Specialization> retunes);
 

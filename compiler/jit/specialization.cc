@@ -11,14 +11,18 @@ namespace runnel::jit {
 SpecializedCaller::SpecializedCaller(std::shared_ptr<const Specialization> specialization)
     : specialization_(std::move(specialization)),
       library_(specialization_->lowered.callees, specialization_->lowered.rereads) {
-  if (!specialization_->native.has_value()) return;
+  if (specialization_->device.has_value()) {
+    device_caller_.emplace(*specialization_->device, &library_,
+                           specialization_->lowered.written.size());
+    return;
+  }
   caller_.emplace(*specialization_->native, &library_);
   // Calls of different sizes cannot be compared.
   if (specialization_->lowered.signature.is_fixed())
     pool_ = PoolChoice(specialization_->native->workers);
 }
 
-absl::Status SpecializedCaller::CallNative(RunContext& run, std::span<Variable* const> variables,
+absl::Status SpecializedCaller::CallNative(RunContext& run, const VariableSnapshot& snapshot,
                                            std::vector<Tensor>& outputs) {
   // The pool's size decides how kernels divide their work, and so their last bits.
   class CallerOnly final : public Workers {
@@ -34,7 +38,10 @@ absl::Status SpecializedCaller::CallNative(RunContext& run, std::span<Variable* 
   std::optional<RunContext> own;
   if (!turn.uses_pool) own.emplace(run).workers = &alone.emplace(run.workers->size());
   RunContext& context = own.has_value() ? *own : run;
-  library_.Bind(context, variables);
+  library_.Bind(context, snapshot.variables());
+  arguments_.clear();
+  for (const int index : specialization_->lowered.parameters)
+    arguments_.push_back(snapshot.tensors()[index].data());
   if (!turn.is_timed) return caller_->Call(context, symbols_, arguments_, outputs);
   const auto start = std::chrono::steady_clock::now();
   RETURN_IF_ERROR(caller_->Call(context, symbols_, arguments_, outputs));
@@ -42,22 +49,32 @@ absl::Status SpecializedCaller::CallNative(RunContext& run, std::span<Variable* 
   return absl::OkStatus();
 }
 
-absl::Status SpecializedCaller::Call(Way way, RunContext& run, std::span<const Tensor> tensors,
-                                     std::span<Variable* const> variables,
+absl::Status SpecializedCaller::CallDevice(RunContext& run, const VariableSnapshot& snapshot,
+                                           std::vector<Tensor>& outputs) {
+  std::vector<const Tensor*> arguments;
+  for (const int index : specialization_->lowered.parameters)
+    arguments.push_back(&snapshot.tensors()[index]);
+  library_.Bind(run, snapshot.variables());
+  return device_caller_->Call(run, symbols_, arguments, outputs);
+}
+
+absl::Status SpecializedCaller::Call(RunContext& run, const VariableSnapshot& snapshot,
                                      std::vector<Tensor>& outputs) {
   const lowering::Lowered& lowered = specialization_->lowered;
-  arguments_.clear();
-  for (const int index : lowered.parameters) arguments_.push_back(tensors[index].data());
   outputs.resize(std::ranges::count_if(lowered.results,
                                        [](const auto& source) { return !source.has_value(); }) +
                  lowered.written.size());
-  RETURN_IF_ERROR(way == Way::kDevice
-                      ? specialization_->device->Call(run, symbols_, arguments_, outputs)
-                      : CallNative(run, variables, outputs));
+  RETURN_IF_ERROR(device_caller_.has_value() ? CallDevice(run, snapshot, outputs)
+                                             : CallNative(run, snapshot, outputs));
   for (int i = 0; i < std::ssize(lowered.results); ++i) {
-    if (const std::optional<lowering::Opaque>& source = lowered.results[i])
-      outputs.insert(outputs.begin() + i,
-                     source->argument >= 0 ? tensors[source->argument] : source->constant);
+    const std::optional<lowering::Opaque>& source = lowered.results[i];
+    if (!source.has_value()) continue;
+    Tensor& result = *outputs.insert(outputs.begin() + i, source->argument >= 0
+                                                              ? snapshot.tensors()[source->argument]
+                                                              : source->constant);
+    if (device_caller_.has_value() && !result.host_accessible()) {
+      ASSIGN_OR_RETURN(result, snapshot.download()(result));
+    }
   }
   return absl::OkStatus();
 }

@@ -7,11 +7,11 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "compiler/jit/device_module.h"
+#include "compiler/jit/device_caller.h"
 #include "compiler/jit/kernel_library.h"
 #include "compiler/jit/native_module.h"
 #include "compiler/jit/pool_choice.h"
-#include "compiler/jit/race.h"
+#include "compiler/jit/variable_snapshot.h"
 #include "compiler/lowering/lower.h"
 
 namespace runnel::jit {
@@ -20,9 +20,12 @@ namespace runnel::jit {
 struct Specialization {
   // Whether all the calls that it covers do the same work, so that their times can be compared.
   bool is_steady() const { return !has_control_flow && lowered.signature.is_fixed(); }
+  const schedule::Program& program() const {
+    return device.has_value() ? device->grid.program : native->program;
+  }
 
   lowering::Lowered lowered;  // Without its module's instructions.
-  // It has at least one of these.
+  // It has one of these two.
   std::optional<DeviceModule> device;
   std::optional<NativeModule> native;
   bool has_control_flow = false;
@@ -44,16 +47,19 @@ class SpecializedCaller {
   std::span<const int64_t> symbols() const { return symbols_; }
   // Sets `outputs` to the plan's results, and then the new values of the variables that are
   // written.
-  absl::Status Call(Way way, RunContext& run, std::span<const Tensor> tensors,
-                    std::span<Variable* const> variables, std::vector<Tensor>& outputs);
+  absl::Status Call(RunContext& run, const VariableSnapshot& snapshot,
+                    std::vector<Tensor>& outputs);
 
  private:
-  absl::Status CallNative(RunContext& run, std::span<Variable* const> variables,
+  absl::Status CallNative(RunContext& run, const VariableSnapshot& snapshot,
+                          std::vector<Tensor>& outputs);
+  absl::Status CallDevice(RunContext& run, const VariableSnapshot& snapshot,
                           std::vector<Tensor>& outputs);
 
   std::shared_ptr<const Specialization> specialization_;
   KernelLibrary library_;
   std::optional<NativeCaller> caller_;
+  std::optional<DeviceCaller> device_caller_;
   PoolChoice pool_;
   std::vector<int64_t> symbols_;
   std::vector<const void*> arguments_;

@@ -2,10 +2,12 @@
 #define RUNNEL_COMPILER_JIT_VARIABLE_SNAPSHOT_H_
 
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "compiler/lowering/variables.h"
+#include "framework/accelerator.h"
 #include "framework/run_context.h"
 #include "framework/variable.h"
 
@@ -15,12 +17,16 @@ namespace runnel::jit {
 // unless it rereads them, and what it writes takes effect at its end, all at once or not at all.
 class VariableSnapshot {
  public:
-  explicit VariableSnapshot(std::span<const lowering::VariableSource> sources)
-      : sources_(sources), named_(sources.size()) {}
+  // For code on an `accelerator`, values that lie in its memory stay there.
+  explicit VariableSnapshot(std::span<const lowering::VariableSource> sources,
+                            const Accelerator* accelerator = nullptr)
+      : sources_(sources), accelerator_(accelerator), named_(sources.size()) {}
 
-  // Returns the arguments, and then each variable's value if it has one. Returns nothing if two
-  // handles lead to one variable.
+  // Returns the arguments, and then each variable's value if it has one, for a signature to look
+  // at. Returns nothing if two handles lead to one variable.
   std::optional<std::span<const Tensor>> Take(RunContext& run, std::span<const Tensor> arguments);
+  // The same tensors, for the code.
+  std::span<const Tensor> tensors() const { return taken_; }
   // Gives the variables at `written` these values, or returns ABORTED if another run has changed
   // one since.
   absl::Status Commit(std::span<const size_t> written, std::span<Tensor> values);
@@ -30,14 +36,19 @@ class VariableSnapshot {
   // Commit has replaced goes to `buffers`, for the next call's new value.
   void Drop(BufferPool& buffers);
 
+  // For a value that has stayed on the accelerator.
+  const Variable::Download& download() const { return download_; }
   // Null for a handle that leads to no variable.
   std::span<Variable* const> variables() const { return variables_; }
 
  private:
   std::span<const lowering::VariableSource> sources_;
+  const Accelerator* accelerator_;
+  Variable::Download download_;
   std::vector<std::shared_ptr<Variable>> named_;
   std::vector<Variable*> variables_;
-  std::vector<Tensor> tensors_;
+  std::vector<Tensor> tensors_, stand_ins_;
+  std::span<const Tensor> taken_;
 };
 
 }  // namespace runnel::jit

@@ -14,7 +14,8 @@ Rule OverBatch(int data, int batched_outputs = 1) {
 }  // namespace
 
 absl::Status CallKernel(Op& op, const std::vector<Dims>& outputs) {
-  if (op.node().on_device) return Unimplemented("it is a kernel's work on the GPU");
+  if (op.context().is_for_gpu && !op.node().on_device)
+    return Unimplemented("its kernel runs on the CPU");
   if (op.context().stands_alone) return Unimplemented("only the executor has a kernel for it");
   ir::Values operands;
   for (int i = 0; i < op.num_inputs(); ++i) operands.push_back(op.input(i).value());

@@ -18,10 +18,10 @@ constexpr size_t kMostVariables = 256;
 constexpr size_t kHighestRank = 12;
 constexpr int64_t kMostElements = INT32_MAX;
 
-absl::Status CanLowerAlone(const Step& step, bool ignores_placement = false) {
+absl::Status CanLowerAlone(const Step& step, bool is_for_gpu = false) {
   const Node& node = *step.node;
   if (step.liveness != Step::Liveness::kAlways) return Unimplemented("it depends on a Switch");
-  if (node.on_device && !ignores_placement) return Unimplemented("it runs on the GPU");
+  if (node.on_device && !is_for_gpu) return Unimplemented("it runs on the GPU");
   const Rule* rule = AllRules().Find(node.op);
   if (rule == nullptr) return Unimplemented("the op has no lowering");
   if (rule->inputs == Rule::Inputs::kAny) return absl::OkStatus();
@@ -39,9 +39,8 @@ absl::Status CanLowerAlone(const Step& step, bool ignores_placement = false) {
 class Attempt final : public Context {
  public:
   Attempt(Lowered& lowered, const LowerOptions& options)
-      : Context(lowered.module.body, lowered.signature.examples),
-        lowered_(lowered),
-        ignores_placement_(options.ignores_placement) {
+      : Context(lowered.module.body, lowered.signature.examples), lowered_(lowered) {
+    is_for_gpu = options.is_for_gpu;
     stands_alone = options.stands_alone;
     may_copy_variables = options.may_copy_variables;
   }
@@ -190,7 +189,7 @@ class Attempt final : public Context {
   }
 
   absl::Status LowerStep(Op& op) {
-    RETURN_IF_ERROR(CanLowerAlone(op.step(), ignores_placement_));
+    RETURN_IF_ERROR(CanLowerAlone(op.step(), is_for_gpu));
     const Rule& rule = *AllRules().Find(op.node().op);
     for (int i = 0; i < op.num_inputs(); ++i) {
       const bool needs_array =
@@ -215,7 +214,6 @@ class Attempt final : public Context {
   }
 
   Lowered& lowered_;
-  const bool ignores_placement_;
   const Step* culprit_ = nullptr;
   const Step* steered_ = nullptr;  // The region's first step that holds a steering read.
   int depth_ = 0, steps_ = 0;

@@ -31,7 +31,7 @@ struct Lowered {
 
 struct LowerOptions {
   // Steps on a GPU are lowered too, so the plan's arguments and results must all be on the host.
-  bool ignores_placement = false;
+  bool is_for_gpu = false;
   // There are no library calls, even where a kernel would be faster.
   bool stands_alone = false;
   // A write that leaves most of a large variable as it is, is lowered although it then costs a copy

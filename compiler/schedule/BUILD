@@ -123,6 +123,7 @@ cc_library(
     hdrs = ["printer.h"],
     visibility = ["//compiler:__subpackages__"],
     deps = [
+        ":grid_program",
         ":nest",
         ":program",
         "@runnel_absl//absl/strings",
@@ -168,12 +169,18 @@ cc_library(
     hdrs = ["grid_pipeline.h"],
     visibility = ["//compiler/jit:__pkg__"],
     deps = [
-        ":coalesce",
+        ":assign_buffers",
+        ":choose_teams",
         ":collapse_axes",
+        ":form_kernels",
+        ":grid_nests",
         ":grid_program",
         ":nest",
         ":pipeline",
         ":place_barriers",
+        ":sink_producers",
+        ":split_matmuls",
+        ":split_reductions",
         ":spread_nests",
         "//compiler/ir",
         "//framework:errors",
@@ -187,7 +194,7 @@ cc_library(
     visibility = [
         "//compiler/codegen:__pkg__",
         "//compiler/jit:__pkg__",
-        "//compiler/testing:__pkg__",
+        "//compiler/simulator:__pkg__",
     ],
     deps = [":program"],
 )
@@ -219,11 +226,9 @@ cc_library(
     srcs = ["spread_nests.cc"],
     hdrs = ["spread_nests.h"],
     deps = [
+        ":grid_nests",
         ":grid_program",
         ":nest",
-        ":pack_weights",
-        "//framework:errors",
-        "@runnel_absl//absl/status",
     ],
 )
 
@@ -255,4 +260,78 @@ cc_test(
 cc_library(
     name = "buffer_set",
     hdrs = ["buffer_set.h"],
+)
+
+cc_library(
+    name = "choose_teams",
+    srcs = ["choose_teams.cc"],
+    hdrs = ["choose_teams.h"],
+    deps = [
+        ":grid_nests",
+        ":grid_program",
+        ":nest",
+        "//framework:errors",
+        "@runnel_absl//absl/status",
+    ],
+)
+
+cc_library(
+    name = "form_kernels",
+    srcs = ["form_kernels.cc"],
+    hdrs = ["form_kernels.h"],
+    deps = [
+        ":grid_nests",
+        ":grid_program",
+        ":liveness",
+        ":nest",
+    ],
+)
+
+cc_library(
+    name = "grid_nests",
+    srcs = ["grid_nests.cc"],
+    hdrs = ["grid_nests.h"],
+    visibility = [
+        "//compiler/codegen:__pkg__",
+        "//compiler/jit:__pkg__",
+    ],
+    deps = [
+        ":nest",
+        ":program",
+        "@runnel_absl//absl/functional:function_ref",
+    ],
+)
+
+cc_library(
+    name = "sink_producers",
+    srcs = ["sink_producers.cc"],
+    hdrs = ["sink_producers.h"],
+    deps = [
+        ":grid_nests",
+        ":nest",
+        ":program",
+    ],
+)
+
+cc_library(
+    name = "split_matmuls",
+    srcs = ["split_matmuls.cc"],
+    hdrs = ["split_matmuls.h"],
+    deps = [
+        ":choose_teams",
+        ":grid_nests",
+        ":grid_program",
+        ":nest",
+    ],
+)
+
+cc_library(
+    name = "split_reductions",
+    srcs = ["split_reductions.cc"],
+    hdrs = ["split_reductions.h"],
+    deps = [
+        ":grid_nests",
+        ":grid_program",
+        ":nest",
+    ],
 )

@@ -83,9 +83,10 @@ std::vector<int> Classify(Program& program) {
 
 }  // namespace
 
-void AssignBuffers(Program& program) {
+void AssignBuffers(Program& program) { AssignSlots(program, Classify(program)); }
+
+void AssignSlots(Program& program, std::vector<int> buffers) {
   const std::vector<BufferSet> interference = FindInterference(program, false);
-  std::vector<int> buffers = Classify(program);
   std::ranges::stable_sort(buffers, std::greater(),
                            [&](int i) { return BytesOf(program.buffers[i], program); });
   for (const int i : buffers) {

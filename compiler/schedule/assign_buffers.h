@@ -12,6 +12,8 @@ namespace runnel::schedule {
 // Puts small temporaries on the stack, where they mostly become registers, and shares out the
 // arena's slots among the rest. It also records each call site's buffers.
 void AssignBuffers(Program& program);
+// Shares out the arena's slots among these buffers.
+void AssignSlots(Program& program, std::vector<int> buffers);
 
 // Where each slot starts in the arena, and last the arena's size, in bytes.
 std::vector<int64_t> SlotOffsets(const Program& program, std::span<const int64_t> symbol_values,

@@ -7,7 +7,7 @@
 
 namespace runnel::schedule {
 
-// For a module that has been optimized. UNIMPLEMENTED if it calls a kernel or the C library.
+// For a module that has been optimized. UNIMPLEMENTED says why a GPU cannot run it.
 absl::StatusOr<GridProgram> ScheduleForGrid(const ir::Module& module, const GridTarget& target);
 
 }  // namespace runnel::schedule

@@ -1,52 +1,75 @@
 #ifndef RUNNEL_COMPILER_SCHEDULE_GRID_PROGRAM_H_
 #define RUNNEL_COMPILER_SCHEDULE_GRID_PROGRAM_H_
 
-#include <array>
+#include <cstdint>
 #include <vector>
 
 #include "compiler/schedule/program.h"
 
 namespace runnel::schedule {
 
-// What a schedule must know of a GPU.
-struct GridTarget {
-  int blocks = 1;     // The most that are sure to run at once.
-  int threads = 512;  // Of a block: a power of two, and at least a warp.
-  int64_t shared_bytes = 44 << 10;
-  // One block does this many operations in about the time that all take to meet twice.
-  int64_t block_work = 48'000;
-};
-
 inline constexpr int kWarpSize = 32;
 
-// Where a buffer lies. The kernel gets a pointer to each of the first four.
-enum class Space : uint8_t {
-  kConstants,
-  kInputs,
-  kOutputs,  // Starts with a word that a failed check sets.
-  kArena,    // Starts with a word for the grid's barrier.
-  kShared,   // Each block has a copy.
-  kPrivate,  // Each thread has a copy.
+// What a schedule must know of a GPU.
+struct GridTarget {
+  int64_t all_threads() const { return int64_t{blocks} * threads; }
+
+  int blocks = 1;          // The most that are sure to run at once.
+  int threads = 512;       // Of a block: a power of two, and at least a warp.
+  int cluster_blocks = 1;  // The most that can share a cluster's barrier.
+  // For a kernel's buffers. Its teams may take 16 KiB more, and a block may have 48 KiB in all.
+  int64_t shared_bytes = 30 << 10;
+  // One block does this many operations in about the time that all take to meet at a barrier.
+  int64_t block_work = 48'000;
+  // The library does a matmul of this many multiplications sooner than generated code.
+  int64_t library_work = int64_t{1} << 25;
+  // Floats may be added to one element in any order, so that their last bits differ between runs.
+  bool may_reorder_sums = true;
 };
 
-inline constexpr int kGlobalSpaces = 4;
-// The first word of the outputs and of the arena must be zero at the launch.
-inline constexpr int64_t kHeaderBytes = 128;
+// Where a buffer lies. Each block has its own copy of a shared one, and each thread of a private
+// one.
+enum class Space : uint8_t { kGlobal, kShared, kPrivate };
 
-// A module as one GPU kernel, loops and all.
+// The words of global memory through which a call's kernels stop each other and meet. They must be
+// zero when the call starts.
+struct ControlWords {
+  static constexpr int kFailure = 0;  // One more than the number of the kernel that has failed.
+  static constexpr int kStop = 1;     // The number of the poll that has seen the host's stop flag.
+  // Each barrier's count has a cache line to itself.
+  static constexpr int kLineWords = 16;
+};
+
+struct GridKernel {
+  enum class Sync : uint8_t { kNone, kCluster, kGrid };
+
+  // Its parameters are the addresses of the control words and of the host's stop flag, then the
+  // symbols, and then the addresses of `buffers`.
+  static constexpr int kControl = 0, kStopFlag = 1, kFirstSymbol = 2;
+
+  int blocks = 1, threads = 0;
+  Sync sync = Sync::kNone;
+  int barrier_word = 0;       // Among the control words, for Sync::kGrid.
+  int64_t poll_interval = 0;  // In iterations of its loops; 0 if it has none.
+  bool skips_after_failure = false;
+  // Its shared memory: that for its buffers, and that in which its teams join their sums.
+  int64_t shared_bytes = 0, partial_bytes = 0;
+  std::vector<int> buffers = {};
+};
+
+// A module as GPU kernels. The program's body is what the host queues: kernels, library calls,
+// nests that are matmuls for the library, and the loops and branches around those. Such a branch is
+// a conditional on a bool, whose first block is empty.
 struct GridProgram {
   struct Home {
-    Space space = Space::kArena;
-    Dim offset = 0;  // In bytes.
+    Space space = Space::kGlobal;
+    int64_t offset = 0;  // In bytes, within a kernel's shared memory.
   };
 
-  const Dim& BytesOf(Space space) const { return bytes[static_cast<int>(space)]; }
-
   Program program;
-  int blocks = 1, threads = 0;
-  std::vector<Home> homes = {};  // By buffer.
-  std::array<Dim, kGlobalSpaces + 1> bytes = {};
-  Tensor constants = {};
+  std::vector<GridKernel> kernels = {};  // By the `site` of their statements.
+  std::vector<Home> homes = {};          // By buffer.
+  int control_words = 0;                 // None if nothing can fail, and no blocks meet.
 };
 
 }  // namespace runnel::schedule

@@ -47,7 +47,7 @@ class Walker {
       live = Before(statement.blocks[0], std::move(live), visit);
     } else {
       if (visit != nullptr) (*visit)(statement, live);
-      if (statement.kind == Kind::kParallel)
+      if (statement.kind == Kind::kParallel || statement.kind == Kind::kKernel)
         live = Before(statement.blocks[0], std::move(live), nullptr);
       for (const int buffer : statement.writes) live.erase(buffer);
       for (const Store& store : statement.nest.stores) {

@@ -9,8 +9,8 @@
 
 namespace runnel::schedule {
 
-// Visits the statements that have no blocks, and the parallel ones as wholes, from the last to the
-// first, with the buffers whose contents matter after each. `visit` may remove stores.
+// Visits the statements that have no blocks, and the parallel ones and kernels as wholes, from the
+// last to the first, with the buffers whose contents matter after each. `visit` may remove stores.
 void WalkLiveness(Program& program, absl::FunctionRef<void(Statement&, const BufferSet&)> visit);
 
 // For each buffer, those that it cannot share memory with. If `in_place`, one may follow another

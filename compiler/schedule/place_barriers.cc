@@ -21,7 +21,7 @@ struct Pending {
 
 class Placer {
  public:
-  explicit Placer(const GridProgram& grid) : grid_(grid) {}
+  Placer(const GridProgram& grid, int blocks) : grid_(grid), blocks_(blocks) {}
 
   // Returns what is pending after the block. Unless it `places`, it only looks.
   Pending Run(Statements& block, Pending pending, bool places) const {
@@ -54,9 +54,8 @@ class Placer {
   // The threads that see one copy of a buffer.
   Reach ReachOf(int buffer) const {
     const Space space = grid_.homes[buffer].space;
-    if (space == Space::kPrivate || space == Space::kConstants || space == Space::kInputs)
-      return Reach::kThread;
-    return space == Space::kShared || grid_.blocks == 1 ? Reach::kBlock : Reach::kGrid;
+    if (space == Space::kPrivate || grid_.program.buffers[buffer].is_fixed()) return Reach::kThread;
+    return space == Space::kShared || blocks_ == 1 ? Reach::kBlock : Reach::kGrid;
   }
 
   // Returns the barrier that must come first, if any.
@@ -76,10 +75,13 @@ class Placer {
   }
 
   const GridProgram& grid_;
+  const int blocks_;
 };
 
 }  // namespace
 
-void PlaceBarriers(GridProgram& grid) { Placer(grid).Run(grid.program.body, {}, true); }
+void PlaceBarriers(Statement& kernel, const GridProgram& grid) {
+  Placer(grid, grid.kernels[kernel.site].blocks).Run(kernel.blocks[0], {}, true);
+}
 
 }  // namespace runnel::schedule

@@ -5,9 +5,9 @@
 
 namespace runnel::schedule {
 
-// Puts a barrier between any two nests, on one trip of a loop or across two, of which one writes
-// what the other touches. Checks, loops and branches must read only private flags.
-void PlaceBarriers(GridProgram& grid);
+// Puts a barrier between any two of a kernel's nests, in one iteration of a loop or across two, of
+// which one writes what the other touches. Checks, loops and branches must read only private flags.
+void PlaceBarriers(Statement& kernel, const GridProgram& grid);
 
 }  // namespace runnel::schedule
 

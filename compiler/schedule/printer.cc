@@ -34,6 +34,8 @@ std::string Title(const Statement& statement) {
                           statement.axis == 0 ? " rows by " : " columns by ", statement.chunk);
     case Statement::Kind::kRoutine:
       return absl::StrCat("routine ", statement.site);
+    case Statement::Kind::kKernel:
+      return absl::StrCat("kernel ", statement.site);
     case Statement::Kind::kBarrier:
       return statement.reach == Reach::kGrid ? "barrier of the grid" : "barrier of the block";
     case Statement::Kind::kNest:
@@ -45,7 +47,9 @@ std::string Title(const Statement& statement) {
   if (HasProduct(nest)) absl::StrAppend(&title, " tile ", nest.tile.rows, "x", nest.tile.columns);
   if (statement.reach != Reach::kThread)
     absl::StrAppend(&title, statement.reach == Reach::kGrid ? " on the grid" : " on each block",
-                    " in teams of ", statement.team);
+                    " in teams of ", statement.team.size,
+                    statement.team.resident_columns > 0 ? " with resident weights" : "",
+                    statement.team.adds_atomically ? " with atomic sums" : "");
   return title;
 }
 
@@ -72,6 +76,17 @@ void PrintBlock(const Program& program, const Statements& block, const std::stri
 std::string Print(const Program& program) {
   std::string out;
   PrintBlock(program, program.body, "", out);
+  return out;
+}
+
+std::string Print(const GridProgram& grid) {
+  std::string out = Print(grid.program);
+  for (size_t i = 0; i < grid.kernels.size(); ++i) {
+    const GridKernel& kernel = grid.kernels[i];
+    absl::StrAppend(&out, "kernel ", i, " has ", kernel.blocks, " blocks of ", kernel.threads,
+                    " threads",
+                    kernel.sync == GridKernel::Sync::kCluster ? " in one cluster\n" : "\n");
+  }
   return out;
 }
 

@@ -3,12 +3,15 @@
 
 #include <string>
 
+#include "compiler/schedule/grid_program.h"
 #include "compiler/schedule/program.h"
 
 namespace runnel::schedule {
 
 // An outline for people: the statements, and what each reads and writes.
 std::string Print(const Program& program);
+// Likewise, and then the size of each kernel's grid.
+std::string Print(const GridProgram& grid);
 
 }  // namespace runnel::schedule
 

@@ -88,6 +88,17 @@ struct Nest {
 // all of it.
 enum class Reach : uint8_t { kThread, kBlock, kGrid };
 
+// On a GPU: the threads that work together on each point of a nest, and share its reductions.
+struct Team {
+  int size = 1;
+  // Neighbouring threads belong to neighbouring points, and not to one point.
+  bool is_strided = false;
+  // If not 0, the weights repeat after this many points, and each thread keeps its own in
+  // registers.
+  int64_t resident_columns = 0;
+  bool adds_atomically = false;
+};
+
 struct Statement;
 using Statements = std::vector<Statement>;
 
@@ -101,6 +112,7 @@ struct Statement {
     kConditional,  // Runs the block that `reads` names, or else the last.
     kParallel,     // Runs a block of nests in tasks.
     kRoutine,      // Runs its block, which is compiled apart as routine number `site`.
+    kKernel,       // Runs its block as GPU kernel number `site`.
     kBarrier,      // For the threads in `reach`.
   };
 
@@ -116,9 +128,9 @@ struct Statement {
   int64_t chunk = 0;
   // If the rows vary, and are too few to give each worker a chunk, a task takes as few as this.
   int64_t least_chunk = 0;
-  // On a GPU: who shares out a nest's points, and how many threads work on each.
+  // On a GPU: who shares out a nest's points.
   Reach reach = Reach::kThread;
-  int team = 1;
+  Team team = {};
 };
 
 struct CallSite {

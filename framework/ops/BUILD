@@ -109,6 +109,7 @@ cc_library(
     srcs = ["epilogue_ops.cc"],
     hdrs = ["epilogue_ops.h"],
     visibility = [
+        "//common_runtime/placement:__pkg__",
         "//compiler:__subpackages__",
         "//kernels:__subpackages__",
     ],
@@ -397,6 +398,7 @@ cc_library(
     visibility = [
         "//common_runtime:__pkg__",
         "//common_runtime/legalize:__pkg__",
+        "//common_runtime/placement:__pkg__",
         "//compiler:__subpackages__",
         "//framework/ops/training:__pkg__",
         "//kernels:__subpackages__",

@@ -168,6 +168,8 @@ void DefineCheckpointOps(OpRegistry& ops) {
 
 std::string HandleTwinOf(std::string_view op) { return absl::StrCat("_", op, "Ref"); }
 
+bool IsHandleTwin(std::string_view op) { return op.starts_with("_") && op.ends_with("Ref"); }
+
 OpDef& DefineHandleTwin(OpRegistry& ops, OpDef& op) {
   op.effect = Effect::kWrites;
   OpDef& twin = ops.Define(HandleTwinOf(op.name), "() -> ()").Stateful(Effect::kWrites);

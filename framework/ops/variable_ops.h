@@ -12,6 +12,7 @@ namespace runnel {
 // A plan turns a reference variable into a resource. Its ops then become their twins, which take
 // and give handles where the originals take and give references.
 std::string HandleTwinOf(std::string_view op);
+bool IsHandleTwin(std::string_view op);
 // Returns the twin, which has no shape function. Both ops write.
 OpDef& DefineHandleTwin(OpRegistry& ops, OpDef& op);
 

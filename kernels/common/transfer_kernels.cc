@@ -25,7 +25,7 @@ absl::StatusOr<Tensor> Upload(const Tensor& tensor, KernelContext& c) {
 
 absl::StatusOr<Tensor> Download(const Tensor& tensor, KernelContext& c) {
   ASSIGN_OR_RETURN(Tensor copy, c.buffers().Allocate(tensor.dtype(), tensor.shape()));
-  RETURN_IF_ERROR(c.run().stream->CopyToHost(tensor.data(), copy.data(), tensor.byte_size()));
+  RETURN_IF_ERROR(c.run().stream->CopyToHost({{{tensor.data(), copy.data(), tensor.byte_size()}}}));
   return copy;
 }
 

@@ -12,11 +12,9 @@ cc_library(
         ":multiply",
         ":reduction_kernels",
         "//framework:errors",
-        "//framework:graph_builder",
         "//framework:kernel_registry",
         "//framework/ops:einsum_op",
         "//framework/ops:epilogue_ops",
-        "//framework/ops:transfer_ops",
     ],
 )
 
@@ -31,7 +29,6 @@ cc_library(
         ":multiply",
         "//framework:errors",
         "//framework/ops:convolution_ops",
-        "//kernels/contraction:weight_cache",
         "//kernels/gpu/programs:contraction",
         "//kernels/gpu/runtime:gpu_stream",
         "@runnel_absl//absl/status",
@@ -91,7 +88,9 @@ cc_library(
     hdrs = ["gpu_accelerator.h"],
     visibility = [
         "//api/engine:__pkg__",
+        "//common_runtime:__pkg__",
         "//common_runtime/placement:__pkg__",
+        "//compiler/jit:__pkg__",
         "//tools/ops:__pkg__",
     ],
     deps = [
@@ -150,6 +149,7 @@ cc_library(
     hdrs = ["multiply.h"],
     deps = [
         ":gpu_kernel",
+        "//framework:errors",
         "//framework/ops:matmul_ops",
         "//kernels/gpu/programs:contraction",
         "//kernels/gpu/runtime:gpu_stream",
@@ -197,10 +197,9 @@ cc_library(
 [cc_test(
     name = name,
     size = "medium",
-    srcs = ["kernels_test.cc"],
+    srcs = ["kernels_test.cc"] + srcs,
     tags = tags,
-    deps = [
-        gpu,
+    deps = deps + [
         "//api/engine:gpu",
         "//testing:graph_text",
         "//testing:test_model",
@@ -208,12 +207,22 @@ cc_library(
         "@runnel_absl//absl/strings:str_format",
         "@runnel_googletest//:gtest_main",
     ],
-) for name, gpu, tags in [
-    ("kernels_test", "//api/engine:gpu_simulated", []),
+) for name, srcs, deps, tags in [
+    (
+        "kernels_test",
+        [],
+        ["//api/engine:gpu_simulated"],
+        [],
+    ),
     # It needs a GPU.
     (
         "cuda_test",
-        "//api/engine:gpu_cuda",
+        ["cuda_platform_test.cc"],
+        [
+            ":gpu_accelerator",
+            "//api/engine:gpu_cuda",
+            "//kernels/gpu/cuda:cuda_platform",
+        ],
         ["manual"],
     ),
 ]]

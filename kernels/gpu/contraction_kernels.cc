@@ -3,10 +3,8 @@
 #include <memory>
 
 #include "framework/errors.h"
-#include "framework/graph_builder.h"
 #include "framework/ops/einsum_op.h"
 #include "framework/ops/epilogue_ops.h"
-#include "framework/ops/transfer_ops.h"
 #include "kernels/gpu/convolve.h"
 #include "kernels/gpu/copy_kernels.h"
 #include "kernels/gpu/elementwise_kernels.h"
@@ -52,25 +50,20 @@ std::unique_ptr<Kernel> CreateMatMul(const Node& node) {
       node, [epilogue = Epilogue::FromAttrs(node.attrs)](KernelContext& c, GpuStream& stream) {
         const auto& plan = c.plan<MatMulPlan>();
         return WithFinish(epilogue, plan.output, c, stream, [&](const Finish& finish, Tensor& out) {
-          Multiply(plan, c.input(0), c.input(1), finish, out, stream);
-          return absl::OkStatus();
+          return Multiply(plan, c.input(0), c.input(1), finish, out, stream);
         });
       });
 }
 
 std::unique_ptr<Kernel> CreateConvolution(const Node& node) {
   if (!Supports(node, kFloatDtypes)) return nullptr;
-  const Node& source = *node.inputs[1].node;
-  const bool is_constant = source.Is(kCopyToDeviceOp) && ConstantValue(source.inputs[0]) != nullptr;
-  const std::shared_ptr<WeightCache> filters =
-      is_constant ? std::make_shared<WeightCache>() : nullptr;
-  return MakeGpuKernel(node, [filters, epilogue = Epilogue::FromAttrs(node.attrs)](
-                                 KernelContext& c, GpuStream& stream) {
-    const auto& plan = c.plan<ConvolutionPlan>();
-    return WithFinish(epilogue, plan.output, c, stream, [&](const Finish& finish, Tensor& out) {
-      return Convolve(plan, c.input(0), c.input(1), filters.get(), finish, out, stream);
-    });
-  });
+  return MakeGpuKernel(
+      node, [epilogue = Epilogue::FromAttrs(node.attrs)](KernelContext& c, GpuStream& stream) {
+        const auto& plan = c.plan<ConvolutionPlan>();
+        return WithFinish(epilogue, plan.output, c, stream, [&](const Finish& finish, Tensor& out) {
+          return Convolve(plan, c.input(0), c.input(1), finish, out, stream);
+        });
+      });
 }
 
 absl::Status TransposedConvolution(KernelContext& c, GpuStream& stream) {
@@ -84,7 +77,8 @@ absl::StatusOr<Tensor> Arrange(const EinsumPlan::Operand& operand, const Tensor&
                    is_in_order ? input : stream.Allocate(input.dtype(), {operand.gather.size}));
   if (!is_in_order) MoveBlock(operand.gather, &input, gathered, stream);
   if (operand.summed == 1) return gathered;
-  ASSIGN_OR_RETURN(Tensor sums, stream.Allocate(input.dtype(), {operand.kept}));
+  RETURN_IF_ERROR(Widen(gathered, stream));
+  ASSIGN_OR_RETURN(Tensor sums, stream.Allocate(gathered.dtype(), {operand.kept}));
   RETURN_IF_ERROR(
       ReduceOnDevice("Add", {operand.kept, operand.summed, 1}, 1, gathered, sums, stream));
   return sums;
@@ -105,7 +99,7 @@ absl::Status Einsum(KernelContext& c, GpuStream& stream) {
   const bool is_in_order = plan.scatter.IsContiguous() && !plan.clears_output;
   ASSIGN_OR_RETURN(Tensor product,
                    is_in_order ? out : stream.Allocate(out.dtype(), plan.product.output));
-  Multiply(plan.product, left, right, {}, product, stream);
+  RETURN_IF_ERROR(Multiply(plan.product, left, right, {}, product, stream));
   if (!is_in_order) MoveBlock(plan.scatter, &product, out, stream);
   return absl::OkStatus();
 }

@@ -47,38 +47,29 @@ absl::Status ConvolveByProducts(const ConvolutionPlan& plan, const Tensor& in, c
                                     plan.group_inputs() * bytes / kUnit, GeometryOf(plan.window)});
       });
     }
-    const Gemm gemm = {bytes,
-                       plan.groups,
+    const Gemm gemm = {plan.groups,
                        rows,
                        plan.group_outputs(),
                        terms,
                        {patches.data(), terms, patch, 1},
                        {filter.data(), plan.group_outputs(), outputs, 1},
-                       out.data<char>() + first * outputs * bytes,
+                       out.data<char>() + first * outputs * ElementSize(out.dtype()),
                        plan.group_outputs(),
                        outputs};
-    Multiply(in.dtype(), gemm, From(finish, first * outputs), stream);
+    RETURN_IF_ERROR(Multiply(in.dtype(), gemm, From(finish, first * outputs), stream));
   }
   return absl::OkStatus();
 }
 
+// The filter is rearranged in each run. That is little beside a convolution that suits the library,
+// and the device then holds the weights once.
 absl::StatusOr<Tensor> OutputsFirst(const ConvolutionPlan& plan, const Tensor& filter,
-                                    Allocator& allocator, GpuStream& stream) {
+                                    GpuStream& stream) {
   const int64_t outputs = plan.out_channels, terms = filter.size() / outputs;
-  ASSIGN_OR_RETURN(Tensor packed, Tensor::Allocate(filter.dtype(), {outputs, terms}, allocator));
+  ASSIGN_OR_RETURN(Tensor packed, stream.Allocate(filter.dtype(), {outputs, terms}));
   MoveBlock(BlockCopy::Make(packed.shape(), {0, {1, outputs}}, StridedView::Dense(packed.shape())),
             &filter, packed, stream);
   return packed;
-}
-
-absl::StatusOr<Tensor> LibraryFilter(const ConvolutionPlan& plan, const Tensor& filter,
-                                     WeightCache* filters, GpuStream& stream) {
-  if (filters == nullptr) return OutputsFirst(plan, filter, stream.allocator(), stream);
-  return filters->GetOrPack("outputs first", [&]() -> absl::StatusOr<Tensor> {
-    ASSIGN_OR_RETURN(Tensor packed, OutputsFirst(plan, filter, stream.lasting_allocator(), stream));
-    RETURN_IF_ERROR(stream.Wait());
-    return packed;
-  });
 }
 
 bool SuitsLibrary(const ConvolutionPlan& plan) {
@@ -89,23 +80,32 @@ bool SuitsLibrary(const ConvolutionPlan& plan) {
 
 }  // namespace
 
-absl::Status Convolve(const ConvolutionPlan& plan, const Tensor& in, const Tensor& filter,
-                      WeightCache* filters, const Finish& finish, Tensor& out, GpuStream& stream) {
+absl::Status Convolve(const ConvolutionPlan& plan, Tensor in, Tensor filter, const Finish& finish,
+                      Tensor& out, GpuStream& stream) {
   if (out.size() == 0) return absl::OkStatus();
-  const bool is_narrow = plan.groups > 1 && plan.group_inputs() < 8;
-  if (is_narrow || in.size() == 0 || filter.size() == 0) {
+  const bool has_thin_groups = plan.groups > 1 && plan.group_inputs() < 8;
+  if (has_thin_groups || in.dtype() != filter.dtype() || !FitsLibrary(in.size()) ||
+      !FitsLibrary(filter.size())) {
+    RETURN_IF_ERROR(Widen(in, stream));
+    RETURN_IF_ERROR(Widen(filter, stream));
+  }
+  if (has_thin_groups || in.size() == 0 || filter.size() == 0) {
     VisitAmong(Floats(), out.dtype(), [&]<typename T>() {
       stream.Launch(out.size(), DirectConvolution<T>{in.data<T>(), filter.data<T>(), out.data<T>(),
                                                      ShapeOf(plan), finish});
     });
     return absl::OkStatus();
   }
-  LibraryConvolution call = {in.data(), nullptr, out.data(),
-                             static_cast<int64_t>(ElementSize(out.dtype())), ShapeOf(plan)};
-  if (!SuitsLibrary(plan) || !stream.queue().Takes(call))
+  LibraryConvolution call = {in.data(),     nullptr,
+                             out.data(),    static_cast<int64_t>(ElementSize(out.dtype())),
+                             ShapeOf(plan), {}};
+  if (in.dtype() != out.dtype() || !SuitsLibrary(plan) || !stream.queue().Takes(call))
     return ConvolveByProducts(plan, in, filter, finish, out, stream);
-  ASSIGN_OR_RETURN(const Tensor packed, LibraryFilter(plan, filter, filters, stream));
+  ASSIGN_OR_RETURN(const Tensor packed, OutputsFirst(plan, filter, stream));
+  ASSIGN_OR_RETURN(Tensor workspace,
+                   stream.Allocate(DataType::kUint8, {LibraryConvolution::kWorkspaceBytes}));
   call.filter = packed.data();
+  call.workspace = {workspace.data(), workspace.size()};
   stream.Record(call);
   FinishAll(finish, out.data(), out.size(), stream);
   return absl::OkStatus();
@@ -117,8 +117,7 @@ absl::Status ConvolveTransposed(const ConvolutionPlan& plan, const Tensor& in, c
   const int64_t pixels = plan.window.output_pixels(), patch = PatchSize(plan),
                 terms = patch / plan.groups, outputs = plan.out_channels;
   ASSIGN_OR_RETURN(Tensor patches, stream.Allocate(in.dtype(), {pixels, patch}));
-  const Gemm gemm = {static_cast<int64_t>(ElementSize(in.dtype())),
-                     plan.groups,
+  const Gemm gemm = {plan.groups,
                      pixels,
                      terms,
                      plan.group_outputs(),
@@ -127,7 +126,7 @@ absl::Status ConvolveTransposed(const ConvolutionPlan& plan, const Tensor& in, c
                      patches.data(),
                      terms,
                      patch};
-  Multiply(in.dtype(), gemm, {}, stream);
+  RETURN_IF_ERROR(Multiply(in.dtype(), gemm, {}, stream));
   VisitAmong(Floats(), out.dtype(), [&]<typename T>() {
     stream.Launch(out.size(), SumPatches<T>{patches.data<T>(), out.data<T>(), ShapeOf(plan)});
   });

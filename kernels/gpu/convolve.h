@@ -3,15 +3,14 @@
 
 #include "absl/status/status.h"
 #include "framework/ops/convolution_ops.h"
-#include "kernels/contraction/weight_cache.h"
 #include "kernels/gpu/programs/contraction.h"
 #include "kernels/gpu/runtime/gpu_stream.h"
 
 namespace runnel::gpu {
 
-// For floats. `filters` is null unless the filter is the same in every run.
-absl::Status Convolve(const ConvolutionPlan& plan, const Tensor& in, const Tensor& filter,
-                      WeightCache* filters, const Finish& finish, Tensor& out, GpuStream& stream);
+// For floats. The operands of a float32 result may have 16 bits.
+absl::Status Convolve(const ConvolutionPlan& plan, Tensor in, Tensor filter, const Finish& finish,
+                      Tensor& out, GpuStream& stream);
 
 // `in` is what the plan's convolution puts out.
 absl::Status ConvolveTransposed(const ConvolutionPlan& plan, const Tensor& in, const Tensor& filter,

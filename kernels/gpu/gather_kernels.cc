@@ -1,6 +1,7 @@
 #include "kernels/gpu/gather_kernels.h"
 
 #include <algorithm>
+#include <bit>
 #include <optional>
 
 #include "framework/errors.h"
@@ -72,8 +73,22 @@ absl::Status GatherNd(KernelContext& c, GpuStream& stream) {
   return absl::OkStatus();
 }
 
-void CombineInto(Tensor& out, Combiner combiner, const Tensor& updates, int64_t width,
+void CombineInto(KernelContext& c, Combiner combiner, const Tensor& updates, int64_t width,
                  const Tuples& tuples, GpuStream& stream) {
+  constexpr int64_t kEnoughThreads = 1 << 16;
+  Tensor& out = c.output(0);
+  const bool is_sum = combiner == Combiner::kAdd || combiner == Combiner::kSub;
+  if (c.run().is_deterministic && is_sum && kFloatDtypes.contains(out.dtype()) &&
+      updates.size() > 0) {
+    const int64_t count = updates.size() / width;
+    const auto owners = static_cast<int64_t>(
+        std::bit_floor<uint64_t>(std::clamp<int64_t>(kEnoughThreads / width, 1, count)));
+    VisitAmong(Floats(), out.dtype(), [&]<typename T>() {
+      stream.Launch(owners * width, SumSlicesInOrder<T>{updates.data<T>(), out.data<T>(), combiner,
+                                                        count, width, owners, tuples});
+    });
+    return;
+  }
   VisitAmong(Numbers(), out.dtype(), [&]<typename T>() {
     stream.Launch(updates.size(),
                   CombineSlices<T>{updates.data<T>(), out.data<T>(), combiner, width, tuples});
@@ -103,7 +118,7 @@ absl::Status TensorScatter(KernelContext& c, GpuStream& stream) {
   const auto& plan = c.plan<SlicesPlan>();
   ASSIGN_OR_RETURN(c.output(0), TakeWritableInput(c, 0, stream));
   ASSIGN_OR_RETURN(const Tuples tuples, TuplesOf(c.input(1), plan, stream));
-  CombineInto(c.output(0), kCombiner, c.input(2), plan.slice_size, tuples, stream);
+  CombineInto(c, kCombiner, c.input(2), plan.slice_size, tuples, stream);
   return absl::OkStatus();
 }
 
@@ -111,20 +126,21 @@ absl::Status ScatterNd(KernelContext& c, GpuStream& stream) {
   const auto& plan = c.plan<SlicesPlan>();
   ClearOnDevice(c.output(0), stream);
   ASSIGN_OR_RETURN(const Tuples tuples, TuplesOf(c.input(0), plan, stream));
-  CombineInto(c.output(0), Combiner::kAdd, c.input(1), plan.slice_size, tuples, stream);
+  CombineInto(c, Combiner::kAdd, c.input(1), plan.slice_size, tuples, stream);
   return absl::OkStatus();
 }
 
-absl::Status SumSegments(const Tensor& data, const Tensor& ids, Tensor& out, GpuStream& stream) {
+absl::Status SumSegments(KernelContext& c, const Tensor& ids, GpuStream& stream) {
+  Tensor& out = c.output(0);
   ClearOnDevice(out, stream);
   ASSIGN_OR_RETURN(const Tuples tuples,
                    TuplesOf(ids, {out.dim(0)}, Tuples::kRejectsTooLarge, stream));
-  CombineInto(out, Combiner::kAdd, data, out.shape().ElementsFrom(1), tuples, stream);
+  CombineInto(c, Combiner::kAdd, c.input(0), out.shape().ElementsFrom(1), tuples, stream);
   return absl::OkStatus();
 }
 
 absl::Status UnsortedSegmentSum(KernelContext& c, GpuStream& stream) {
-  return SumSegments(c.input(0), c.input(1), c.output(0), stream);
+  return SumSegments(c, c.input(1), stream);
 }
 
 absl::Status SegmentSum(KernelContext& c, GpuStream& stream) {
@@ -134,7 +150,7 @@ absl::Status SegmentSum(KernelContext& c, GpuStream& stream) {
                    stream.Allocate(c.output_dtype(0), c.output_shape(0).WithDim(0, segments)));
   ASSIGN_OR_RETURN(Tensor ids, stream.Allocate(host_ids.dtype(), host_ids.shape()));
   RETURN_IF_ERROR(stream.CopyToDevice(host_ids.data(), ids.data(), ids.byte_size()));
-  return SumSegments(c.input(0), ids, c.output(0), stream);
+  return SumSegments(c, ids, stream);
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "kernels/gpu/gpu_accelerator.h"
 
+#include <unistd.h>
+
 #include <span>
 #include <utility>
 
@@ -78,19 +80,24 @@ class GpuAccelerator final : public Accelerator {
 
   const KernelRegistry& kernels() const override { return kernels_; }
 
-  absl::StatusOr<std::shared_ptr<Stream>> OpenStream() const override {
+  const AcceleratorTraits& traits() const override { return platform_->traits(); }
+  bool is_usable() const override { return getpid() == process_; }
+  Allocator& lasting_memory() const override { return platform_->lasting_memory(); }
+
+  absl::StatusOr<std::shared_ptr<Stream>> OpenStream(
+      std::shared_ptr<DeviceMemory> memory) const override {
     ASSIGN_OR_RETURN(std::unique_ptr<Queue> queue, platform_->OpenQueue());
-    return std::make_shared<GpuStream>(std::move(queue), platform_->lasting_memory());
+    return std::make_shared<GpuStream>(std::move(queue), std::move(memory));
   }
 
-  int processors() const override { return platform_->processors(); }
-  absl::StatusOr<std::shared_ptr<const DeviceCode>> Load(const std::string& ptx,
-                                                         const std::string& name) const override {
+  absl::StatusOr<std::shared_ptr<const void>> Load(const std::string& ptx,
+                                                   const std::string& name) const override {
     return platform_->Load(ptx, name);
   }
 
  private:
   const std::shared_ptr<Platform> platform_;
+  const pid_t process_ = getpid();
   KernelRegistry kernels_;
 };
 

@@ -20,6 +20,8 @@ class GpuKernel final : public Kernel {
     auto& stream = static_cast<GpuStream&>(*c.run().stream);
     stream.set_node(&node_);
     for (int i = 0; allocates_ && i < c.num_outputs(); ++i) {
+      // Generated code that calls the kernel lends it the memory for its outputs.
+      if (c.output(i).has_value() && c.output(i).is_borrowed()) continue;
       ASSIGN_OR_RETURN(c.output(i), stream.Allocate(c.output_dtype(i), c.output_shape(i)));
     }
     RETURN_IF_ERROR(function_(c, stream));

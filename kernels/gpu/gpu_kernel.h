@@ -27,6 +27,8 @@ void AddGpuKernel(KernelRegistry& kernels, std::string_view op, TypeSet types,
 inline constexpr TypeSet kFloatDtypes = {DataType::kFloat32, DataType::kFloat64};
 inline constexpr TypeSet kNumberDtypes = kFloatDtypes | kIndexTypes;
 inline constexpr TypeSet kNumberAndBoolDtypes = kNumberDtypes | TypeSet{DataType::kBool};
+// Placement may leave the factors of a float32 contraction in one of these.
+inline constexpr TypeSet kNarrowFloatDtypes = {DataType::kFloat16, DataType::kBfloat16};
 
 // Calls `visit.template operator()<T>()` for the T in the list that is `dtype`, if there is one.
 template <typename... Types, typename Visitor>

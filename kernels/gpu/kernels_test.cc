@@ -33,18 +33,29 @@ class GreedyAccelerator final : public Accelerator {
     if (!residence.has_value()) refused.push_back(node.op);
     return residence;
   }
-  int processors() const override { return 0; }
-  absl::StatusOr<std::shared_ptr<const DeviceCode>> Load(
-      const std::string& /*ptx*/, const std::string& /*name*/) const override {
-    return absl::UnimplementedError("only its kernels are tested");
-  }
   const KernelRegistry& kernels() const override { return gpu_->kernels(); }
-  absl::StatusOr<std::shared_ptr<Stream>> OpenStream() const override { return gpu_->OpenStream(); }
+  const AcceleratorTraits& traits() const override { return gpu_->traits(); }
+  bool is_usable() const override { return gpu_->is_usable(); }
+  Allocator& lasting_memory() const override { return gpu_->lasting_memory(); }
+  absl::StatusOr<std::shared_ptr<Stream>> OpenStream(
+      std::shared_ptr<DeviceMemory> memory) const override {
+    return gpu_->OpenStream(std::move(memory));
+  }
+  absl::StatusOr<std::shared_ptr<const void>> Load(const std::string& ptx,
+                                                   const std::string& name) const override {
+    return gpu_->Load(ptx, name);
+  }
 
   mutable std::vector<std::string> refused;
 
  private:
-  std::unique_ptr<Accelerator> gpu_ = OpenGpu(/*allows_tf32=*/false).value();
+  // A GPU stays open for as long as the process lasts.
+  static const Accelerator* Open() {
+    static const Accelerator* const gpu = OpenGpu(0, /*allows_tf32=*/false).value().release();
+    return gpu;
+  }
+
+  const Accelerator* gpu_ = Open();
 };
 
 class GpuKernelsTest : public ::testing::Test {
@@ -282,9 +293,9 @@ TEST_F(GpuKernelsTest, GathersAndScatters) {
 TEST_F(GpuKernelsTest, BadIndicesAndDivisorsAreErrors) {
   const Tensor table = Random(kFloat32, {5, 4});
   EXPECT_THAT(Agree("y = Gather(a, b)", {table, ParseTensor("int32[4]{0,4,5,-1}")}).message(),
-              HasSubstr("node 'y' (Gather): indices[2] is not in [0, 5)"));
+              HasSubstr("node 'y' (Gather): indices[2] = 5 is not in [0, 5)"));
   EXPECT_THAT(Agree("y = GatherNd(a, b)", {table, ParseTensor("int64[2,2]{0,0,1,4}")}).message(),
-              HasSubstr("indices[1] does not index into [5,4]"));
+              HasSubstr("indices[1] = [1,4] does not index into [5,4]"));
   for (const char* op : {"Update", "Add"}) {
     EXPECT_THAT(Agree(absl::StrCat("y = TensorScatter", op, "(a, b, c)"),
                       {table, ParseTensor("int32[2,1]{1,-1}"), Random(kFloat32, {2, 4})})
@@ -348,6 +359,40 @@ TEST_F(GpuKernelsTest, MatrixProducts) {
   for (const char* equation : {"abc,cbd->dba", "abc,bbd->ad", "abc,def->ad"})
     Same(absl::StrCat("y = Einsum(a, b) equation=", equation),
          {Random(kFloat32, {3, 4, 4}), Random(kFloat32, {4, 4, 5})});
+}
+
+TEST_F(GpuKernelsTest, NarrowFactorsAreSummedInFloat32) {
+  for (const char* dtype : {"float16", "bfloat16"}) {
+    for (const int64_t size : {5, 160}) {
+      const std::string narrow = absl::StrFormat(
+          "p = Cast(a) DstT=%s\nq = Cast(b) DstT=%s\nx = Cast(p) DstT=float32\nw = Cast(q) "
+          "DstT=float32\n",
+          dtype, dtype);
+      Same(narrow + "y = MatMul(x, w)",
+           {Random(kFloat32, {size, size + 3}), Random(kFloat32, {size + 3, size})});
+      Same(narrow + "y = Conv2D(x, w) strides=[1,1,1,1] padding=SAME",
+           {Random(kFloat32, {2, 9, 9, size}), Random(kFloat32, {3, 3, size, 24})});
+    }
+  }
+}
+
+TEST_F(GpuKernelsTest, DeterministicSumsRepeatTheirBits) {
+  constexpr int64_t kRows = 20'000;
+  const std::vector<Tensor> inputs = {Random(kFloat32, {kRows, 3}), Indices({kRows}, 4),
+                                      Indices({kRows, 1}, 4)};
+  constexpr std::string_view kGraph = R"(
+    x = Arg float32[?,3]
+    segments = Arg int32[?]
+    tuples = Arg int32[?,1]
+    n = Const int32[]{4}
+    shape = Const int32[2]{4,3}
+    y = UnsortedSegmentSum(x, segments, n)
+    z = ScatterNd(tuples, x, shape)
+    return y, z)";
+  TestModel model(kGraph, {.device = &device_, .is_deterministic = true});
+  const auto first = model.Run(inputs);
+  EXPECT_EQ(Difference(first, TestModel(kGraph).Run(inputs)), "");
+  for (int run = 0; run < 5; ++run) EXPECT_EQ(Difference(model.Run(inputs), first, 0), "");
 }
 
 TEST_F(GpuKernelsTest, EpiloguesKeepNan) {

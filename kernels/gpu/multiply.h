@@ -7,10 +7,17 @@
 
 namespace runnel::gpu {
 
-// The results must fill one dense stretch of memory, which `finish` numbers from its start.
-void Multiply(DataType dtype, const Gemm& gemm, const Finish& finish, GpuStream& stream);
-void Multiply(const MatMulPlan& plan, const Tensor& a, const Tensor& b, const Finish& finish,
-              Tensor& out, GpuStream& stream);
+// `dtype` is that of the operands. Those of 16 bits give float32 results, on the tensor cores. The
+// results must fill one dense stretch of memory, which `finish` numbers from its start.
+absl::Status Multiply(DataType dtype, const Gemm& gemm, const Finish& finish, GpuStream& stream);
+absl::Status Multiply(const MatMulPlan& plan, Tensor a, Tensor b, const Finish& finish, Tensor& out,
+                      GpuStream& stream);
+
+// Makes a tensor of 16-bit floats one of float32, and leaves any other as it is.
+absl::Status Widen(Tensor& tensor, GpuStream& stream);
+// Whether the library takes matmuls of operands that have this many elements, whatever their
+// shapes.
+inline bool FitsLibrary(int64_t elements) { return elements > 0 && elements <= INT32_MAX; }
 
 // For the part of the results from element `first` on, which starts a row.
 Finish From(Finish finish, int64_t first);

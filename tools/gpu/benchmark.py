@@ -4,6 +4,7 @@ Every call takes its inputs from host memory and leaves its outputs there, in fu
 """
 
 import argparse
+import contextlib
 import os
 import re
 import statistics
@@ -18,13 +19,31 @@ import case_format
 import numpy as np
 
 Call = Callable[[], object]
+QUIET_SECONDS = 0.8
 
 
-def median_ms(call: Call, seconds: float, warm_up: float = 0) -> float:
+def is_tuning() -> bool:
+    """Whether Runnel's background thread is compiling, or trying the GPU."""
+    for name in Path("/proc/self/task").glob("*/comm"):
+        with contextlib.suppress(OSError):  # The thread has ended.
+            if name.read_text().startswith("runnel-compile"):
+                return True
+    return False
+
+
+def settle(call: Call) -> None:
+    """Makes calls until Runnel has done no tuning for a while."""
+    quiet_since = time.perf_counter()
+    while time.perf_counter() < quiet_since + QUIET_SECONDS:
+        end = time.perf_counter() + 0.02
+        while time.perf_counter() < end:
+            call()
+        if is_tuning():
+            quiet_since = time.perf_counter()
+
+
+def median_ms(call: Call, seconds: float) -> float:
     for _ in range(5):
-        call()
-    end = time.perf_counter() + warm_up
-    while time.perf_counter() < end:
         call()
     times: list[float] = []
     end = time.perf_counter() + seconds
@@ -48,7 +67,9 @@ def time_runnel(library: Any, case: dict[str, Any], folder: Path, device: str, s
         for result in results:
             delete(result)
 
-    milliseconds = median_ms(call, seconds, warm_up=2)  # Time to compile.
+    call()
+    settle(call)
+    milliseconds = median_ms(call, seconds)
     library.check()
     session.close()
     return milliseconds
@@ -68,20 +89,22 @@ def main() -> None:
     parser.add_argument("library")
     parser.add_argument("--only", default="", help="a regular expression that workloads must match")
     parser.add_argument("--seconds", type=float, default=0.5, help="for each figure")
-    parser.add_argument("--alone", action="store_true", help="time only Runnel on the GPU")
+    parser.add_argument("--devices", nargs="+", default=["auto", "gpu", "cpu"], help="the first is set against the peers")
+    parser.add_argument("--alone", action="store_true", help="leave out the peers")
     options = parser.parse_args()
 
     library = c_api.Library(options.library)
     peers = {} if options.alone else load_peers()
     cases = [(case, file.parent) for file in case_format.find([options.workloads]) for case in case_format.read(file)]
     ratios: dict[str, list[float]] = defaultdict(list)
-    print("| group | workload | Runnel, GPU | Runnel, CPU | JAX | PyTorch | best peer / Runnel, GPU |")
+    columns = [f"Runnel, {device}" for device in options.devices] + [*peers, f"best peer / {options.devices[0]}"]
+    print("| group | workload |", " | ".join(columns), "|")
     for case, folder in sorted(cases, key=lambda pair: pair[0]["group"]):
         name = case["id"]
         if not re.search(options.only, name):
             continue
-        gpu = time_runnel(library, case, folder, "gpu", options.seconds)
-        cells = [case["group"], name, f"{gpu:.3g}"]
+        own = [time_runnel(library, case, folder, device, options.seconds) for device in options.devices]
+        cells = [case["group"], name, *(f"{milliseconds:.3g}" for milliseconds in own)]
         if peers:
             inputs = {key: np.load(folder / f"input_{key}.npy") for key in case["signature"]["inputs"]}
             times = {
@@ -89,8 +112,7 @@ def main() -> None:
                 for peer, networks in peers.items()
                 if name in networks
             }
-            ratios[case["group"]].append(min(times.values()) / gpu)
-            cells.append(f"{time_runnel(library, case, folder, 'cpu', options.seconds):.3g}")
+            ratios[case["group"]].append(min(times.values()) / own[0])
             cells += [f"{times[peer]:.3g}" if peer in times else "-" for peer in peers]
             cells.append(f"{ratios[case['group']][-1]:.2f}")
         print("|", " | ".join(cells), "|")

@@ -7,8 +7,21 @@ cuda_library(
     deps = [
         ":driver",
         "//framework:errors",
-        "//kernels/gpu/programs:contraction",
+        "//kernels/gpu/runtime:commands",
         "@runnel_absl//absl/status",
+    ],
+)
+
+cuda_library(
+    name = "cuda_graph",
+    srcs = ["cuda_graph.cc"],
+    hdrs = ["cuda_graph.h"],
+    deps = [
+        ":cuda_stream",
+        ":entry_points",
+        "//framework:errors",
+        "//kernels/gpu/runtime:commands",
+        "@runnel_absl//absl/status:statusor",
     ],
 )
 
@@ -26,15 +39,18 @@ cuda_library(
     name = "cuda_platform",
     srcs = ["cuda_platform.cc"],
     hdrs = ["cuda_platform.h"],
-    visibility = ["//api/engine:__pkg__"],
+    visibility = [
+        "//api/engine:__pkg__",
+        "//kernels/gpu:__pkg__",
+    ],
     deps = [
         ":blas",
         ":cuda_memory",
         ":cuda_queue",
+        ":cuda_stream",
         ":dnn",
         ":driver",
         "//framework:errors",
-        "//framework:stream",
         "//kernels/gpu/runtime:platform",
         "@runnel_absl//absl/status:statusor",
     ],
@@ -45,8 +61,22 @@ cuda_library(
     srcs = ["cuda_queue.cc"],
     hdrs = ["cuda_queue.h"],
     deps = [
-        ":blas",
+        ":cuda_graph",
         ":cuda_memory",
+        ":cuda_stream",
+        ":driver",
+        "//framework:errors",
+        "//kernels/gpu/runtime:commands",
+        "//kernels/gpu/runtime:platform",
+    ],
+)
+
+cuda_library(
+    name = "cuda_stream",
+    srcs = ["cuda_stream.cc"],
+    hdrs = ["cuda_stream.h"],
+    deps = [
+        ":blas",
         ":dnn",
         ":driver",
         ":entry_points",
@@ -54,7 +84,6 @@ cuda_library(
         "//framework:shape",
         "//kernels/gpu/runtime:commands",
         "//kernels/gpu/runtime:platform",
-        "//kernels/gpu/runtime:replay_cache",
         "@runnel_absl//absl/status:statusor",
     ],
 )
@@ -78,6 +107,7 @@ cuda_library(
     hdrs = ["driver.h"],
     deps = [
         "//framework:errors",
+        "@runnel_absl//absl/functional:function_ref",
         "@runnel_absl//absl/status:statusor",
     ],
 )

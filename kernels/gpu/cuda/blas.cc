@@ -21,7 +21,6 @@ struct Functions {
 
   SharedLibrary library{"libcublas.so.13"};
   RUNNEL_IMPORT(cublasCreate_v2);
-  RUNNEL_IMPORT(cublasDestroy_v2);
   RUNNEL_IMPORT(cublasGetStatusString);
   RUNNEL_IMPORT(cublasSetStream_v2);
   RUNNEL_IMPORT(cublasSetWorkspace_v2);
@@ -53,35 +52,38 @@ std::pair<cublasOperation_t, int> LayoutOf(const Gemm::Operand& operand, int64_t
 
 absl::Status Blas::Load() { return Api().library.status(); }
 
-Blas::~Blas() {
-  if (handle_ != nullptr) Api().cublasDestroy_v2(handle_);
-}
-
-absl::Status Blas::Open(cudaStream_t stream, std::span<char> workspace, bool allows_tf32) {
+absl::Status Blas::Open() {
   if (handle_ != nullptr) return absl::OkStatus();
-  allows_tf32_ = allows_tf32;
   RETURN_IF_ERROR(Check(Api().cublasCreate_v2(&handle_)));
-  RETURN_IF_ERROR(Check(Api().cublasSetStream_v2(handle_, stream)));
-  return Check(Api().cublasSetWorkspace_v2(handle_, workspace.data(), workspace.size()));
+  return Check(Api().cublasSetStream_v2(handle_, stream_));
 }
 
-absl::Status Blas::Multiply(const Gemm& gemm) {
+absl::Status Blas::Multiply(const LibraryGemm& call) {
   static constexpr float kFloats[] = {0, 1};
   static constexpr double kDoubles[] = {0, 1};
-  const bool is_double = gemm.element_bytes == sizeof(double);
+  RETURN_IF_ERROR(Open());
+  RETURN_IF_ERROR(
+      Check(Api().cublasSetWorkspace_v2(handle_, call.workspace.data, call.workspace.bytes)));
+  const Gemm& gemm = call.gemm;
+  const auto dtype = static_cast<DataType>(call.operand_dtype);
+  const bool is_double = dtype == DataType::kFloat64;
   const auto scalar = [&](int value) {
     return is_double ? static_cast<const void*>(&kDoubles[value]) : &kFloats[value];
   };
-  const cudaDataType type = is_double ? CUDA_R_64F : CUDA_R_32F;
-  const cublasComputeType_t arithmetic = is_double      ? CUBLAS_COMPUTE_64F
-                                         : allows_tf32_ ? CUBLAS_COMPUTE_32F_FAST_TF32
-                                                        : CUBLAS_COMPUTE_32F;
+  const cudaDataType result_type = is_double ? CUDA_R_64F : CUDA_R_32F;
+  const cudaDataType type = dtype == DataType::kFloat16    ? CUDA_R_16F
+                            : dtype == DataType::kBfloat16 ? CUDA_R_16BF
+                                                           : result_type;
+  const cublasComputeType_t arithmetic = is_double ? CUBLAS_COMPUTE_64F
+                                         : allows_tf32_ && type == CUDA_R_32F
+                                             ? CUBLAS_COMPUTE_32F_FAST_TF32
+                                             : CUBLAS_COMPUTE_32F;
   const auto [a_order, a_stride] = LayoutOf(gemm.a, gemm.m, gemm.k);
   const auto [b_order, b_stride] = LayoutOf(gemm.b, gemm.k, gemm.n);
   return Check(Api().gemm(handle_, b_order, a_order, static_cast<int>(gemm.n),
                           static_cast<int>(gemm.m), static_cast<int>(gemm.k), scalar(1),
                           gemm.b.data, type, b_stride, gemm.b.batch_stride, gemm.a.data, type,
-                          a_stride, gemm.a.batch_stride, scalar(0), gemm.c, type,
+                          a_stride, gemm.a.batch_stride, scalar(0), gemm.c, result_type,
                           static_cast<int>(gemm.c_row_stride), gemm.c_batch_stride,
                           static_cast<int>(gemm.batch), arithmetic, CUBLAS_GEMM_DEFAULT));
 }

@@ -3,32 +3,30 @@
 
 #include <cuda_runtime_api.h>
 
-#include <span>
-
 #include "absl/status/status.h"
-#include "kernels/gpu/programs/contraction.h"
+#include "kernels/gpu/runtime/commands.h"
 
 struct cublasContext;
 
 namespace runnel::gpu {
 
-// cuBLAS on one stream.
+// cuBLAS on one stream. Its handle is never destroyed: see CudaStream.
 class Blas {
  public:
   static absl::Status Load();
 
-  Blas() = default;
+  Blas(cudaStream_t stream, bool allows_tf32) : stream_(stream), allows_tf32_(allows_tf32) {}
   Blas(const Blas&) = delete;
   Blas& operator=(const Blas&) = delete;
-  ~Blas();
 
-  // Does nothing once it has succeeded.
-  absl::Status Open(cudaStream_t stream, std::span<char> workspace, bool allows_tf32);
-  absl::Status Multiply(const Gemm& gemm);
+  // Does nothing once it has succeeded. It may not run while the stream is being captured.
+  absl::Status Open();
+  absl::Status Multiply(const LibraryGemm& call);
 
  private:
+  cudaStream_t stream_;
+  const bool allows_tf32_;
   cublasContext* handle_ = nullptr;
-  bool allows_tf32_ = false;
 };
 
 }  // namespace runnel::gpu

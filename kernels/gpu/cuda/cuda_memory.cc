@@ -17,8 +17,11 @@ void* StreamOrderedMemory::Allocate(size_t bytes) {
 }
 
 void StreamOrderedMemory::Deallocate(void* data, size_t /*bytes*/) {
-  const Context::Scope scope(context_);
-  cudaFreeAsync(data, stream_);
+  context_.Release([&] {
+    cudaFreeAsync(data, stream_);
+    // The driver's pool gives memory back to the system only when a stream is synchronized.
+    cudaStreamSynchronize(stream_);
+  });
 }
 
 void* LastingMemory::Allocate(size_t bytes) {
@@ -26,18 +29,7 @@ void* LastingMemory::Allocate(size_t bytes) {
 }
 
 void LastingMemory::Deallocate(void* data, size_t /*bytes*/) {
-  const Context::Scope scope(context_);
-  cudaFree(data);
-}
-
-void* PinnedMemory::Allocate(size_t bytes) {
-  return AllocateWith(context_,
-                      [&](void** data) { return cudaHostAlloc(data, bytes, cudaHostAllocMapped); });
-}
-
-void PinnedMemory::Deallocate(void* data, size_t /*bytes*/) {
-  const Context::Scope scope(context_);
-  cudaFreeHost(data);
+  context_.Release([&] { cudaFree(data); });
 }
 
 }  // namespace runnel::gpu

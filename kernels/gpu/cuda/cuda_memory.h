@@ -10,6 +10,7 @@
 
 namespace runnel::gpu {
 
+// It needs a GPU that has memory pools.
 class StreamOrderedMemory final : public Allocator {
  public:
   StreamOrderedMemory(const Context& context, cudaStream_t stream)
@@ -23,24 +24,13 @@ class StreamOrderedMemory final : public Allocator {
   cudaStream_t stream_;
 };
 
+// Giving it back waits for all the work on the GPU.
 class LastingMemory final : public Allocator {
  public:
   explicit LastingMemory(const Context& context) : context_(context) {}
   void* Allocate(size_t bytes) override;
   void Deallocate(void* data, size_t bytes) override;
   bool host_accessible() const override { return false; }
-
- private:
-  const Context& context_;
-};
-
-// Kernels reach it at the same address as the host.
-class PinnedMemory final : public Allocator {
- public:
-  explicit PinnedMemory(const Context& context) : context_(context) {}
-  void* Allocate(size_t bytes) override;
-  void Deallocate(void* data, size_t bytes) override;
-  bool host_accessible() const override { return true; }
 
  private:
   const Context& context_;

@@ -3,14 +3,15 @@
 
 #include <memory>
 
-#include "absl/status/statusor.h"
+#include "kernels/gpu/cuda/cuda_stream.h"
 #include "kernels/gpu/cuda/driver.h"
 #include "kernels/gpu/runtime/platform.h"
 
 namespace runnel::gpu {
 
-// A CUDA stream, on which a batch that comes again is launched as a graph.
-absl::StatusOr<std::unique_ptr<Queue>> OpenCudaQueue(const Context& context, bool allows_tf32);
+// A queue on `stream`, whose recordings are CUDA graphs.
+std::unique_ptr<Queue> MakeCudaQueue(const Context& context, std::shared_ptr<CudaStream> stream,
+                                     bool uses_memory_pools);
 
 }  // namespace runnel::gpu
 

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <limits>
+#include <span>
 
 #include "framework/errors.h"
 #include "framework/shape.h"
@@ -19,7 +20,6 @@ struct Functions {
   RUNNEL_IMPORT(cudnnCreateConvolutionDescriptor);
   RUNNEL_IMPORT(cudnnCreateFilterDescriptor);
   RUNNEL_IMPORT(cudnnCreateTensorDescriptor);
-  RUNNEL_IMPORT(cudnnDestroy);
   RUNNEL_IMPORT(cudnnDestroyConvolutionDescriptor);
   RUNNEL_IMPORT(cudnnDestroyFilterDescriptor);
   RUNNEL_IMPORT(cudnnDestroyTensorDescriptor);
@@ -93,18 +93,14 @@ struct Dnn::Setup {
 
 absl::Status Dnn::Load() { return Api().library.status(); }
 
-Dnn::Dnn() = default;
+Dnn::Dnn(cudaStream_t stream, bool allows_tf32) : stream_(stream), allows_tf32_(allows_tf32) {}
 
-Dnn::~Dnn() {
-  if (handle_ != nullptr) Api().cudnnDestroy(handle_);
-}
+Dnn::~Dnn() = default;
 
-absl::Status Dnn::Open(cudaStream_t stream, std::span<char> workspace, bool allows_tf32) {
+absl::Status Dnn::Open() {
   if (handle_ != nullptr) return absl::OkStatus();
-  workspace_ = workspace;
-  allows_tf32_ = allows_tf32;
   RETURN_IF_ERROR(Check(Api().cudnnCreate(&handle_)));
-  return Check(Api().cudnnSetStream(handle_, stream));
+  return Check(Api().cudnnSetStream(handle_, stream_));
 }
 
 std::unique_ptr<Dnn::Setup> Dnn::MakeSetup(const LibraryConvolution& call) {
@@ -145,7 +141,7 @@ std::unique_ptr<Dnn::Setup> Dnn::MakeSetup(const LibraryConvolution& call) {
   }
   for (const cudnnConvolutionFwdAlgoPerf_t& choice : std::span(choices).first(count)) {
     if (choice.status != CUDNN_STATUS_SUCCESS || !SumsTermByTerm(choice.algo) ||
-        choice.memory > workspace_.size())
+        choice.memory > LibraryConvolution::kWorkspaceBytes)
       continue;
     setup->algorithm = choice.algo;
     return setup;
@@ -164,7 +160,8 @@ const Dnn::Setup* Dnn::SetupFor(const LibraryConvolution& call) {
 
 bool Dnn::Takes(const LibraryConvolution& call) {
   constexpr uintptr_t kAlignment = 16;
-  return reinterpret_cast<uintptr_t>(call.in) % kAlignment == 0 && SetupFor(call) != nullptr;
+  return reinterpret_cast<uintptr_t>(call.in) % kAlignment == 0 && Open().ok() &&
+         SetupFor(call) != nullptr;
 }
 
 absl::Status Dnn::Convolve(const LibraryConvolution& call) {
@@ -173,7 +170,7 @@ absl::Status Dnn::Convolve(const LibraryConvolution& call) {
   const auto run = [&]<typename T>(T one, T zero) {
     return Check(Api().cudnnConvolutionForward(
         handle_, &one, setup->in, call.in, setup->filter, call.filter, setup->convolution,
-        setup->algorithm, workspace_.data(), workspace_.size(), &zero, setup->out, call.out));
+        setup->algorithm, call.workspace.data, call.workspace.bytes, &zero, setup->out, call.out));
   };
   return call.element_bytes == sizeof(double) ? run(1.0, 0.0) : run(1.0F, 0.0F);
 }

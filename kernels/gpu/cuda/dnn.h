@@ -6,7 +6,6 @@
 #include <cstddef>
 #include <map>
 #include <memory>
-#include <span>
 #include <string>
 
 #include "absl/status/statusor.h"
@@ -16,31 +15,30 @@ struct cudnnContext;
 
 namespace runnel::gpu {
 
-// cuDNN on one stream.
+// cuDNN on one stream. Its handle is never destroyed: see CudaStream.
 class Dnn {
  public:
   static absl::Status Load();
 
-  Dnn();
+  Dnn(cudaStream_t stream, bool allows_tf32);
   Dnn(const Dnn&) = delete;
   Dnn& operator=(const Dnn&) = delete;
   ~Dnn();
 
-  // Does nothing once it has succeeded.
-  absl::Status Open(cudaStream_t stream, std::span<char> workspace, bool allows_tf32);
   bool Takes(const LibraryConvolution& call);
   absl::Status Convolve(const LibraryConvolution& call);
 
  private:
   struct Setup;
 
+  absl::Status Open();
   // Null if cuDNN has no exact way to do it.
   const Setup* SetupFor(const LibraryConvolution& call);
   std::unique_ptr<Setup> MakeSetup(const LibraryConvolution& call);
 
+  cudaStream_t stream_;
+  const bool allows_tf32_;
   cudnnContext* handle_ = nullptr;
-  std::span<char> workspace_;
-  bool allows_tf32_ = false;
   std::map<std::string, std::unique_ptr<Setup>> setups_;  // By the bytes of the shape.
 };
 

@@ -29,7 +29,7 @@ absl::Status CudaStatus(cudaError_t error, std::string_view action) {
                           cudaGetErrorString(error))};
 }
 
-absl::StatusOr<Context> Context::Open() {
+absl::StatusOr<Context> Context::Open(int ordinal) {
   constexpr int kLeastGeneration = 8;
   int count = 0;
   const cudaError_t error = cudaGetDeviceCount(&count);
@@ -41,11 +41,13 @@ absl::StatusOr<Context> Context::Open() {
     return FailedPrecondition(
         "no NVIDIA GPU is visible; check CUDA_VISIBLE_DEVICES, or set RUNNEL_DEVICE=cpu");
   RETURN_IF_ERROR(CudaStatus(error, "look for a GPU"));
+  if (ordinal >= count)
+    return FailedPrecondition("visible_device_list names GPU %d, but only %d are visible", ordinal,
+                              count);
 
   Context context;
-  RETURN_IF_ERROR(
-      CudaStatus(cudaDeviceGetAttribute(&context.generation_, cudaDevAttrComputeCapabilityMajor, 0),
-                 "ask for the GPU's kind"));
+  context.ordinal_ = ordinal;
+  context.generation_ = context.Attribute(cudaDevAttrComputeCapabilityMajor);
   if (context.generation_ < kLeastGeneration) {
     return FailedPrecondition(
         "it has compute capability %d, and Runnel needs %d or more; set RUNNEL_DEVICE=cpu",
@@ -55,12 +57,23 @@ absl::StatusOr<Context> Context::Open() {
   RETURN_IF_ERROR(FindInDriver("cuDevicePrimaryCtxRetain", retain));
   RETURN_IF_ERROR(FindInDriver("cuCtxPushCurrent", context.push_));
   RETURN_IF_ERROR(FindInDriver("cuCtxPopCurrent", context.pop_));
-  if (const CUresult result = retain(&context.handle_, 0); result != CUDA_SUCCESS) {
+  if (const CUresult result = retain(&context.handle_, ordinal); result != CUDA_SUCCESS) {
     return FailedPrecondition(
         "the driver gives no context (error %d); another process may hold the GPU or its memory",
         result);
   }
   return context;
+}
+
+void Context::Release(absl::FunctionRef<void()> release) const {
+  if (getpid() != process_) return;
+  const Scope scope(*this);
+  release();
+}
+
+int Context::Attribute(cudaDeviceAttr attribute) const {
+  int value = 0;
+  return CudaStatus(cudaDeviceGetAttribute(&value, attribute, ordinal_), "").ok() ? value : 0;
 }
 
 SharedLibrary::SharedLibrary(const char* soname) : handle_(dlopen(soname, RTLD_NOW | RTLD_LOCAL)) {

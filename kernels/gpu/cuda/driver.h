@@ -3,9 +3,11 @@
 
 #include <cuda.h>
 #include <cuda_runtime_api.h>
+#include <unistd.h>
 
 #include <string_view>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 
 namespace runnel::gpu {
@@ -13,7 +15,7 @@ namespace runnel::gpu {
 // `action` completes "cannot ...".
 absl::Status CudaStatus(cudaError_t error, std::string_view action);
 
-// The primary context of the first visible GPU.
+// The primary context of one GPU.
 class Context {
  public:
   // Makes the context the thread's own, and then gives the host's back.
@@ -28,8 +30,15 @@ class Context {
     const Context& context_;
   };
 
-  static absl::StatusOr<Context> Open();
+  // `ordinal` counts the GPUs that CUDA_VISIBLE_DEVICES leaves.
+  static absl::StatusOr<Context> Open(int ordinal);
 
+  // Calls `release` with the context current. In the child of a fork it does nothing, since the
+  // driver must not be called there, and what it would release is the parent's.
+  void Release(absl::FunctionRef<void()> release) const;
+
+  // Zero if the driver does not say.
+  int Attribute(cudaDeviceAttr attribute) const;
   // The major version of the compute capability.
   int generation() const { return generation_; }
 
@@ -37,7 +46,8 @@ class Context {
   CUcontext handle_ = nullptr;
   CUresult (*push_)(CUcontext) = nullptr;
   CUresult (*pop_)(CUcontext*) = nullptr;
-  int generation_ = 0;
+  int ordinal_ = 0, generation_ = 0;
+  pid_t process_ = getpid();
 };
 
 // A library that is loaded at run time, and for good.

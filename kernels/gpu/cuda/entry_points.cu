@@ -65,6 +65,10 @@ __global__ void __launch_bounds__(kMaxTeamSize)
                      adjacent ? teams : 1, item < grid.items});
 }
 
+__global__ void SetCondition(const cudaGraphConditionalHandle handle, const GuardTest test) {
+  cudaGraphSetConditional(handle, test() ? 1 : 0);
+}
+
 template <typename Program>
 const void* EntryPointOf() {
   if constexpr (kNeedsTeam<Program>) {
@@ -83,5 +87,7 @@ const void* Find(TypeList<Types...> /*programs*/, int64_t index) {
 }  // namespace
 
 const void* EntryPoint(int64_t program) { return Find(Programs(), program); }
+
+const void* GuardEntryPoint() { return reinterpret_cast<const void*>(&SetCondition); }
 
 }  // namespace runnel::gpu

@@ -10,6 +10,10 @@ namespace runnel::gpu {
 // The kernel that runs the program at that index of Programs. It takes the program and a Grid.
 const void* EntryPoint(int64_t program);
 
+// The kernel of one thread that takes the handle of a conditional node and a GuardTest, and sets
+// the node's condition to the test's outcome.
+const void* GuardEntryPoint();
+
 // The least number of threads in a block. A larger team has a block to itself.
 inline constexpr int kBlockSize = 256;
 

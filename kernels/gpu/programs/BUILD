@@ -60,6 +60,13 @@ cc_library(
 )
 
 cc_library(
+    name = "guard",
+    hdrs = ["guard.h"],
+    visibility = ["//kernels/gpu/runtime:__pkg__"],
+    deps = [":fault"],
+)
+
+cc_library(
     name = "image",
     hdrs = ["image.h"],
     deps = [
@@ -105,6 +112,7 @@ cc_library(
         ":cast",
         ":contraction",
         ":elementwise",
+        ":guard",
         ":image",
         ":indexing",
         ":move",

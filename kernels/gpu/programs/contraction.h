@@ -64,7 +64,7 @@ struct Gemm {
     int64_t batch_stride, row_stride, column_stride;
   };
 
-  int64_t element_bytes, batch, m, n, k;
+  int64_t batch, m, n, k;
   Operand a, b;
   void* c;
   int64_t c_batch_stride, c_row_stride;

@@ -22,7 +22,7 @@ struct Indices {
 
 // Tuples of `depth` indices, each of which names a slice of a tensor.
 struct Tuples {
-  static constexpr int kMaxDepth = 8;
+  static constexpr int kMaxDepth = FaultRecord::kMaxValues;
   static constexpr int64_t kNoSlice = -1;
   enum Policy : int64_t { kRejectsAll, kRejectsTooLarge, kRejectsNone };
 
@@ -32,7 +32,7 @@ struct Tuples {
       const int64_t index = indices[tuple * depth + axis];
       if (index < 0 || index >= bounds[axis]) {
         if (policy == kRejectsAll || (policy == kRejectsTooLarge && index >= 0))
-          fault.Report(tuple);
+          fault.Report(tuple, depth, [&](int64_t i) { return indices[tuple * depth + i]; });
         return kNoSlice;
       }
       slice = slice * bounds[axis] + index;
@@ -120,6 +120,28 @@ struct CombineSlices {
   T* out;
   Combiner combiner;
   int64_t width;
+  Tuples tuples;
+};
+
+// Adds or subtracts the updates of each element in the order of their tuples, as the CPU does, so
+// that a sum of floats is the same in every run. Each thread reads all the tuples, and applies one
+// column of those whose slices it owns.
+template <typename T>
+struct SumSlicesInOrder {
+  RUNNEL_ELEMENTWISE void operator()(int64_t i) const {
+    const int64_t owner = i / width, column = i % width;
+    for (int64_t tuple = 0; tuple < count; ++tuple) {
+      const int64_t slice = tuples.Locate(tuple);
+      if (slice == Tuples::kNoSlice || (slice & (owners - 1)) != owner) continue;
+      const T update = updates[tuple * width + column];
+      out[slice * width + column] += combiner == Combiner::kSub ? -update : update;
+    }
+  }
+
+  const T* updates;
+  T* out;
+  Combiner combiner;
+  int64_t count, width, owners;  // The last is a power of two.
   Tuples tuples;
 };
 

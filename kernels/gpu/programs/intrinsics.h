@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstdint>
 #include <type_traits>
+#include <utility>
 
 #include "kernels/math/binary.h"
 #include "kernels/math/elementwise.h"
@@ -37,6 +38,30 @@ RUNNEL_ELEMENTWISE void AtomicApply(T* target, T value) {
   }
 #else
   *target = Op::Apply(*target, value);
+#endif
+}
+
+// Returns what the target held before.
+RUNNEL_ELEMENTWISE int64_t AtomicMinimum(int64_t* target, int64_t value) {
+#ifdef __CUDA_ARCH__
+  return atomicMin(reinterpret_cast<long long*>(target), static_cast<long long>(value));
+#else
+  return std::exchange(*target, math::AtMost(*target, value));
+#endif
+}
+
+// Calls `body` while no other thread holds the lock, which is zero when it is free.
+template <typename Body>
+RUNNEL_ELEMENTWISE void WithLock([[maybe_unused]] int64_t* lock, Body body) {
+#ifdef __CUDA_ARCH__
+  auto* const word = reinterpret_cast<unsigned long long*>(lock);
+  while (atomicCAS(word, 0ULL, 1ULL) != 0) __nanosleep(100);
+  __threadfence();
+  body();
+  __threadfence();
+  atomicExch(word, 0ULL);
+#else
+  body();
 #endif
 }
 

@@ -5,6 +5,7 @@
 #include "kernels/gpu/programs/cast.h"
 #include "kernels/gpu/programs/contraction.h"
 #include "kernels/gpu/programs/elementwise.h"
+#include "kernels/gpu/programs/guard.h"
 #include "kernels/gpu/programs/image.h"
 #include "kernels/gpu/programs/indexing.h"
 #include "kernels/gpu/programs/move.h"
@@ -25,7 +26,9 @@ using Programs =
            Numbers::Each<Scan>, Numbers::Each<CombineSlices>, Numbers::Each<ResizeBilinear>,
            Numbers::Each<Product>, Floats::Each<Softmax>, Floats::Each<Pool>,
            Floats::Each<DirectConvolution>, Floats::Each<SumPatches>,
-           TypeList<Cast, CheckTuples, FindLastUpdates, FinishInPlace, Moments, Normalize>>;
+           Floats::Each<SumSlicesInOrder>,
+           TypeList<Cast, CheckTuples, FindLastUpdates, FinishInPlace, Moments, Normalize,
+                    StoreGuardTest>>;
 
 }  // namespace runnel::gpu
 

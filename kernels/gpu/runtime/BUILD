@@ -8,6 +8,7 @@ cc_library(
     deps = [
         "//framework:stream",
         "//kernels/gpu/programs",
+        "//kernels/gpu/programs:guard",
         "//kernels/gpu/programs:team",
     ],
 )
@@ -23,6 +24,21 @@ cc_library(
 )
 
 cc_library(
+    name = "dispatcher",
+    srcs = ["dispatcher.cc"],
+    hdrs = ["dispatcher.h"],
+    deps = [
+        ":commands",
+        ":platform",
+        ":replay_cache",
+        "//framework:errors",
+        "//framework:log",
+        "//framework:run_context",
+        "@runnel_absl//absl/status:statusor",
+    ],
+)
+
+cc_library(
     name = "gpu_stream",
     srcs = ["gpu_stream.cc"],
     hdrs = ["gpu_stream.h"],
@@ -30,7 +46,9 @@ cc_library(
     deps = [
         ":commands",
         ":device_pool",
+        ":dispatcher",
         ":platform",
+        "//framework:device_memory",
         "//framework:errors",
         "//framework:shape",
         "//framework:stream",
@@ -46,7 +64,9 @@ cc_library(
     hdrs = ["platform.h"],
     visibility = ["//kernels:__subpackages__"],
     deps = [
+        "//framework:accelerator",
         "//framework:allocator",
+        "@runnel_absl//absl/functional:function_ref",
         "@runnel_absl//absl/status:statusor",
     ],
 )
@@ -57,6 +77,7 @@ cc_library(
     hdrs = ["replay_cache.h"],
     visibility = ["//kernels/gpu/cuda:__pkg__"],
     deps = [
+        ":platform",
         "@runnel_absl//absl/container:flat_hash_map",
         "@runnel_absl//absl/container:flat_hash_set",
     ],

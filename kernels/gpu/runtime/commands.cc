@@ -1,5 +1,7 @@
 #include "kernels/gpu/runtime/commands.h"
 
+#include <cstddef>
+
 namespace runnel::gpu {
 namespace {
 
@@ -18,6 +20,16 @@ void CommandList::Append(const Command& command, size_t bytes) {
   words_.resize(start + kHeaderWords + bytes / sizeof(int64_t));
   std::memcpy(&words_[start], &header, sizeof(header));
   std::memcpy(&words_[start + kHeaderWords], command.arguments, bytes);
+}
+
+void CommandList::CloseGuard(int index) {
+  words_[starts_[index] + kHeaderWords + offsetof(Guard, length) / sizeof(int64_t)] =
+      size() - index - 1;
+}
+
+int CommandList::Find(bool (*is_wanted)(const Command&), int begin, int end) const {
+  while (begin < end && !is_wanted((*this)[begin])) ++begin;
+  return begin;
 }
 
 void CommandList::Clear() {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "framework/stream.h"
+#include "kernels/gpu/programs/guard.h"
 #include "kernels/gpu/programs/programs.h"
 #include "kernels/gpu/programs/team.h"
 
@@ -20,23 +21,49 @@ struct Transfer {
   int64_t bytes, is_to_host;
 };
 
+// Device memory that a library may use during one command.
+struct Workspace {
+  void* data;
+  int64_t bytes;
+};
+
+// The operands' elements may be 16-bit floats, and those of the result are then float32.
+struct LibraryGemm {
+  Gemm gemm;
+  int64_t operand_dtype;
+  Workspace workspace;
+};
+
 // The filter is [out_channels, taps, group_inputs] here.
 struct LibraryConvolution {
+  static constexpr int64_t kWorkspaceBytes = int64_t{64} << 20;
+
   const void *in, *filter;
   void* out;
   int64_t element_bytes;
   ConvolutionShape shape;
+  Workspace workspace;
 };
 
+// Its parameters follow it in the list.
 struct GeneratedKernel {
+  std::span<const int64_t> parameters() const {
+    return {reinterpret_cast<const int64_t*>(this + 1), static_cast<size_t>(parameter_count)};
+  }
+
   DeviceCode code;
-  int64_t blocks, threads;
-  int64_t parameters[DeviceCode::kMaxParameters];
+  int64_t parameter_count;
+};
+
+// The next `length` commands run if the test holds, and if they repeat, for as long as it does.
+struct Guard {
+  GuardTest test;
+  int64_t repeats, length;
 };
 
 // A program has the same index here as in Programs.
 using CommandTypes =
-    Joined<Programs, TypeList<Transfer, Gemm, LibraryConvolution, GeneratedKernel>>;
+    Joined<Programs, TypeList<Transfer, LibraryGemm, LibraryConvolution, GeneratedKernel, Guard>>;
 
 struct Command {
   template <typename T>
@@ -53,6 +80,13 @@ struct Command {
   const void* arguments;
 };
 
+inline bool IsGuard(const Command& command) { return command.Is<Guard>(); }
+
+inline bool MayLoop(const Command& command) {
+  return IsGuard(command) ||
+         (command.Is<GeneratedKernel>() && command.As<GeneratedKernel>().code.has_loop != 0);
+}
+
 // Work for a GPU, as plain data. Two lists with the same words do the same thing.
 class CommandList {
  public:
@@ -61,10 +95,18 @@ class CommandList {
     static_assert(std::is_trivially_copyable_v<T> && alignof(T) == sizeof(int64_t));
     Append({CommandTypes::kIndexOf<T>, grid, &arguments}, sizeof(T));
   }
+  // Adds words to the last command's arguments.
+  void Extend(std::span<const int64_t> words) {
+    words_.insert(words_.end(), words.begin(), words.end());
+  }
+  // Makes the Guard at `index` cover all the commands after it.
+  void CloseGuard(int index);
   void Clear();
 
   int size() const { return static_cast<int>(starts_.size()); }
   Command operator[](int index) const;
+  // Returns the index of the first such command from `begin` up to `end`, or else `end`.
+  int Find(bool (*is_wanted)(const Command&), int begin, int end) const;
   const std::vector<int64_t>& words() const { return words_; }
 
  private:

@@ -12,21 +12,28 @@ void* DevicePool::Allocate(size_t bytes) {
     if (std::vector<Idle>& blocks = idle_[size_class]; !blocks.empty()) {
       void* const data = blocks.back().data;
       blocks.pop_back();
+      idle_bytes_ -= BytesOfClass(size_class);
       return data;
     }
   }
   if (void* const data = source_.Allocate(BytesOfClass(size_class))) return data;
   drain_();
-  Keep(0);
+  FreeIdle();
   return source_.Allocate(BytesOfClass(size_class));
 }
 
 void DevicePool::Deallocate(void* data, size_t bytes) {
   const std::lock_guard lock(mutex_);
   idle_[SizeClassOf(bytes)].push_back({data, true});
+  idle_bytes_ += BytesOfClass(SizeClassOf(bytes));
 }
 
-void DevicePool::Keep(size_t bytes) {
+size_t DevicePool::idle_bytes() const {
+  const std::lock_guard lock(mutex_);
+  return idle_bytes_;
+}
+
+void DevicePool::Free(bool spares_recent) {
   const std::lock_guard lock(mutex_);
   for (size_t size_class = 0; size_class < kSizeClasses; ++size_class) {
     std::vector<Idle>& blocks = idle_[size_class];
@@ -34,13 +41,10 @@ void DevicePool::Keep(size_t bytes) {
     const size_t size = BytesOfClass(size_class);
     std::ranges::sort(blocks, {}, &Idle::data);
     std::erase_if(blocks, [&](const Idle& block) {
-      const bool stays = block.is_recent && size <= bytes;
-      if (stays) {
-        bytes -= size;
-      } else {
-        source_.Deallocate(block.data, size);
-      }
-      return !stays;
+      if (block.is_recent && spares_recent) return false;
+      source_.Deallocate(block.data, size);
+      idle_bytes_ -= size;
+      return true;
     });
     for (Idle& block : blocks) block.is_recent = false;
   }

@@ -18,22 +18,21 @@ namespace runnel::gpu {
 // which is what lets their commands be replayed.
 class DevicePool final : public Allocator {
  public:
-  // The most that a pool keeps between runs.
-  static constexpr size_t kMaxIdleBytes = size_t{2} << 30;
-
   // `drain` must return once nothing queued uses the blocks that have been given back.
   DevicePool(Allocator& source, std::function<void()> drain)
       : source_(source), drain_(std::move(drain)) {}
   DevicePool(const DevicePool&) = delete;
   DevicePool& operator=(const DevicePool&) = delete;
-  ~DevicePool() override { Keep(0); }
+  ~DevicePool() override { FreeIdle(); }
 
   void* Allocate(size_t bytes) override;
   void Deallocate(void* data, size_t bytes) override;
   bool host_accessible() const override { return false; }
 
   // Frees the blocks that have lain unused since the last call. Nothing may be queued.
-  void Trim() { Keep(kMaxIdleBytes); }
+  void Trim() { Free(/*spares_recent=*/true); }
+  void FreeIdle() { Free(/*spares_recent=*/false); }
+  size_t idle_bytes() const;
 
  private:
   struct Idle {
@@ -41,12 +40,13 @@ class DevicePool final : public Allocator {
     bool is_recent;
   };
 
-  void Keep(size_t bytes);
+  void Free(bool spares_recent);
 
   Allocator& source_;
   const std::function<void()> drain_;
-  std::mutex mutex_;  // A TensorArray that has been stored may end on another thread.
+  mutable std::mutex mutex_;  // A TensorArray that has been stored may end on another thread.
   std::array<std::vector<Idle>, kSizeClasses> idle_;
+  size_t idle_bytes_ = 0;
 };
 
 }  // namespace runnel::gpu

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "framework/device_memory.h"
 #include "framework/shape.h"
 #include "framework/stream.h"
 #include "framework/tensor.h"
@@ -14,6 +15,7 @@
 #include "kernels/gpu/programs/move.h"
 #include "kernels/gpu/runtime/commands.h"
 #include "kernels/gpu/runtime/device_pool.h"
+#include "kernels/gpu/runtime/dispatcher.h"
 #include "kernels/gpu/runtime/platform.h"
 
 namespace runnel::gpu {
@@ -27,19 +29,26 @@ class GpuStream final : public Stream {
     Shape bounds = {};
   };
 
-  GpuStream(std::unique_ptr<Queue> queue, Allocator& lasting_memory);
+  GpuStream(std::unique_ptr<Queue> queue, std::shared_ptr<DeviceMemory> memory);
   ~GpuStream() override;
 
   Allocator& allocator() override { return pool_; }
-  Allocator& lasting_allocator() override { return lasting_memory_; }
+  const std::shared_ptr<DeviceMemory>& memory() const override { return memory_; }
+  size_t idle_bytes() const override { return pool_.idle_bytes(); }
+  void FreeIdle() override;
+  void BeginRun(const RunLimits& limits) override { dispatcher_.BeginRun(limits); }
+  const int64_t* stop_flag() override { return dispatcher_.stop_flag(); }
   void Hold(const Tensor& tensor) override { held_.push_back(tensor); }
   absl::Status CopyToDevice(const void* from, void* to, size_t bytes) override;
-  absl::Status CopyToHost(const void* from, void* to, size_t bytes) override;
+  absl::Status CopyToHost(std::span<const Piece> pieces) override;
   void CopyOnDevice(std::span<const Piece> pieces) override;
-  void LaunchTogether(const DeviceCode& code, int blocks, int threads,
-                      std::span<const int64_t> parameters) override;
+  void Launch(const DeviceCode& code, std::span<const int64_t> parameters) override;
+  absl::Status Multiply(const MatMul& matmul) override;
+  absl::Status RunIf(const Condition& condition,
+                     absl::FunctionRef<absl::Status()> queue_work) override;
   absl::Status Wait() override;
   absl::Status WaitForChecks() override;
+  void Recover() override;
   absl::Status EndRun() override;
 
   absl::StatusOr<Tensor> Allocate(DataType dtype, const Shape& shape) {
@@ -58,8 +67,10 @@ class GpuStream final : public Stream {
   template <typename Arguments>
   void Record(const Arguments& arguments, const Grid& grid = {}) {
     commands_.Add(arguments, grid);
-    if (commands_.size() >= batch_size_) Flush();
+    FlushIfFull();
   }
+  // Has the library do it. `dtype` is that of the operands.
+  absl::Status Multiply(DataType dtype, const Gemm& gemm);
   void CopySlabs(std::span<const Slab> slabs);
 
   // Names the node in the messages of the checks that follow. The text must outlive the run.
@@ -77,27 +88,49 @@ class GpuStream final : public Stream {
     Check check;
   };
 
-  static constexpr int kFirstBatchSize = 32;
+  // What the stream keeps in device memory for its checks and its Guards.
+  struct DeviceState {
+    FaultRecord faults;
+    int64_t guard_outcome;
+  };
 
+  // The start of the staging memory.
+  struct StagingHeader {
+    FaultRecord faults;
+    int64_t dispatcher_words[2];
+  };
+
+  static constexpr int kFirstBatchSize = 32;
+  static constexpr size_t kStagingAlignment = 256;
+  static_assert(sizeof(StagingHeader) <= kStagingAlignment);
+
+  void FlushIfFull() {
+    if (commands_.size() >= batch_size_ && open_guards_ == 0) Flush();
+  }
   void Flush();
+  // Returns once the device has done all that is queued. Unlike Wait, it leaves checks pending.
+  void Drain();
   // A piece of pinned memory that is free until the next wait. It may be shorter than `bytes`.
   absl::StatusOr<std::span<char>> Stage(size_t bytes);
-  absl::Status DescribeFault(int64_t code) const;
+  absl::StatusOr<DeviceState*> PrepareDeviceState();
+  absl::Status DescribeFault(const FaultRecord& record) const;
 
   const std::unique_ptr<Queue> queue_;
-  Allocator& lasting_memory_;
+  const std::shared_ptr<DeviceMemory> memory_;
+  StagingHeader& header_;
+  Dispatcher dispatcher_;
+  DeviceMemory::Counted counted_;
   DevicePool pool_;
   CommandList commands_;
   int batch_size_ = kFirstBatchSize;
+  int open_guards_ = 0;
   bool is_busy_ = false;
   absl::Status status_;
   std::vector<Tensor> held_;
+  size_t staged_ = kStagingAlignment;
 
-  char* staging_ = nullptr;  // Its first bytes are the host's copy of the fault record.
-  size_t staged_ = 0;
-
-  Tensor fault_record_;
-  bool fault_record_is_clear_ = false;
+  Tensor device_state_;
+  bool faults_are_clear_ = false;
   std::vector<Site> sites_;
   const std::string* node_ = nullptr;
 };

@@ -13,8 +13,9 @@ class GpuStreamTest : public ::testing::Test {
  protected:
   static constexpr int64_t kCapacity = 64 << 20;
 
-  SimulatedPlatform platform_{kCapacity};
-  GpuStream stream_{platform_.OpenQueue().value(), platform_.lasting_memory()};
+  SimulatedPlatform platform_{{.memory_bytes = kCapacity}};
+  GpuStream stream_{platform_.OpenQueue().value(),
+                    std::make_shared<DeviceMemory>(platform_.lasting_memory(), kCapacity, nullptr)};
 };
 
 TEST_F(GpuStreamTest, HostFaultsOnDeviceMemory) {
@@ -30,7 +31,7 @@ TEST_F(GpuStreamTest, WorkWaitsAndSeesTheSourceAsItWas) {
   ASSERT_TRUE(stream_.CopyToDevice(values.data(), tensor.data(), tensor.byte_size()).ok());
   values[7] = -1;
   EXPECT_EQ(platform_.counters().to_device, 0);
-  ASSERT_TRUE(stream_.CopyToHost(tensor.data(), back.data(), tensor.byte_size()).ok());
+  ASSERT_TRUE(stream_.CopyToHost({{{tensor.data(), back.data(), tensor.byte_size()}}}).ok());
   EXPECT_EQ(back[7], 7);
 }
 
@@ -64,7 +65,7 @@ TEST_F(GpuStreamTest, FirstOfManyChecksIsReported) {
                                    Tuples::kRejectsAll,
                                    stream_.AddCheck({.bounds = {limit}}).value()}});
   }
-  EXPECT_EQ(stream_.EndRun(), absl::InvalidArgumentError("bad: indices[0] is not in [0, 5)"));
+  EXPECT_EQ(stream_.EndRun(), absl::InvalidArgumentError("bad: indices[0] = 5 is not in [0, 5)"));
   EXPECT_TRUE(stream_.AddCheck({}).ok());
   EXPECT_EQ(stream_.EndRun(), absl::OkStatus());
 }

@@ -5,36 +5,42 @@
 #include <memory>
 #include <string>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
+#include "framework/accelerator.h"
 #include "framework/allocator.h"
-
-namespace runnel {
-struct DeviceCode;
-}  // namespace runnel
 
 namespace runnel::gpu {
 
 class CommandList;
 struct LibraryConvolution;
 
+// What a driver has made of a batch of commands, so that it can run them again cheaply.
+using Recording = std::shared_ptr<void>;
+
 // A driver's queue of commands. One thread uses it at a time.
 class Queue {
  public:
+  static constexpr size_t kStagingBytes = size_t{8} << 20;
+
   virtual ~Queue() = default;
 
   // Device memory, got and given back in the queue's order.
   virtual Allocator& device_memory() = 0;
-  // Host memory that a Transfer may use.
-  virtual Allocator& pinned_memory() = 0;
+  // The host memory that a Transfer may use. Kernels reach it at the same address as the host.
+  virtual char* staging() = 0;
 
-  // Without the libraries, programs do their work.
-  virtual bool TakesGemm() const = 0;
   virtual bool Takes(const LibraryConvolution& convolution) = 0;
 
-  virtual absl::Status Submit(const CommandList& commands) = 0;
-  virtual absl::Status Wait() = 0;
-  // Marks the end of a run, so that what is kept for later runs can age.
-  virtual void Trim() {}
+  // Queues the commands from `begin` up to `end`, of which none is a Guard.
+  virtual absl::Status Issue(const CommandList& commands, int begin, int end) = 0;
+  // Queues nothing. It may fail for what another thread does meanwhile, and the queue is then as it
+  // was before.
+  virtual absl::StatusOr<Recording> Record(const CommandList& commands) = 0;
+  // The recording may end as soon as this returns.
+  virtual absl::Status Replay(const Recording& recording) = 0;
+  // Calls `poll` again and again while the device works.
+  virtual absl::Status Wait(absl::FunctionRef<void()> poll) = 0;
 };
 
 // A GPU's driver, or a simulation of one. Thread-safe.
@@ -47,11 +53,9 @@ class Platform {
   virtual Allocator& lasting_memory() = 0;
 
   // As Accelerator's.
-  virtual int processors() const { return 0; }
-  virtual absl::StatusOr<std::shared_ptr<const DeviceCode>> Load(const std::string& /*ptx*/,
-                                                                 const std::string& /*name*/) {
-    return absl::UnimplementedError("this GPU runs no PTX");
-  }
+  virtual const AcceleratorTraits& traits() const = 0;
+  virtual absl::StatusOr<std::shared_ptr<const void>> Load(const std::string& ptx,
+                                                           const std::string& name) = 0;
 };
 
 }  // namespace runnel::gpu

@@ -2,7 +2,7 @@
 
 namespace runnel::gpu {
 
-ReplayCache::Recording* ReplayCache::Find(const std::vector<int64_t>& words) {
+Recording* ReplayCache::Find(const std::vector<int64_t>& words) {
   auto entry = entries_.find(words);
   if (entry == entries_.end()) {
     if (sightings_.size() == kMaxSightings) sightings_.clear();

@@ -3,11 +3,11 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
+#include "kernels/gpu/runtime/platform.h"
 
 namespace runnel::gpu {
 
@@ -15,8 +15,6 @@ namespace runnel::gpu {
 // words replay, so a replay does just what its commands would have done, on the memory as it is.
 class ReplayCache {
  public:
-  using Recording = std::shared_ptr<void>;
-
   static constexpr size_t kMaxWords = size_t{4} << 20;
   static constexpr size_t kMaxSightings = 4096;
   static constexpr int64_t kMaxIdleRuns = 64;

@@ -15,6 +15,7 @@ cc_library(
     name = "host_execution",
     srcs = ["host_execution.cc"],
     hdrs = ["host_execution.h"],
+    visibility = ["//compiler/simulator:__pkg__"],
     deps = ["//kernels/gpu/runtime:commands"],
 )
 
@@ -24,7 +25,9 @@ cc_library(
     hdrs = ["simulated_platform.h"],
     visibility = [
         "//api/engine:__pkg__",
+        "//common_runtime:__pkg__",
         "//common_runtime/placement:__pkg__",
+        "//compiler/jit:__pkg__",
         "//kernels/gpu/runtime:__pkg__",
         "//tools/ops:__pkg__",
     ],

@@ -1,8 +1,9 @@
 #include "kernels/gpu/simulator/simulated_platform.h"
 
+#include <algorithm>
+#include <chrono>
 #include <cstring>
-#include <string_view>
-#include <unordered_set>
+#include <future>
 #include <utility>
 #include <vector>
 
@@ -18,40 +19,85 @@ class SimulatedPlatform::SimulatedQueue final : public Queue {
       : platform_(platform), counters_(platform.counters_) {}
 
   Allocator& device_memory() override { return platform_.memory_; }
-  Allocator& pinned_memory() override { return HostAllocator(); }
-  bool TakesGemm() const override { return false; }
+  char* staging() override { return staging_.get(); }
   bool Takes(const LibraryConvolution& /*convolution*/) override { return false; }
 
-  absl::Status Submit(const CommandList& commands) override {
-    // A driver's queue is finite too.
-    constexpr size_t kMaxPending = 256;
-    const std::string_view bytes(reinterpret_cast<const char*>(commands.words().data()),
-                                 commands.words().size() * sizeof(int64_t));
-    ++counters_.batches;
-    counters_.repeated_batches += seen_.insert(std::hash<std::string_view>()(bytes)).second ? 0 : 1;
-    pending_.push_back(commands);
-    return pending_.size() < kMaxPending ? absl::OkStatus() : Drain();
+  absl::Status Issue(const CommandList& commands, int begin, int end) override {
+    if (commands.Find(IsGuard, begin, end) < end) return Internal("a Guard cannot be issued");
+    ++counters_.issues;
+    return Push({std::make_shared<CommandList>(commands), begin, end});
   }
 
-  absl::Status Wait() override {
+  absl::StatusOr<Recording> Record(const CommandList& commands) override {
+    if (platform_.failing_recordings_ == 0) return std::make_shared<CommandList>(commands);
+    --platform_.failing_recordings_;
+    return Internal("the simulated recording failed");
+  }
+
+  absl::Status Replay(const Recording& recording) override {
+    const auto commands = std::static_pointer_cast<const CommandList>(recording);
+    ++counters_.replays;
+    return Push({commands, 0, commands->size()});
+  }
+
+  absl::Status Wait(absl::FunctionRef<void()> poll) override {
     ++counters_.waits;
-    return Drain();
+    const auto may_loop = [](const Batch& batch) {
+      return batch.commands->Find(MayLoop, batch.begin, batch.end) < batch.end;
+    };
+    if (std::ranges::none_of(pending_, may_loop)) return Drain();
+    // As on a GPU, a loop runs beside the host, which is free to stop it.
+    std::future<absl::Status> done = std::async(std::launch::async, [this] { return Drain(); });
+    while (done.wait_for(std::chrono::milliseconds(1)) != std::future_status::ready) poll();
+    return done.get();
   }
 
  private:
+  struct Batch {
+    std::shared_ptr<const CommandList> commands;
+    int begin, end;
+  };
+
+  absl::Status Push(Batch batch) {
+    // A driver's queue is finite too.
+    constexpr size_t kMaxPending = 256;
+    const absl::Status status = pending_.size() < kMaxPending ? absl::OkStatus() : Drain();
+    pending_.push_back(std::move(batch));
+    return status;
+  }
+
   absl::Status Drain() {
     absl::Status status;
     platform_.memory_.Access([&] {
-      for (const CommandList& commands : std::exchange(pending_, {})) {
-        for (int i = 0; i < commands.size() && status.ok(); ++i) status = Execute(commands[i]);
+      for (const auto& [commands, begin, end] : std::exchange(pending_, {})) {
+        if (status.ok()) status = Execute(*commands, begin, end);
       }
     });
     return status;
   }
 
+  absl::Status Execute(const CommandList& commands, int begin, int end) {
+    for (int i = begin; i < end; ++i) {
+      if (!IsGuard(commands[i])) {
+        RETURN_IF_ERROR(Execute(commands[i]));
+        continue;
+      }
+      const auto& guard = commands[i].As<Guard>();
+      const int first = i + 1;
+      i += static_cast<int>(guard.length);
+      for (bool may_run = true; may_run && guard.test(); may_run = guard.repeats != 0)
+        RETURN_IF_ERROR(Execute(commands, first, i + 1));
+    }
+    return absl::OkStatus();
+  }
+
   absl::Status Execute(const Command& command) {
     if (!command.Is<Transfer>()) {
       ++counters_.launches;
+      if (command.Is<GeneratedKernel>()) ++counters_.generated_launches;
+      if (command.Is<LibraryGemm>() &&
+          ElementSize(static_cast<DataType>(command.As<LibraryGemm>().operand_dtype)) == 2)
+        ++counters_.narrow_matmuls;
       ExecuteOnHost(command);
       return absl::OkStatus();
     }
@@ -71,8 +117,8 @@ class SimulatedPlatform::SimulatedQueue final : public Queue {
 
   SimulatedPlatform& platform_;
   Counters& counters_;
-  std::vector<CommandList> pending_;
-  std::unordered_set<size_t> seen_;
+  const std::unique_ptr<char[]> staging_ = std::make_unique_for_overwrite<char[]>(kStagingBytes);
+  std::vector<Batch> pending_;
 };
 
 absl::StatusOr<std::unique_ptr<Queue>> SimulatedPlatform::OpenQueue() {

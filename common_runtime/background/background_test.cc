@@ -1,4 +1,4 @@
-#include "compiler/jit/background.h"
+#include "common_runtime/background/background.h"
 
 #include <sys/wait.h>
 #include <unistd.h>
@@ -10,7 +10,7 @@
 
 #include "gtest/gtest.h"
 
-namespace runnel::jit {
+namespace runnel {
 namespace {
 
 // Starts a job that goes on for as long as the result is held, and waits for its first step.
@@ -54,4 +54,4 @@ TEST(BackgroundTest, ALongJobDoesNotHoldUpTheNext) {
 }
 
 }  // namespace
-}  // namespace runnel::jit
+}  // namespace runnel

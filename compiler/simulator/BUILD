@@ -2,11 +2,12 @@ load("//tools/cc:defs.bzl", "cc_library")
 
 cc_library(
     name = "simulated_grid",
-    testonly = True,
     srcs = ["simulated_grid.cc"],
     hdrs = ["simulated_grid.h"],
-    copts = ["-O0"],
-    visibility = ["//compiler/jit:__pkg__"],
+    visibility = [
+        "//api/engine:__pkg__",
+        "//compiler/jit:__pkg__",
+    ],
     deps = [
         "//compiler/codegen:call_memory",
         "//compiler/codegen:grid_emitter",
@@ -15,6 +16,7 @@ cc_library(
         "//compiler/codegen:translate",
         "//compiler/schedule:grid_program",
         "//framework:errors",
+        "//kernels/gpu/simulator:host_execution",
         "@runnel_absl//absl/status:statusor",
     ],
 )

@@ -1,10 +1,10 @@
-#include "compiler/testing/simulated_grid.h"
+#include "compiler/simulator/simulated_grid.h"
 
 #include <ucontext.h>
 
 #include <cstddef>
-#include <cstring>
 #include <stdexcept>
+#include <vector>
 
 #include "compiler/codegen/call_memory.h"
 #include "compiler/codegen/grid_emitter.h"
@@ -12,27 +12,31 @@
 #include "compiler/codegen/program_emitter.h"
 #include "compiler/codegen/translate.h"
 #include "framework/errors.h"
+#include "kernels/gpu/simulator/host_execution.h"
 
 namespace runnel::codegen {
 namespace {
 
+using schedule::GridKernel;
 using schedule::kWarpSize;
-using schedule::Space;
 
 // What a thread passes to `call_library`. At the first four it waits.
 enum Request : int32_t { kWarpBarrier, kBlockBarrier, kGridBarrier, kEnd, kThread, kBlock };
-// The call's buffers are the spaces up to the shared one, and then these.
-enum Extra : int { kTotals = schedule::kGlobalSpaces + 1, kMailboxes };
+// The call's buffers. Its symbols are the kernel's parameters.
+enum BlockMemory : uint8_t { kShared, kPartials, kMailboxes };
 
 class HostDialect final : public GridDialect {
  public:
   HostDialect(Function& f, const schedule::Program& program) : f_(f), call_(f, program) {}
 
-  Code Start(Space space) override { return Buffer(static_cast<int>(space)); }
-  Code Symbol(int index) override { return call_.Symbol(index); }
+  Code Pointer(int parameter) override {
+    return Integer(parameter).Cast(LLVMIntToPtr, f_.pointer_type());
+  }
+  Code Integer(int parameter) override { return call_.Symbol(parameter); }
+  Code SharedBuffers() override { return Buffer(kShared); }
+  Code Partials() override { return Buffer(kPartials); }
   Code Thread() override { return Ask(kThread); }
   Code Block() override { return Ask(kBlock); }
-  Code WarpTotals() override { return Buffer(kTotals); }
   void Barrier(schedule::Reach reach) override {
     Ask(reach == schedule::Reach::kGrid ? kGridBarrier : kBlockBarrier);
   }
@@ -73,7 +77,7 @@ struct Fiber : RunnelCall {
     return waits_at;
   }
 
-  static inline Fiber* current = nullptr;
+  static inline thread_local Fiber* current = nullptr;
   int thread = 0, block = 0;
   RunnelEntry entry = nullptr;
   Request waits_at = kEnd;
@@ -107,13 +111,49 @@ Request RunGroup(std::span<Fiber> fibers, std::span<const size_t> sizes, bool ba
 }
 
 // Memory that has not been written reads as NaN.
-std::vector<char> Poisoned(int64_t bytes) { return std::vector<char>(bytes + 1, -1); }
+std::vector<int64_t> Poisoned(int64_t bytes) { return std::vector<int64_t>(bytes / 8 + 1, -1); }
+
+// Runs the blocks that `fibers` are enough for, from `first_block` on.
+void RunBlocks(std::span<Fiber> fibers, int first_block, const GridKernel& kernel,
+               RunnelEntry entry, std::span<const int64_t> parameters, bool backwards) {
+  std::vector<std::vector<int64_t>> memory;
+  std::vector<std::vector<void*>> tables(fibers.size() / kernel.threads);
+  for (std::vector<void*>& table : tables) {
+    for (const int64_t bytes :
+         {kernel.shared_bytes, kernel.partial_bytes, int64_t{4} * kernel.threads})
+      table.push_back(memory.emplace_back(Poisoned(bytes)).data());
+  }
+  for (int i = 0; i < std::ssize(fibers); ++i) {
+    Fiber& fiber = fibers[i];
+    fiber.thread = i % kernel.threads;
+    fiber.block = first_block + i / kernel.threads;
+    fiber.entry = entry;
+    fiber.buffers = tables[i / kernel.threads].data();
+    fiber.symbols = parameters.data();
+    fiber.call_library = Answer;
+    getcontext(&fiber.context);
+    fiber.context.uc_stack = {fiber.stack.get(), 0, Fiber::kStackBytes};
+    makecontext(
+        &fiber.context, [] { Fiber::current->entry(Fiber::current), Answer(Fiber::current, kEnd); },
+        0);
+  }
+  RunGroup(fibers, {{static_cast<size_t>(kernel.threads), kWarpSize, 1}}, backwards);
+}
+
+// As on a GPU, only the blocks of a kernel that says so are sure to run at once.
+void Launch(const GridKernel& kernel, RunnelEntry entry, std::span<const int64_t> parameters,
+            bool backwards) {
+  const int together = kernel.sync == GridKernel::Sync::kNone ? 1 : kernel.blocks;
+  std::vector<Fiber> fibers(static_cast<size_t>(together) * kernel.threads);
+  for (int block = 0; block < kernel.blocks; block += together)
+    RunBlocks(fibers, backwards ? kernel.blocks - together - block : block, kernel, entry,
+              parameters, backwards);
+}
 
 }  // namespace
 
-absl::StatusOr<std::vector<Tensor>> SimulateGrid(const schedule::GridProgram& grid,
-                                                 std::span<const int64_t> symbols,
-                                                 std::span<const Tensor> arguments) {
+absl::StatusOr<std::shared_ptr<const void>> LoadSimulatedKernel(const schedule::Statement& kernel,
+                                                                const schedule::GridProgram& grid) {
   ASSIGN_OR_RETURN(
       const std::string object,
       Translate({X86(), kX86Triple, "x86-64", ""}, LLVMObjectFile, [&](LLVMModuleRef module) {
@@ -122,54 +162,16 @@ absl::StatusOr<std::vector<Tensor>> SimulateGrid(const schedule::GridProgram& gr
         Function f(module, kEntryName,
                    LLVMFunctionType(LLVMVoidTypeInContext(context), &call, 1, 0));
         HostDialect dialect(f, grid.program);
-        EmitGrid(grid, dialect, f);
+        EmitKernel(kernel, grid, dialect, f);
+        LLVMBuildRetVoid(f.builder());
       }));
   ASSIGN_OR_RETURN(const LoadedCode code, LoadObjectFile(object));
-
-  const auto memory_for = [&](Space space) {
-    return Poisoned(grid.BytesOf(space).Evaluate(symbols));
-  };
-  const auto offset_of = [&](int buffer) { return grid.homes[buffer].offset.Evaluate(symbols); };
-  std::vector<char> inputs = memory_for(Space::kInputs), outputs = memory_for(Space::kOutputs),
-                    arena = memory_for(Space::kArena);
-  std::memset(outputs.data(), 0, sizeof(int64_t));
-  for (size_t i = 0; i < arguments.size(); ++i)
-    std::memcpy(inputs.data() + offset_of(grid.program.arguments[i]), arguments[i].data(),
-                arguments[i].byte_size());
-  std::vector<std::vector<char>> own;
-  std::vector<std::vector<void*>> tables(grid.blocks);
-  for (std::vector<void*>& table : tables) {
-    table = {const_cast<void*>(grid.constants.data()), inputs.data(), outputs.data(), arena.data(),
-             own.emplace_back(memory_for(Space::kShared)).data()};
-    for (int i = 0; i < 2; ++i)
-      table.push_back(own.emplace_back(Poisoned(int64_t{8} * grid.threads)).data());
-  }
-
-  std::vector<Fiber> fibers(static_cast<size_t>(grid.blocks) * grid.threads);
-  for (int i = 0; i < std::ssize(fibers); ++i) {
-    Fiber& fiber = fibers[i];
-    fiber.thread = i % grid.threads, fiber.block = i / grid.threads, fiber.entry = code.entry;
-    fiber.buffers = tables[fiber.block].data(), fiber.symbols = symbols.data(),
-    fiber.call_library = Answer;
-    getcontext(&fiber.context);
-    fiber.context.uc_stack = {fiber.stack.get(), 0, Fiber::kStackBytes};
-    makecontext(
-        &fiber.context, [] { Fiber::current->entry(Fiber::current), Answer(Fiber::current, kEnd); },
-        0);
-  }
-  RunGroup(fibers, {{static_cast<size_t>(grid.threads), kWarpSize, 1}},
-           /*backwards=*/object.size() / 8 % 2 == 0);
-
-  if (outputs[0] != 0) return absl::InvalidArgumentError("a check has failed");
-  std::vector<Tensor> results;
-  for (size_t i = 0; i < grid.program.results.size(); ++i) {
-    const ir::Type& type = grid.program.result_types[i];
-    results.push_back(Tensor::Borrow(type.dtype, type.ShapeAt(symbols),
-                                     outputs.data() + offset_of(grid.program.results[i]))
-                          .Copy()
-                          .value());
-  }
-  return results;
+  // About half of all kernels run their last thread first.
+  const bool backwards = object.size() / 8 % 2 == 0;
+  return std::make_shared<gpu::HostKernel>(
+      [code, launch = grid.kernels[kernel.site], backwards](std::span<const int64_t> parameters) {
+        Launch(launch, code.entry, parameters, backwards);
+      });
 }
 
 }  // namespace runnel::codegen

@@ -1,4 +1,4 @@
-#include "compiler/jit/background.h"
+#include "common_runtime/background/background.h"
 
 #include <pthread.h>
 
@@ -8,9 +8,9 @@
 #include <mutex>
 #include <utility>
 
-#include "compiler/jit/process_guard.h"
+#include "common_runtime/background/process_guard.h"
 
-namespace runnel::jit {
+namespace runnel {
 namespace {
 
 using Job = std::function<bool()>;
@@ -86,4 +86,4 @@ void RunInBackground(std::function<bool()> step) {
   RunGuarded([&] { Queue::Get().Add(std::move(step)); });
 }
 
-}  // namespace runnel::jit
+}  // namespace runnel

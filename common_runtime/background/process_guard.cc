@@ -1,6 +1,8 @@
-#include "compiler/jit/process_guard.h"
+#include "common_runtime/background/process_guard.h"
 
 #include <pthread.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include <atomic>
 #include <chrono>
@@ -8,10 +10,11 @@
 #include <mutex>
 #include <thread>
 
-namespace runnel::jit {
+namespace runnel {
 namespace {
 
 thread_local bool is_guarded = false;
+std::atomic<bool> is_wanted = false, has_gate = false;
 
 class Gate {
  public:
@@ -19,6 +22,7 @@ class Gate {
     static Gate* const gate = [] {
       std::atexit([] { Get().Close(); });
       pthread_atfork([] { Get().Pause(); }, [] { Get().Resume(); }, [] { Get().Resume(); });
+      has_gate = true;
       return new Gate;
     }();
     return *gate;
@@ -32,20 +36,24 @@ class Gate {
 
   void Leave() { --inside_; }
 
- private:
-  // This polls, since the child of a fork could not use a condition variable that had waiters.
-  void Pause() {
-    entrance_.lock();
-    while (inside_ > (is_guarded ? 1 : 0))
-      std::this_thread::sleep_for(std::chrono::milliseconds(1));
-  }
-
-  void Resume() { entrance_.unlock(); }
-
   void Close() {
     Pause();
     is_closed_ = true;
     Resume();
+  }
+
+ private:
+  // This polls, since the child of a fork could not use a condition variable that had waiters.
+  void Pause() {
+    entrance_.lock();
+    is_wanted = true;
+    while (inside_ > (is_guarded ? 1 : 0))
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
+
+  void Resume() {
+    is_wanted = false;
+    entrance_.unlock();
   }
 
   std::mutex entrance_;  // Guards `is_closed_`, and each increment of `inside_`.
@@ -53,7 +61,21 @@ class Gate {
   std::atomic<int> inside_ = 0;
 };
 
+// A library that is loaded later, such as cuBLAS, destroys its statics before the gate's handler
+// runs. The main thread's own variables are destroyed before all of those.
+[[gnu::constructor]] void CloseGateAsMainThreadExits() {
+  struct Sentinel {
+    ~Sentinel() {
+      if (has_gate) Gate::Get().Close();
+    }
+  };
+  if (syscall(SYS_gettid) == getpid()) [[maybe_unused]]
+    thread_local const Sentinel sentinel;
+}
+
 }  // namespace
+
+const std::atomic<bool>& GuardIsWanted() { return is_wanted; }
 
 bool RunGuarded(absl::FunctionRef<void()> work) {
   if (is_guarded) {
@@ -81,4 +103,4 @@ extern "C" int __wrap___cxa_atexit(void (*destroy)(void*), void* object, void* l
   return is_guarded ? 0 : __real___cxa_atexit(destroy, object, library);
 }
 
-}  // namespace runnel::jit
+}  // namespace runnel

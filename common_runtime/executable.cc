@@ -1,0 +1,73 @@
+#include "common_runtime/executable.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "common_runtime/program.h"
+#include "framework/errors.h"
+
+namespace runnel {
+namespace {
+
+// Whether the inputs have the shapes that their placeholders declare. TensorFlow's C API lets a
+// caller feed others, so only a plan for inputs that do may rely on the declarations.
+bool Conform(std::span<const Tensor> inputs, const std::vector<Shape>& declared) {
+  return std::ranges::equal(inputs, declared, [](const Tensor& input, const Shape& shape) {
+    return Compatible(input.shape(), shape);
+  });
+}
+
+}  // namespace
+
+Executable::Executable(std::shared_ptr<SessionState> state, const Device& device,
+                       const Request& request, bool once)
+    : state_(std::move(state)),
+      device_(device),
+      feeds_(request.feeds.begin(), request.feeds.end()),
+      fetches_(request.fetches.begin(), request.fetches.end()),
+      targets_(request.targets.begin(), request.targets.end()),
+      runs_once_(once),
+      frozen_epoch_(state_->variables->frozen_epoch()) {}
+
+absl::StatusOr<std::shared_ptr<Executable>> Executable::Begin(std::shared_ptr<SessionState> state,
+                                                              const Device& device,
+                                                              const Request& request,
+                                                              std::span<const Tensor> inputs,
+                                                              bool once) {
+  std::shared_ptr<Executable> made(new Executable(std::move(state), device, request, once));
+  for (const Tensor& input : inputs) made->feed_types_.push_back(input.dtype());
+  ASSIGN_OR_RETURN(std::unique_ptr<Region> region, Cut(request, made->feed_types_));
+  for (const Node* argument : region->arguments) {
+    const AttrValue& shape = argument->attrs["shape"];
+    made->declared_shapes_.push_back(shape.kind() == AttrKind::kShape ? shape.shape()
+                                                                      : Shape::UnknownRank());
+  }
+  made->trusts_shapes_ = Conform(inputs, made->declared_shapes_);
+  for (Node* argument : region->arguments) {
+    if (!made->trusts_shapes_) argument->attrs.Erase("shape");
+  }
+  const SessionState& session = *made->state_;
+  made->program_ = std::make_shared<Program>(
+      std::move(region), session.graph->Read().library,
+      CompileOptions{&device, session.options.optimize && !once, session.variables.get()});
+  return made;
+}
+
+absl::StatusOr<bool> Executable::Advance(const RunLimits& limits) {
+  ASSIGN_OR_RETURN(const bool is_planned, program_->Advance(limits));
+  const RegionCompiler* compiler = state_->options.compiler.get();
+  if (is_planned && !runs_once_ && compiler != nullptr)
+    managed_ = compiler->Manage({program_, &plan()}, state_->workers->size(), device_.accelerator);
+  return is_planned;
+}
+
+bool Executable::Serves(const Request& request, std::span<const Tensor> inputs) const {
+  using std::ranges::equal;
+  return equal(request.fetches, fetches_) && equal(request.feeds, feeds_) &&
+         equal(request.targets, targets_) && equal(inputs, feed_types_, {}, &Tensor::dtype) &&
+         Conform(inputs, declared_shapes_) == trusts_shapes_;
+}
+
+const Plan& Executable::plan() const { return program_->plan(); }
+
+}  // namespace runnel

@@ -1,0 +1,50 @@
+#ifndef RUNNEL_COMMON_RUNTIME_IDLE_WORKSPACES_H_
+#define RUNNEL_COMMON_RUNTIME_IDLE_WORKSPACES_H_
+
+#include <chrono>
+#include <cstddef>
+#include <memory>
+#include <vector>
+
+#include "common_runtime/workspace.h"
+
+namespace runnel {
+
+// The workspaces that no call of a session is using. It bounds the memory that they keep, all plans
+// together, and frees what a burst of calls has left behind. It is not thread-safe.
+class IdleWorkspaces {
+ public:
+  using Clock = std::chrono::steady_clock;
+
+  struct Limits {
+    size_t host_bytes = size_t{512} << 20, device_bytes = size_t{2} << 30;
+    // Once other calls have gone on for this long without it, a workspace's memory is freed.
+    Clock::duration lifetime = std::chrono::seconds(2);
+  };
+
+  explicit IdleWorkspaces(const Limits& limits) : limits_(limits) {}
+
+  // The one of that executable's that was used last, or null.
+  std::unique_ptr<Workspace> Take(const Executable& executable);
+  void Put(std::unique_ptr<Workspace> workspace);
+  // Destroys those of retired executables.
+  void DropRetired();
+
+ private:
+  struct Entry {
+    std::unique_ptr<Workspace> workspace;
+    size_t host_bytes, device_bytes;
+    Clock::time_point since = {};  // When a sweep first found it.
+  };
+
+  void Sweep();
+  void Discount(Entry& entry);
+
+  const Limits limits_;
+  std::vector<Entry> entries_;  // The most recently used last.
+  size_t host_bytes_ = 0, device_bytes_ = 0;
+};
+
+}  // namespace runnel
+
+#endif  // RUNNEL_COMMON_RUNTIME_IDLE_WORKSPACES_H_

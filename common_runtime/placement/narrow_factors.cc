@@ -1,0 +1,73 @@
+#include "common_runtime/placement/narrow_factors.h"
+
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <string_view>
+
+#include "framework/graph_builder.h"
+#include "framework/narrow_float.h"
+#include "framework/ops/epilogue_ops.h"
+
+namespace runnel {
+namespace {
+
+bool IsContraction(const Node& node) {
+  constexpr auto kOps = std::to_array<std::string_view>(
+      {"MatMul", "BatchMatMul", "BatchMatMulV2", "Conv2D", "Conv3D", "Einsum"});
+  return node.num_inputs() >= 2 && std::ranges::any_of(kOps, [&](std::string_view op) {
+           return node.Is(op) || node.Is(WithEpilogue(op));
+         });
+}
+
+// The 16-bit tensor that `edge` is the widening of, if there is one.
+std::optional<Edge> NarrowSourceOf(const Edge& edge) {
+  const Node& cast = *edge.node;
+  if (!cast.Is("Cast") || !cast.control_inputs.empty() || edge.dtype() != DataType::kFloat32)
+    return std::nullopt;
+  const DataType from = cast.inputs[0].dtype();
+  if (from != DataType::kFloat16 && from != DataType::kBfloat16) return std::nullopt;
+  return cast.inputs[0];
+}
+
+// Folding has made float32 constants of the weights. Returns nothing if `dtype` cannot hold one of
+// the elements exactly.
+std::optional<Tensor> NarrowExactly(const Tensor& wide, DataType dtype) {
+  absl::StatusOr<Tensor> narrow = Tensor::Allocate(dtype, wide.shape());
+  if (!narrow.ok()) return std::nullopt;
+  NarrowFromFloat(dtype, wide.data<float>(), narrow->data<uint16_t>(), wide.size());
+  std::array<float, 1024> back;
+  for (int64_t first = 0; first < wide.size(); first += std::ssize(back)) {
+    const int64_t count = std::min(wide.size() - first, std::ssize(back));
+    WidenToFloat(dtype, narrow->data<uint16_t>() + first, back.data(), count);
+    if (!std::equal(back.begin(), back.begin() + count, wide.data<float>() + first))
+      return std::nullopt;
+  }
+  return *std::move(narrow);
+}
+
+}  // namespace
+
+void NarrowFactors(Region& region, Assignment& assignment, const OpRegistry& ops) {
+  for (Node* node : region.graph.nodes()) {
+    if (!assignment.nodes.at(node).on_device || !IsContraction(*node)) continue;
+    std::array factors = {NarrowSourceOf(node->inputs[0]), NarrowSourceOf(node->inputs[1])};
+    for (const int i : {0, 1}) {
+      const Tensor* constant = ConstantValue(node->inputs[i]);
+      if (constant == nullptr || !factors[1 - i].has_value()) continue;
+      const std::optional<Tensor> narrow = NarrowExactly(*constant, factors[1 - i]->dtype());
+      if (!narrow.has_value()) continue;
+      factors[i] = GraphBuilder(region.graph, ops, node->inputs[i].node).Constant(*narrow);
+      assignment.nodes[factors[i]->node] = assignment.nodes.at(node->inputs[i].node);
+    }
+    if (!factors[0].has_value() || !factors[1].has_value() ||
+        factors[0]->dtype() != factors[1]->dtype())
+      continue;
+    for (const int i : {0, 1}) {
+      node->inputs[i] = *factors[i];
+      node->input_types[i] = factors[i]->dtype();
+    }
+  }
+}
+
+}  // namespace runnel

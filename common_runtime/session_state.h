@@ -1,0 +1,43 @@
+#ifndef RUNNEL_COMMON_RUNTIME_SESSION_STATE_H_
+#define RUNNEL_COMMON_RUNTIME_SESSION_STATE_H_
+
+#include <atomic>
+#include <memory>
+#include <mutex>
+
+#include "common_runtime/graph/model_graph.h"
+#include "common_runtime/session_options.h"
+#include "framework/accelerator.h"
+#include "framework/device_memory.h"
+#include "framework/parallel.h"
+#include "framework/resident_weights.h"
+
+namespace runnel {
+
+// What all the plans of a session share. Work in the background holds it too, so that closing the
+// session need not wait for that. Thread-safe.
+class SessionState {
+ public:
+  SessionState(std::shared_ptr<const ModelGraph> model, const SessionOptions& given);
+
+  // A session only ever has one accelerator.
+  std::shared_ptr<DeviceMemory> MemoryOn(const Accelerator& accelerator);
+  ResidentWeights& weights() { return weights_; }
+
+  const std::shared_ptr<const ModelGraph> graph;
+  const SessionOptions options;
+  const std::shared_ptr<Budget> budget;
+  const std::shared_ptr<Workers> workers;
+  const std::shared_ptr<VariableTable> variables;
+  const std::shared_ptr<ResourceTable> resources;
+  std::atomic<bool> is_closed = false;
+
+ private:
+  std::once_flag has_device_memory_;
+  std::shared_ptr<DeviceMemory> device_memory_;  // Before the weights, which lie in it.
+  ResidentWeights weights_;
+};
+
+}  // namespace runnel
+
+#endif  // RUNNEL_COMMON_RUNTIME_SESSION_STATE_H_

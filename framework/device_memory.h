@@ -1,0 +1,51 @@
+#ifndef RUNNEL_FRAMEWORK_DEVICE_MEMORY_H_
+#define RUNNEL_FRAMEWORK_DEVICE_MEMORY_H_
+
+#include <cstddef>
+#include <memory>
+#include <mutex>
+
+#include "framework/allocator.h"
+#include "framework/budget.h"
+
+namespace runnel {
+
+// Counts the memory that one session holds on its accelerator, in use or idle, and keeps that
+// within the session's limits. Thread-safe.
+class DeviceMemory {
+ public:
+  // Takes from `source` what the limits allow. It must not outlive either argument.
+  class Counted final : public Allocator {
+   public:
+    Counted(Allocator& source, DeviceMemory& memory) : source_(source), memory_(memory) {}
+
+    void* Allocate(size_t bytes) override;
+    void Deallocate(void* data, size_t bytes) override;
+    bool host_accessible() const override { return false; }
+
+   private:
+    Allocator& source_;
+    DeviceMemory& memory_;
+  };
+
+  // If `budget` is not null, the memory counts against it too, beside the host's.
+  DeviceMemory(Allocator& lasting_source, size_t max_bytes, std::shared_ptr<Budget> budget);
+
+  // It is slow to get and to give back.
+  Allocator& lasting() { return lasting_; }
+
+ private:
+  bool Take(size_t bytes);
+  void Return(size_t bytes);
+
+  Counted lasting_;
+  const size_t max_bytes_;
+  const std::shared_ptr<Budget> budget_;
+  std::mutex mutex_;  // Guards the next two.
+  size_t bytes_ = 0;
+  Charge charge_;
+};
+
+}  // namespace runnel
+
+#endif  // RUNNEL_FRAMEWORK_DEVICE_MEMORY_H_
