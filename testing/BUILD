@@ -215,7 +215,10 @@ cc_library(
     testonly = True,
     srcs = ["call_op.cc"],
     hdrs = ["call_op.h"],
-    visibility = ["//kernels/cpu:__subpackages__"],
+    visibility = [
+        "//framework/ops:__pkg__",
+        "//kernels/cpu:__subpackages__",
+    ],
     deps = [
         ":test_model",
         "@runnel_absl//absl/strings",
@@ -300,7 +303,10 @@ cc_library(
     srcs = ["loop_graphs.cc"],
     hdrs = ["loop_graphs.h"],
     copts = ["-O0"],
-    visibility = ["//compiler:__subpackages__"],
+    visibility = [
+        "//common_runtime:__pkg__",
+        "//compiler:__subpackages__",
+    ],
     deps = [
         "@runnel_absl//absl/strings",
         "@runnel_absl//absl/strings:str_format",

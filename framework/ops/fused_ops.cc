@@ -125,13 +125,22 @@ void DefineFusedOps(OpRegistry& ops) {
                 "leakyrelu_alpha: float = 0.2"})
         .ComposedBy(ComposeFusedContraction);
   };
-  contraction("_FusedMatMul", "(a: T, b: T, args: num_args * T) -> (product: T)");
+  contraction("_FusedMatMul", "(a: T, b: T, args: num_args * T) -> (product: T)")
+      .Attrs({"transpose_a: bool = false", "transpose_b: bool = false"});
   // Later files also list the dtypes of _FusedConv2D's arguments, which on a CPU are all T.
   constexpr std::string_view kConvolution =
       "(input: T, filter: T, args: num_args * T) -> (output: T)";
-  contraction("_FusedConv2D", kConvolution).Attrs({"filter_format: {HWIO} = HWIO"});
-  contraction("_FusedConv3D", kConvolution);
-  contraction("_FusedDepthwiseConv2dNative", kConvolution);
+  const auto planar = [&](std::string_view name) -> OpDef& {
+    return contraction(name, kConvolution)
+        .Attrs({"strides: list(int)", "padding: {SAME, VALID, EXPLICIT}",
+                "explicit_paddings: list(int) = []", "data_format: {NHWC, NCHW} = NHWC",
+                "dilations: list(int) = [1, 1, 1, 1]"});
+  };
+  planar("_FusedConv2D").Attrs({"filter_format: {HWIO} = HWIO"});
+  planar("_FusedDepthwiseConv2dNative");
+  contraction("_FusedConv3D", kConvolution)
+      .Attrs({"strides: list(int)", "padding: {SAME, VALID}", "data_format: {NDHWC, NCDHW} = NDHWC",
+              "dilations: list(int) = [1, 1, 1, 1, 1]"});
   ops.Define(
          "_FusedBatchNormEx",
          "(x: T, scale: U, offset: U, mean: U, variance: U, side_input: num_side_inputs * T) -> "

@@ -188,12 +188,10 @@ GemmKernel GemmKernel::For(DataType dtype) {
   const auto columns = [&](Isa isa) {
     return static_cast<int64_t>(size_t{2} * static_cast<size_t>(isa) / ElementSize(dtype));
   };
-  VisitType<float, double>(dtype, [&]<typename T>() {
-    kernel = {Vectorized<BlockLoop<T>>(), columns(ActiveIsa())};
-  });
-  VisitType<int32_t, int64_t>(dtype, [&]<typename T>() {
-    kernel = {Portable<BlockLoop<T>>(), columns(Isa::kSse2)};
-  });
+  VisitType<float, double>(
+      dtype, [&]<typename T>() { kernel = {Vectorized<BlockLoop<T>>(), columns(ActiveIsa())}; });
+  VisitType<int32_t, int64_t>(
+      dtype, [&]<typename T>() { kernel = {Portable<BlockLoop<T>>(), columns(Isa::kSse2)}; });
   return kernel;
 }
 

@@ -149,7 +149,7 @@ TEST(QuantizationTest, DequantizeHasThreeModes) {
   };
   EXPECT_EQ(of("quint8[3]{0,2,255}", "[]{-1.25}", "[]{126.25}", ""),
             "float32[3]{-1.25 -0.25 126.25}");
-  EXPECT_EQ(of("qint8[2]{-128,127}", "[]{0}", "[]{510}", "dtype=bfloat16"), "bfloat16[2]{0 512}");
+  EXPECT_EQ(of("qint8[2]{-128,127}", "[]{0}", "[]{510}", "dtype=bfloat16"), "bfloat16[2]{0 510}");
   EXPECT_EQ(of("qint8[2]{-128,-125}", "[]{-1.25}", "[]{126.25}", "mode=MIN_FIRST"),
             "float32[2]{-1.5 0}");
   EXPECT_EQ(of("quint16[1]{9}", "[1]{2}", "[1]{2}", "mode=MIN_FIRST"), "float32[1]{2}");
