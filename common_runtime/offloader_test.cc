@@ -153,7 +153,8 @@ TEST_F(OffloaderTest, ALoopOverSmallTensorsStaysOnTheCpu) {
   const std::vector<Tensor> inputs = {Random({2, 2}), Tensor::Scalar(2000.0F)};
   std::atomic<bool> has_lost = false, has_moved = false;
   SetLogSink([&](const std::string& line) {
-    if (line.ends_with("on the GPU") || line.starts_with("a plan stays on the CPU")) has_lost = true;
+    if (line.ends_with("on the GPU") || line.starts_with("a plan stays on the CPU"))
+      has_lost = true;
     if (line.ends_with("move to the GPU")) has_moved = true;
   });
   while (!has_lost && !has_moved) ASSERT_OK(model.Run(inputs).status());

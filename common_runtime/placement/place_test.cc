@@ -142,7 +142,7 @@ TEST_P(PlaceTest, FailedCopyEndsTheLoopWithItsStatus) {
   TestModel model(Loop(kDeviceCondition), OnGpu());
   platform_->FailCopyToHost(3);
   EXPECT_THAT(model.Call({"float32[4,4]{1}", "int32[]{1000000}"}),
-              ::testing::AllOf(HasSubstr("UNAVAILABLE"), HasSubstr("the simulated copy failed")));
+              ::testing::AllOf(HasSubstr("INTERNAL"), HasSubstr("the simulated copy failed")));
   EXPECT_EQ(counters_.to_host, 3);
   EXPECT_THAT(model.Call({"float32[4,4]{0}", "int32[]{1}"}), HasSubstr("float32[1,4,4]{0 0"));
 }

@@ -11,7 +11,8 @@ namespace runnel::gpu {
 namespace {
 
 TEST(CudaPlatformTest, AGpuWithoutMemoryPoolsRunsAModel) {
-  constexpr char kGraph[] = "x = Arg float32[?,64]\np = MatMul(x, x) transpose_b=true\ny = Tanh(p)\nreturn y";
+  constexpr char kGraph[] =
+      "x = Arg float32[?,64]\np = MatMul(x, x) transpose_b=true\ny = Tanh(p)\nreturn y";
   const std::unique_ptr<Accelerator> accelerator =
       MakeAccelerator(OpenCudaPlatform({.may_use_memory_pools = false}).value());
   Device device = TestDevice();

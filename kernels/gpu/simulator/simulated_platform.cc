@@ -109,7 +109,7 @@ class SimulatedPlatform::SimulatedQueue final : public Queue {
       ++counters_.to_device;
       counters_.bytes_to_device += bytes;
     } else if (++counters_.to_host == platform_.failing_copy_) {
-      return absl::UnavailableError("the simulated copy failed");
+      return absl::InternalError("the simulated copy failed");
     }
     std::memcpy(to, from, bytes);
     return absl::OkStatus();
