@@ -103,6 +103,7 @@ cc_library(
         "//common_runtime/graph:model_graph",
         "//framework:errors",
         "//framework:log",
+        "//framework/weights:weight_store",
         "@runnel_absl//absl/status:statusor",
     ],
 )
@@ -128,6 +129,7 @@ cc_library(
         "//common_runtime/graph:calls",
         "//common_runtime/legalize",
         "//common_runtime/passes:pipeline",
+        "//common_runtime/passes:share_constants",
         "//common_runtime/placement:place",
         "//framework:device",
         "//framework:errors",
@@ -367,7 +369,7 @@ cc_library(
         "//framework:accelerator",
         "//framework:device_memory",
         "//framework:parallel",
-        "//framework:resident_weights",
+        "//framework/weights:weight_store",
     ],
 )
 

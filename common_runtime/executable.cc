@@ -29,6 +29,12 @@ Executable::Executable(std::shared_ptr<SessionState> state, const Device& device
       runs_once_(once),
       frozen_epoch_(state_->variables->frozen_epoch()) {}
 
+Executable::~Executable() {
+  managed_.reset();
+  program_.reset();
+  state_->weights().DropUnused();
+}
+
 absl::StatusOr<std::shared_ptr<Executable>> Executable::Begin(std::shared_ptr<SessionState> state,
                                                               const Device& device,
                                                               const Request& request,
@@ -46,18 +52,22 @@ absl::StatusOr<std::shared_ptr<Executable>> Executable::Begin(std::shared_ptr<Se
   for (Node* argument : region->arguments) {
     if (!made->trusts_shapes_) argument->attrs.Erase("shape");
   }
-  const SessionState& session = *made->state_;
-  made->program_ = std::make_shared<Program>(
-      std::move(region), session.graph->Read().library,
-      CompileOptions{&device, session.options.optimize && !once, session.variables.get()});
+  SessionState& session = *made->state_;
+  made->program_ =
+      std::make_shared<Program>(std::move(region), session.graph->Read().library,
+                                CompileOptions{&device, session.options.optimize && !once,
+                                               session.variables.get(), &session.weights()});
   return made;
 }
 
 absl::StatusOr<bool> Executable::Advance(const RunLimits& limits) {
   ASSIGN_OR_RETURN(const bool is_planned, program_->Advance(limits));
   const RegionCompiler* compiler = state_->options.compiler.get();
-  if (is_planned && !runs_once_ && compiler != nullptr)
-    managed_ = compiler->Manage({program_, &plan()}, state_->workers->size(), device_.accelerator);
+  if (is_planned && !runs_once_ && compiler != nullptr) {
+    managed_ = compiler->Manage({program_, &plan()}, {.threads = state_->workers->size(),
+                                                      .accelerator = device_.accelerator,
+                                                      .weights = {state_, &state_->weights()}});
+  }
   return is_planned;
 }
 

@@ -24,6 +24,8 @@ class Executable {
                                                            const Request& request,
                                                            std::span<const Tensor> inputs,
                                                            bool once);
+  ~Executable();
+
   // As Program::Advance.
   absl::StatusOr<bool> Advance(const RunLimits& limits);
 

@@ -113,8 +113,6 @@ void Offloader::Conclude(int size_class, Rehearsal& rehearsal) {
       LeaveGpuIfUnused();
     }
   }
-  setup = {};
-  if (!has_moved) on_cpu_->state()->weights().DropUnused();
   if (!rehearsal.gpu_time().has_value()) return;
   Log([&] {
     return absl::StrFormat("a call takes %.0f microseconds on the CPU and %.0f on the GPU%s",

@@ -5,6 +5,7 @@
 #include "common_runtime/executor/plan_builder.h"
 #include "common_runtime/legalize/legalize.h"
 #include "common_runtime/passes/pipeline.h"
+#include "common_runtime/passes/share_constants.h"
 #include "common_runtime/placement/place.h"
 #include "framework/errors.h"
 
@@ -77,6 +78,7 @@ absl::StatusOr<std::unique_ptr<Plan>> Program::PlanRegion(Draft& draft, Variable
     if (!has_paused) ++draft.stages_done;
     if (context.should_pause()) return nullptr;
   }
+  if (options_.optimize && options_.weights != nullptr) ShareConstants(region, *options_.weights);
   Place(region, *options_.device, library_.ops());
   const auto lazy = [&](const Callee& callee) -> std::shared_ptr<const PlanSource> {
     for (const std::shared_ptr<LazyFunction>& function : lazy_functions_) {

@@ -21,6 +21,8 @@ struct CompileOptions {
   bool optimize = true;
   // If not null, the variables that a region only reads become constants.
   VariableTable* variables = nullptr;
+  // If not null, an optimized plan shares its constants with the other plans that use this store.
+  WeightStore* weights = nullptr;
 };
 
 // A region on its way to a plan, and then all that the plan refers to.

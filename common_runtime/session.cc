@@ -159,10 +159,7 @@ absl::Status Session::Execute(Lease& lease, std::span<const Tensor> inputs,
   {
     const std::lock_guard lock(mutex_);
     idle_->Put(std::move(lease.workspace));
-    if (is_on_gpu && lease.on_gpu->is_retired()) {
-      idle_->DropRetired();
-      state_->weights().DropUnused();
-    }
+    if (is_on_gpu && lease.on_gpu->is_retired()) idle_->DropRetired();
     if (!must_repeat) return status;
     lease.workspace = idle_->Take(*lease.entry.executable);
   }

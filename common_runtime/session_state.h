@@ -10,7 +10,7 @@
 #include "framework/accelerator.h"
 #include "framework/device_memory.h"
 #include "framework/parallel.h"
-#include "framework/resident_weights.h"
+#include "framework/weights/weight_store.h"
 
 namespace runnel {
 
@@ -22,7 +22,7 @@ class SessionState {
 
   // A session only ever has one accelerator.
   std::shared_ptr<DeviceMemory> MemoryOn(const Accelerator& accelerator);
-  ResidentWeights& weights() { return weights_; }
+  WeightStore& weights() { return weights_; }
 
   const std::shared_ptr<const ModelGraph> graph;
   const SessionOptions options;
@@ -34,8 +34,9 @@ class SessionState {
 
  private:
   std::once_flag has_device_memory_;
-  std::shared_ptr<DeviceMemory> device_memory_;  // Before the weights, which lie in it.
-  ResidentWeights weights_;
+  std::shared_ptr<DeviceMemory>
+      device_memory_;  // Before the weights, some of whose forms lie in it.
+  WeightStore weights_;
 };
 
 }  // namespace runnel

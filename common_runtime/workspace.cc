@@ -47,7 +47,7 @@ absl::Status Workspace::Run(std::span<const Tensor> inputs, std::span<Tensor> ou
                     .resources = &resources_,
                     .files = &state.options.files,
                     .stream = stream_.get(),
-                    .weights = accelerator == nullptr ? nullptr : &state.weights(),
+                    .weights = &state.weights(),
                     .limits = options.limits,
                     .tracer = options.tracer,
                     .max_call_depth = state.options.max_call_depth,

@@ -103,6 +103,7 @@ cc_library(
     visibility = [
         "//common_runtime:__pkg__",
         "//compiler/jit:__pkg__",
+        "//framework/weights:__pkg__",
         "//kernels/gpu/runtime:__pkg__",
     ],
     deps = [
@@ -157,6 +158,7 @@ cc_library(
         "//common_runtime:__subpackages__",
         "//compiler:__subpackages__",
         "//framework/ops:__subpackages__",
+        "//framework/weights:__pkg__",
         "//kernels:__subpackages__",
         "//testing:__pkg__",
         "//tools/command:__pkg__",
@@ -318,24 +320,6 @@ cc_library(
 )
 
 cc_library(
-    name = "resident_weights",
-    srcs = ["resident_weights.cc"],
-    hdrs = ["resident_weights.h"],
-    visibility = [
-        "//common_runtime:__pkg__",
-        "//compiler/jit:__pkg__",
-        "//kernels/common:__pkg__",
-    ],
-    deps = [
-        ":device_memory",
-        ":errors",
-        ":stream",
-        ":tensor",
-        "@runnel_absl//absl/status:statusor",
-    ],
-)
-
-cc_library(
     name = "resolve",
     srcs = ["resolve.cc"],
     hdrs = ["resolve.h"],
@@ -394,6 +378,7 @@ cc_library(
         "//common_runtime/formats:__pkg__",
         "//compiler:__subpackages__",
         "//framework/ops:__subpackages__",
+        "//framework/weights:__pkg__",
         "//kernels:__subpackages__",
         "//tools/command:__pkg__",
     ],
@@ -447,6 +432,7 @@ cc_library(
     visibility = [
         "//common_runtime:__subpackages__",
         "//compiler/jit:__pkg__",
+        "//framework/weights:__pkg__",
         "//kernels:__subpackages__",
     ],
     deps = [
@@ -467,6 +453,7 @@ cc_library(
         "//common_runtime/formats:__pkg__",
         "//compiler:__subpackages__",
         "//framework/ops:__subpackages__",
+        "//framework/weights:__pkg__",
         "//kernels:__subpackages__",
         "//testing:__pkg__",
         "//tools/command:__pkg__",

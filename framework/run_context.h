@@ -12,11 +12,11 @@
 namespace runnel {
 
 struct FileAccess;
-class ResidentWeights;
 class ResourceTable;
 class Stream;
 class Tracer;
 class VariableTable;
+class WeightStore;
 
 // What stops a run from outside.
 struct RunLimits {
@@ -40,9 +40,8 @@ struct RunContext {
   VariableTable* variables = nullptr;
   ResourceTable* resources = nullptr;
   const FileAccess* files = nullptr;
-  // Both null unless the session has an accelerator.
-  Stream* stream = nullptr;
-  ResidentWeights* weights = nullptr;
+  Stream* stream = nullptr;  // Null unless the session has an accelerator.
+  WeightStore* weights = nullptr;
   RunLimits limits = {};
   Tracer* tracer = nullptr;
   int call_depth = 0;

@@ -128,6 +128,17 @@ std::shared_ptr<Variable> VariableTable::FindOrCreate(const std::string& contain
   return variable;
 }
 
+absl::Status VariableTable::ReplaceValues(absl::FunctionRef<Tensor(const Tensor&)> replace) {
+  const std::lock_guard lock(mutex_);
+  for (const auto& [key, variable] : variables_) {
+    RETURN_IF_ERROR(variable->Write([&](Tensor& value) {
+      if (value.has_value()) value = replace(value);
+      return absl::OkStatus();
+    }));
+  }
+  return absl::OkStatus();
+}
+
 std::unique_ptr<VariableTable> VariableTable::Copy() {
   auto copy = std::make_unique<VariableTable>();
   const std::lock_guard lock(mutex_);

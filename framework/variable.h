@@ -75,6 +75,8 @@ class Variable final : public Object {
 class VariableTable {
  public:
   std::shared_ptr<Variable> FindOrCreate(const std::string& container, const std::string& name);
+  // Gives each variable that has a value the one that `replace` makes of it.
+  absl::Status ReplaceValues(absl::FunctionRef<Tensor(const Tensor&)> replace);
   // New variables with the same values.
   std::unique_ptr<VariableTable> Copy();
 

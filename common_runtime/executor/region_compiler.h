@@ -39,12 +39,19 @@ class ManagedPlan : public PlanSource {
 // The hook through which a session reaches a compiler. Thread-safe.
 class RegionCompiler {
  public:
+  // What the session offers a plan's code.
+  struct Resources {
+    int threads = 1;  // The most that work on one run.
+    // This is null unless the plan is placed on it, and lasts as long as the managed plan.
+    const Accelerator* accelerator = nullptr;
+    std::shared_ptr<WeightStore> weights = nullptr;
+  };
+
   virtual ~RegionCompiler() = default;
 
-  // Null for a plan that has nothing to gain. At most `threads` work on one run. `accelerator` is
-  // the one that the plan is placed on, or null, and lasts as long as the result.
-  virtual std::shared_ptr<const ManagedPlan> Manage(std::shared_ptr<const Plan> plan, int threads,
-                                                    const Accelerator* accelerator) const = 0;
+  // Null for a plan that has nothing to gain.
+  virtual std::shared_ptr<const ManagedPlan> Manage(std::shared_ptr<const Plan> plan,
+                                                    const Resources& resources) const = 0;
 };
 
 }  // namespace runnel

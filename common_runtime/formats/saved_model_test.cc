@@ -198,6 +198,32 @@ TEST(SavedModelTest, RestoresAndInitializesAHubModuleAsPythonDoes) {
             Tags{});
 }
 
+TEST(SavedModelTest, VariablesThatAreSavedEqualShareMemoryUntilOneIsWritten) {
+  const std::string folder = NewFolder();
+  WriteSavedModel(folder, R"(
+    a = VarHandleOp dtype=int32 shape=[9000] shared_name=a
+    b = VarHandleOp dtype=int32 shape=[9000] shared_name=b
+    return)",
+                  Collection("variables", {Field(1, "a:0"), Field(1, "b:0")}));
+  CheckpointWriter writer;
+  for (const char* name : {"a", "b"}) ASSERT_OK(writer.Add(name, ParseTensor("int32[9000]{1,2}")));
+  ASSERT_OK(writer.Write(folder + "/variables/variables"));
+  const MetaGraph meta = ReadSavedModel(folder, std::nullopt).value();
+  const auto graph = std::make_shared<ModelGraph>(StandardOps());
+  ASSERT_OK(graph->Import(meta.graph));
+  const auto session = OpenSavedModel(graph, meta, {.device = &TestDevice()}).value();
+  const auto a = session->variables().FindOrCreate("", "a"),
+             b = session->variables().FindOrCreate("", "b");
+  EXPECT_EQ(a->Read()->data(), b->Read()->data());
+
+  ASSERT_OK(a->Modify(DataType::kInt32, [](Tensor& value) {
+    Clear(value);
+    return absl::OkStatus();
+  }));
+  EXPECT_EQ(a->Read()->IntAt(1), 0);
+  EXPECT_EQ(b->Read()->IntAt(1), 2);
+}
+
 TEST(SavedModelTest, LeavesToTheHostATableThatItCannotInitialize) {
   const std::string folder = NewFolder();
   WriteSavedModel(

@@ -494,3 +494,16 @@ cc_test(
         "@runnel_googletest//:gtest_main",
     ],
 )
+
+cc_library(
+    name = "share_constants",
+    srcs = ["share_constants.cc"],
+    hdrs = ["share_constants.h"],
+    visibility = ["//common_runtime:__pkg__"],
+    deps = [
+        "//common_runtime/graph:calls",
+        "//framework:graph",
+        "//framework:graph_builder",
+        "//framework/weights:weight_store",
+    ],
+)

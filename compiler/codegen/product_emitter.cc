@@ -65,6 +65,13 @@ class ProductEmitter {
     }
   }
 
+  // How far a vector of a tile's weights lies from the first one of the same row.
+  int64_t OffsetOfVector(int vector) const {
+    const int64_t column = int64_t{vector} * lanes_, panel = nest_.tile.panel_columns;
+    if (panel == 0) return column;
+    return column / panel * panel * product_.axes[0].constant() + column % panel;
+  }
+
   // Returns the sums of each row of the tile, a vector at a time.
   std::vector<Code> Multiply(Code row, int height, Code column, int width) {
     const Expr &a = *product_.operands[0], &b = *product_.operands[1];
@@ -94,7 +101,7 @@ class ProductEmitter {
       std::vector<Code> weights;
       for (int v = 0; v < vectors; ++v)
         weights.push_back(
-            Load(Advance(right_k, dtype, f_.Index(int64_t{v} * lanes_)), dtype, lanes_of(v)));
+            Load(Advance(right_k, dtype, f_.Index(OffsetOfVector(v))), dtype, lanes_of(v)));
       f_.contracts = true;
       for (int r = 0; r < height; ++r) {
         const Code x = Load(Advance(left_k, dtype, row_stride * r), dtype, 1);

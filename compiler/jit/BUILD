@@ -193,7 +193,7 @@ cc_test(
         "//compiler/simulator:simulated_grid",
         "//framework:device_memory",
         "//framework:errors",
-        "//framework:resident_weights",
+        "//framework/weights:weight_store",
         "//kernels/gpu:gpu_accelerator",
         "//kernels/gpu/simulator:simulated_platform",
         "//testing:graph_text",
@@ -202,6 +202,7 @@ cc_test(
         "//testing:random_list_graph",
         "//testing:random_size_graph",
         "//testing:test_model",
+        "@runnel_absl//absl/strings",
         "@runnel_googletest//:gtest_main",
     ],
 )
@@ -358,8 +359,8 @@ cc_library(
         "//framework:buffer_pool",
         "//framework:device_memory",
         "//framework:errors",
-        "//framework:resident_weights",
         "//framework:run_context",
+        "//framework/weights:device_form",
         "@runnel_absl//absl/status",
     ],
 )
@@ -409,6 +410,22 @@ cc_test(
         "//testing:expect",
         "//testing:loop_graphs",
         "//testing:test_model",
+        "@runnel_absl//absl/strings:str_format",
+        "@runnel_googletest//:gtest_main",
+    ],
+)
+
+cc_test(
+    name = "shared_weights_test",
+    size = "medium",
+    srcs = ["shared_weights_test.cc"],
+    tags = ["concurrency"],
+    deps = [
+        ":jit",
+        "//framework:variable",
+        "//testing:expect",
+        "//testing:test_model",
+        "@runnel_absl//absl/strings",
         "@runnel_absl//absl/strings:str_format",
         "@runnel_googletest//:gtest_main",
     ],

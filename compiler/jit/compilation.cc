@@ -72,7 +72,7 @@ absl::Status Compilation::LoadKernel() {
 absl::Status Compilation::Schedule() {
   const codegen::Machine& machine = codegen::Machine::Host();
   if (!scheduler_.has_value())
-    scheduler_.emplace(made_->lowered.module, machine.TargetFor(workers_));
+    scheduler_.emplace(made_->lowered.module, machine.TargetFor(workers_), *options_.weights);
   RETURN_IF_ERROR(scheduler_->RunNextPass());
   if (!scheduler_->is_done()) return absl::OkStatus();
   native_.emplace(std::move(*scheduler_).Finish(), workers_, machine);

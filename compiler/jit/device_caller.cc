@@ -7,7 +7,7 @@
 #include "framework/buffer_pool.h"
 #include "framework/device_memory.h"
 #include "framework/errors.h"
-#include "framework/resident_weights.h"
+#include "framework/weights/device_form.h"
 
 namespace runnel::jit {
 
@@ -54,7 +54,7 @@ absl::Status DeviceCaller::FetchConstants(RunContext& run) {
   for (const int buffer : used) {
     const Tensor& literal = program_.buffers[buffer].literal;
     if (literal.byte_size() == 0) continue;
-    ASSIGN_OR_RETURN(constants_.emplace_back(), run.weights->Get(literal, *stream_));
+    ASSIGN_OR_RETURN(constants_.emplace_back(), GetDeviceForm(literal, *run.weights, *stream_));
     addresses_[buffer] = constants_.back().data();
   }
   has_constants_ = true;

@@ -112,14 +112,15 @@ class Jit final : public RegionCompiler {
  public:
   explicit Jit(const Options& options) : options_(options) {}
 
-  std::shared_ptr<const ManagedPlan> Manage(std::shared_ptr<const Plan> plan, int threads,
-                                            const Accelerator* accelerator) const override {
+  std::shared_ptr<const ManagedPlan> Manage(std::shared_ptr<const Plan> plan,
+                                            const Resources& resources) const override {
     if (!IsWorthCompiling(*plan, options_)) return nullptr;
     // Generated kernels have not yet passed on a real GPU, so only a user who asks gets them.
     const bool is_for_gpu = UsesAccelerator(*plan) && options_.mode != Options::Mode::kAuto;
-    const Options options = For(is_for_gpu ? accelerator : nullptr, options_);
+    Options options = For(is_for_gpu ? resources.accelerator : nullptr, options_);
+    options.weights = resources.weights;
     return std::make_shared<SiteTree>(
-        std::move(plan), options, threads,
+        std::move(plan), options, resources.threads,
         options_.mode != Options::Mode::kAuto || options_.is_deterministic);
   }
 

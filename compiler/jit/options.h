@@ -8,6 +8,7 @@
 
 namespace runnel {
 class Accelerator;
+class WeightStore;
 namespace schedule {
 struct GridProgram;
 struct Statement;
@@ -31,8 +32,9 @@ struct Options {
   // Each input then always takes the path that it took first. A call waits for its code.
   bool is_deterministic = false;
   KernelLoader load_kernel = nullptr;
-  // Where the code is to run, or null for the CPU. The compiler sets this for each plan.
+  // The compiler sets these two for each plan. Without an accelerator the code is for the CPU.
   const Accelerator* accelerator = nullptr;
+  std::shared_ptr<WeightStore> weights = nullptr;
 };
 
 }  // namespace runnel::jit

@@ -3,6 +3,7 @@
 #include <memory>
 #include <random>
 
+#include "absl/strings/str_cat.h"
 #include "common_runtime/executor/region_compiler.h"
 #include "compiler/ir/evaluator.h"
 #include "compiler/jit/device_caller.h"
@@ -16,7 +17,7 @@
 #include "compiler/simulator/simulated_grid.h"
 #include "framework/device_memory.h"
 #include "framework/errors.h"
-#include "framework/resident_weights.h"
+#include "framework/weights/weight_store.h"
 #include "gtest/gtest.h"
 #include "kernels/gpu/gpu_accelerator.h"
 #include "kernels/gpu/simulator/simulated_platform.h"
@@ -171,7 +172,7 @@ class PathRunner final : public FunctionRunner {
     const auto memory =
         std::make_shared<DeviceMemory>(SimulatedGpu().lasting_memory(), SIZE_MAX, nullptr);
     const std::shared_ptr<Stream> stream = SimulatedGpu().OpenStream(memory).value();
-    ResidentWeights weights;
+    WeightStore weights;
     run.stream = stream.get();
     run.weights = &weights;
     std::vector<const Tensor*> arguments;
@@ -191,8 +192,8 @@ class PathCompiler final : public RegionCompiler {
  public:
   explicit PathCompiler(Path path) : path_(std::move(path)) {}
 
-  std::shared_ptr<const ManagedPlan> Manage(std::shared_ptr<const Plan> plan, int /*threads*/,
-                                            const Accelerator* /*accelerator*/) const override {
+  std::shared_ptr<const ManagedPlan> Manage(std::shared_ptr<const Plan> plan,
+                                            const Resources& /*resources*/) const override {
     return std::make_shared<Managed>(std::move(plan), path_);
   }
 
@@ -308,6 +309,36 @@ TEST_P(PathsTest, AgreesWhileSizesVary) {
     taken += Compare(graph.text(), i, calls);
   }
   EXPECT_GE(taken, kGraphs * kCalls / 2);
+}
+
+TEST_P(PathsTest, AgreesOnMatMulsThatShareTheExecutorsPanels) {
+  constexpr int kGraphs = 8;
+  int taken = 0;
+  for (int i = 0; i < kGraphs; ++i) {
+    std::mt19937 random(Seed(i));
+    const auto upto = [&](int most) { return static_cast<int64_t>(1 + random() % most); };
+    const int64_t depth = upto(40), columns = upto(300);
+    std::string weights;
+    for (int64_t k = 0; k < depth * columns; ++k) absl::StrAppend(&weights, upto(9) - 5, ",");
+    // The table makes the weights large, at no cost in arithmetic.
+    const std::string text = absl::StrFormat(
+        R"(x = Arg float32
+           i = Arg int32[]
+           table = Const float32[2100000]{1,2}
+           w = Const float32[%s]{%s}
+           r = Relu(x)
+           p = MatMul(r, w) transpose_b=%v
+           shift = Gather(table, i)
+           y = AddV2(p, shift)
+           return y)",
+        i % 3 == 0 ? absl::StrCat(columns, ",", depth) : absl::StrCat(depth, ",", columns), weights,
+        i % 3 == 0);
+    std::vector<std::vector<Tensor>> calls;
+    for (const int64_t rows : {i % 4 == 0 ? 1 : upto(16), upto(40)})
+      calls.push_back({RandomTensor(DataType::kFloat32, {rows, depth}, random), Tensor::Scalar(0)});
+    taken += Compare(text, i, calls);
+  }
+  EXPECT_EQ(taken, 2 * kGraphs);
 }
 
 INSTANTIATE_TEST_SUITE_P(, PathsTest, ::testing::ValuesIn(Paths()),

@@ -30,22 +30,13 @@ Site::Duration Doubled(Site::Duration wait) {
   return std::min<Site::Duration>(2 * wait, std::chrono::hours(1));
 }
 
-// Each version of the code packs the weights for itself, so a model with many gets no extra ones.
-bool CanAffordAnotherVersion(const Specialization& compiled) {
-  constexpr size_t kMostWeightBytes = size_t{16} << 20;
-  size_t bytes = 0;
-  for (const schedule::Buffer& buffer : compiled.program().buffers)
-    bytes += buffer.literal.byte_size();
-  return bytes <= kMostWeightBytes;
-}
-
 // Returns the signature of code that would suit the traffic better, if there is one.
 std::optional<lowering::Signature> BetterSignature(const Specialization& general,
                                                    const Traffic& traffic) {
   const lowering::Signature& present = general.lowered.signature;
   const std::optional<std::vector<int64_t>> dominant = traffic.Dominant();
   lowering::Signature better = present.At(dominant.value_or(traffic.Mean()));
-  if (dominant.has_value() && CanAffordAnotherVersion(general)) {
+  if (dominant.has_value()) {
     for (int symbol = 0; symbol < std::ssize(better.examples); ++symbol) better.Pin(symbol);
     return better;
   }

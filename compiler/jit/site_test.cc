@@ -17,9 +17,9 @@ using std::chrono::hours;
 class SiteTest : public ::testing::Test {
  protected:
   struct Catcher final : RegionCompiler {
-    std::shared_ptr<const ManagedPlan> Manage(std::shared_ptr<const Plan> plan, int /*threads*/,
-                                              const Accelerator* /*accelerator*/) const override {
-      site = std::make_shared<Site>(std::move(plan), Options(), 1);
+    std::shared_ptr<const ManagedPlan> Manage(std::shared_ptr<const Plan> plan,
+                                              const Resources& resources) const override {
+      site = std::make_shared<Site>(std::move(plan), Options{.weights = resources.weights}, 1);
       return nullptr;
     }
 

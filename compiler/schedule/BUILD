@@ -113,6 +113,7 @@ cc_library(
         ":tile_products",
         "//compiler/ir",
         "//framework:errors",
+        "//framework/weights:weight_store",
         "@runnel_absl//absl/status:statusor",
     ],
 )
@@ -159,6 +160,8 @@ cc_library(
         ":target",
         "//compiler/ir:elements",
         "//framework:errors",
+        "//framework/weights:panels",
+        "//framework/weights:weight_store",
         "@runnel_absl//absl/status",
     ],
 )
@@ -207,6 +210,8 @@ cc_library(
         ":nest",
         ":program",
         "//framework:errors",
+        "//framework/weights:panels",
+        "//framework/weights:weight_store",
         "@runnel_absl//absl/status:statusor",
     ],
 )

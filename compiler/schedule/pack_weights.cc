@@ -4,6 +4,7 @@
 
 #include "compiler/schedule/nest.h"
 #include "framework/errors.h"
+#include "framework/weights/panels.h"
 
 namespace runnel::schedule {
 
@@ -21,30 +22,24 @@ bool WeightPacker::CanPack(const Nest& product) const {
 absl::StatusOr<ExprRef> WeightPacker::Pack(const Nest& product, int64_t panel) {
   const Expr& dot = *AnchorOf(product);
   Expr view = *dot.operands[1];
-  const int64_t depth = dot.axes[0].constant(), columns = product.dims.back().constant(),
-                offset = view.layout.offset.constant(),
-                across = view.layout.strides.end()[-2].constant(),
-                down = view.layout.strides.back().constant();
-  panel = std::min(panel, columns);
-  const auto [entry, is_new] =
-      packed_.try_emplace({view.buffer, offset, across, down, depth, columns, panel});
-  if (is_new) {
-    const Tensor& from = program_.buffers[view.buffer].literal;
-    ASSIGN_OR_RETURN(Tensor to, Tensor::Allocate(from.dtype(), {RoundUp(columns, panel) * depth}));
-    Clear(to);
-    VisitType<float, double, int32_t, int64_t>(from.dtype(), [&]<typename T>() {
-      for (int64_t first = 0; first < columns; first += panel) {
-        for (int64_t k = 0; k < depth; ++k) {
-          for (int64_t j = 0; j < std::min(panel, columns - first); ++j)
-            to.data<T>()[first * depth + k * panel + j] =
-                from.data<T>()[offset + k * down + (first + j) * across];
-        }
-      }
-    });
-    entry->second = program_.AddBuffer({Buffer::Kind::kConstant, to.dtype(), to.size(), to});
-  }
+  const Panels panels = {.rows = dot.axes[0].constant(),
+                         .columns = product.dims.back().constant(),
+                         .width = panel,
+                         .row_stride = view.layout.strides.back().constant(),
+                         .column_stride = view.layout.strides.end()[-2].constant(),
+                         .offset = view.layout.offset.constant()};
+  const Tensor weight = program_.buffers[view.buffer].literal;
+  const auto pack = [&]() -> absl::StatusOr<Tensor> {
+    ASSIGN_OR_RETURN(Tensor packed, Tensor::Allocate(weight.dtype(), {panels.size()}));
+    panels.Pack(weight.data(), ElementSize(weight.dtype()), 0, panels.columns, packed.data());
+    return packed;
+  };
+  ASSIGN_OR_RETURN(const Tensor form, store_.GetForm(weight, panels.Name(), pack));
+  const auto [entry, is_new] = buffers_.try_emplace(form.data());
+  if (is_new)
+    entry->second = program_.AddBuffer({Buffer::Kind::kConstant, form.dtype(), form.size(), form});
   view.buffer = entry->second;
-  view.layout = {0, ir::Join(Dims(view.layout.strides.size() - 2, 0), Dims{depth, panel})};
+  view.layout = {0, ir::Join(Dims(view.layout.strides.size() - 2, 0), Dims{panels.rows, panel})};
   return Share(std::move(view));
 }
 

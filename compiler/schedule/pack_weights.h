@@ -1,18 +1,18 @@
 #ifndef RUNNEL_COMPILER_SCHEDULE_PACK_WEIGHTS_H_
 #define RUNNEL_COMPILER_SCHEDULE_PACK_WEIGHTS_H_
 
-#include <array>
 #include <map>
 
 #include "absl/status/statusor.h"
 #include "compiler/schedule/program.h"
+#include "framework/weights/weight_store.h"
 
 namespace runnel::schedule {
 
-// Rearranges the constant right factors of products. Equal requests share a buffer.
+// Gives a program the packed forms of its matmuls' constant right factors, as buffers.
 class WeightPacker {
  public:
-  explicit WeightPacker(Program& program) : program_(program) {}
+  WeightPacker(Program& program, WeightStore& store) : program_(program), store_(store) {}
 
   bool CanPack(const Nest& product) const;
   // Returns the factor in panels of `panel` columns. Its layout holds only at a panel's first
@@ -21,7 +21,8 @@ class WeightPacker {
 
  private:
   Program& program_;
-  std::map<std::array<int64_t, 7>, int> packed_;
+  WeightStore& store_;
+  std::map<const void*, int> buffers_;  // By the address of their form.
 };
 
 }  // namespace runnel::schedule

@@ -17,10 +17,10 @@
 namespace runnel::schedule {
 namespace {
 
-using Pass = absl::Status (*)(Program&, const Target&);
+using Pass = absl::Status (*)(Program&, const Target&, WeightStore&);
 
 template <void (*kRun)(Program&)>
-absl::Status ForAnyTarget(Program& program, const Target& /*target*/) {
+absl::Status ForAnyTarget(Program& program, const Target& /*target*/, WeightStore& /*weights*/) {
   kRun(program);
   return absl::OkStatus();
 }
@@ -38,7 +38,7 @@ constexpr void (*kFusion[])(Program&) = {
 
 constexpr Pass kForCpu[] = {
     ForAnyTarget<CollapseAxes>,
-    [](Program& program, const Target& target) {
+    [](Program& program, const Target& target, WeightStore& /*weights*/) {
       GroupTasks(program, target);
       return absl::OkStatus();
     },
@@ -56,19 +56,21 @@ Program Fuse(const ir::Module& module) {
 }
 
 absl::StatusOr<Program> Schedule(const ir::Module& module, const Target& target) {
-  Scheduler scheduler(module, target);
+  WeightStore weights;
+  Scheduler scheduler(module, target, weights);
   while (!scheduler.is_done()) RETURN_IF_ERROR(scheduler.RunNextPass());
   return std::move(scheduler).Finish();
 }
 
-Scheduler::Scheduler(const ir::Module& module, const Target& target)
-    : program_(FormNests(module)), target_(target) {}
+Scheduler::Scheduler(const ir::Module& module, const Target& target, WeightStore& weights)
+    : program_(FormNests(module)), target_(target), weights_(weights) {}
 
 bool Scheduler::is_done() const { return passes_run_ == std::size(kFusion) + std::size(kForCpu); }
 
 absl::Status Scheduler::RunNextPass() {
   const size_t index = passes_run_++;
-  if (index >= std::size(kFusion)) return kForCpu[index - std::size(kFusion)](program_, target_);
+  if (index >= std::size(kFusion))
+    return kForCpu[index - std::size(kFusion)](program_, target_, weights_);
   kFusion[index](program_);
   return absl::OkStatus();
 }

@@ -74,6 +74,8 @@ struct Tile {
   int columns = 1;
   // About half of the left factor's one row is zeros, and their weights need not be read.
   bool skips_zeros = false;
+  // If the right factor is packed, this is the width of its panels. A tile may span several.
+  int panel_columns = 0;
 };
 
 // At each point of `dims`, computes the values of all the stores, and then makes them. It has at

@@ -10,19 +10,23 @@
 #include "compiler/schedule/nest.h"
 #include "compiler/schedule/pack_weights.h"
 #include "framework/errors.h"
+#include "framework/weights/panels.h"
 
 namespace runnel::schedule {
 namespace {
 
-// If `must_divide`, the tile's width divides `columns`.
-Tile ChooseTile(int64_t rows, int64_t columns, bool must_divide, DataType dtype,
+// The tile's width is a multiple of `grain` vectors. If `must_divide`, it divides `columns`, which
+// must be a multiple of those too.
+Tile ChooseTile(int64_t rows, int64_t columns, int64_t grain, bool must_divide, DataType dtype,
                 const Target& target) {
   const bool has_many = target.vector_registers > 16;
   const int64_t sums = has_many ? 24 : 12, lanes = target.lanes(dtype),
                 vectors = CeilDiv(columns, lanes);
   int64_t width = std::min<int64_t>({vectors, sums / std::min<int64_t>(rows, has_many ? 8 : 4), 8});
   if (vectors % width != 0 && width > 2 && vectors % (width - 1) == 0) --width;
-  while (must_divide && vectors % width != 0) --width;
+  // A narrow tile is rounded up only where the registers then still hold the sums of six rows.
+  width = has_many && width < 4 ? RoundUp(width, grain) : std::max(width / grain * grain, grain);
+  while (must_divide && width > grain && vectors % width != 0) width -= grain;
   const int64_t most = std::min<int64_t>(sums / width, 12);
   int64_t height = CeilDiv(rows, CeilDiv(rows, most));
   for (int64_t even = std::min(most, rows); 3 * even >= 2 * most; --even) {
@@ -48,9 +52,21 @@ bool AreFinite(const Tensor& weights) {
                              [](float weight) { return std::isfinite(weight); });
 }
 
+bool HasLargeWeights(const Program& program) {
+  // Below this, a second copy of the weights is a small part of what compiling costs.
+  constexpr size_t kLeastBytes = size_t{8} << 20;
+  size_t bytes = 0;
+  for (const Buffer& buffer : program.buffers) bytes += buffer.literal.byte_size();
+  return bytes >= kLeastBytes;
+}
+
 class Tiler {
  public:
-  Tiler(Program& program, const Target& target) : program_(program), target_(target) {}
+  Tiler(Program& program, const Target& target, WeightStore& weights)
+      : program_(program),
+        target_(target),
+        shares_panels_(HasLargeWeights(program)),
+        packer_(program, weights) {}
 
   absl::Status Run(Statements& block, const Statement* parent) {
     for (Statement& statement : block) {
@@ -72,11 +88,17 @@ class Tiler {
     if (tasks != nullptr)
       dims[tasks->axis] = ir::ExactQuotient(dims[tasks->axis], tasks->rows).value() * tasks->chunk;
     const Expr& product = *AnchorOf(nest);
+    const bool can_pack = packer_.CanPack(nest), shares = can_pack && shares_panels_;
     nest.tile = ChooseTile(program_.Typical(dims.end()[-2]), program_.Typical(dims.back()),
-                           tasks != nullptr && tasks->axis == 1, product.dtype, target_);
+                           shares ? kPanelVectors : 1, tasks != nullptr && tasks->axis == 1,
+                           product.dtype, target_);
 
-    if (!packer_.CanPack(nest)) return absl::OkStatus();
-    ASSIGN_OR_RETURN(const ExprRef packed, packer_.Pack(nest, nest.tile.columns));
+    if (!can_pack) return absl::OkStatus();
+    nest.tile.panel_columns =
+        shares
+            ? kPanelVectors * target_.lanes(product.dtype)
+            : static_cast<int>(std::min<int64_t>(nest.tile.columns, nest.dims.back().constant()));
+    ASSIGN_OR_RETURN(const ExprRef packed, packer_.Pack(nest, nest.tile.panel_columns));
     const Expr& left = *product.operands[0];
     nest.tile.skips_zeros = nest.dims.end()[-2] == 1 &&
                             nest.tile.columns >= 4 * target_.lanes(product.dtype) &&
@@ -91,14 +113,15 @@ class Tiler {
 
   Program& program_;
   const Target& target_;
-  WeightPacker packer_{program_};
+  const bool shares_panels_;
+  WeightPacker packer_;
   std::set<int> rectified_;  // Buffers that a ReLU has written.
 };
 
 }  // namespace
 
-absl::Status TileProducts(Program& program, const Target& target) {
-  return Tiler(program, target).Run(program.body, nullptr);
+absl::Status TileProducts(Program& program, const Target& target, WeightStore& weights) {
+  return Tiler(program, target, weights).Run(program.body, nullptr);
 }
 
 }  // namespace runnel::schedule

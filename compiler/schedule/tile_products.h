@@ -4,11 +4,14 @@
 #include "absl/status/status.h"
 #include "compiler/schedule/program.h"
 #include "compiler/schedule/target.h"
+#include "framework/weights/weight_store.h"
 
 namespace runnel::schedule {
 
-// Chooses each product's tile, and packs a constant right factor into panels as wide as that.
-absl::Status TileProducts(Program& program, const Target& target);
+// Chooses each matmul's tile, and packs a constant right factor into panels. Large weights take the
+// panels that the executor's kernels read, so that the two share one copy. Small ones get panels as
+// wide as the tile.
+absl::Status TileProducts(Program& program, const Target& target, WeightStore& weights);
 
 }  // namespace runnel::schedule
 

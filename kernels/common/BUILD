@@ -145,10 +145,10 @@ cc_library(
         "//framework:errors",
         "//framework:graph",
         "//framework:kernel_registry",
-        "//framework:resident_weights",
         "//framework:stream",
         "//framework:variant",
         "//framework/ops:transfer_ops",
+        "//framework/weights:device_form",
     ],
 )
 

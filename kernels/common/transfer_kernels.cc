@@ -6,9 +6,9 @@
 #include "framework/errors.h"
 #include "framework/graph.h"
 #include "framework/ops/transfer_ops.h"
-#include "framework/resident_weights.h"
 #include "framework/stream.h"
 #include "framework/variant.h"
+#include "framework/weights/device_form.h"
 
 namespace runnel {
 namespace {
@@ -57,7 +57,7 @@ absl::Status CopyWeights(KernelContext& c) {
       last.original = last.copy = Tensor();
       return Copy<Upload>(c);
     }
-    ASSIGN_OR_RETURN(last.copy, c.run().weights->Get(weights, stream));
+    ASSIGN_OR_RETURN(last.copy, GetDeviceForm(weights, *c.run().weights, stream));
     stream.Hold(last.copy);
     last.original = weights;
     ++last.versions;

@@ -21,7 +21,7 @@ cc_library(
         "//testing:__pkg__",
     ],
     deps = [
-        ":weight_cache",
+        ":packed_weights",
         "//framework:buffer_pool",
         "//framework:parallel",
         "//framework:tensor",
@@ -89,18 +89,15 @@ cc_test(
 )
 
 cc_library(
-    name = "weight_cache",
-    srcs = ["weight_cache.cc"],
-    hdrs = ["weight_cache.h"],
-    visibility = [
-        "//kernels/cpu/sequence:__pkg__",
-        "//kernels/gpu:__pkg__",
-    ],
+    name = "packed_weights",
+    srcs = ["packed_weights.cc"],
+    hdrs = ["packed_weights.h"],
     deps = [
         "//framework:buffer_pool",
         "//framework:errors",
         "//framework:shape",
         "//framework:tensor",
+        "//framework/weights:weight_store",
         "@runnel_absl//absl/functional:function_ref",
         "@runnel_absl//absl/status:statusor",
     ],

@@ -2,6 +2,7 @@
 #define RUNNEL_KERNELS_CONTRACTION_CONTRACTION_H_
 
 #include <memory>
+#include <optional>
 
 #include "absl/status/statusor.h"
 #include "framework/buffer_pool.h"
@@ -10,7 +11,7 @@
 #include "framework/ops/matmul_ops.h"
 #include "framework/parallel.h"
 #include "framework/tensor.h"
-#include "kernels/contraction/weight_cache.h"
+#include "kernels/contraction/packed_weights.h"
 
 namespace runnel {
 
@@ -39,8 +40,8 @@ class Contraction {
 struct ContractionOptions {
   DataType dtype = DataType::kFloat32;
   Epilogue epilogue = {};
-  // Not null if the weights are the same in every run, so that they are packed only once.
-  WeightCache* weight_cache = nullptr;
+  // This is set if the weights are the same in every run, so that they are packed only once.
+  std::optional<ConstantWeights> constant_weights = std::nullopt;
   int threads = 1;
 };
 

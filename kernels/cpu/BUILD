@@ -90,6 +90,8 @@ cc_library(
         "//framework/ops:einsum_op",
         "//kernels/contraction",
         "//kernels/cpu/contraction:native_engine",
+        "@runnel_absl//absl/strings",
+        "@runnel_absl//absl/strings:str_format",
     ],
 )
 

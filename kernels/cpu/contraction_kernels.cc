@@ -2,7 +2,10 @@
 
 #include <array>
 #include <memory>
+#include <string>
 
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
 #include "framework/errors.h"
 #include "framework/graph.h"
 #include "framework/graph_builder.h"
@@ -21,13 +24,14 @@ template <typename Plan>
 using Method = std::unique_ptr<Contraction> (ContractionEngine::*)(const Plan&,
                                                                    const ContractionOptions&) const;
 
-// What the kernels here share: the choice of engine, and the packed weights.
+// What the kernels here share: the choice of engine, and whether the weights are constant.
 class EngineKernel : public Kernel {
  public:
   EngineKernel(const Node& node, const ContractionEngine& engine, Outputs outputs)
-      : Kernel(outputs),
-        engine_(engine),
-        weights_are_constant_(node.num_inputs() > 1 && ConstantValue(node.inputs[1]) != nullptr) {}
+      : Kernel(outputs), engine_(engine) {
+    if (const Tensor* value = node.num_inputs() > 1 ? ConstantValue(node.inputs[1]) : nullptr)
+      constant_weight_ = *value;
+  }
 
  protected:
   template <typename Plan>
@@ -36,9 +40,10 @@ class EngineKernel : public Kernel {
     if (operands.output->size() == 0) return absl::OkStatus();
     auto& contraction = c.state<std::shared_ptr<Contraction>>();
     if (contraction == nullptr) {
-      const ContractionOptions options = {operands.output->dtype(), epilogue,
-                                          weights_are_constant_ ? &weight_cache_ : nullptr,
-                                          c.workers().size()};
+      ContractionOptions options = {
+          .dtype = operands.output->dtype(), .epilogue = epilogue, .threads = c.workers().size()};
+      if (constant_weight_.has_value())
+        options.constant_weights = {c.run().weights, constant_weight_, ArrangementOfWeights(c)};
       contraction = (engine_.*method)(plan, options);
       if (contraction == nullptr) contraction = (NativeEngine().*method)(plan, options);
     }
@@ -46,9 +51,11 @@ class EngineKernel : public Kernel {
   }
 
  private:
+  // As in ConstantWeights.
+  virtual std::string ArrangementOfWeights(KernelContext& /*c*/) const { return ""; }
+
   const ContractionEngine& engine_;
-  const bool weights_are_constant_;
-  mutable WeightCache weight_cache_;
+  Tensor constant_weight_;  // Empty unless the weights are constant.
 };
 
 template <typename Plan, Method<Plan> kMethod, int kInput = 0>
@@ -141,6 +148,14 @@ class EinsumKernel final : public EngineKernel {
   }
 
  private:
+  std::string ArrangementOfWeights(KernelContext& c) const override {
+    const auto& [gather, kept, summed] = c.plan<EinsumPlan>().operands[1];
+    if (gather.IsContiguous() && summed == 1) return "";
+    return absl::StrFormat(
+        "[%s] from [%s] to [%s], in sums of %d: ", absl::StrJoin(gather.dims, ","),
+        absl::StrJoin(gather.from.strides, ","), absl::StrJoin(gather.to.strides, ","), summed);
+  }
+
   static absl::Status Arrange(KernelContext& c, int index, Scratch& result) {
     const EinsumPlan::Operand& operand = c.plan<EinsumPlan>().operands[index];
     const Tensor& input = c.input(index);

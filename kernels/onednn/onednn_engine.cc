@@ -22,7 +22,7 @@ int PostOpArgument(int64_t index) {
 struct Layouts {
   // Lets oneDNN choose the layout of weights that are packed only once.
   Layout WantedWeights(const ContractionOptions& options, bool must_pack) const {
-    return must_pack || options.weight_cache != nullptr
+    return must_pack || options.constant_weights.has_value()
                ? Layout(weights.get_dims(), kFloat, dnnl::memory::format_tag::any)
                : weights;
   }
@@ -62,8 +62,8 @@ class Primitive final : public Contraction {
         layouts_(layouts),
         packed_(description.weights_desc()),
         scratch_(description.scratchpad_desc()),
-        weights_(options.weight_cache, NameOf(packed_), DataType::kUint8,
-                 static_cast<int64_t>(packed_.get_size())),
+        weights_(options.constant_weights, NameOf(layouts.weights) + NameOf(packed_),
+                 DataType::kUint8, static_cast<int64_t>(packed_.get_size())),
         activation_(FindUnaryLoop(ActivationName(options.epilogue.activation), options.dtype)),
         alpha_(options.epilogue.alpha) {
     if (packed_ != layouts.weights)

@@ -14,8 +14,8 @@ namespace {
 
 // Takes a session's plan, and leaves the running of it to the executor.
 struct PlanCatcher final : RegionCompiler {
-  std::shared_ptr<const ManagedPlan> Manage(std::shared_ptr<const Plan> made, int /*threads*/,
-                                            const Accelerator* /*accelerator*/) const override {
+  std::shared_ptr<const ManagedPlan> Manage(std::shared_ptr<const Plan> made,
+                                            const Resources& /*resources*/) const override {
     plan = std::move(made);
     return nullptr;
   }

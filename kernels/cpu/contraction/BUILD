@@ -43,6 +43,7 @@ cc_library(
         ":gemm_block",
         "//framework:parallel",
         "//framework:shape",
+        "//framework/weights:panels",
         "@runnel_absl//absl/strings",
     ],
 )
@@ -154,6 +155,7 @@ cc_library(
         "//kernels/contraction",
         "//kernels/cpu/simd:dispatch",
         "@runnel_absl//absl/status:statusor",
+        "@runnel_absl//absl/strings",
     ],
 )
 

@@ -24,8 +24,9 @@ class DirectConvolution final : public SelectiveConvolution {
         gemm_(options.dtype, plan.window.output_pixels(), plan.group_outputs(),
               plan.window.taps() * plan.group_inputs(), options.threads),
         element_bytes_(static_cast<int64_t>(ElementSize(options.dtype))),
-        weights_(options.weight_cache, gemm_.layout(), options.dtype,
-                 plan.groups * gemm_.packed_size()) {
+        weights_(options.constant_weights,
+                 gemm_.FormName(plan.out_channels, 1, plan.groups, plan.group_outputs()),
+                 options.dtype, plan.groups * gemm_.packed_size()) {
     const auto& [depth, height, width] = plan.window.axes;
     const Ints strides = padded_.Strides();
     // The taps along a row are one dense stretch, which matters when there are few channels.

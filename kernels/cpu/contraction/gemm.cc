@@ -18,28 +18,6 @@ int64_t EvenPart(int64_t total, int64_t most, int64_t unit) {
   return RoundUp(CeilDiv(total, CeilDiv(total, std::max(most, unit))), unit);
 }
 
-template <typename T>
-void PackPanels(const T* from, int64_t k, int64_t k_stride, int64_t n_stride, int64_t first,
-                int64_t end, int64_t width, T* packed) {
-  // A few rows at a time across all the panels, so that both sides are walked in cache lines.
-  constexpr int64_t kRows = 16;
-  for (int64_t top = 0; top < k; top += kRows) {
-    for (int64_t column = first; column < end; column += width) {
-      const int64_t count = std::min(width, end - column);
-      for (int64_t row = top; row < std::min(top + kRows, k); ++row) {
-        const T* source = from + row * k_stride + column * n_stride;
-        T* target = packed + column * k + row * width;
-        if (n_stride == 1) {
-          std::copy_n(source, count, target);
-        } else {
-          for (int64_t i = 0; i < count; ++i) target[i] = source[i * n_stride];
-        }
-        if (count < width) std::fill(target + count, target + width, T(0));
-      }
-    }
-  }
-}
-
 }  // namespace
 
 Gemm::Gemm(DataType dtype, int64_t m, int64_t n, int64_t k, int threads)
@@ -75,17 +53,14 @@ Gemm::Gemm(DataType dtype, int64_t m, int64_t n, int64_t k, int threads)
 
 int64_t Gemm::packed_size() const { return RoundUp(n_, panel_columns()) * k_; }
 
-std::string Gemm::layout() const {
-  return absl::StrCat("panels of ", panel_columns(), " for ", k_, "x", n_);
+std::string Gemm::FormName(int64_t k_stride, int64_t n_stride, int64_t count, int64_t step) const {
+  const std::string name = PanelsOf(k_stride, n_stride).Name();
+  return count == 1 ? name : absl::StrCat(count, " times ", name, ", ", step, " apart");
 }
 
 void Gemm::PackColumns(const void* from, int64_t k_stride, int64_t n_stride, int64_t first,
                        int64_t end, void* packed) const {
-  const auto pack = [&]<typename T>(T* to) {
-    PackPanels(static_cast<const T*>(from), k_, k_stride, n_stride, first, end, panel_columns(),
-               to);
-  };
-  element_bytes_ == 4 ? pack(static_cast<uint32_t*>(packed)) : pack(static_cast<uint64_t*>(packed));
+  PanelsOf(k_stride, n_stride).Pack(from, element_bytes_, first, end, packed);
 }
 
 void Gemm::Pack(const void* from, int64_t k_stride, int64_t n_stride, void* packed,

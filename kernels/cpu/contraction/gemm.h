@@ -5,6 +5,7 @@
 #include <string>
 
 #include "framework/parallel.h"
+#include "framework/weights/panels.h"
 #include "kernels/cpu/contraction/gemm_block.h"
 
 namespace runnel {
@@ -16,9 +17,11 @@ class Gemm {
 
   double nanoseconds() const { return nanoseconds_; }
   int64_t panel_columns() const { return kernel_.panel_columns; }
-  // The elements of a packed B, and a name for how they lie.
+  // The elements of a packed B.
   int64_t packed_size() const;
-  std::string layout() const;
+  // Names the packed form of `count` such matrices, which lie `step` elements apart.
+  std::string FormName(int64_t k_stride, int64_t n_stride, int64_t count = 1,
+                       int64_t step = 0) const;
 
   // Packs columns [first, end) of B, whose element (i, j) is at `from[i * k_stride + j *
   // n_stride]`. `first` starts a panel, and `packed` is where all of B goes.
@@ -34,6 +37,9 @@ class Gemm {
   void RunAlone(const GemmOperands& operands, int64_t rows, const void* upcoming = nullptr) const;
 
  private:
+  Panels PanelsOf(int64_t k_stride, int64_t n_stride) const {
+    return {k_, n_, panel_columns(), k_stride, n_stride};
+  }
   GemmBlock BlockAt(int64_t index) const;
   void Expect(const void* packed, int64_t first_column, GemmBlock& block) const;
 

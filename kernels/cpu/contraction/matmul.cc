@@ -16,11 +16,12 @@ class MatMul final : public Contraction {
         gemm_(options.dtype, plan.m, plan.n, plan.k, splits_batch_ ? 1 : options.threads),
         element_bytes_(static_cast<int64_t>(ElementSize(options.dtype))),
         // Packing costs as much as a few rows' worth of multiplying.
-        reads_b_in_place_(options.weight_cache == nullptr && !plan.transpose_b &&
+        reads_b_in_place_(!options.constant_weights.has_value() && !plan.transpose_b &&
                           plan.m <= int64_t{2} * kGemmTileRows &&
                           plan.n % gemm_.panel_columns() == 0),
         b_count_(plan.batch.OffsetOf(1, plan.batch.size - 1) + 1),
-        weights_(options.weight_cache, gemm_.layout(), options.dtype,
+        weights_(options.constant_weights,
+                 gemm_.FormName(k_stride(), n_stride(), b_count_, plan.k * plan.n), options.dtype,
                  b_count_ * gemm_.packed_size()) {
     template_.a_stride = template_.depth = plan.k;
     template_.c_stride = plan.n;
@@ -57,6 +58,9 @@ class MatMul final : public Contraction {
   }
 
  private:
+  int64_t k_stride() const { return plan_.transpose_b ? 1 : plan_.n; }
+  int64_t n_stride() const { return plan_.transpose_b ? plan_.k : 1; }
+
   absl::Status Transpose(const Tensor& a, Scratch& result, Workers& workers) const {
     const Shape shape = {a.size() / (plan_.m * plan_.k), plan_.m, plan_.k};
     RETURN_IF_ERROR(result.Allocate(a.dtype(), shape));
@@ -67,13 +71,12 @@ class MatMul final : public Contraction {
   }
 
   void Pack(const Tensor& b, Tensor& packed, Workers& workers) const {
-    const int64_t k_stride = plan_.transpose_b ? 1 : plan_.n,
-                  n_stride = plan_.transpose_b ? plan_.k : 1, size = plan_.k * plan_.n;
-    if (b_count_ == 1) return gemm_.Pack(b.data(), k_stride, n_stride, packed.data(), workers);
+    const int64_t size = plan_.k * plan_.n;
+    if (b_count_ == 1) return gemm_.Pack(b.data(), k_stride(), n_stride(), packed.data(), workers);
     ParallelFor(
         workers, b_count_, 0.3 * static_cast<double>(size), [&](int64_t begin, int64_t end) {
           for (int64_t i = begin; i < end; ++i) {
-            gemm_.PackColumns(b.data<char>() + i * size * element_bytes_, k_stride, n_stride, 0,
+            gemm_.PackColumns(b.data<char>() + i * size * element_bytes_, k_stride(), n_stride(), 0,
                               plan_.n,
                               packed.data<char>() + i * gemm_.packed_size() * element_bytes_);
           }

@@ -27,10 +27,9 @@ int CheckProblems(int count, Generate generate, Make make) {
     ThreadPool& pool = random() % 2 == 0 ? one : three;
     const bool is_constant = random() % 3 != 0;
     ForEachIsa([&] {
-      WeightCache cache;
-      const std::unique_ptr<Contraction> contraction =
-          make(problem,
-               {DataType::kFloat32, problem.epilogue, is_constant ? &cache : nullptr, pool.size()});
+      const std::unique_ptr<Contraction> contraction = make(
+          problem, {DataType::kFloat32, problem.epilogue,
+                    is_constant ? std::optional(ConstantWeights()) : std::nullopt, pool.size()});
       if (contraction == nullptr) return;
       taken += ActiveIsa() == BestIsa() ? 1 : 0;
       EXPECT_EQ(problem.Check(*contraction, pool), "") << "seed " << seed;
@@ -86,18 +85,6 @@ TEST(NativeEngineTest, TransposedConvolution) {
     return NativeEngine().TransposedConvolution(plan, options);
   };
   EXPECT_EQ(CheckConvolutions(100, Kind::kTransposed, make), 100);
-}
-
-TEST(WeightCacheTest, PacksEachLayoutOnceAndForgetsTheOldest) {
-  WeightCache cache;
-  int packs = 0;
-  const auto get = [&](size_t layout) {
-    return cache.GetOrPack(std::to_string(layout), [&] { return Tensor::Scalar(packs++); })
-        ->IntAt(0);
-  };
-  for (size_t layout = 0; layout <= WeightCache::kMaxLayouts; ++layout) get(layout);
-  EXPECT_EQ(get(1), 1);
-  EXPECT_EQ(get(0), WeightCache::kMaxLayouts + 1);
 }
 
 }  // namespace

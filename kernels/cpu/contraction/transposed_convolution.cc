@@ -32,8 +32,9 @@ class TransposedConvolution final : public Contraction {
         gemm_(options.dtype, pixels_, plan.window.taps() * plan.group_inputs(),
               plan.group_outputs(), options.threads),
         element_bytes_(static_cast<int64_t>(ElementSize(options.dtype))),
-        weights_(options.weight_cache, gemm_.layout(), options.dtype,
-                 plan.groups * gemm_.packed_size()),
+        weights_(options.constant_weights,
+                 gemm_.FormName(1, plan.out_channels, plan.groups, plan.group_outputs()),
+                 options.dtype, plan.groups * gemm_.packed_size()),
         add_(FindBinaryLoop("Add", options.dtype)) {}
 
   absl::Status Run(const ContractionOperands& operands, Workers& workers,

@@ -57,9 +57,10 @@ class WinogradConvolution final : public Contraction {
         tiling_(tiling),
         transforms_(WinogradTransforms::For(tiling.size)),
         gemm_(options.dtype, tiling.block, plan.out_channels, plan.in_channels, 1),
-        weights_(options.weight_cache, absl::StrCat("winograd ", tiling.size, ", ", gemm_.layout()),
+        weights_(options.constant_weights,
+                 absl::StrCat("winograd ", tiling.size, ", ", gemm_.FormName(plan.out_channels, 1)),
                  options.dtype, tiling.points * gemm_.packed_size()),
-        guard_(plan, tiling.size, options.weight_cache),
+        guard_(plan, tiling.size, options.constant_weights),
         stage_(OutputStage::Of(options.epilogue, options.dtype)),
         zeros_(std::max(plan.in_channels, plan.out_channels)) {}
 
@@ -215,8 +216,8 @@ std::unique_ptr<Contraction> MakeWinogradConvolution(const ConvolutionPlan& plan
   const auto is_plain = [](const WindowAxis& axis) {
     return axis.size == 3 && axis.stride == 1 && axis.dilation == 1;
   };
-  if (options.dtype != DataType::kFloat32 || options.weight_cache == nullptr || plan.groups != 1 ||
-      plan.window.spatial_rank != 2 || !is_plain(plan.window.height()) ||
+  if (options.dtype != DataType::kFloat32 || !options.constant_weights.has_value() ||
+      plan.groups != 1 || plan.window.spatial_rank != 2 || !is_plain(plan.window.height()) ||
       !is_plain(plan.window.width()) ||
       plan.in_channels % WinogradTransforms::kChannelMultiple != 0 ||
       plan.out_channels % WinogradTransforms::kChannelMultiple != 0) {

@@ -5,6 +5,7 @@
 #include <mutex>
 #include <span>
 
+#include "absl/strings/str_cat.h"
 #include "framework/errors.h"
 #include "kernels/cpu/contraction/filter_profile.h"
 #include "kernels/cpu/simd/dispatch.h"
@@ -59,14 +60,16 @@ struct MeasurePixels {
 
 }  // namespace
 
-WinogradGuard::WinogradGuard(const ConvolutionPlan& plan, int tile_size, WeightCache* cache)
+WinogradGuard::WinogradGuard(const ConvolutionPlan& plan, int tile_size,
+                             const std::optional<ConstantWeights>& filter)
     : window_(plan.window),
       channels_(plan.in_channels),
       tile_size_(tile_size),
       tile_rows_(CeilDiv(window_.height().output, tile_size)),
       rows_(tile_rows_ * tile_size + 2),
       columns_(RoundUp(window_.width().output, tile_size) + 2),
-      profile_(cache, "profile", DataType::kFloat32, 2 * channels_),
+      profile_(filter, absl::StrCat("winograd profile of ", channels_, "x", plan.out_channels),
+               DataType::kFloat32, 2 * channels_),
       measure_(Vectorized<MeasurePixels>()) {}
 
 absl::StatusOr<bool> WinogradGuard::Screen(const ContractionOperands& operands,

@@ -2,6 +2,7 @@
 #define RUNNEL_KERNELS_CPU_CONTRACTION_WINOGRAD_GUARD_H_
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -18,7 +19,8 @@ namespace runnel {
 class WinogradGuard {
  public:
   // Tiles have `tile_size` outputs along each side.
-  WinogradGuard(const ConvolutionPlan& plan, int tile_size, WeightCache* cache);
+  WinogradGuard(const ConvolutionPlan& plan, int tile_size,
+                const std::optional<ConstantWeights>& filter);
 
   // Returns whether the method is worth running. If so, `unsafe` has the numbers of the output
   // pixels that need direct sums afterwards, and no sum can overflow.

@@ -56,10 +56,9 @@ class Layer {
 
   // How many output pixels are summed directly.
   int64_t DirectPixels() {
-    WeightCache cache;
     std::vector<int64_t> unsafe;
     const bool pays =
-        WinogradGuard(plan_, 4, &cache)
+        WinogradGuard(plan_, 4, ConstantWeights())
             .Screen({&input_, &filter_, nullptr, nullptr, nullptr}, unsafe, pool_, buffers_)
             .value();
     return pays ? std::ssize(unsafe) : plan_.window.output_pixels();
@@ -69,9 +68,8 @@ class Layer {
   double WorstError() {
     std::vector<Tensor> outputs;
     ForEachIsa([&] {
-      WeightCache cache;
       const auto convolution =
-          MakeWinogradConvolution(plan_, {.weight_cache = &cache, .threads = 2});
+          MakeWinogradConvolution(plan_, {.constant_weights = ConstantWeights(), .threads = 2});
       ASSERT_NE(convolution, nullptr);
       Tensor& output =
           outputs.emplace_back(Tensor::Allocate(DataType::kFloat32, plan_.output).value());

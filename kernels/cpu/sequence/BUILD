@@ -62,7 +62,6 @@ cc_library(
         "//framework:kernel_registry",
         "//framework/ops/sequence:lstm_ops",
         "//kernels/contraction",
-        "//kernels/contraction:weight_cache",
         "//kernels/cpu/contraction:native_engine",
         "//kernels/cpu/simd:unary_loops",
     ],

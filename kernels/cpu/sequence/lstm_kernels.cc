@@ -11,7 +11,6 @@
 #include "framework/graph_builder.h"
 #include "framework/ops/sequence/lstm_ops.h"
 #include "kernels/contraction/contraction.h"
-#include "kernels/contraction/weight_cache.h"
 #include "kernels/cpu/contraction/native_engine.h"
 #include "kernels/cpu/simd/unary_loops.h"
 
@@ -26,8 +25,9 @@ class RecurrenceKernel : public Kernel {
       : Kernel(Outputs::kAllocated),
         weights_(weights),
         forget_block_(node.attrs["forget_first"].boolean() ? 1 : 2),
-        has_peepholes_(node.attrs["use_peephole"].boolean()),
-        weights_are_constant_(ConstantValue(node.inputs[weights]) != nullptr) {}
+        has_peepholes_(node.attrs["use_peephole"].boolean()) {
+    if (const Tensor* value = ConstantValue(node.inputs[weights])) constant_weights_ = *value;
+  }
 
   absl::Status Run(KernelContext& c) const final {
     const int64_t steps = c.input(0).IntAt(0), length = c.input(1).dim(0);
@@ -35,8 +35,7 @@ class RecurrenceKernel : public Kernel {
       return InvalidArgument("seq_len_max %d is not in [0, %d]", steps, length);
     for (int i = 0; i < c.num_outputs(); ++i) Clear(c.output(i));
     if (c.output(0).size() == 0) return absl::OkStatus();
-    WeightCache for_this_run;
-    return Recur(c, steps, weights_are_constant_ ? for_all_runs_ : for_this_run);
+    return Recur(c, steps);
   }
 
  protected:
@@ -44,13 +43,16 @@ class RecurrenceKernel : public Kernel {
     float *input, *forget, *candidate, *output;
   };
 
-  virtual absl::Status Recur(KernelContext& c, int64_t steps, WeightCache& packed) const = 0;
+  virtual absl::Status Recur(KernelContext& c, int64_t steps) const = 0;
 
-  static std::unique_ptr<Contraction> MakeProduct(KernelContext& c, MatMulPlan plan,
-                                                  Epilogue epilogue, WeightCache& packed) {
+  std::unique_ptr<Contraction> MakeProduct(KernelContext& c, MatMulPlan plan,
+                                           Epilogue epilogue) const {
     plan.SetBatch({}, {}, {});
+    // Weights that change between runs are still packed only once for all the steps of one.
+    ConstantWeights weights;
+    if (constant_weights_.has_value()) weights = {c.run().weights, constant_weights_};
     return NativeEngine().MatMul(
-        plan, {.epilogue = epilogue, .weight_cache = &packed, .threads = c.workers().size()});
+        plan, {.epilogue = epilogue, .constant_weights = weights, .threads = c.workers().size()});
   }
 
   Gates GatesOf(Tensor& gates, int64_t row) const {
@@ -72,8 +74,8 @@ class RecurrenceKernel : public Kernel {
  private:
   const int weights_;
   const int64_t forget_block_;
-  const bool has_peepholes_, weights_are_constant_;
-  mutable WeightCache for_all_runs_;
+  const bool has_peepholes_;
+  Tensor constant_weights_;  // Empty unless the recurrent matrix is constant.
 };
 
 class ForwardKernel final : public RecurrenceKernel {
@@ -86,11 +88,11 @@ class ForwardKernel final : public RecurrenceKernel {
  private:
   enum Output : uint8_t { kI, kCs, kF, kO, kCi, kCo, kH, kOutputs };
 
-  absl::Status Recur(KernelContext& c, int64_t steps, WeightCache& packed) const override {
+  absl::Status Recur(KernelContext& c, int64_t steps) const override {
     Tensor state = c.input(2), hidden = c.input(3);
     const int64_t batch = state.dim(0), cells = state.dim(1);
     const auto product =
-        MakeProduct(c, {.m = batch, .n = 4 * cells, .k = cells}, {.has_residual = true}, packed);
+        MakeProduct(c, {.m = batch, .n = 4 * cells, .k = cells}, {.has_residual = true});
     Scratch gates(c.buffers());
     RETURN_IF_ERROR(gates.Allocate(DataType::kFloat32, {batch, 4 * cells}));
     for (int64_t step = 0; step < steps; ++step) {
@@ -142,10 +144,10 @@ class BackwardKernel final : public RecurrenceKernel {
   explicit BackwardKernel(const Node& node) : RecurrenceKernel(node, 2) {}
 
  private:
-  absl::Status Recur(KernelContext& c, int64_t steps, WeightCache& packed) const override {
+  absl::Status Recur(KernelContext& c, int64_t steps) const override {
     const int64_t batch = c.output(1).dim(0), cells = c.output(1).dim(1);
     const auto product =
-        MakeProduct(c, {.m = batch, .n = cells, .k = 4 * cells, .transpose_b = true}, {}, packed);
+        MakeProduct(c, {.m = batch, .n = cells, .k = 4 * cells, .transpose_b = true}, {});
     for (int64_t step = steps - 1; step >= 0; --step) {
       if (c.run().limits.any()) RETURN_IF_ERROR(c.run().limits.Check());
       Tensor gates = c.output(0).Row(step);
