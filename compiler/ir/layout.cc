@@ -57,6 +57,12 @@ std::optional<Layout> Compose(std::span<const Dim> dims, const Layout& outer,
                               std::span<const Dim> inner_dims, const Layout& inner) {
   Layout result = Layout::Splat(dims.size(), inner.offset);
   if (Product(dims) == 0) return result;
+  // Callers rely on this case, which the division below cannot prove for every polynomial size.
+  if (std::ranges::equal(dims, inner_dims) && outer.offset == 0 && outer.IsDense(dims)) {
+    for (size_t i = 0; i < dims.size(); ++i)
+      result.strides[i] = dims[i] == 1 ? 0 : inner.strides[i];
+    return result;
+  }
   const std::vector<Axis> axes = MergeAxes(inner_dims, inner);
 
   // Peels one inner coordinate after another off the outer position. Each must be linear in the

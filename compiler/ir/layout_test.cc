@@ -64,6 +64,22 @@ TEST(LayoutTest, AComposedLayoutVisitsTheSameElements) {
   EXPECT_GT(composed, 1000);
 }
 
+TEST(LayoutTest, ReadingAViewWholeComposesWhateverItsSizes) {
+  const Dim a = Dim::Symbol(0), b = Dim::Symbol(1);
+  const Dims sizes = {a - b, 100 - a, 2 * a - 3 * b + 1, a * b - a, 3};
+  const Layout view = {a, {7 * b, -1, 5}};
+  for (const Dim& rows : sizes) {
+    for (const Dim& columns : sizes) {
+      for (const Dim& depth : sizes) {
+        const Dims dims = {rows, columns, depth};
+        const std::optional<Layout> composed = Compose(dims, Layout::Dense(dims), dims, view);
+        ASSERT_TRUE(composed.has_value()) << ToString(dims);
+        EXPECT_EQ(*composed, view) << ToString(dims);
+      }
+    }
+  }
+}
+
 TEST(LayoutTest, ComposesOverSymbols) {
   const Dim n = Dim::Symbol(0);
   const Layout transposed = {0, {1, 4}};
