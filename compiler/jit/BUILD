@@ -188,6 +188,7 @@ cc_test(
         "//common_runtime/executor:region_compiler",
         "//compiler/ir:evaluator",
         "//compiler/lowering:lower",
+        "//compiler/lowering:slice_rules",
         "//compiler/passes:pipeline",
         "//compiler/schedule:pipeline",
         "//compiler/simulator:simulated_grid",

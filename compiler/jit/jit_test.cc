@@ -271,6 +271,61 @@ TEST(JitTest, RequireFailsWhereOnlyTheExecutorCanAnswer) {
             "float32[1]{-4}");
 }
 
+TEST(JitTest, AWindowThatPassesTheEndIsClamped) {
+  constexpr char kWindow[] = R"(
+    x = Arg float32[?]
+    begin = Arg int32[]
+    three = Const int32[]{3}
+    end = AddV2(begin, three)
+    begins = Pack(begin)
+    ends = Pack(end)
+    steps = Const int32[1]{1}
+    y = StridedSlice(x, begins, ends, steps)
+    return y)";
+  TestModel model(kWindow, With(kAlways)), compiled(kWindow, With(kRequire));
+  EXPECT_EQ(model.Call({"float32[4]{1,2,3,4}", "int32[]{1}"}), "float32[3]{2 3 4}");
+  EXPECT_EQ(model.Call({"float32[4]{1,2,3,4}", "int32[]{2}"}), "float32[2]{3 4}");
+  // No start makes this window fit, so its code must not depend on that.
+  EXPECT_EQ(compiled.Call({"float32[2]{1,2}", "int32[]{1}"}), "float32[1]{2}");
+}
+
+// Pads or cuts `x` to 20 elements. Each branch fails for the lengths that the other one serves.
+constexpr char kPadOrCut[] = R"(
+  function pad
+    x = Arg float32
+    twenty = Const int32[]{20}
+    zero = Const int32[]{0}
+    size = Size(x)
+    missing = Sub(twenty, size)
+    pair = Pack(zero, missing)
+    paddings = Pack(pair)
+    y = Pad(x, paddings)
+    return y
+  function cut
+    x = Arg float32
+    begin = Const int32[1]{0}
+    size = Const int32[1]{20}
+    y = Slice(x, begin, size)
+    return y
+  x = Arg float32[?]
+  twenty = Const int32[]{20}
+  size = Size(x)
+  is_short = Less(size, twenty)
+  fitted = If(is_short, x) then_branch=pad else_branch=cut
+  y = Tanh(fitted)
+  return y
+)";
+
+TEST(JitTest, ABranchThatFailsForOneSizeIsCompiledForThoseThatItServes) {
+  TestModel executor(kPadOrCut), compiled(kPadOrCut, With(kRequire));
+  std::mt19937 random(1);
+  for (int64_t length = 40; length > 0; --length) {
+    const Tensor x = RandomTensor(DataType::kFloat32, {length}, random);
+    ASSERT_EQ(Difference(compiled.Run({x}), executor.Run({x})), "") << length;
+  }
+  EXPECT_LE(compiled.Prepare({RandomTensor(DataType::kFloat32, {30}, random)})->compiles(), 5);
+}
+
 TEST(JitTest, ASizeMayShrinkAsAnotherGrows) {
   const std::string text = R"(
     x = Arg float32[?,?,8]

@@ -12,6 +12,7 @@
 #include "compiler/jit/native_module.h"
 #include "compiler/jit/variable_snapshot.h"
 #include "compiler/lowering/lower.h"
+#include "compiler/lowering/slice_rules.h"
 #include "compiler/passes/pipeline.h"
 #include "compiler/schedule/pipeline.h"
 #include "compiler/simulator/simulated_grid.h"
@@ -99,9 +100,12 @@ class PathRunner final : public FunctionRunner {
     for (const int index : lowered.parameters) operands.push_back(tensors[index]);
     KernelLibrary library(lowered.callees, lowered.rereads);
     library.Bind(run, snapshot.variables());
-    ASSIGN_OR_RETURN(const std::vector<Tensor> outputs,
-                     Run(run, *version, library, symbols, operands));
-    auto next = outputs.begin();
+    const absl::StatusOr<std::vector<Tensor>> outputs =
+        Run(run, *version, library, symbols, operands);
+    if (absl::IsInvalidArgument(outputs.status()) && version->checks_window)
+      return Unimplemented("the executor may clamp the slice");
+    RETURN_IF_ERROR(outputs.status());
+    auto next = outputs->begin();
     for (size_t i = 0; i < results.size(); ++i) {
       const std::optional<lowering::Opaque>& source = lowered.results[i];
       results[i] = source.has_value() ? tensors[source->argument] : *next++;
@@ -114,6 +118,7 @@ class PathRunner final : public FunctionRunner {
     lowering::Lowered lowered;
     std::optional<NativeModule> native = {};
     std::optional<DeviceModule> device = {};
+    bool checks_window = false;
   };
 
   absl::StatusOr<Version> Compile(std::span<const Tensor> tensors, int workers) {
@@ -124,6 +129,9 @@ class PathRunner final : public FunctionRunner {
         lowering::Lower(plan_, variables_, lowering::Signature::Generalize(tensors, calls_),
                         &culprit, {.stands_alone = path_.stands_alone}));
     ir::Module& module = version.lowered.module;
+    ir::ForEachInstruction(module.body, [&](const ir::Instruction& it) {
+      version.checks_window |= it.text == lowering::kWindowCheck;
+    });
     // No result may rest on the typical sizes, so half of the versions get ones that mislead.
     if (random_() % 2 == 0) {
       for (int64_t& typical : module.symbols) typical = int64_t{1} << random_() % 11;

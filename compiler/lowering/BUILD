@@ -270,6 +270,7 @@ cc_library(
     name = "slice_rules",
     srcs = ["slice_rules.cc"],
     hdrs = ["slice_rules.h"],
+    visibility = ["//compiler/jit:__pkg__"],
     deps = [
         ":rules",
         "//compiler/lowering/lib:indexing",

@@ -20,9 +20,18 @@ absl::StatusOr<Array> ToBool(const Item& item) {
   return Array(x->builder(), x->builder().Scalar(DataType::kBool, x->size() != 0 ? 1 : 0));
 }
 
-// Lowers a callee that may never run. If it is sure to fail when it does, that is left to a check,
-// and there are no results.
-absl::StatusOr<std::optional<Items>> LowerGuarded(Op& op, int callee, Items arguments) {
+// Whether the guards can, and now do, exclude the calls in which `index` selects this branch.
+bool ExcludeBranch(Op& op, Array index, int branch) {
+  const std::optional<Dims> known = op.context().known.Integers(index.value());
+  if (!known.has_value()) return false;
+  const auto taken = static_cast<size_t>(op.assume().Pin(known->front()));
+  return std::cmp_not_equal(std::min(taken, op.step().callees.size() - 1), branch);
+}
+
+// Lowers a callee that may never run: a loop's body, or the branch that `index` may select. If it
+// is sure to fail when it does, that is left to a check, and there are no results.
+absl::StatusOr<std::optional<Items>> LowerGuarded(Op& op, int callee, Items arguments,
+                                                  Array index = {}) {
   const size_t outer_arrays = op.context().tensor_arrays.size();
   absl::StatusOr<Items> results =
       op.context().Lower(*op.step().callees[callee], std::move(arguments));
@@ -34,6 +43,11 @@ absl::StatusOr<std::optional<Items>> LowerGuarded(Op& op, int callee, Items argu
   }
   if (results.ok()) return *std::move(results);
   if (!absl::IsInvalidArgument(results.status())) return results.status();
+  // The callee may be sound for other sizes than the example's, and the code must not cover those.
+  const Dims sizes = std::exchange(op.context().sizes_behind_failure, {});
+  if (!ir::AreConstant(sizes) && !(index.has_value() && ExcludeBranch(op, index, callee))) {
+    for (const Dim& size : sizes) op.assume().Pin(size);
+  }
   Check({op.builder(), op.builder().Scalar(DataType::kBool, 0)}, "the function fails");
   return std::nullopt;
 }
@@ -52,7 +66,7 @@ absl::Status Branch(Op& op, Array index) {
   const auto lower_branch = [&](ir::Block& block) -> absl::Status {
     before.Restore(before.Flatten());
     ASSIGN_OR_RETURN(std::optional<Items> results,
-                     LowerGuarded(op, static_cast<int>(blocks.size() - 1), From(op, 1)));
+                     LowerGuarded(op, static_cast<int>(blocks.size() - 1), From(op, 1), index));
     if (!results.has_value()) {
       failing.push_back(&block);
       return absl::OkStatus();

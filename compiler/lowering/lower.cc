@@ -180,6 +180,8 @@ class Attempt final : public Context {
       Op op(*this, step, fetch(step.inputs));
       const absl::Status status = LowerStep(op);
       if (!assume.pinned().empty()) return absl::AbortedError("");
+      if (absl::IsInvalidArgument(status) && step.callees.empty())
+        sizes_behind_failure = op.InputSizes();
       if (!status.ok()) return WithContext(status, step.node->Describe());
       if (steered_ == nullptr && !rereads.empty()) steered_ = culprit_;
       for (size_t i = 0; i < step.outputs.size(); ++i)

@@ -53,6 +53,7 @@ absl::Status Op::CheckShapes() {
     const Array x = input(index);
     if (x.is_integral()) {
       ASSIGN_OR_RETURN(const Dims integers, Known(index));
+      shape_integers_ = ir::Join(std::move(shape_integers_), integers);
       values[index] =
           IntegerTensor(x.dtype(), assume().Example(x.dims()), assume().Example(integers).dims());
     } else {
@@ -69,6 +70,15 @@ absl::Status Op::CheckShapes() {
       return Unimplemented("its result %v is too large", shape);
   }
   return absl::OkStatus();
+}
+
+Dims Op::InputSizes() const {
+  Dims sizes = shape_integers_;
+  for (const Item& item : inputs_) {
+    if (const Array* array = std::get_if<Array>(&item))
+      sizes = ir::Join(std::move(sizes), array->dims());
+  }
+  return sizes;
 }
 
 absl::StatusOr<Dims> Op::Known(int index) {

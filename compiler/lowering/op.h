@@ -47,6 +47,8 @@ class Context {
   std::map<int, size_t> rereads;    // As in Lowered.
   bool may_copy_variables = false;  // As in LowerOptions.
   int branch_depth = 0;             // How many conditionals enclose the present step.
+  // The sizes on whose example values the last step to fail was judged.
+  Dims sizes_behind_failure;
 };
 
 // One step, as its rule sees it.
@@ -60,7 +62,9 @@ class Op {
                                 bool is_concrete);
   // Runs the op's own, for which the inputs that it reads must be known.
   absl::Status CheckShapes();
-  // What it said and left.
+  // The sizes of the inputs, and the integers that CheckShapes has read.
+  Dims InputSizes() const;
+  // What the shape function said and left.
   const Shape& example_output(int index) const { return example_outputs_[index]; }
   template <typename Plan>
   const Plan& plan() const {
@@ -101,6 +105,7 @@ class Op {
   Items inputs_, outputs_;
   std::vector<Shape> example_outputs_;
   std::any plan_;
+  Dims shape_integers_;
 };
 
 Tensor IntegerTensor(DataType dtype, const Shape& shape, std::span<const int64_t> values);

@@ -31,7 +31,9 @@ class Slicer {
 
   // A range that Python would clamp fails the check, and so is left to the executor.
   void TakeFrom(Array first, const Dim& count) {
-    coordinates_.push_back({CheckedIndex(first, size() - count + 1), strides_[axis_]});
+    first = AsIndex(first);
+    Check((first >= 0) & (first <= first.Integer(size() - count)), kWindowCheck);
+    coordinates_.push_back({first, strides_[axis_]});
     Take(0, count, 1);
   }
 
@@ -140,7 +142,8 @@ absl::StatusOr<Slicer> SelectStrided(Op& op, const Dims& input) {
       if (begin.source != nullptr) slicer.Pick(ElementOf(op.input(1), i));
     } else if (begin.source != nullptr && begin.source == end.source &&
                begin.element == end.element && steps[i] == 1 && !in("begin_mask") &&
-               !in("end_mask") && op.assume().AtMost(begin.offset + 1, end.offset)) {
+               !in("end_mask") && op.assume().AtMost(begin.offset + 1, end.offset) &&
+               op.assume().AtMost(end.offset - begin.offset, slicer.size())) {
       slicer.TakeFrom(ElementOf(op.input(1), i), end.offset - begin.offset);
     } else {
       std::optional<Dim> first, last;

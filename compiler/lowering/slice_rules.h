@@ -5,6 +5,10 @@
 
 namespace runnel::lowering {
 
+// The text of the check on a window whose start is known only at run time. The executor clamps a
+// strided slice that fails it, so this check alone may fail in a call that is sound.
+inline constexpr char kWindowCheck[] = "a slice does not lie inside its input";
+
 // Slices, whose start may be known only at run time.
 void AddSliceRules(Rules& rules);
 
