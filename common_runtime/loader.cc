@@ -47,16 +47,6 @@ absl::StatusOr<std::vector<Edge>> FindEdges(const ModelGraph& graph,
   return edges;
 }
 
-absl::Status RunInitOps(Session& session, const MetaGraph& meta, const RunLimits& limits) {
-  absl::Status first_error;
-  for (const std::string& op : meta.init_ops) {
-    // A caller's timeout or flag ends the load. Another failure spares the remaining ops.
-    if (!first_error.ok()) RETURN_IF_ERROR(limits.Check());
-    first_error.Update(RunWithPaths(session, op, meta.assets, limits));
-  }
-  return WithContext(first_error, "initializing the model");
-}
-
 absl::StatusOr<std::unique_ptr<Session>> OpenSavedModel(std::shared_ptr<const ModelGraph> graph,
                                                         const MetaGraph& meta,
                                                         const SessionOptions& options,
@@ -73,10 +63,9 @@ absl::StatusOr<std::unique_ptr<Session>> OpenSavedModel(std::shared_ptr<const Mo
   if (restored.ok()) restored = RestoreRemainingVariables(*session, meta);
   RETURN_IF_ERROR(WithContext(restored, "restoring the variables"));
   RETURN_IF_ERROR(ShareEqualValues(session->variables()));
-  if (const absl::Status initialized = RunInitOps(*session, meta, limits); !initialized.ok()) {
-    if (!meta.init_ops_are_optional || absl::IsDeadlineExceeded(initialized)) return initialized;
-    Log([&] { return initialized.ToString(); });
-  }
+  for (const std::string& op : meta.init_ops)
+    RETURN_IF_ERROR(
+        WithContext(RunWithPaths(*session, op, meta.assets, limits), "initializing the model"));
   Log([&] { return absl::StrFormat("loaded a model with %d signatures", meta.signatures.size()); });
   return session;
 }

@@ -24,9 +24,6 @@ absl::StatusOr<std::unique_ptr<Session>> OpenSavedModel(std::shared_ptr<const Mo
                                                         const SessionOptions& options,
                                                         const RunLimits& limits = {});
 
-// Runs each of the model's init ops, as opening it does, and returns the first failure.
-absl::Status RunInitOps(Session& session, const MetaGraph& meta, const RunLimits& limits = {});
-
 }  // namespace runnel
 
 #endif  // RUNNEL_COMMON_RUNTIME_LOADER_H_

@@ -141,14 +141,17 @@ absl::Status ReadInitOps(const proto::MetaGraphDef& message, MetaGraph& meta) {
     const auto& nodes = Collection(message, name).node_list().value();
     if (meta.init_ops.empty() && !nodes.empty()) meta.init_ops = {nodes[0]};
   }
-  if (!meta.init_ops.empty()) return absl::OkStatus();
+  // A Hub module is made for Python's loader alone, which runs its initializers. The host of any
+  // other graph runs those itself, as it must with libtensorflow.
+  std::error_code error;
+  const bool is_hub_module =
+      meta.tags.empty() || std::filesystem::exists(meta.folder + "/tfhub_module.pb", error);
+  if (!meta.init_ops.empty() || !is_hub_module) return absl::OkStatus();
   ASSIGN_OR_RETURN(const auto local_variables, Variables(message, "local_variables"));
   for (const proto::VariableDef& variable : local_variables)
     meta.init_ops.push_back(variable.initializer_name());
   const auto& tables = Collection(message, "table_initializer").node_list().value();
   meta.init_ops.insert(meta.init_ops.end(), tables.begin(), tables.end());
-  // A graph with no tags is a Hub module, which is made for Python's loader alone.
-  meta.init_ops_are_optional = !meta.tags.empty();
   return absl::OkStatus();
 }
 
@@ -209,8 +212,8 @@ absl::StatusOr<MetaGraph> Convert(proto::SavedModel& model, const std::string& f
   meta.tensorflow_version = message.meta_info_def().tensorflow_version();
   RETURN_IF_ERROR(ReadSignatures(message, meta));
   RETURN_IF_ERROR(ReadAssets(message, folder, meta));
-  RETURN_IF_ERROR(ReadInitOps(message, meta));
   meta.folder = folder.empty() ? "." : folder;
+  RETURN_IF_ERROR(ReadInitOps(message, meta));
   RETURN_IF_ERROR(ReadSaver(message, meta));
   if (serialized != nullptr) *serialized = message.SerializeAsString();
   ASSIGN_OR_RETURN(meta.graph,

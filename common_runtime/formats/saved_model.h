@@ -57,10 +57,6 @@ struct MetaGraph {
   std::vector<StoredVariable> variables_without_saver;
   ObjectGraph objects;
   std::vector<std::string> init_ops;
-  // The graph has no init op, and `init_ops` are the initializers of its tables and local
-  // variables. Python's loader runs those, but libtensorflow loads the model whether they work or
-  // not.
-  bool init_ops_are_optional = false;
 };
 
 // `location` is a folder, or its file:// URI.

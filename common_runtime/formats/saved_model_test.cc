@@ -189,6 +189,7 @@ TEST(SavedModelTest, RestoresAndInitializesAHubModuleAsPythonDoes) {
       Collection("variables", {Field(1, "w:0"), Field(1, "part:0") + Field(4, slice)}) +
           Collection("local_variables", {Field(1, "local:0") + Field(2, "start")}) +
           "collection_def { key: 'table_initializer' value { node_list { value: 'fill' } } }");
+  WriteTestFile(folder + "/tfhub_module.pb", "");
   CheckpointWriter writer;
   ASSERT_OK(writer.Add("w", Tensor::Scalar(5)));
   ASSERT_OK(writer.Add("rows", ParseTensor("int32[3]{1,2,3}")));
@@ -224,17 +225,18 @@ TEST(SavedModelTest, VariablesThatAreSavedEqualShareMemoryUntilOneIsWritten) {
   EXPECT_EQ(b->Read()->IntAt(1), 2);
 }
 
-TEST(SavedModelTest, LeavesToTheHostATableThatItCannotInitialize) {
+TEST(SavedModelTest, LeavesToTheHostTheTablesOfAGraphThatIsNoHubModule) {
   const std::string folder = NewFolder();
   WriteSavedModel(
       folder, R"(
-    keys = Arg int32[1]
+    keys = Const int32[1]{5}
     table = HashTableV2 key_dtype=int32 value_dtype=int32
     fill = LookupTableImportV2(table, keys, keys)
-    y = Const int32[]{1}
+    missing = Const int32[]{0}
+    y = LookupTableFindV2(table, keys, missing)
     return)",
       "collection_def { key: 'table_initializer' value { node_list { value: 'fill' } } }");
-  EXPECT_EQ(LoadAndFetch(folder, "y"), "int32[]{1}");
+  EXPECT_CONTAINS(LoadAndFetch(folder, "y"), "FAILED_PRECONDITION");
 }
 
 TEST(SavedModelTest, RestoresACapturedVariableThatTheSaverPassesOver) {

@@ -59,10 +59,7 @@ absl::Status Open(LoadedModel& model, Settings settings) {
   settings.device = "cpu";
   ASSIGN_OR_RETURN(SessionOptions options, MakeSessionOptions(settings));
   options.resources = std::make_shared<ResourceTable>();
-  RETURN_IF_ERROR(model.Open(options));
-  // Opening passes over a failure of these, which a signature would meet later.
-  return model.meta().init_ops_are_optional ? RunInitOps(model.session(), model.meta())
-                                            : absl::OkStatus();
+  return model.Open(options);
 }
 
 // A signature that is not asked about may still be the one that gives a variable its value.
