@@ -8,6 +8,7 @@
 #include "testing/model_files.h"
 
 // This takes the place of the C library's, and answers as NFS does.
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)
 extern "C" int renameat2(int from_folder, const char* from, int to_folder, const char* to,
                          unsigned flags) noexcept {
   if (flags == 0) return renameat(from_folder, from, to_folder, to);

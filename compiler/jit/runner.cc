@@ -54,12 +54,15 @@ class Runner final : public FunctionRunner {
 
  private:
   struct Entry {
+    Entry(std::shared_ptr<const Specialization> compiled, Clock::duration executor_time)
+        : caller(std::move(compiled)), race(executor_time) {}
+
     SpecializedCaller caller;
     Race race;
     int false_alarms = 0;
     // The rest is for code that is not steady. Its short calls are timed only now and then.
-    std::map<int, PairedRace> paired_races = {};  // By size class.
-    Traffic traffic = {};
+    std::map<int, PairedRace> paired_races;  // By size class.
+    Traffic traffic;
     int timing_interval = 1, untimed_calls = 0;
   };
 
@@ -75,12 +78,9 @@ class Runner final : public FunctionRunner {
       const auto kept = std::ranges::find_if(old, [&](const auto& entry) {
         return entry != nullptr && entry->caller.specialization() == compiled;
       });
-      entries_.push_back(kept != old.end() ? std::move(*kept) : NewEntry(compiled));
+      entries_.push_back(kept != old.end() ? std::move(*kept)
+                                           : std::make_unique<Entry>(compiled, executor_time_));
     }
-  }
-
-  std::unique_ptr<Entry> NewEntry(const std::shared_ptr<const Specialization>& compiled) const {
-    return std::unique_ptr<Entry>(new Entry{SpecializedCaller(compiled), Race(executor_time_)});
   }
 
   absl::Status Attempt() {

@@ -89,7 +89,9 @@ def main() -> None:
     parser.add_argument("library")
     parser.add_argument("--only", default="", help="a regular expression that workloads must match")
     parser.add_argument("--seconds", type=float, default=0.5, help="for each figure")
-    parser.add_argument("--devices", nargs="+", default=["auto", "gpu", "cpu"], help="the first is set against the peers")
+    parser.add_argument(
+        "--devices", nargs="+", default=["auto", "gpu", "cpu"], help="the first is set against the peers"
+    )
     parser.add_argument("--alone", action="store_true", help="leave out the peers")
     options = parser.parse_args()
 
