@@ -141,12 +141,13 @@ absl::Status ReadInitOps(const proto::MetaGraphDef& message, MetaGraph& meta) {
     const auto& nodes = Collection(message, name).node_list().value();
     if (meta.init_ops.empty() && !nodes.empty()) meta.init_ops = {nodes[0]};
   }
+  if (!meta.init_ops.empty()) return absl::OkStatus();
   // A Hub module is made for Python's loader alone, which runs its initializers. The host of any
   // other graph runs those itself, as it must with libtensorflow.
   std::error_code error;
   const bool is_hub_module =
       meta.tags.empty() || std::filesystem::exists(meta.folder + "/tfhub_module.pb", error);
-  if (!meta.init_ops.empty() || !is_hub_module) return absl::OkStatus();
+  if (!is_hub_module) return absl::OkStatus();
   ASSIGN_OR_RETURN(const auto local_variables, Variables(message, "local_variables"));
   for (const proto::VariableDef& variable : local_variables)
     meta.init_ops.push_back(variable.initializer_name());

@@ -83,8 +83,6 @@ class GridNestEmitter {
   }
 
  private:
-  Code Widen(Code x) const { return x.Cast(LLVMZExt, f_.TypeOf(DataType::kInt64)); }
-
   // A GPU divides int64 slowly.
   std::vector<Code> Coordinates(Code index, const Dims& dims) const {
     if (dims.size() == 1) return {index};

@@ -8,8 +8,6 @@
 namespace runnel::codegen {
 namespace {
 
-Code Widen(Code x) { return x.Cast(LLVMZExt, x.function().TypeOf(DataType::kInt64)); }
-
 Code Combine(const schedule::Expr& reduce, Code a, Code b) {
   return EmitElementwise(reduce.combiner, reduce.dtype, {a, b});
 }

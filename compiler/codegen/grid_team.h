@@ -9,6 +9,9 @@
 
 namespace runnel::codegen {
 
+// The dialect's numbers are int32, and positions are int64.
+inline Code Widen(Code x) { return x.Cast(LLVMZExt, x.function().TypeOf(DataType::kInt64)); }
+
 // One thread's place among the teams of its block. The threads of a team share one point's
 // reductions, and each is one of its lanes.
 class GridTeam {

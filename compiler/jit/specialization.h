@@ -20,9 +20,6 @@ namespace runnel::jit {
 struct Specialization {
   // Whether all the calls that it covers do the same work, so that their times can be compared.
   bool is_steady() const { return !has_control_flow && lowered.signature.is_fixed(); }
-  const schedule::Program& program() const {
-    return device.has_value() ? device->grid.program : native->program;
-  }
 
   lowering::Lowered lowered;  // Without its module's instructions.
   // It has one of these two.

@@ -51,7 +51,7 @@ Gemm::Gemm(DataType dtype, int64_t m, int64_t n, int64_t k, int threads)
   column_blocks_ = CeilDiv(n, block_columns_);
 }
 
-int64_t Gemm::packed_size() const { return RoundUp(n_, panel_columns()) * k_; }
+int64_t Gemm::packed_size() const { return PanelsOf(n_, 1).size(); }
 
 std::string Gemm::FormName(int64_t k_stride, int64_t n_stride, int64_t count, int64_t step) const {
   const std::string name = PanelsOf(k_stride, n_stride).Name();
