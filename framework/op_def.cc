@@ -170,6 +170,11 @@ OpDef& OpDef::Widens() {
   return *this;
 }
 
+OpDef& OpDef::Gradient(GradientFunction function) {
+  gradient = function;
+  return *this;
+}
+
 OpDef& OpDef::ComposedBy(Composition function) {
   composition = function;
   return *this;

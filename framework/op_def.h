@@ -17,6 +17,7 @@
 namespace runnel {
 
 class Composer;
+class GradientBuilder;
 class ShapeContext;
 
 // An input or output of an op or function. It stands for one tensor, or for a list of them.
@@ -48,6 +49,7 @@ enum class Effect : uint8_t {
 
 using ShapeFunction = std::function<absl::Status(ShapeContext&)>;
 using Composition = void (*)(Composer&);
+using GradientFunction = void (*)(GradientBuilder&);
 
 // The one definition of an op, or the signature of a function.
 struct OpDef {
@@ -72,6 +74,8 @@ struct OpDef {
   OpDef& Widens();
   // `function` spells the op in other ops, unless it leaves a node to the kernels.
   OpDef& ComposedBy(Composition function);
+  // `function` spells the gradients of the inputs in other ops, given those of the outputs.
+  OpDef& Gradient(GradientFunction function);
 
   std::string name;
   std::vector<ArgDef> inputs;
@@ -87,6 +91,7 @@ struct OpDef {
   bool updates_first_input = false;
   bool widens = false;
   Composition composition = nullptr;
+  GradientFunction gradient = nullptr;
 };
 
 // Filled once at start-up, and read-only afterwards.
