@@ -113,6 +113,7 @@ cc_library(
         ":graph_text",
         "//common_runtime/formats:checkpoint_writer",
         "//common_runtime/formats:graph_def",
+        "//common_runtime/formats:message",
         "//framework/ops:standard_ops",
         "//framework/proto:checkpoint_cc_proto",
         "//framework/proto:saved_model_cc_proto",

@@ -1,6 +1,5 @@
 #include "testing/model_files.h"
 
-#include <google/protobuf/text_format.h>
 #include <stdlib.h>
 
 #include <filesystem>
@@ -12,6 +11,7 @@
 #include "framework/ops/standard_ops.h"
 #include "framework/proto/saved_model.pb.h"
 #include "testing/graph_text.h"
+#include "common_runtime/formats/message.h"
 
 namespace runnel {
 
@@ -45,7 +45,7 @@ void WriteCheckpoint(const std::string& prefix, const std::string& name, std::st
 void WriteSavedModel(const std::string& folder, std::string_view graph, std::string_view more) {
   proto::SavedModel model;
   proto::MetaGraphDef& meta = *model.add_meta_graphs();
-  if (!google::protobuf::TextFormat::ParseFromString(more, &meta) ||
+  if (!ParseText(more, "the model", meta).ok() ||
       !meta.mutable_graph_def()->ParseFromString(GraphDefBytes(graph)))
     throw std::logic_error("bad test model");
   meta.mutable_meta_info_def()->add_tags("serve");

@@ -148,10 +148,14 @@ cc_library(
     name = "message",
     srcs = ["message.cc"],
     hdrs = ["message.h"],
-    visibility = ["//api/serving:__subpackages__"],
+    visibility = [
+        "//api/serving:__subpackages__",
+        "//testing:__pkg__",
+    ],
     deps = [
         ":file",
         "//framework:errors",
+        "//framework/proto:schema",
         "@runnel_absl//absl/status",
         "@runnel_absl//absl/strings",
         "@runnel_protobuf//:protobuf",
@@ -338,7 +342,7 @@ cc_library(
     visibility = ["//kernels/cpu/parsing:__pkg__"],
     deps = [
         "//framework:errors",
-        "//framework/proto:example_cc_proto",
+        "//framework/proto:schema",
         "@runnel_absl//absl/status:statusor",
         "@runnel_protobuf//:protobuf",
     ],

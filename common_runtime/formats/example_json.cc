@@ -1,7 +1,7 @@
 #include "common_runtime/formats/example_json.h"
 
 #include "framework/errors.h"
-#include "framework/proto/example.pb.h"
+#include "framework/proto/schema.h"
 #include "google/protobuf/json/json.h"
 #include "google/protobuf/util/type_resolver_util.h"
 
@@ -10,7 +10,7 @@ namespace runnel {
 absl::StatusOr<std::string> ExampleFromJson(std::string_view json) {
   // This keeps the features in the text's order, where a message would shuffle them.
   static auto* const resolver = google::protobuf::util::NewTypeResolverForDescriptorPool(
-      "runnel", proto::Example::descriptor()->file()->pool());
+      "runnel", &WireSchema());
   std::string binary;
   const absl::Status status = google::protobuf::json::JsonToBinaryString(
       resolver, "runnel/runnel.proto.Example", json, &binary);

@@ -10,9 +10,13 @@
 #include "google/protobuf/io/zero_copy_stream_impl_lite.h"
 #include "google/protobuf/message.h"
 #include "google/protobuf/text_format.h"
+#include "framework/proto/schema.h"
+#include "google/protobuf/dynamic_message.h"
 
 namespace runnel {
 namespace {
+
+constexpr std::string_view kPackage = "runnel.proto.";
 
 // Spares holding a whole file beside the message that it becomes.
 class FileReader final : public google::protobuf::io::CopyingInputStream {
@@ -33,9 +37,9 @@ class FileReader final : public google::protobuf::io::CopyingInputStream {
   absl::Status status_;
 };
 
-absl::Status NotBinary(std::string_view what, const google::protobuf::Message& message) {
+absl::Status NotBinary(std::string_view what, const google::protobuf::MessageLite& message) {
   return InvalidArgument("%s is not a binary %s: it is damaged, cut short, or of another format",
-                         what, message.GetDescriptor()->name());
+                         what, absl::StripPrefix(message.GetTypeName(), kPackage));
 }
 
 class FirstError final : public google::protobuf::io::ErrorCollector {
@@ -54,8 +58,8 @@ class OwnTypeFinder final : public google::protobuf::TextFormat::Finder {
   const google::protobuf::Descriptor* FindAnyType(const google::protobuf::Message& /*any*/,
                                                   const std::string& /*prefix*/,
                                                   const std::string& name) const override {
-    const auto* own = google::protobuf::DescriptorPool::generated_pool()->FindMessageTypeByName(
-        absl::StrCat("runnel.proto.", absl::StripPrefix(name, "tensorflow.")));
+    const auto* own = WireSchema().FindMessageTypeByName(
+        absl::StrCat(kPackage, absl::StripPrefix(name, "tensorflow.")));
     return own != nullptr ? own : google::protobuf::Empty::descriptor();
   }
 };
@@ -79,15 +83,22 @@ absl::Status FromText(std::string_view text, std::string_view what, bool skips_u
 }  // namespace
 
 absl::Status ParseBinary(std::string_view bytes, std::string_view what,
-                         google::protobuf::Message& message) {
+                         google::protobuf::MessageLite& message) {
   if (std::ssize(bytes) <= kMaxWholeFileBytes && message.ParseFromString(bytes))
     return absl::OkStatus();
   return NotBinary(what, message);
 }
 
 absl::Status ParseText(std::string_view text, std::string_view what,
-                       google::protobuf::Message& message) {
-  return FromText(text, what, /*skips_unknown_fields=*/true, message);
+                       google::protobuf::MessageLite& message) {
+  if (auto* full = dynamic_cast<google::protobuf::Message*>(&message))
+    return FromText(text, what, /*skips_unknown_fields=*/true, *full);
+  // Text needs reflection, which the lite messages of framework/proto lack.
+  google::protobuf::DynamicMessageFactory factory;
+  const std::unique_ptr<google::protobuf::Message> reflective(
+      factory.GetPrototype(WireSchema().FindMessageTypeByName(message.GetTypeName()))->New());
+  RETURN_IF_ERROR(FromText(text, what, /*skips_unknown_fields=*/true, *reflective));
+  return ParseBinary(reflective->SerializeAsString(), what, message);
 }
 
 absl::Status ParseStrictText(std::string_view text, std::string_view what,
@@ -95,7 +106,7 @@ absl::Status ParseStrictText(std::string_view text, std::string_view what,
   return FromText(text, what, /*skips_unknown_fields=*/false, message);
 }
 
-absl::Status ReadMessage(const std::string& path, google::protobuf::Message& message) {
+absl::Status ReadMessage(const std::string& path, google::protobuf::MessageLite& message) {
   constexpr std::string_view kLfsPointer = "version https://git-lfs";
   ASSIGN_OR_RETURN(const File file, File::Open(path));
   if (file.size() > kMaxWholeFileBytes)

@@ -8,21 +8,22 @@
 
 namespace google::protobuf {
 class Message;
+class MessageLite;
 }  // namespace google::protobuf
 
 namespace runnel {
 
 // Unknown fields are skipped, and nothing is logged. `what` names the source in an error.
 absl::Status ParseBinary(std::string_view bytes, std::string_view what,
-                         google::protobuf::Message& message);
+                         google::protobuf::MessageLite& message);
 absl::Status ParseText(std::string_view text, std::string_view what,
-                       google::protobuf::Message& message);
+                       google::protobuf::MessageLite& message);
 
-// As ParseText, but an unknown field is an error.
+// As ParseText, but for a message with reflection, in which an unknown field is an error.
 absl::Status ParseStrictText(std::string_view text, std::string_view what,
                              google::protobuf::Message& message);
 // Reads text if the file's name ends in "txt", as in .pbtxt, and binary otherwise.
-absl::Status ReadMessage(const std::string& path, google::protobuf::Message& message);
+absl::Status ReadMessage(const std::string& path, google::protobuf::MessageLite& message);
 
 }  // namespace runnel
 

@@ -1,4 +1,4 @@
-load(":wire_format.bzl", "wire_format")
+load(":wire_format.bzl", "schema_bytes", "wire_format")
 
 package(default_visibility = [
     "//common_runtime/formats:__pkg__",
@@ -40,3 +40,19 @@ wire_format(
 wire_format(name = "run_metadata")
 
 wire_format(name = "xla")
+
+schema_bytes(
+    name = "schema_bytes",
+    srcs = glob(["*.proto"]),
+    out = "schema.inc",
+)
+
+cc_library(
+    name = "schema",
+    srcs = [
+        "schema.cc",
+        "schema.inc",
+    ],
+    hdrs = ["schema.h"],
+    deps = ["@runnel_protobuf//:protobuf"],
+)
