@@ -56,23 +56,19 @@ class RestoredValues {
       const std::shared_ptr<Variable> variable = VariableOfNode(node, session);
       if (variable == nullptr || !variable->is_initialized()) continue;
       const Tensor value = variable->Read().value();
-      if (kPlainTypes.contains(value.dtype())) by_bytes_.emplace(BytesOf(value), value);
+      if (kPlainTypes.contains(value.dtype())) by_bytes_.emplace(value.bytes(), value);
     }
   }
 
   Tensor Share(Tensor value) const {
     if (by_bytes_.empty() || !kPlainTypes.contains(value.dtype())) return value;
-    const auto found = by_bytes_.find(BytesOf(value));
+    const auto found = by_bytes_.find(value.bytes());
     if (found != by_bytes_.end() && found->second.dtype() == value.dtype())
       value.ShareAs(found->second, Shape(value.shape()));
     return value;
   }
 
  private:
-  static std::string_view BytesOf(const Tensor& tensor) {
-    return {tensor.data<char>(), tensor.byte_size()};
-  }
-
   absl::flat_hash_map<std::string_view, Tensor> by_bytes_;
 };
 

@@ -32,6 +32,7 @@ cc_library(
     name = "attr",
     srcs = ["attr.cc"],
     hdrs = ["attr.h"],
+    implementation_deps = ["//framework/weights:weight"],
     visibility = [
         "//api/c:__pkg__",
         "//common_runtime/formats:__pkg__",
@@ -44,7 +45,6 @@ cc_library(
         ":shape",
         ":tensor",
         ":tensor_text",
-        "//framework/weights:weight",
         "@runnel_absl//absl/status:statusor",
         "@runnel_absl//absl/strings",
     ],

@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 #include <utility>
+#include <string_view>
 
 #include "absl/status/statusor.h"
 #include "framework/allocator.h"
@@ -72,6 +73,8 @@ class Tensor {
   const T& scalar() const {
     return *data<T>();
   }
+  // The memory of plain elements on the host.
+  std::string_view bytes() const { return {data<char>(), byte_size()}; }
   // An element of a tensor of any integer dtype.
   int64_t IntAt(int64_t index) const;
   Ints ToInts() const;

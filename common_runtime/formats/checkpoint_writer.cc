@@ -70,7 +70,7 @@ uint32_t EncodeStrings(std::span<const std::string> strings, std::string& bytes)
 
 std::string_view BytesOf(const Tensor& stored) {
   if (stored.dtype() == DataType::kString) return stored.scalar<std::string>();
-  return {stored.data<char>(), stored.byte_size()};
+  return stored.bytes();
 }
 
 }  // namespace

@@ -253,7 +253,7 @@ void LiteralToProto(const Literal& literal, proto::Tensor& message) {
   message.set_dtype(static_cast<proto::DataType>(values.dtype()));
   ShapeToProto(literal.shape, *message.mutable_tensor_shape());
   if (kPlainTypes.contains(values.dtype()) && values.size() == literal.shape.num_elements()) {
-    message.set_tensor_content(std::string_view(values.data<char>(), values.byte_size()));
+    message.set_tensor_content(values.bytes());
   } else if (literal.weight == nullptr) {
     ToFields(values, message);
   }

@@ -58,7 +58,7 @@ void LayOut(Variant& variant, Weights& weights) {
 int64_t Weights::Add(const Tensor& constant) {
   const int64_t end = RoundUp(std::ssize(bytes_), kBufferAlignment);
   const auto [entry, is_new] =
-      offsets_.try_emplace({constant.data<char>(), constant.byte_size()}, end);
+      offsets_.try_emplace(constant.bytes(), end);
   if (is_new) {
     added_.push_back(constant);
     bytes_.resize(end);

@@ -50,10 +50,6 @@ bool OthersCanWrite(const struct stat& facts) {
          (facts.st_mode & (S_IWGRP | S_IWOTH)) != 0;
 }
 
-std::string_view BytesOf(const Tensor& tensor) {
-  return tensor.has_value() ? std::string_view(tensor.data<char>(), tensor.byte_size()) : "";
-}
-
 uint32_t ChecksumOf(std::string_view elements, std::string_view text, const Trailer& trailer) {
   uint32_t crc = 0;
   for (const std::string_view piece :
@@ -109,8 +105,8 @@ std::optional<CodeCache::Entry> ReadEntry(int file, const std::string& whole_key
     return std::nullopt;
   CodeCache::Entry entry = {text.substr(whole_key.size()),
                             trailer.element_bytes > 0 ? MapElements(file, trailer) : Tensor()};
-  if (std::ssize(BytesOf(entry.elements)) != trailer.element_bytes ||
-      ChecksumOf(BytesOf(entry.elements), text, trailer) != trailer.checksum)
+  if (std::ssize(entry.elements.bytes()) != trailer.element_bytes ||
+      ChecksumOf(entry.elements.bytes(), text, trailer) != trailer.checksum)
     return std::nullopt;
   futimens(file, nullptr);  // The time of its last use decides when an entry goes.
   return entry;
@@ -164,7 +160,7 @@ std::optional<CodeCache::Entry> CodeCache::Find(std::string_view key) const {
 
 void CodeCache::Add(std::string_view key, std::string_view note, const Tensor& elements) {
   const std::string whole_key = absl::StrCat(BuildId(), key), text = absl::StrCat(whole_key, note);
-  Trailer trailer = {std::ssize(BytesOf(elements)), std::ssize(whole_key), std::ssize(note),
+  Trailer trailer = {std::ssize(elements.bytes()), std::ssize(whole_key), std::ssize(note),
                      elements.dtype(), 0};
   const int64_t bytes = trailer.element_bytes + std::ssize(text) + int64_t{sizeof(Trailer)};
   // A write past the limit on a file's size would raise a signal in the host.
@@ -178,10 +174,10 @@ void CodeCache::Add(std::string_view key, std::string_view note, const Tensor& e
       openat(folder_, partial.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR);
   if (file < 0) return;
   MakeRoom(bytes);
-  trailer.checksum = ChecksumOf(BytesOf(elements), text, trailer);
+  trailer.checksum = ChecksumOf(elements.bytes(), text, trailer);
   // There is no fsync, since the checksum exposes a file that a crash has left incomplete.
   const bool is_written = WriteAll(
-      file, {BytesOf(elements), text, {reinterpret_cast<const char*>(&trailer), sizeof(trailer)}});
+      file, {elements.bytes(), text, {reinterpret_cast<const char*>(&trailer), sizeof(trailer)}});
   if (close(file) != 0 || !is_written ||
       renameat(folder_, partial.c_str(), folder_, FileNameOf(whole_key).c_str()) != 0)
     unlinkat(folder_, partial.c_str(), 0);

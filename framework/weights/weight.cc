@@ -20,7 +20,7 @@ constexpr std::string_view kPlainForm = "plain";
 // A few samples tell most weights apart, so that only true duplicates are read in full.
 size_t FingerprintOf(const Tensor& elements) {
   constexpr size_t kSamples = 32, kSampleBytes = 64;
-  const std::string_view bytes(elements.data<char>(), elements.byte_size());
+  const std::string_view bytes = elements.bytes();
   std::string samples = std::to_string(bytes.size());
   for (size_t i = 0; i < kSamples; ++i)
     samples += bytes.substr(i * (bytes.size() / kSamples), kSampleBytes);

@@ -25,8 +25,6 @@ Tensor RandomBits(DataType dtype, int64_t size, std::mt19937& random) {
   return tensor;
 }
 
-std::string_view BytesOf(const Tensor& tensor) { return {tensor.data<char>(), tensor.byte_size()}; }
-
 void* Lend(int64_t bytes) {
   static std::vector<char> scratch;
   scratch.resize(bytes);
@@ -57,13 +55,13 @@ TEST(WeightTest, PackingLosesNothing) {
     Weight weight(plain.Copy().value());
     ASSERT_TRUE(weight.Packed(panels, workers, seed % 2 == 0 ? Lend : nullptr).ok());
     ASSERT_TRUE(weight.is_packed()) << seed;
-    EXPECT_TRUE(BytesOf(weight.Unpack().value()) == BytesOf(plain)) << seed;
+    EXPECT_TRUE(weight.Unpack().value().bytes() == plain.bytes()) << seed;
     EXPECT_TRUE(weight.Equals(Weight(plain))) << seed;
 
     const int64_t row = static_cast<int64_t>(random()) % (panels.matrices * panels.rows);
     Tensor read = Tensor::Allocate(dtype, {panels.columns}).value();
     weight.ReadRows(panels.columns, 1, [&](int64_t /*i*/) { return row; }, read.data(), workers);
-    EXPECT_TRUE(BytesOf(read) == BytesOf(plain.View(read.shape(), row * panels.columns))) << seed;
+    EXPECT_TRUE(read.bytes() == plain.View(read.shape(), row * panels.columns).bytes()) << seed;
   }
 }
 
@@ -108,9 +106,9 @@ TEST_F(SquareWeightTest, ThePanelsBecomeTheOnlyCopy) {
 
 TEST_F(SquareWeightTest, PlainElementsStayAsTheyAreWhileTheyAreHeld) {
   Tensor plain = weight_.Plain().value();
-  const std::string before(BytesOf(plain));
+  const std::string before(plain.bytes());
   const Tensor packed = weight_.Packed(kPanels, workers_, Lend).value();
-  EXPECT_TRUE(BytesOf(plain) == before);
+  EXPECT_TRUE(plain.bytes() == before);
   EXPECT_EQ(weight_.Plain().value().data(), plain.data());
   plain = Tensor();
   weight_.DropIdleForms();

@@ -52,7 +52,7 @@ absl::StatusOr<Tensor> TensorFromRaw(DataType dtype, const Shape& shape, std::st
 
 void AppendRaw(const Tensor& tensor, std::string& out) {
   if (tensor.dtype() != DataType::kString) {
-    out += std::string_view(tensor.data<char>(), tensor.byte_size());
+    out += tensor.bytes();
     return;
   }
   for (const std::string& text : tensor.flat<std::string>()) {

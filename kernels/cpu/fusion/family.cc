@@ -31,14 +31,12 @@ class ShapeOf final : public FusedPlan {
   const Shape shape_;
 };
 
-std::string_view BytesOf(const Tensor& tensor) { return {tensor.data<char>(), tensor.byte_size()}; }
-
 // A frame's plan, with what it was made for.
 struct State {
   bool IsCurrent() const {
     return is_planned && std::ranges::equal(inputs, input_shapes, {}, &Tensor::shape) &&
            std::ranges::all_of(values, [&](const auto& value) {
-             return BytesOf(*inputs[value.first]) == value.second;
+             return inputs[value.first]->bytes() == value.second;
            });
   }
 
@@ -75,7 +73,7 @@ class FusedCallKernel final : public Kernel {
     const Trace trace = TraceDefinition(*definition, state.inputs);
     for (const Tensor* input : state.inputs) state.input_shapes.push_back(input->shape());
     for (const int index : trace.inputs_read)
-      state.values.emplace_back(index, BytesOf(*state.inputs[index]));
+      state.values.emplace_back(index, state.inputs[index]->bytes());
     if (trace.shape.has_value() && definition->results()[0].node->Is("Shape")) {
       state.output_shape = {trace.shape->rank()};
       const auto fits = [](int64_t size) { return size <= INT32_MAX; };

@@ -36,7 +36,7 @@ absl::Status StrongBuckets(KernelContext& c) {
 }
 
 uint64_t FingerprintOfRow(const Tensor& row) {
-  if (row.dtype() != DataType::kString) return Fingerprint64({row.data<char>(), row.byte_size()});
+  if (row.dtype() != DataType::kString) return Fingerprint64(row.bytes());
   if (row.size() == 1) return Fingerprint64(row.scalar<std::string>());
   std::vector<uint64_t> parts(row.size());
   std::ranges::transform(row.flat<std::string>(), parts.begin(), Fingerprint64);
