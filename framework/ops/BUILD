@@ -348,6 +348,7 @@ cc_library(
         "//tools/ops:__pkg__",
     ],
     deps = [
+        ":addons",
         ":append_op",
         ":batch_norm_ops",
         ":cast_ops",
@@ -390,7 +391,10 @@ cc_library(
         "//framework/ops/strings:family",
         "//framework/ops/training:family",
         "//framework/ops/xla:family",
-    ],
+    ] + select({
+        ":minimal": [":addons_absent"],
+        "//conditions:default": [":addons_present"],
+    }),
 )
 
 cc_test(
@@ -554,4 +558,31 @@ cc_library(
         "//framework:data_type",
         "//framework:graph_builder",
     ],
+)
+
+cc_library(
+    name = "addons",
+    hdrs = ["addons.h"],
+    visibility = ["//tools/ops:__pkg__"],
+)
+
+cc_library(
+    name = "addons_absent",
+    srcs = ["addons_absent.cc"],
+    deps = [":addons"],
+)
+
+cc_library(
+    name = "addons_present",
+    srcs = ["addons_present.cc"],
+    deps = [":addons"],
+)
+
+config_setting(
+    name = "minimal",
+    define_values = {
+        "runnel_jit": "off",
+        "runnel_onednn": "off",
+    },
+    visibility = ["//kernels/cpu:__subpackages__"],
 )

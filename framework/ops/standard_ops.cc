@@ -1,5 +1,6 @@
 #include "framework/ops/standard_ops.h"
 
+#include "framework/ops/addons.h"
 #include "framework/ops/append_op.h"
 #include "framework/ops/array/family.h"
 #include "framework/ops/batch_norm_ops.h"
@@ -88,6 +89,7 @@ const OpRegistry& StandardOps() {
     DefineLinalgFamily(*ops);
     DefineSignalFamily(*ops);
     DefineXlaFamily(*ops);
+    DefineAddonFamilies(*ops);
     return ops;
   }();
   return *registry;

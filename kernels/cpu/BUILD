@@ -121,6 +121,7 @@ cc_library(
         "//tools/ops:__pkg__",
     ],
     deps = [
+        ":addons",
         ":batch_norm_kernel",
         ":cast_kernel",
         ":check_kernels",
@@ -164,7 +165,10 @@ cc_library(
         "//kernels/cpu/strings:family",
         "//kernels/cpu/training:family",
         "//kernels/cpu/xla:family",
-    ],
+    ] + select({
+        "//framework/ops:minimal": [":addons_absent"],
+        "//conditions:default": [":addons_present"],
+    }),
 )
 
 cc_library(
@@ -371,4 +375,21 @@ cc_test(
         "//testing:test_model",
         "@runnel_googletest//:gtest_main",
     ],
+)
+
+cc_library(
+    name = "addons",
+    hdrs = ["addons.h"],
+)
+
+cc_library(
+    name = "addons_absent",
+    srcs = ["addons_absent.cc"],
+    deps = [":addons"],
+)
+
+cc_library(
+    name = "addons_present",
+    srcs = ["addons_present.cc"],
+    deps = [":addons"],
 )

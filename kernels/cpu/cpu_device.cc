@@ -9,6 +9,7 @@
 #include "kernels/common/variable_kernels.h"
 #include "kernels/contraction/fuse_epilogues.h"
 #include "kernels/contraction/recognize_activations.h"
+#include "kernels/cpu/addons.h"
 #include "kernels/cpu/array/family.h"
 #include "kernels/cpu/batch_norm_kernel.h"
 #include "kernels/cpu/cast_kernel.h"
@@ -86,6 +87,7 @@ Device MakeCpuDevice() {
   RegisterLinalgFamily(device.kernels);
   RegisterSignalFamily(device.kernels);
   RegisterXlaFamily(device.kernels);
+  RegisterAddonFamilies(device.kernels);
   device.rewrites = {RecognizeActivations, FuseEpilogues};
   return device;
 }

@@ -27,6 +27,7 @@ cc_binary(
     srcs = ["list_ops.cc"],
     deps = [
         ":probe",
+        "//framework/ops:addons",
         "//framework/ops:standard_ops",
         "@runnel_nlohmann_json",
     ],

@@ -56,7 +56,8 @@ def main() -> int:
         signatures = json.load(file)
     for name in MORE_STATEFUL:
         signatures[name]["stateful"] = True
-    ops = json.load(sys.stdin)
+    # The file lacks the ops that other libraries add to TensorFlow.
+    ops = {name: op for name, op in json.load(sys.stdin).items() if name in signatures or not op["is_addon"]}
     passed = 0
     for name, op in ops.items():
         faults = list(differences(op, signatures[name])) if name in signatures else ["TensorFlow has no such op"]

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "framework/ops/addons.h"
 #include "framework/ops/standard_ops.h"
 #include "nlohmann/json.hpp"
 #include "tools/ops/probe.h"
@@ -71,9 +72,13 @@ Json Describe(const OpDef& op) {
 }  // namespace runnel
 
 int main() {
+  runnel::OpRegistry addons;
+  runnel::DefineAddonFamilies(addons);
   nlohmann::json ops;
   for (const auto& [name, op] : runnel::StandardOps().ops()) {
-    if (!name.starts_with('_')) ops[name] = runnel::Describe(op);
+    if (name.starts_with('_')) continue;
+    ops[name] = runnel::Describe(op);
+    ops[name]["is_addon"] = addons.Find(name) != nullptr;
   }
   std::cout << ops << '\n';
 }

@@ -1,0 +1,7 @@
+#include "framework/ops/addons.h"
+
+namespace runnel {
+
+void DefineAddonFamilies(OpRegistry& /*ops*/) {}
+
+}  // namespace runnel

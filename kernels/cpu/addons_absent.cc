@@ -1,0 +1,7 @@
+#include "kernels/cpu/addons.h"
+
+namespace runnel {
+
+void RegisterAddonFamilies(KernelRegistry& /*kernels*/) {}
+
+}  // namespace runnel
