@@ -31,6 +31,7 @@ cc_library(
     srcs = ["edit_kernels.cc"],
     hdrs = ["edit_kernels.h"],
     deps = [
+        ":encodings",
         ":letter_case",
         ":parse_element",
         "//framework:errors",
@@ -45,10 +46,11 @@ cc_library(
     name = "encodings",
     srcs = ["encodings.cc"],
     hdrs = ["encodings.h"],
+    visibility = ["//kernels/cpu/text:__pkg__"],
     deps = [
         "//framework:errors",
         "@runnel_absl//absl/status:statusor",
-        "@runnel_absl//absl/strings",
+        "@runnel_icu",
     ],
 )
 
@@ -105,13 +107,24 @@ cc_library(
 )
 
 cc_library(
+    name = "last_compiled",
+    hdrs = ["last_compiled.h"],
+    visibility = ["//kernels/cpu/text:__pkg__"],
+    deps = [
+        "@runnel_absl//absl/base:core_headers",
+        "@runnel_absl//absl/synchronization",
+    ],
+)
+
+cc_library(
     name = "letter_case",
     srcs = ["letter_case.cc"],
     hdrs = ["letter_case.h"],
     deps = [
         ":encodings",
-        ":unicode_data",
+        ":unicode_version",
         "@runnel_absl//absl/strings",
+        "@runnel_icu",
     ],
 )
 
@@ -136,6 +149,7 @@ cc_library(
     srcs = ["regex_kernels.cc"],
     hdrs = ["regex_kernels.h"],
     deps = [
+        ":last_compiled",
         "//framework:errors",
         "//framework:kernel_registry",
         "@runnel_re2",
@@ -156,25 +170,24 @@ cc_library(
 )
 
 cc_library(
-    name = "unicode_data",
-    srcs = ["unicode_data.cc"],
-    hdrs = ["unicode_data.h"],
-    deps = [
-        ":encodings",
-        "//third_party/unicode:tables",
-    ],
-)
-
-cc_library(
     name = "unicode_kernels",
     srcs = ["unicode_kernels.cc"],
     hdrs = ["unicode_kernels.h"],
     deps = [
         ":encodings",
-        ":unicode_data",
+        ":unicode_version",
         "//framework:errors",
         "//framework:kernel_registry",
         "//kernels/cpu/grouping:rows",
         "//kernels/cpu/ragged:splits",
+        "@runnel_icu",
     ],
+)
+
+cc_library(
+    name = "unicode_version",
+    srcs = ["unicode_version.cc"],
+    hdrs = ["unicode_version.h"],
+    visibility = ["//kernels/cpu/text:__pkg__"],
+    deps = ["@runnel_icu"],
 )

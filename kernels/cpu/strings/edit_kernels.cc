@@ -9,6 +9,7 @@
 #include "absl/strings/escaping.h"
 #include "framework/errors.h"
 #include "framework/ops/broadcast_plan.h"
+#include "kernels/cpu/strings/encodings.h"
 #include "kernels/cpu/strings/letter_case.h"
 #include "kernels/cpu/strings/parse_element.h"
 
@@ -42,6 +43,8 @@ absl::Status SetCase(KernelContext& c) {
     return MapStrings(c, [](std::string_view text) { return ToAsciiCase(kCase, text); });
   if (encoding != "utf-8")
     return InvalidArgument("encoding is '%s', but must be empty or 'utf-8'", encoding);
+  for (const std::string& text : c.input(0).flat<std::string>())
+    RETURN_IF_ERROR(CheckLengthForIcu(text));
   // TensorFlow takes these for C strings.
   return MapStrings(
       c, [](std::string_view text) { return ToCase(kCase, text.substr(0, text.find('\0'))); });

@@ -1,36 +1,64 @@
 #ifndef RUNNEL_KERNELS_CPU_STRINGS_ENCODINGS_H_
 #define RUNNEL_KERNELS_CPU_STRINGS_ENCODINGS_H_
 
+#include <algorithm>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 
 #include "absl/status/statusor.h"
+#include "unicode/utf8.h"
+
+struct UConverter;
 
 namespace runnel {
 
-enum class Encoding : uint8_t { kUtf8, kUtf16Be, kUtf16Le, kUtf32Be, kUtf32Le, kAscii, kLatin1 };
-
 inline constexpr int32_t kMaxCodePoint = 0x10ffff;
 inline constexpr int32_t kReplacementCharacter = 0xfffd;
-inline constexpr int32_t kMalformed = -1;
-
-constexpr bool IsSurrogate(int64_t code) { return code >= 0xd800 && code <= 0xdfff; }
-constexpr bool IsSurrogatePair(int32_t lead, int32_t trail) {
-  return IsSurrogate(lead) && lead < 0xdc00 && IsSurrogate(trail) && trail >= 0xdc00;
-}
-constexpr int32_t JoinSurrogates(int32_t lead, int32_t trail) {
-  return 0x10000 + ((lead & 0x3ff) << 10 | (trail & 0x3ff));
-}
-
-// Case and punctuation do not matter.
-absl::StatusOr<Encoding> EncodingNamed(std::string_view name);
+inline constexpr int32_t kMalformed = U_SENTINEL;
 
 // Removes one character from `text`, which is not empty. For kMalformed, it removes as much as
 // could have begun a character, as the Unicode standard recommends.
-int32_t TakeCodePoint(Encoding encoding, std::string_view& text);
+inline int32_t TakeUtf8(std::string_view& text) {
+  const auto available = static_cast<int32_t>(std::min<size_t>(text.size(), U8_MAX_LENGTH));
+  int32_t length = 0, code = 0;
+  U8_NEXT(text, length, available, code);
+  text.remove_prefix(length);
+  return code;
+}
 
-// `encoding` is UTF-8 or big-endian.
+// ICU's lengths have 32 bits, and its results may be many times as long as its input.
+absl::Status CheckLengthForIcu(std::string_view text);
+
+// Reads text in any encoding that ICU knows. One thread may use it at a time.
+class Decoder {
+ public:
+  static absl::StatusOr<Decoder> Open(const std::string& encoding);
+
+  // Forgets the byte order and the shift state of the last string.
+  void Restart();
+  // As TakeUtf8.
+  int32_t Take(std::string_view& text) {
+    return converter_ == nullptr ? TakeUtf8(text) : Convert(text);
+  }
+
+ private:
+  struct Close {
+    void operator()(UConverter* converter) const;
+  };
+
+  int32_t Convert(std::string_view& text);
+
+  std::unique_ptr<UConverter, Close> converter_;  // Null for UTF-8, which needs none.
+};
+
+// The encodings that the ops write.
+enum class Encoding : uint8_t { kUtf8, kUtf16Be, kUtf32Be };
+
+// `name` is UTF-8, UTF-16-BE or UTF-32-BE.
+Encoding EncodingNamed(std::string_view name);
+
 void AppendCodePoint(Encoding encoding, int32_t code, std::string& text);
 
 }  // namespace runnel

@@ -126,6 +126,23 @@ TEST(UnicodeTest, EncodesInvalidCodePointsAsTensorFlowDoes) {
   EXPECT_ERROR(encode("output_encoding=UTF-8 errors=strict"), InvalidArgument, "55296");
 }
 
+TEST(UnicodeTest, ReadsLegacyEncodings) {
+  const auto from = [](const std::string& encoding, const std::string& text) {
+    return Edit("out = UnicodeTranscode(a) output_encoding=UTF-8 input_encoding=" + encoding, text);
+  };
+  EXPECT_EQ(from("Shift_JIS", "\x93\xfa\x96\x7b\x93"), "日本\uFFFD");
+  EXPECT_EQ(from("windows-1252", "\x80"), "€");
+  EXPECT_EQ(from("UTF-16", "\xff\xfe\x2d\x4e"), "中");
+  EXPECT_ERROR(from("Morse", "a"), InvalidArgument, "not the name of an encoding");
+}
+
+TEST(UnicodeTest, KnowsOnlyTheCharactersThatTensorFlowKnows) {
+  // Unicode 14 added U+10570, and Unicode 16 a capital for U+0264.
+  EXPECT_EQ(Edit("out = StringLower(a) encoding=utf-8", "É\U00010570É"), "é\U00010570é");
+  EXPECT_EQ(Edit("out = StringUpper(a) encoding=utf-8", "é\u0264é"), "É\u0264É");
+  EXPECT_EQ(CallOp("UnicodeScript", {"int32[1]{66928}"}), "int32[1]{103}");
+}
+
 TEST(UnicodeTest, NumbersScriptsAsIcuDoes) {
   EXPECT_EQ(CallOp("UnicodeScript", {"int32[4]{32,97,20013,-5}"}), "int32[4]{0 25 17 -1}");
 }

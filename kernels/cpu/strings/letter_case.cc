@@ -1,22 +1,34 @@
 #include "kernels/cpu/strings/letter_case.h"
 
 #include <algorithm>
-#include <cstdint>
-#include <iterator>
-#include <vector>
 
 #include "absl/strings/ascii.h"
 #include "kernels/cpu/strings/encodings.h"
+#include "kernels/cpu/strings/unicode_version.h"
+#include "unicode/locid.h"
+#include "unicode/uchar.h"
+#include "unicode/unistr.h"
 
 namespace runnel {
 namespace {
 
-constexpr int32_t kCapitalSigma = 0x3a3, kFinalSigma = 0x3c2;
+// Whether the character or its capital is one that TensorFlow does not know.
+bool HasNewerCase(LetterCase letter_case, int32_t code) {
+  constexpr UnicodeVersion kVersion = UnicodeVersion::kOfTensorFlow;
+  return IsNewerThan(kVersion, code) ||
+         (letter_case == LetterCase::kUpper && IsNewerThan(kVersion, u_toupper(code)));
+}
 
-template <typename Iterator>
-bool LeadsToCasedLetter(Iterator begin, Iterator end) {
-  while (begin != end && CaseRoleOf(*begin) == CaseRole::kIgnorable) ++begin;
-  return begin != end && CaseRoleOf(*begin) == CaseRole::kCased;
+void AppendInCase(LetterCase letter_case, std::string_view text, std::string& result) {
+  icu::UnicodeString wide = icu::UnicodeString::fromUTF8(text);
+  if (letter_case == LetterCase::kLower) {
+    wide.toLower(icu::Locale::getRoot());
+  } else {
+    wide.toUpper(icu::Locale::getRoot());
+  }
+  // This is how ICU reports that it ran out of memory.
+  if (wide.isBogus()) throw std::bad_alloc();
+  wide.toUTF8String(result);
 }
 
 }  // namespace
@@ -28,19 +40,16 @@ std::string ToAsciiCase(LetterCase letter_case, std::string_view text) {
 
 std::string ToCase(LetterCase letter_case, std::string_view text) {
   if (std::ranges::all_of(text, absl::ascii_isascii)) return ToAsciiCase(letter_case, text);
-  std::vector<int32_t> codes;
-  while (!text.empty()) {
-    const int32_t code = TakeCodePoint(Encoding::kUtf8, text);
-    codes.push_back(code == kMalformed ? kReplacementCharacter : code);
-  }
   std::string result;
-  for (auto code = codes.begin(); code != codes.end(); ++code) {
-    // The one mapping that depends on its context: a small sigma has another form at a word's end.
-    const bool is_final_sigma = *code == kCapitalSigma &&
-                                LeadsToCasedLetter(std::reverse_iterator(code), codes.rend()) &&
-                                !LeadsToCasedLetter(code + 1, codes.end());
-    AppendInCase(letter_case, is_final_sigma ? kFinalSigma : *code, result);
+  const char* done = text.data();
+  for (std::string_view rest = text; !rest.empty();) {
+    const char* const start = rest.data();
+    if (!HasNewerCase(letter_case, TakeUtf8(rest))) continue;
+    AppendInCase(letter_case, {done, start}, result);
+    done = rest.data();
+    result.append(start, done);
   }
+  AppendInCase(letter_case, {done, text.data() + text.size()}, result);
   return result;
 }
 

@@ -1,10 +1,10 @@
 #include "kernels/cpu/strings/regex_kernels.h"
 
 #include <memory>
-#include <mutex>
 #include <string>
 
 #include "framework/errors.h"
+#include "kernels/cpu/strings/last_compiled.h"
 #include "re2/re2.h"
 
 namespace runnel {
@@ -30,7 +30,6 @@ void Replace(const RE2& regex, KernelContext& c) {
   }
 }
 
-// Keeps the last pattern compiled, since it is nearly always a constant.
 class RegexKernel final : public Kernel {
  public:
   using Action = void (*)(const RE2&, KernelContext&);
@@ -38,7 +37,8 @@ class RegexKernel final : public Kernel {
   explicit RegexKernel(Action action) : Kernel(Outputs::kAllocated), action_(action) {}
 
   absl::Status Run(KernelContext& c) const override {
-    const std::shared_ptr<const RE2> regex = Compile(c.input(1).scalar<std::string>());
+    const std::shared_ptr<const RE2> regex =
+        last_.Get(c.input(1).scalar<std::string>(), RE2::Quiet);
     if (!regex->ok())
       return InvalidArgument("invalid pattern '%s': %s", regex->pattern(), regex->error());
     action_(*regex, c);
@@ -46,16 +46,8 @@ class RegexKernel final : public Kernel {
   }
 
  private:
-  std::shared_ptr<const RE2> Compile(const std::string& pattern) const {
-    const std::lock_guard lock(mutex_);
-    if (last_ == nullptr || last_->pattern() != pattern)
-      last_ = std::make_shared<RE2>(pattern, RE2::Quiet);
-    return last_;
-  }
-
   Action action_;
-  mutable std::mutex mutex_;
-  mutable std::shared_ptr<const RE2> last_;  // Guarded by `mutex_`.
+  mutable LastCompiled<RE2> last_;
 };
 
 }  // namespace

@@ -8,7 +8,8 @@
 #include "kernels/cpu/grouping/rows.h"
 #include "kernels/cpu/ragged/splits.h"
 #include "kernels/cpu/strings/encodings.h"
-#include "kernels/cpu/strings/unicode_data.h"
+#include "kernels/cpu/strings/unicode_version.h"
+#include "unicode/utf16.h"
 
 namespace runnel {
 
@@ -44,13 +45,14 @@ absl::Status BadCharacter(const KernelContext& c, int64_t index, size_t offset) 
 
 absl::Status Decode(KernelContext& c) {
   ASSIGN_OR_RETURN(const ErrorPolicy policy, ErrorPolicy::Of(c));
-  ASSIGN_OR_RETURN(const Encoding encoding, EncodingNamed(c.attr("input_encoding").text()));
+  ASSIGN_OR_RETURN(Decoder decoder, Decoder::Open(c.attr("input_encoding").text()));
   const bool wants_offsets = c.num_outputs() == 3;
   std::vector<int64_t> splits = {0}, codes, offsets;
   for (const std::string& text : c.input(0).flat<std::string>()) {
+    decoder.Restart();
     for (std::string_view rest = text; !rest.empty();) {
       const int64_t offset = rest.data() - text.data();
-      const int32_t code = TakeCodePoint(encoding, rest);
+      const int32_t code = decoder.Take(rest);
       if (code == kMalformed && policy.fails)
         return BadCharacter(c, std::ssize(splits) - 1, offset);
       if (policy.Rejects(code) && policy.skips) continue;
@@ -66,13 +68,14 @@ absl::Status Decode(KernelContext& c) {
 
 absl::Status Transcode(KernelContext& c) {
   ASSIGN_OR_RETURN(const ErrorPolicy policy, ErrorPolicy::Of(c));
-  ASSIGN_OR_RETURN(const Encoding from, EncodingNamed(c.attr("input_encoding").text()));
-  ASSIGN_OR_RETURN(const Encoding to, EncodingNamed(c.attr("output_encoding").text()));
+  ASSIGN_OR_RETURN(Decoder decoder, Decoder::Open(c.attr("input_encoding").text()));
+  const Encoding to = EncodingNamed(c.attr("output_encoding").text());
   for (int64_t i = 0; i < c.input(0).size(); ++i) {
     const std::string& text = c.input(0).data<std::string>()[i];
+    decoder.Restart();
     for (std::string_view rest = text; !rest.empty();) {
       const int64_t offset = rest.data() - text.data();
-      const int32_t code = TakeCodePoint(from, rest);
+      const int32_t code = decoder.Take(rest);
       if (policy.Rejects(code) && policy.fails) return BadCharacter(c, i, offset);
       if (policy.Rejects(code) && policy.skips) continue;
       AppendCodePoint(to, policy.Rejects(code) ? policy.replacement : code,
@@ -82,15 +85,10 @@ absl::Status Transcode(KernelContext& c) {
   return absl::OkStatus();
 }
 
-bool IsCharacter(int32_t code) {
-  const bool is_noncharacter = (code >= 0xfdd0 && code <= 0xfdef) || (code & 0xfffe) == 0xfffe;
-  return code >= 0 && code <= kMaxCodePoint && !IsSurrogate(code) && !is_noncharacter;
-}
-
 // TensorFlow builds each string in UTF-16, where a leading and a trailing surrogate make a pair.
 void AppendJoiningSurrogates(int32_t code, std::vector<int32_t>& codes) {
-  if (!codes.empty() && IsSurrogatePair(codes.back(), code)) {
-    codes.back() = JoinSurrogates(codes.back(), code);
+  if (!codes.empty() && U16_IS_LEAD(codes.back()) && U16_IS_TRAIL(code)) {
+    codes.back() = U16_GET_SUPPLEMENTARY(codes.back(), code);
   } else {
     codes.push_back(code);
   }
@@ -98,7 +96,7 @@ void AppendJoiningSurrogates(int32_t code, std::vector<int32_t>& codes) {
 
 absl::Status Encode(KernelContext& c) {
   ASSIGN_OR_RETURN(const ErrorPolicy policy, ErrorPolicy::Of(c));
-  ASSIGN_OR_RETURN(const Encoding encoding, EncodingNamed(c.attr("output_encoding").text()));
+  const Encoding encoding = EncodingNamed(c.attr("output_encoding").text());
   const Ints splits = c.input(1).ToInts();
   RETURN_IF_ERROR(CheckSplits(splits, c.input(0).size()));
   std::vector<int32_t> codes;
@@ -106,7 +104,7 @@ absl::Status Encode(KernelContext& c) {
     codes.clear();
     for (int64_t i = splits[row]; i < splits[row + 1]; ++i) {
       const int32_t code = c.input(0).data<int32_t>()[i];
-      const bool is_valid = IsCharacter(code);
+      const bool is_valid = U_IS_UNICODE_CHAR(code);
       if (!is_valid && policy.fails) return InvalidArgument("%d is not a Unicode character", code);
       // To ignore an error, TensorFlow encodes the code point as it is, unless it is beyond
       // Unicode.
@@ -120,7 +118,9 @@ absl::Status Encode(KernelContext& c) {
 }
 
 absl::Status Script(KernelContext& c) {
-  std::ranges::transform(c.input(0).flat<int32_t>(), c.output(0).data<int32_t>(), ScriptOf);
+  std::ranges::transform(c.input(0).flat<int32_t>(), c.output(0).data<int32_t>(), [](int32_t code) {
+    return ScriptOf(UnicodeVersion::kOfTensorFlow, code);
+  });
   return absl::OkStatus();
 }
 
