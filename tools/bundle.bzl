@@ -60,7 +60,11 @@ def _bundled_library_impl(ctx):
 
     # A process must have only one unwinder, so the system's libgcc_s is used.
     shared = {file.basename: file for file in libraries if file and not file.basename.startswith("libgcc_s")}
-    renames = " ".join(["--replace-needed %s %s%s" % (name, _PREFIX, name) for name in sorted(shared)])
+
+    # SentencePiece needs libprotobuf-lite, all of which libprotobuf has too.
+    suppliers = {name: name.replace("libprotobuf-lite.", "libprotobuf.") for name in sorted(shared)}
+    shared = {name: shared[name] for name in suppliers.values()}
+    renames = " ".join(["--replace-needed %s %s%s" % (name, _PREFIX, supplier) for name, supplier in suppliers.items()])
     patchelf, nm, strip = ctx.file._patchelf, ctx.file._nm, ctx.file._strip
 
     copies = [ctx.actions.declare_file("%s/%s%s" % (_FOLDER, _PREFIX, name)) for name in sorted(shared)]

@@ -342,6 +342,7 @@ cc_library(
         "//common_runtime:__subpackages__",
         "//compiler/jit:__pkg__",
         "//kernels/cpu:__pkg__",
+        "//kernels/cpu/text:__pkg__",
         "//kernels/onednn:__pkg__",
         "//testing:__pkg__",
         "//tools/fuzz:__pkg__",
@@ -526,6 +527,7 @@ cc_library(
         "//compiler/lowering:__pkg__",
         "//framework/ops/gradients:__pkg__",
         "//framework/ops/sequence:__pkg__",
+        "//framework/ops/text:__pkg__",
         "//kernels/common:__pkg__",
     ],
     deps = [
@@ -575,7 +577,10 @@ cc_library(
 cc_library(
     name = "addons_present",
     srcs = ["addons_present.cc"],
-    deps = [":addons"],
+    deps = [
+        ":addons",
+        "//framework/ops/text:family",
+    ],
 )
 
 config_setting(

@@ -1,9 +1,11 @@
 #include "framework/ops/addons.h"
+#include "framework/ops/text/family.h"
 
 namespace runnel {
 
-void DefineAddonFamilies([[maybe_unused]] OpRegistry& ops) {
+void DefineAddonFamilies(OpRegistry& ops) {
   // Each family has one call here.
+  DefineTextFamily(ops);
 }
 
 }  // namespace runnel

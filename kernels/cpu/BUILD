@@ -373,6 +373,7 @@ cc_test(
         "//testing:child_process",
         "//testing:op_trial",
         "//testing:test_model",
+        "@runnel_absl//absl/strings",
         "@runnel_googletest//:gtest_main",
     ],
 )
@@ -391,5 +392,8 @@ cc_library(
 cc_library(
     name = "addons_present",
     srcs = ["addons_present.cc"],
-    deps = [":addons"],
+    deps = [
+        ":addons",
+        "//kernels/cpu/text:family",
+    ],
 )

@@ -1,9 +1,11 @@
 #include "kernels/cpu/addons.h"
+#include "kernels/cpu/text/family.h"
 
 namespace runnel {
 
-void RegisterAddonFamilies([[maybe_unused]] KernelRegistry& kernels) {
+void RegisterAddonFamilies(KernelRegistry& kernels) {
   // Each family has one call here.
+  RegisterTextFamily(kernels);
 }
 
 }  // namespace runnel

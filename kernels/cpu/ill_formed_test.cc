@@ -3,6 +3,7 @@
 
 #include <cstdlib>
 
+#include "absl/strings/str_replace.h"
 #include "framework/ops/standard_ops.h"
 #include "gtest/gtest.h"
 #include "testing/child_process.h"
@@ -30,7 +31,9 @@ TEST_P(IllFormedTest, GetsAnAnswerOrAStatus) {
 }
 
 INSTANTIATE_TEST_SUITE_P(, IllFormedTest, ::testing::ValuesIn(OpsWithoutCallees()),
-                         [](const auto& info) { return info.param; });
+                         [](const auto& info) {
+                           return absl::StrReplaceAll(info.param, {{">", "_"}});
+                         });
 
 }  // namespace
 

@@ -110,3 +110,42 @@ cc_test(
         "@runnel_googletest//:gtest_main",
     ],
 )
+
+cc_library(
+    name = "text_targets",
+    testonly = True,
+    srcs = ["text_targets.cc"],
+    copts = ["-O0"],
+    deps = [
+        ":target_list",
+        "//kernels/cpu/text:fast_normalizer",
+        "//kernels/cpu/text:fast_sentencepiece",
+        "//kernels/cpu/text:fast_wordpiece",
+        "//kernels/cpu/text:phrase_tokenizer",
+        "//kernels/cpu/text:sentencepiece_model",
+        "//kernels/cpu/text:test_models",
+    ],
+)
+
+cc_binary(
+    name = "text_fuzzer",
+    testonly = True,
+    linkopts = ["-fsanitize=fuzzer"],
+    tags = ["manual"],
+    deps = [
+        ":entry_points",
+        ":text_targets",
+    ],
+)
+
+cc_test(
+    name = "text_targets_test",
+    srcs = ["targets_test.cc"],
+    deps = [
+        ":target_list",
+        ":text_targets",
+        "//testing:child_process",
+        "@runnel_absl//absl/strings",
+        "@runnel_googletest//:gtest_main",
+    ],
+)

@@ -88,6 +88,7 @@ cc_library(
         "//kernels/cpu/ragged:__pkg__",
         "//kernels/cpu/sparse:__pkg__",
         "//kernels/cpu/strings:__pkg__",
+        "//kernels/cpu/text:__pkg__",
     ],
     deps = [
         "//framework:errors",

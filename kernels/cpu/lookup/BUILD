@@ -39,8 +39,10 @@ cc_library(
     name = "lookup_table",
     srcs = ["lookup_table.cc"],
     hdrs = ["lookup_table.h"],
+    visibility = ["//kernels/cpu/text:__pkg__"],
     deps = [
         "//framework:errors",
+        "//framework:resource_table",
         "//framework:run_context",
         "//framework:tensor",
         "@runnel_absl//absl/container:inlined_vector",

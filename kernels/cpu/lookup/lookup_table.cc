@@ -5,6 +5,7 @@
 
 #include "absl/container/inlined_vector.h"
 #include "framework/errors.h"
+#include "framework/resource_table.h"
 
 namespace runnel {
 
@@ -37,6 +38,22 @@ absl::StatusOr<Tensor> LookupTable::Find(const Tensor& keys, const Tensor& defau
     }
   });
   return found;
+}
+
+absl::StatusOr<LookupTable::IdReader> LookupTable::ReadIds() const {
+  if (type_.key_dtype == DataType::kString && type_.value_dtype == DataType::kInt64 &&
+      type_.key_shape.is_scalar() && type_.value_shape.is_scalar())
+    return IdReader(*this);
+  return InvalidArgument("a vocabulary maps string[] to int64[], but this table maps %v%v to %v%v",
+                         type_.key_dtype, type_.key_shape, type_.value_dtype, type_.value_shape);
+}
+
+absl::StatusOr<int64_t> LookupTable::IdReader::Find(const std::string& key) const {
+  Workers caller_alone;
+  int64_t row = kAbsent;
+  RETURN_IF_ERROR(
+      table_->FindRows(Tensor::Borrow(DataType::kString, {}, &key), {&row, 1}, caller_alone));
+  return row == kAbsent ? kNoId : table_->values_.data<int64_t>()[row];
 }
 
 absl::Status LookupTable::Insert(const TableEntries& entries) {
@@ -83,6 +100,17 @@ absl::StatusOr<Shape> LookupTable::ValuesShape(const Tensor& keys) const {
 absl::Status LookupTable::CheckValueType(const Tensor& values) const {
   if (values.dtype() == type_.value_dtype) return absl::OkStatus();
   return InvalidArgument("the table's values are %v, not %v", type_.value_dtype, values.dtype());
+}
+
+absl::StatusOr<std::shared_ptr<LookupTable>> TableNamedBy(const Tensor& handle) {
+  ObjectRef object = handle.size() == 1 ? handle.scalar<ObjectRef>() : nullptr;
+  if (const auto* slot = dynamic_cast<const ResourceSlot*>(object.get())) {
+    ObjectRef table = slot->Get();
+    if (table == nullptr) return NotFound("table '%s' has been destroyed", slot->name());
+    object = std::move(table);
+  }
+  if (auto table = std::dynamic_pointer_cast<LookupTable>(std::move(object))) return table;
+  return InvalidArgument("table_handle does not name a table");
 }
 
 }  // namespace runnel

@@ -28,11 +28,29 @@ struct TableEntries {
 // thread may use a table, and many may read it at once.
 class LookupTable : public Object {
  public:
+  // Looks up a vocabulary's ids one key at a time, from any threads. Writers wait while it exists.
+  class IdReader {
+   public:
+    static constexpr int64_t kNoId = -1;
+
+    absl::StatusOr<int64_t> Find(const std::string& key) const;
+
+   private:
+    friend class LookupTable;
+
+    explicit IdReader(const LookupTable& table) : table_(&table), lock_(table.mutex_) {}
+
+    const LookupTable* table_;
+    std::shared_lock<std::shared_mutex> lock_;
+  };
+
   const TableType& type() const { return type_; }
   int64_t size() const;
 
   // `defaults` is one value, or one for each key.
   absl::StatusOr<Tensor> Find(const Tensor& keys, const Tensor& defaults, RunContext& run) const;
+  // Fails unless the table maps a string to an int64.
+  absl::StatusOr<IdReader> ReadIds() const;
   absl::Status Insert(const TableEntries& entries);
   absl::Status Remove(const Tensor& keys);
   // Replaces the contents, with entries in the form that Export gives.
@@ -70,6 +88,9 @@ class LookupTable : public Object {
   const TableType type_;
   mutable std::shared_mutex mutex_;
 };
+
+// The table that a resource handle refers to.
+absl::StatusOr<std::shared_ptr<LookupTable>> TableNamedBy(const Tensor& handle);
 
 }  // namespace runnel
 

@@ -79,14 +79,8 @@ void RegisterHandles(KernelRegistry& kernels, std::string_view kind) {
 
 template <typename Table = LookupTable>
 absl::StatusOr<std::shared_ptr<Table>> TableOf(const KernelContext& c) {
-  const Tensor& handle = c.input(0);
-  ObjectRef object = handle.size() == 1 ? handle.scalar<ObjectRef>() : nullptr;
-  if (const auto* slot = dynamic_cast<const ResourceSlot*>(object.get())) {
-    ObjectRef table = slot->Get();
-    if (table == nullptr) return NotFound("table '%s' has been destroyed", slot->name());
-    object = std::move(table);
-  }
-  if (auto table = std::dynamic_pointer_cast<Table>(std::move(object))) return table;
+  ASSIGN_OR_RETURN(std::shared_ptr<LookupTable> named, TableNamedBy(c.input(0)));
+  if (auto table = std::dynamic_pointer_cast<Table>(std::move(named))) return table;
   return InvalidArgument("table_handle does not name a table of the kind that this op works on");
 }
 

@@ -46,6 +46,7 @@ cc_library(
         "//kernels/cpu/grouping:__pkg__",
         "//kernels/cpu/sparse:__pkg__",
         "//kernels/cpu/strings:__pkg__",
+        "//kernels/cpu/text:__pkg__",
     ],
     deps = [
         "//framework:errors",
