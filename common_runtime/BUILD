@@ -11,10 +11,13 @@ cc_library(
     deps = [
         "//common_runtime/graph:calls",
         "//common_runtime/graph:cut",
+        "//common_runtime/graph:instantiate",
         "//common_runtime/graph:model_graph",
+        "//common_runtime/graph:named_functions",
         "//common_runtime/legalize",
         "//framework:device",
         "//framework:errors",
+        "//framework:stored_function",
         "@runnel_absl//absl/status:statusor",
         "@runnel_absl//absl/strings",
     ],
@@ -52,6 +55,7 @@ cc_library(
         "//common_runtime/formats:saved_model",
         "//common_runtime/graph:calls",
         "//common_runtime/graph:graph_to_function",
+        "//common_runtime/graph:named_functions",
         "//common_runtime/graph:order",
         "//common_runtime/graph:unique_names",
         "//common_runtime/legalize",
@@ -123,22 +127,34 @@ cc_library(
 
 cc_library(
     name = "program",
-    srcs = ["program.cc"],
+    srcs = [
+        "program.cc",
+        "stored_program.cc",
+        "stored_program.h",
+    ],
     hdrs = ["program.h"],
     deps = [
+        "//common_runtime/executor:frame",
         "//common_runtime/executor:plan",
         "//common_runtime/executor:plan_builder",
         "//common_runtime/graph:calls",
+        "//common_runtime/graph:instantiate",
+        "//common_runtime/graph:named_functions",
         "//common_runtime/legalize",
         "//common_runtime/passes:pipeline",
         "//common_runtime/passes:share_constants",
         "//common_runtime/placement:place",
         "//framework:device",
         "//framework:errors",
+        "//framework:file_access",
         "//framework:function",
         "//framework:run_context",
+        "//framework:stored_function",
         "//framework:variable",
+        "@runnel_absl//absl/base:core_headers",
         "@runnel_absl//absl/status:statusor",
+        "@runnel_absl//absl/strings",
+        "@runnel_absl//absl/synchronization",
     ],
 )
 
@@ -264,6 +280,7 @@ cc_library(
     visibility = [
         "//api/serving:__subpackages__",
         "//common_runtime/executor:__pkg__",
+        "//kernels/cpu/data:__pkg__",
     ],
     deps = ["@runnel_absl//absl/strings"],
 )

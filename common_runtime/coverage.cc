@@ -6,8 +6,11 @@
 
 #include "absl/strings/str_cat.h"
 #include "common_runtime/graph/calls.h"
+#include "common_runtime/graph/instantiate.h"
+#include "common_runtime/graph/named_functions.h"
 #include "common_runtime/legalize/legalize.h"
 #include "framework/errors.h"
+#include "framework/stored_function.h"
 
 namespace runnel {
 namespace {
@@ -45,18 +48,26 @@ class Survey {
           node.def == nullptr ? node.op : absl::StrCat(node.op, " (", node.status.message(), ")"),
           node);
     if (!node.status.ok() || NeedsNoKernel(node)) return;
-    if (!device_.kernels.Create(node).ok()) {
+    const absl::StatusOr<std::unique_ptr<Kernel>> kernel = device_.kernels.Create(node);
+    if (!kernel.ok()) {
       Note(absl::StrCat(node.op, " for ",
                         node.input_types.empty() ? node.output_types[0] : node.input_types[0]),
            node);
     }
     const std::vector<Callee> callees = CalleesOf(node);
     for (size_t i = 0; i < callees.size(); ++i) {
-      if (node.regions[i] != nullptr || !visited_.insert(callees[i].function.name).second) continue;
-      absl::StatusOr<std::unique_ptr<Region>> callee = InstantiateCallee(library_, callees[i]);
-      fault_.Update(callee.status());
-      if (callee.ok()) pending_.push_back(*std::move(callee));
+      if (node.regions[i] == nullptr && visited_.insert(callees[i].function.name).second)
+        VisitLater(InstantiateCallee(library_, callees[i]));
     }
+    if (!kernel.ok() || dynamic_cast<const KernelWithFunctions*>(kernel->get()) == nullptr) return;
+    for (const FunctionRef& function : FunctionAttrs(node)) {
+      if (visited_.insert(function.name).second) VisitLater(Instantiate(library_, function));
+    }
+  }
+
+  void VisitLater(absl::StatusOr<std::unique_ptr<Region>> function) {
+    fault_.Update(function.status());
+    if (function.ok()) pending_.push_back(*std::move(function));
   }
 
   void Note(const std::string& what, const Node& node) {

@@ -7,6 +7,7 @@
 #include "common_runtime/float_mode.h"
 #include "common_runtime/graph/calls.h"
 #include "common_runtime/graph/graph_to_function.h"
+#include "common_runtime/graph/named_functions.h"
 #include "common_runtime/graph/order.h"
 #include "common_runtime/graph/unique_names.h"
 #include "common_runtime/legalize/legalize.h"
@@ -22,6 +23,22 @@ namespace {
 class Exporter {
  public:
   explicit Exporter(const FunctionLibrary& source) : source_(source), library_(source.ops()) {}
+
+  // The functions that datasets hold are no regions, so they go as they are. This comes first, so
+  // that they keep their names.
+  absl::Status CopyStoredFunctions(Region& region) {
+    absl::Status status;
+    ForEachRegion(region, [&](const Region& current) {
+      for (const Node* node : current.graph.nodes()) {
+        if (node->def == nullptr || !node->regions.empty()) continue;
+        for (const FunctionRef& stored : FunctionAttrs(*node)) {
+          for (const Function* function : ReachableFunctions(source_, stored.name))
+            status.Update(library_.Add(*function));
+        }
+      }
+    });
+    return status;
+  }
 
   // Makes a function of each region under `region`, and has its node name that function.
   absl::Status ExportCallees(Region& region) {
@@ -116,6 +133,7 @@ absl::StatusOr<Extract> ExtractGraph(Session& session, const Signature& signatur
   Legalizer(library, /*inline_calls=*/true).Run(*region);
   Specialize(*region, {library.ops(), *session.options().device, &session.variables()});
   Exporter exporter(library);
+  RETURN_IF_ERROR(exporter.CopyStoredFunctions(*region));
   RETURN_IF_ERROR(exporter.ExportCallees(*region));
   for (const Node* node : region->graph.nodes()) {
     if (node->Is("Placeholder"))

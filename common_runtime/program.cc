@@ -7,6 +7,7 @@
 #include "common_runtime/passes/pipeline.h"
 #include "common_runtime/passes/share_constants.h"
 #include "common_runtime/placement/place.h"
+#include "common_runtime/stored_program.h"
 #include "framework/errors.h"
 
 namespace runnel {
@@ -70,6 +71,7 @@ absl::StatusOr<std::unique_ptr<Plan>> Program::PlanRegion(Draft& draft, Variable
     if (!limits.Check().ok()) return nullptr;
   }
   RETURN_IF_ERROR(region.status);
+  if (MayWriteThroughIterator(region, library_)) variables = nullptr;
   bool has_paused = false;
   const PassContext context = {library_.ops(), *options_.device, variables,
                                [&] { return has_paused = has_paused || !limits.Check().ok(); },
@@ -87,7 +89,10 @@ absl::StatusOr<std::unique_ptr<Plan>> Program::PlanRegion(Draft& draft, Variable
     }
     return lazy_functions_.emplace_back(std::make_shared<LazyFunction>(*this, callee));
   };
-  ASSIGN_OR_RETURN(std::unique_ptr<Plan> plan, BuildPlan(region, *options_.device, lazy));
+  const auto store = [&](const FunctionRef& function) {
+    return StoreFunction(function, library_, options_);
+  };
+  ASSIGN_OR_RETURN(std::unique_ptr<Plan> plan, BuildPlan(region, *options_.device, {lazy, store}));
   regions_.push_back(std::move(draft.region));
   return plan;
 }

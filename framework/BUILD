@@ -38,6 +38,7 @@ cc_library(
         "//common_runtime/formats:__pkg__",
         "//common_runtime/formats/stablehlo:__pkg__",
         "//framework/ops:__subpackages__",
+        "//kernels/cpu/data:__pkg__",
     ],
     deps = [
         ":data_type",
@@ -85,6 +86,7 @@ cc_library(
         "//common_runtime/executor:__pkg__",
         "//compiler:__subpackages__",
         "//kernels/contraction:__pkg__",
+        "//kernels/cpu/data:__pkg__",
         "//kernels/cpu/fusion:__pkg__",
         "//kernels/cpu/sequence:__pkg__",
     ],
@@ -306,6 +308,7 @@ cc_library(
         "//common_runtime:__subpackages__",
         "//compiler:__subpackages__",
         "//framework/ops:__subpackages__",
+        "//kernels/cpu/data:__pkg__",
         "//kernels/gpu:__pkg__",
         "//testing:__pkg__",
         "//tools/ops:__pkg__",
@@ -339,6 +342,7 @@ cc_library(
     visibility = [
         "//api/c:__pkg__",
         "//common_runtime:__subpackages__",
+        "//kernels/cpu/data:__pkg__",
         "//kernels/gpu:__pkg__",
         "//testing:__pkg__",
         "//tools/ops:__pkg__",
@@ -440,6 +444,20 @@ cc_library(
     name = "size_class",
     hdrs = ["size_class.h"],
     visibility = ["//kernels:__subpackages__"],
+)
+
+cc_library(
+    name = "stored_function",
+    hdrs = ["stored_function.h"],
+    visibility = [
+        "//common_runtime:__pkg__",
+        "//common_runtime/executor:__pkg__",
+        "//kernels/cpu/data:__pkg__",
+    ],
+    deps = [
+        ":kernel",
+        "@runnel_absl//absl/status",
+    ],
 )
 
 cc_library(
@@ -650,6 +668,7 @@ cc_library(
         "//framework/weights:__pkg__",
         "//kernels/common:__pkg__",
         "//kernels/cpu:__pkg__",
+        "//kernels/cpu/data:__pkg__",
         "//kernels/cpu/lookup:__pkg__",
         "//tools/fuzz:__pkg__",
     ],

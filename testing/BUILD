@@ -105,6 +105,7 @@ cc_library(
         "//api:__subpackages__",
         "//common_runtime:__subpackages__",
         "//compiler/jit:__pkg__",
+        "//kernels/cpu/data:__pkg__",
         "//kernels/cpu/lookup:__pkg__",
         "//kernels/cpu/training:__pkg__",
         "//tools:__subpackages__",

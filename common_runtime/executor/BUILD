@@ -62,10 +62,12 @@ cc_library(
         ":plan",
         ":schedule",
         "//common_runtime/graph:calls",
+        "//common_runtime/graph:named_functions",
         "//common_runtime/graph:order",
         "//framework:accelerator",
         "//framework:device",
         "//framework:errors",
+        "//framework:stored_function",
         "//framework/weights:weight",
         "@runnel_absl//absl/status:statusor",
     ],
@@ -80,6 +82,8 @@ cc_library(
         "//common_runtime/graph:order",
         "//framework:graph",
         "//framework/ops:fused_calls",
+        "//framework/ops/data:queue_steps",
+        "@runnel_absl//absl/container:flat_hash_map",
     ],
 )
 

@@ -4,6 +4,7 @@
 
 #include "common_runtime/executor/last_uses.h"
 #include "common_runtime/executor/schedule.h"
+#include "common_runtime/graph/named_functions.h"
 #include "common_runtime/graph/order.h"
 #include "framework/accelerator.h"
 #include "framework/errors.h"
@@ -101,7 +102,14 @@ class Builder {
     step.node = &node;
     const KernelRegistry& kernels =
         node.on_device ? device_.accelerator->kernels() : device_.kernels;
-    ASSIGN_OR_RETURN(step.kernel, kernels.Create(node));
+    ASSIGN_OR_RETURN(std::unique_ptr<Kernel> kernel, kernels.Create(node));
+    if (auto* keeper = dynamic_cast<KernelWithFunctions*>(kernel.get())) {
+      StoredFunctions functions;
+      for (const FunctionRef& function : FunctionAttrs(node))
+        functions.push_back(lazy_.stored(function));
+      keeper->set_functions(std::move(functions));
+    }
+    step.kernel = std::move(kernel);
     for (const Edge& input : node.inputs) step.inputs.push_back({SlotOf(input), false});
     for (int i = 0; i < node.num_outputs(); ++i) step.outputs.push_back(first_slot_[node.id] + i);
     step.shape_values = ShapeValueInputs(node);
@@ -109,7 +117,7 @@ class Builder {
     for (size_t i = 0; i < callees.size(); ++i) {
       const Region* body = node.regions[i].get();
       step.callees.push_back(body == nullptr
-                                 ? lazy_(callees[i])
+                                 ? lazy_.called(callees[i])
                                  : std::make_shared<NestedPlan>(BuildPlan(*body, device_, lazy_)));
     }
     if (conditional)

@@ -8,11 +8,15 @@
 #include "common_runtime/executor/plan.h"
 #include "common_runtime/graph/calls.h"
 #include "framework/device.h"
+#include "framework/stored_function.h"
 
 namespace runnel {
 
-// Supplies a callee that has no region.
-using LazyCallees = std::function<std::shared_ptr<const PlanSource>(const Callee&)>;
+// Supplies the functions that have no region.
+struct LazyCallees {
+  std::function<std::shared_ptr<const PlanSource>(const Callee&)> called;
+  std::function<std::shared_ptr<const StoredFunction>(const FunctionRef&)> stored;
+};
 
 // `region` must be legalized, and outlive the plan. A nested region that cannot be planned is an
 // error only when it is called.

@@ -1,21 +1,66 @@
 #include "common_runtime/executor/schedule.h"
 
 #include <algorithm>
+#include <deque>
 #include <functional>
 #include <queue>
 
+#include "absl/container/flat_hash_map.h"
 #include "common_runtime/graph/calls.h"
 #include "common_runtime/graph/order.h"
+#include "framework/ops/data/queue_steps.h"
 #include "framework/ops/fused_calls.h"
 
 namespace runnel {
+
+namespace {
+
+// The waits on queues that could come next. What one waits for may be another request of the region
+// on the same queue, so those come first whose queue has no request still to come.
+class Waits {
+ public:
+  explicit Waits(const Graph& graph) {
+    for (const Node* node : graph.nodes()) {
+      if (node->Is(kQueueAwaitOp)) ++requests_to_come_[QueueOf(*node)];
+    }
+  }
+
+  bool empty() const { return ready_.empty(); }
+
+  void Add(const Node& wait) {
+    --requests_to_come_[QueueOf(wait)];
+    ready_.push_back(&wait);
+  }
+
+  int TakeNext() {
+    auto next = std::ranges::find_if(
+        ready_, [&](const Node* wait) { return requests_to_come_[QueueOf(*wait)] == 0; });
+    if (next == ready_.end()) next = ready_.begin();
+    const int id = (*next)->id;
+    ready_.erase(next);
+    return id;
+  }
+
+ private:
+  static const Node* QueueOf(const Node& wait) {
+    const Node* request = wait.inputs[0].node;
+    return request->inputs.empty() ? nullptr : request->inputs[0].node;
+  }
+
+  absl::flat_hash_map<const Node*, int> requests_to_come_;
+  std::deque<const Node*> ready_;
+};
+
+}  // namespace
 
 std::vector<std::vector<Node*>> Schedule(const Region& region) {
   using Queue = std::priority_queue<int, std::vector<int>, std::greater<>>;
   const Graph& graph = region.graph;
   const std::vector<std::vector<Node*>> consumers = Consumers(graph);
   Queue ordinary, updates, loops;
+  Waits waits(graph);
   const auto release = [&](const Node& node) {
+    if (node.Is(kQueueAwaitOp)) return waits.Add(node);
     const bool may_update =
         node.def != nullptr && (node.def->updates_first_input ||
                                 (node.def->effect == Effect::kOfCallees && !IsFusedCall(node.op)));
@@ -28,7 +73,8 @@ std::vector<std::vector<Node*>> Schedule(const Region& region) {
     if (waiting[node->id] == 0) release(*node);
   }
   std::vector<std::vector<Node*>> order;
-  while (!ordinary.empty() || !updates.empty() || !loops.empty()) {
+  while (!ordinary.empty() || !updates.empty() || !loops.empty() || !waits.empty()) {
+    if (ordinary.empty() && updates.empty() && loops.empty()) ordinary.push(waits.TakeNext());
     Queue& queue = !ordinary.empty() ? ordinary : !updates.empty() ? updates : loops;
     std::vector<Node*>& group = order.emplace_back();
     do {

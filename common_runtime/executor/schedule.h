@@ -12,7 +12,7 @@ namespace runnel {
 //
 // The order is depth first, so that values are used while they are in the cache. A node that
 // updates its input waits for as long as anything else can run, since it must copy the input
-// unless it is the last to use it.
+// unless it is the last to use it. A wait on a queue comes later still.
 std::vector<std::vector<Node*>> Schedule(const Region& region);
 
 }  // namespace runnel

@@ -213,6 +213,7 @@ cc_library(
     hdrs = ["sorted_table.h"],
     visibility = [
         "//api/serving:__subpackages__",
+        "//kernels/cpu/data:__pkg__",
         "//testing:__pkg__",
         "//tools/fuzz:__pkg__",
     ],
@@ -312,6 +313,7 @@ cc_library(
     hdrs = ["compression.h"],
     visibility = [
         "//api/serving:__subpackages__",
+        "//kernels/cpu/data:__pkg__",
         "//kernels/cpu/parsing:__pkg__",
     ],
     deps = [

@@ -12,6 +12,7 @@ cc_library(
     ],
     deps = [
         ":instantiate",
+        ":named_functions",
         "//framework:errors",
         "//framework:function",
         "//framework:graph",
@@ -75,7 +76,10 @@ cc_library(
     name = "instantiate",
     srcs = ["instantiate.cc"],
     hdrs = ["instantiate.h"],
-    visibility = ["//common_runtime/legalize:__pkg__"],
+    visibility = [
+        "//common_runtime:__pkg__",
+        "//common_runtime/legalize:__pkg__",
+    ],
     deps = [
         "//framework:errors",
         "//framework:function",
@@ -119,6 +123,21 @@ cc_library(
         "@runnel_absl//absl/container:flat_hash_map",
         "@runnel_absl//absl/status:statusor",
         "@runnel_absl//absl/strings",
+    ],
+)
+
+cc_library(
+    name = "named_functions",
+    srcs = ["named_functions.cc"],
+    hdrs = ["named_functions.h"],
+    visibility = [
+        "//common_runtime:__pkg__",
+        "//common_runtime/executor:__pkg__",
+    ],
+    deps = [
+        "//framework:function",
+        "//framework:graph",
+        "@runnel_absl//absl/container:flat_hash_set",
     ],
 )
 

@@ -4,6 +4,7 @@
 
 #include "absl/strings/str_join.h"
 #include "common_runtime/graph/instantiate.h"
+#include "common_runtime/graph/named_functions.h"
 #include "framework/errors.h"
 
 namespace runnel {
@@ -41,10 +42,8 @@ std::vector<Callee> CalleesOf(const Node& node) {
   std::vector<DataType> arguments(layout->first_argument, DataType::kInt32);
   arguments.insert(arguments.end(), node.input_types.begin() + layout->first_input,
                    node.input_types.end());
-  for (const AttrDef& attr : node.def->attrs) {
-    for (const FunctionRef& function : node.attrs[attr.name].functions())
-      callees.push_back({function, arguments, node.output_types});
-  }
+  for (const FunctionRef& function : FunctionAttrs(node))
+    callees.push_back({function, arguments, node.output_types});
   if (layout->body == 1) callees.front().result_types.reset();
   return callees;
 }

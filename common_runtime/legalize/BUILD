@@ -13,6 +13,8 @@ cc_library(
     deps = [
         ":expand_xla",
         ":loop_frames",
+        ":old_tensor_arrays",
+        ":parse_datasets",
         ":ref_variables",
         ":unrestorable_variables",
         ":widen",
@@ -62,6 +64,45 @@ cc_library(
         "@runnel_absl//absl/container:flat_hash_set",
         "@runnel_absl//absl/status:statusor",
         "@runnel_absl//absl/strings",
+    ],
+)
+
+cc_library(
+    name = "old_tensor_arrays",
+    srcs = ["old_tensor_arrays.cc"],
+    hdrs = ["old_tensor_arrays.h"],
+    deps = [
+        "//common_runtime/graph:order",
+        "//framework:graph",
+        "//framework:graph_builder",
+        "//framework:op_def",
+        "//framework:resolve",
+        "@runnel_absl//absl/strings",
+    ],
+)
+
+cc_test(
+    name = "old_tensor_arrays_test",
+    size = "small",
+    srcs = ["old_tensor_arrays_test.cc"],
+    deps = [
+        "//testing:expect",
+        "//testing:test_model",
+        "@runnel_absl//absl/strings",
+        "@runnel_googletest//:gtest_main",
+    ],
+)
+
+cc_library(
+    name = "parse_datasets",
+    srcs = ["parse_datasets.cc"],
+    hdrs = ["parse_datasets.h"],
+    deps = [
+        "//common_runtime/graph:graph_to_function",
+        "//framework:errors",
+        "//framework:function",
+        "//framework:graph",
+        "//framework:graph_builder",
     ],
 )
 

@@ -10,6 +10,8 @@
 #include "common_runtime/graph/splice.h"
 #include "common_runtime/legalize/expand_xla.h"
 #include "common_runtime/legalize/loop_frames.h"
+#include "common_runtime/legalize/old_tensor_arrays.h"
+#include "common_runtime/legalize/parse_datasets.h"
 #include "common_runtime/legalize/ref_variables.h"
 #include "common_runtime/legalize/unrestorable_variables.h"
 #include "common_runtime/legalize/widen.h"
@@ -130,12 +132,14 @@ absl::Status Legalizer::Lower(Region& region) {
   for (bool converted = true; converted;) {
     Prune(region);
     Inline(region);
+    UpgradeTensorArrays(region, library_.ops());
     CheckNodes(region, library_.ops());
     SkipUnrestorableVariables(region, library_.ops());
     LowerRefVariables(region, library_.ops());
     ASSIGN_OR_RETURN(converted, ConvertLoopFrames(region, library_));
     if (!converted) converted = ExpandXlaOps(region, library_);
   }
+  ExpandParseDatasets(region, library_);
   Compose(region, library_.ops());
   WidenNarrowTypes(region, library_.ops());
   Prune(region);

@@ -38,9 +38,12 @@ void ReadWhereValuesAreWanted(Node& node, Graph& graph, const OpRegistry& ops) {
   }
 }
 
-bool IsTableOp(const OpDef& def) {
-  return std::ranges::count(def.inputs, "table_handle", &ArgDef::name) > 0 ||
-         std::ranges::count(def.outputs, "table_handle", &ArgDef::name) > 0;
+// Whether the op works on a table, a queue or a reader, which a reference to a string stands for.
+bool NamesResource(const OpDef& def) {
+  const auto is_name = [](const ArgDef& arg) {
+    return arg.is_ref && arg.type == DataType::kString;
+  };
+  return std::ranges::any_of(def.inputs, is_name) || std::ranges::any_of(def.outputs, is_name);
 }
 
 void PassHandles(Node& node, Graph& graph, const OpRegistry& ops) {
@@ -51,16 +54,16 @@ void PassHandles(Node& node, Graph& graph, const OpRegistry& ops) {
         shape.IsFullyKnown() && shape.num_elements() == 0)
       attrs.Set(kStartsEmptyAttr, true);
     builder.Rewrite(node, "VarHandleOp", {}, attrs);
-  } else if (IsTableOp(*node.def)) {
-    node.op += "V2";
-    Resolve(node, ops.Find(node.op));
-    // As in TensorFlow, a dense table that has no deleted_key is an error.
-    if (node.inputs.size() != node.input_types.size()) node.status = CheckInputs(node);
   } else if (node.Is("IsVariableInitialized")) {
     builder.Rewrite(node, "VarIsInitializedOp", node.inputs);
   } else if (const OpDef* twin = ops.Find(HandleTwinOf(node.op))) {
     node.op = twin->name;
     Resolve(node, twin);
+  } else if (NamesResource(*node.def)) {
+    node.op += "V2";
+    Resolve(node, ops.Find(node.op));
+    // As in TensorFlow, a dense table that has no deleted_key is an error.
+    if (node.inputs.size() != node.input_types.size()) node.status = CheckInputs(node);
   } else {
     node.op = std::string(absl::StripPrefix(node.op, "Ref"));
     node.attrs.Set("T", DataType::kResource);

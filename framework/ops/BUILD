@@ -232,6 +232,7 @@ cc_library(
         ":variable_ops",
         "//framework:op_def",
         "//framework:shape_context",
+        "@runnel_absl//absl/strings",
     ],
 )
 
@@ -252,6 +253,21 @@ cc_library(
         "//framework:op_def",
         "//framework:shape",
         "//framework:shape_context",
+    ],
+)
+
+cc_library(
+    name = "named_resources",
+    srcs = ["named_resources.cc"],
+    hdrs = ["named_resources.h"],
+    visibility = [
+        "//framework/ops/data:__pkg__",
+        "//framework/ops/lookup:__pkg__",
+    ],
+    deps = [
+        "//framework:graph_builder",
+        "//framework:op_def",
+        "@runnel_absl//absl/strings",
     ],
 )
 
@@ -342,6 +358,7 @@ cc_library(
         "//common_runtime:__subpackages__",
         "//compiler/jit:__pkg__",
         "//kernels/cpu:__pkg__",
+        "//kernels/cpu/data:__pkg__",
         "//kernels/cpu/text:__pkg__",
         "//kernels/onednn:__pkg__",
         "//testing:__pkg__",
@@ -579,6 +596,7 @@ cc_library(
     srcs = ["addons_present.cc"],
     deps = [
         ":addons",
+        "//framework/ops/data:family",
         "//framework/ops/text:family",
     ],
 )

@@ -1,10 +1,12 @@
 #include "framework/ops/addons.h"
+#include "framework/ops/data/family.h"
 #include "framework/ops/text/family.h"
 
 namespace runnel {
 
 void DefineAddonFamilies(OpRegistry& ops) {
   // Each family has one call here.
+  DefineDataFamily(ops);
   DefineTextFamily(ops);
 }
 

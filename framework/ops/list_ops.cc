@@ -1,5 +1,6 @@
 #include "framework/ops/list_ops.h"
 
+#include "absl/strings/str_cat.h"
 #include "framework/ops/variable_ops.h"
 #include "framework/shape_context.h"
 
@@ -78,6 +79,27 @@ void DefineOptionalOps(OpRegistry& ops) {
       .Attrs({"output_shapes: list(shape)"});
 }
 
+// The two versions before V3, in which a string or a reference to one stood for the array.
+// Legalization turns them into `modern`.
+void DefineOldForms(OpRegistry& ops, const OpDef& modern) {
+  const std::string stem = modern.name.substr(0, modern.name.rfind("V3"));
+  const bool gives_handle =
+      !modern.outputs.empty() && modern.outputs[0].type == DataType::kResource;
+  for (const bool is_ref : {false, true}) {
+    OpDef& op = ops.Define(is_ref ? stem : stem + "V2", "() -> ()");
+    op.inputs = modern.inputs;
+    op.outputs = modern.outputs;
+    op.attrs = modern.attrs;
+    op.effect = modern.effect;
+    op.is_stateful = gives_handle;
+    std::erase_if(op.attrs,
+                  [](const AttrDef& attr) { return attr.name == "identical_element_shapes"; });
+    if (gives_handle) op.outputs = {{op.outputs[0].name, DataType::kString}};
+    if (op.inputs[0].type == DataType::kResource) op.inputs[0].type = DataType::kString;
+    (gives_handle ? op.outputs : op.inputs)[0].is_ref = is_ref;
+  }
+}
+
 void DefineTensorArrayOps(OpRegistry& ops) {
   // An array lives in its handle, and the flow values order its uses, so none runs for its own
   // sake.
@@ -112,6 +134,14 @@ void DefineTensorArrayOps(OpRegistry& ops) {
          "(handle: resource, flow_in: float32, shape_to_prepend: int32) -> (grad_handle: resource, "
          "flow_out: float32)")
       .Attrs({"source: string"});
+
+  for (const char* verb :
+       {"", "Write", "Read", "Scatter", "Gather", "Split", "Concat", "Size", "Close", "Grad"})
+    DefineOldForms(ops, *ops.Find(absl::StrCat("TensorArray", verb, "V3")));
+  ops.Define("TensorArrayPack", "(handle: ref string, flow_in: float32) -> (value: dtype)")
+      .Attrs({kElementShape});
+  ops.Define("TensorArrayUnpack",
+             "(handle: ref string, value: T, flow_in: float32) -> (flow_out: float32)");
 }
 
 // No flow value orders the uses of a stack, so they are writes.

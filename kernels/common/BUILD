@@ -110,6 +110,24 @@ cc_library(
 )
 
 cc_library(
+    name = "named_resource",
+    srcs = ["named_resource.cc"],
+    hdrs = ["named_resource.h"],
+    visibility = [
+        "//kernels/cpu/data:__pkg__",
+        "//kernels/cpu/lookup:__pkg__",
+    ],
+    deps = [
+        "//framework:errors",
+        "//framework:kernel",
+        "//framework:resource_table",
+        "@runnel_absl//absl/functional:function_ref",
+        "@runnel_absl//absl/status:statusor",
+        "@runnel_absl//absl/strings",
+    ],
+)
+
+cc_library(
     name = "optional_kernels",
     srcs = ["optional_kernels.cc"],
     hdrs = ["optional_kernels.h"],

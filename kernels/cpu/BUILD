@@ -394,6 +394,7 @@ cc_library(
     srcs = ["addons_present.cc"],
     deps = [
         ":addons",
+        "//kernels/cpu/data:family",
         "//kernels/cpu/text:family",
     ],
 )

@@ -13,9 +13,9 @@ cc_library(
     srcs = ["table_ops.cc"],
     hdrs = ["table_ops.h"],
     deps = [
-        "//framework:graph_builder",
         "//framework:op_def",
         "//framework:shape_context",
+        "//framework/ops:named_resources",
         "@runnel_absl//absl/strings",
     ],
 )

@@ -3,39 +3,12 @@
 #include <string>
 
 #include "absl/strings/str_cat.h"
-#include "framework/graph_builder.h"
+#include "framework/ops/named_resources.h"
 #include "framework/shape_context.h"
 
 namespace runnel {
 
 namespace {
-
-// A table without a shared name goes by its node's, which later passes may change.
-void NameTable(Composer& c) {
-  if (!c.attr("shared_name").text().empty()) return;
-  const Node& node = c.node();
-  AttrMap attrs = node.attrs;
-  // No shared name begins with an underscore.
-  const bool is_private = !c.attr("use_node_name_sharing").boolean() || node.name.empty();
-  attrs.Set("shared_name",
-            is_private ? absl::StrCat("_", node.function, "/", node.name) : node.name);
-  c.SetOutputs({c.Add(node.op, node.inputs, attrs)});
-}
-
-// Legalization turns each op on references into the V2 that follows it.
-void DefineReferenceForm(OpRegistry& ops, const OpDef& modern) {
-  const std::string name = modern.name.substr(0, modern.name.rfind("V2"));
-  OpDef& op = ops.Define(name, "() -> ()");
-  op.attrs = modern.attrs;
-  op.inputs = modern.inputs;
-  op.outputs = modern.outputs;
-  op.effect = modern.effect;
-  std::erase_if(op.inputs, [](const ArgDef& arg) { return arg.name == "deleted_key"; });
-  op.is_stateful = !op.outputs.empty() && op.outputs[0].type == DataType::kResource;
-  ArgDef& handle = op.is_stateful ? op.outputs[0] : op.inputs[0];
-  handle.type = DataType::kString;
-  handle.is_ref = true;
-}
 
 void DefineKind(OpRegistry& ops, std::string_view kind, std::string_view inputs,
                 const std::vector<AttrDef>& attrs = {}) {
@@ -47,10 +20,12 @@ void DefineKind(OpRegistry& ops, std::string_view kind, std::string_view inputs,
         .Stateful(Effect::kReads);
   };
   define(absl::StrCat("Anonymous", kind));
-  DefineReferenceForm(ops, define(absl::StrCat(kind, "V2"))
-                               .Attrs({"container: string = ''", "shared_name: string = ''",
-                                       "use_node_name_sharing: bool = false"})
-                               .ComposedBy(NameTable));
+  const OpDef& shared = define(absl::StrCat(kind, "V2"))
+                            .Attrs({"container: string = ''", "shared_name: string = ''",
+                                    "use_node_name_sharing: bool = false"})
+                            .ComposedBy(NameResource);
+  std::erase_if(DefineReferenceForm(ops, shared).inputs,
+                [](const ArgDef& arg) { return arg.name == "deleted_key"; });
 }
 
 void DefineTables(OpRegistry& ops) {

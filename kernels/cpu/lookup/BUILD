@@ -24,6 +24,7 @@ cc_library(
     name = "hash_table",
     srcs = ["hash_table.cc"],
     hdrs = ["hash_table.h"],
+    visibility = ["//kernels/cpu/data:__pkg__"],
     deps = [
         ":lookup_table",
         "//framework:budget",
@@ -42,9 +43,9 @@ cc_library(
     visibility = ["//kernels/cpu/text:__pkg__"],
     deps = [
         "//framework:errors",
-        "//framework:resource_table",
         "//framework:run_context",
         "//framework:tensor",
+        "//kernels/common:named_resource",
         "@runnel_absl//absl/container:inlined_vector",
         "@runnel_absl//absl/status:statusor",
     ],
@@ -61,7 +62,7 @@ cc_library(
         "//framework:errors",
         "//framework:file_access",
         "//framework:kernel_registry",
-        "//framework:resource_table",
+        "//kernels/common:named_resource",
         "@runnel_absl//absl/strings",
     ],
 )

@@ -5,7 +5,7 @@
 
 #include "absl/container/inlined_vector.h"
 #include "framework/errors.h"
-#include "framework/resource_table.h"
+#include "kernels/common/named_resource.h"
 
 namespace runnel {
 
@@ -103,14 +103,7 @@ absl::Status LookupTable::CheckValueType(const Tensor& values) const {
 }
 
 absl::StatusOr<std::shared_ptr<LookupTable>> TableNamedBy(const Tensor& handle) {
-  ObjectRef object = handle.size() == 1 ? handle.scalar<ObjectRef>() : nullptr;
-  if (const auto* slot = dynamic_cast<const ResourceSlot*>(object.get())) {
-    ObjectRef table = slot->Get();
-    if (table == nullptr) return NotFound("table '%s' has been destroyed", slot->name());
-    object = std::move(table);
-  }
-  if (auto table = std::dynamic_pointer_cast<LookupTable>(std::move(object))) return table;
-  return InvalidArgument("table_handle does not name a table");
+  return ResourceOf<LookupTable>(handle, "table");
 }
 
 }  // namespace runnel

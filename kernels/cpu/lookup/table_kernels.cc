@@ -6,7 +6,7 @@
 #include "absl/strings/str_cat.h"
 #include "framework/errors.h"
 #include "framework/file_access.h"
-#include "framework/resource_table.h"
+#include "kernels/common/named_resource.h"
 #include "kernels/cpu/lookup/dense_table.h"
 #include "kernels/cpu/lookup/hash_table.h"
 #include "kernels/cpu/lookup/vocabulary_file.h"
@@ -48,27 +48,11 @@ absl::Status AnonymousHandle(KernelContext& c) {
   return absl::OkStatus();
 }
 
-// Each run makes the table if there is none, since it may have been destroyed after the last.
 template <TableKind kKind>
 absl::Status SharedHandle(KernelContext& c) {
-  auto& handle = c.state<Tensor>();
-  if (!handle.has_value()) {
-    const std::string name =
-        absl::StrCat(c.attr("container").text(), "/", c.attr("shared_name").text());
-    handle = Tensor::OfObject(DataType::kResource,
-                              c.run().resources->Slot(ResourceTable::Kind::kLookupTable, name));
-  }
-  absl::Status status;
-  const ObjectRef table = static_cast<ResourceSlot&>(*handle.scalar<ObjectRef>()).GetOrCreate([&] {
-    const absl::StatusOr<ObjectRef> made = NewTable(c, kKind);
-    status = made.status();
-    return made.value_or(nullptr);
-  });
-  RETURN_IF_ERROR(status);
-  RETURN_IF_ERROR(CheckTypes(static_cast<const LookupTable&>(*table), c.attr("key_dtype").type(),
-                             c.attr("value_dtype").type()));
-  c.output(0) = handle;
-  return absl::OkStatus();
+  RETURN_IF_ERROR(OpenNamedResource(c, "", [&] { return NewTable(c, kKind); }));
+  ASSIGN_OR_RETURN(const auto table, ResourceOf<LookupTable>(c.output(0), "table"));
+  return CheckTypes(*table, c.attr("key_dtype").type(), c.attr("value_dtype").type());
 }
 
 template <TableKind kKind>
@@ -79,9 +63,7 @@ void RegisterHandles(KernelRegistry& kernels, std::string_view kind) {
 
 template <typename Table = LookupTable>
 absl::StatusOr<std::shared_ptr<Table>> TableOf(const KernelContext& c) {
-  ASSIGN_OR_RETURN(std::shared_ptr<LookupTable> named, TableNamedBy(c.input(0)));
-  if (auto table = std::dynamic_pointer_cast<Table>(std::move(named))) return table;
-  return InvalidArgument("table_handle does not name a table of the kind that this op works on");
+  return ResourceOf<Table>(c.input(0), "table");
 }
 
 absl::Status Find(KernelContext& c) {

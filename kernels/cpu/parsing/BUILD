@@ -1,6 +1,22 @@
 load("//tools/cc:defs.bzl", "cc_library", "cc_test")
 
 cc_library(
+    name = "csv_record",
+    srcs = ["csv_record.cc"],
+    hdrs = ["csv_record.h"],
+    visibility = ["//kernels/cpu/data:__pkg__"],
+    deps = [
+        "//framework:errors",
+        "//framework:tensor",
+        "//kernels/cpu/strings:parse_element",
+        "@runnel_absl//absl/functional:function_ref",
+        "@runnel_absl//absl/status",
+        "@runnel_absl//absl/status:statusor",
+        "@runnel_absl//absl/strings",
+    ],
+)
+
+cc_library(
     name = "family",
     srcs = ["family.cc"],
     hdrs = ["family.h"],
@@ -29,10 +45,10 @@ cc_library(
     srcs = ["csv_kernel.cc"],
     hdrs = ["csv_kernel.h"],
     deps = [
+        ":csv_record",
         "//framework:errors",
         "//framework:kernel_registry",
         "//kernels/cpu/strings:parse_element",
-        "@runnel_absl//absl/strings",
     ],
 )
 

@@ -115,7 +115,7 @@ TEST(DecodeCsvTest, UnquotesAndFillsInDefaults) {
     fields = DecodeCSV(records, required, nine)
     return fields, fields:1)";
   EXPECT_EQ(Call(graph, {R"("a,""b",1)", "c,"}), R"(string[2]{"a,\"b" "c"} int32[2]{1 9})");
-  EXPECT_ERROR(Call(graph, {"a,1", ",1"}), InvalidArgument, "record 1: field 0 is required");
+  EXPECT_ERROR(Call(graph, {"a,1", ",1"}), InvalidArgument, "record 1: field 0: it is required");
   EXPECT_ERROR(Call(graph, {"a,1,2"}), InvalidArgument, "more than 2 fields");
 }
 

@@ -78,6 +78,7 @@ cc_library(
     name = "streams",
     srcs = ["streams.cc"],
     hdrs = ["streams.h"],
+    visibility = ["//kernels/cpu/data:__pkg__"],
     deps = [
         ":philox",
         "//framework:errors",

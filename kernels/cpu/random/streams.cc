@@ -21,8 +21,7 @@ Philox FromEntropy() {
 
 class NodeStream final : public Object {
  public:
-  NodeStream(int64_t seed, int64_t seed2)
-      : start_(seed == 0 && seed2 == 0 ? FromEntropy() : Philox::OfSeeds(seed, seed2)) {}
+  NodeStream(int64_t seed, int64_t seed2) : start_(StreamOfSeeds(seed, seed2)) {}
 
   Philox Reserve(uint64_t blocks) { return start_.After(drawn_.fetch_add(blocks)); }
 
@@ -93,6 +92,10 @@ absl::Status Skip(KernelContext& c) {
 }
 
 }  // namespace
+
+Philox StreamOfSeeds(int64_t seed, int64_t seed2) {
+  return seed == 0 && seed2 == 0 ? FromEntropy() : Philox::OfSeeds(seed, seed2);
+}
 
 Philox ReserveFromOwnStream(KernelContext& c, uint64_t blocks) {
   auto& stream = c.state<ObjectRef>();

@@ -12,6 +12,9 @@ namespace runnel {
 // What is set aside for each sample, so that one that takes many attempts disturbs no other.
 inline constexpr uint64_t kBlocksPerSample = 256;
 
+// The stream that an op's two seeds stand for. If both are zero, it is a new one each time.
+Philox StreamOfSeeds(int64_t seed, int64_t seed2);
+
 // The bits that this call of a node draws from, as its Seeding says. A stream that has state moves
 // on by `blocks`.
 absl::StatusOr<Philox> ReserveBlocks(KernelContext& c, uint64_t blocks);

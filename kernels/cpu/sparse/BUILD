@@ -1,6 +1,13 @@
 load("//tools/cc:defs.bzl", "cc_library", "cc_test")
 
 cc_library(
+    name = "boxed_tensor",
+    hdrs = ["boxed_tensor.h"],
+    visibility = ["//kernels/cpu/data:__pkg__"],
+    deps = ["//framework:variant"],
+)
+
+cc_library(
     name = "family",
     srcs = ["family.cc"],
     hdrs = ["family.h"],
@@ -153,6 +160,7 @@ cc_library(
     srcs = ["serialization_kernels.cc"],
     hdrs = ["serialization_kernels.h"],
     deps = [
+        ":boxed_tensor",
         ":coordinates",
         "//common_runtime/formats:tensor_proto",
         "//framework:errors",

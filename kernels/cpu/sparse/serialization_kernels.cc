@@ -10,17 +10,11 @@
 #include "framework/ops/sparse/operand.h"
 #include "framework/variant.h"
 #include "kernels/cpu/grouping/rows.h"
+#include "kernels/cpu/sparse/boxed_tensor.h"
 #include "kernels/cpu/sparse/coordinates.h"
 
 namespace runnel {
 namespace {
-
-// A variant that is nothing but one tensor.
-class BoxedTensor final : public Variant {
- public:
-  explicit BoxedTensor(const Tensor& tensor) { tensors.push_back(tensor); }
-  std::shared_ptr<Variant> Clone() const override { return std::make_shared<BoxedTensor>(*this); }
-};
 
 absl::Status Pack(const Tensor& part, Tensor& packed, int64_t at) {
   if (packed.dtype() == DataType::kVariant) {

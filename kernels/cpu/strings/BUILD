@@ -133,6 +133,7 @@ cc_library(
     srcs = ["parse_element.cc"],
     hdrs = ["parse_element.h"],
     visibility = [
+        "//kernels/cpu/data:__pkg__",
         "//kernels/cpu/lookup:__pkg__",
         "//kernels/cpu/parsing:__pkg__",
     ],
