@@ -42,6 +42,21 @@ bool PassesThrough(const Node& node, int index) {
           node.Is("Identity") || node.Is("Reshape") || node.Is("ExpandDims") || node.Is("Squeeze"));
 }
 
+// Whether a kernel takes a node of a user's graph as it is. The legalizer would first widen narrow
+// dtypes, and compose ops that have another layout or a special case.
+bool FitsKernel(const Node& node, std::span<const StaticTensor> inputs) {
+  constexpr TypeSet kWideTypes = {DataType::kInt32, DataType::kInt64, DataType::kFloat32,
+                                  DataType::kFloat64, DataType::kBool};
+  const auto is_wide = [&](DataType dtype) { return kWideTypes.contains(dtype); };
+  if (!node.def->widens && node.def->composition == nullptr) return true;
+  if (!std::ranges::all_of(node.input_types, is_wide) ||
+      !std::ranges::all_of(node.output_types, is_wide))
+    return false;
+  const auto has_no_layout = [](const StaticTensor& input) { return input.shape.rank() <= 2; };
+  return node.def->composition == nullptr ||
+         (std::ranges::all_of(inputs, has_no_layout) && !node.attrs["Truncate"].boolean());
+}
+
 // The elements of a Shape, Size or Rank node's output.
 Ints Describe(const Node& node, const Shape& shape) {
   Ints values(shape.dims().begin(), shape.dims().end());
@@ -171,6 +186,7 @@ void StaticShapes::InferValues(const Node& node, std::span<const StaticTensor> i
   if (!IsPure(node) || inputs.empty() || node.Is("Switch") || node.Is("Merge") ||
       node.Is("PlaceholderWithDefault"))
     return;
+  if (trust_ == Trust::kHints && !FitsKernel(node, inputs)) return;
   std::vector<Tensor> values;
   bool is_partial = false;
   for (int i = 0; i < node.num_inputs(); ++i) {
