@@ -115,6 +115,22 @@ cc_library(
 )
 
 cc_library(
+    name = "partial_run",
+    srcs = ["partial_run.cc"],
+    hdrs = ["partial_run.h"],
+    visibility = ["//api/c:__pkg__"],
+    deps = [
+        ":session",
+        "//common_runtime/graph:calls",
+        "//common_runtime/graph:cut",
+        "//framework:errors",
+        "@runnel_absl//absl/container:flat_hash_map",
+        "@runnel_absl//absl/container:flat_hash_set",
+        "@runnel_absl//absl/status",
+    ],
+)
+
+cc_library(
     name = "profile",
     srcs = ["profile.cc"],
     hdrs = ["profile.h"],

@@ -27,7 +27,8 @@ Executable::Executable(std::shared_ptr<SessionState> state, const Device& device
       fetches_(request.fetches.begin(), request.fetches.end()),
       targets_(request.targets.begin(), request.targets.end()),
       runs_once_(once),
-      frozen_epoch_(state_->variables->frozen_epoch()) {}
+      frozen_epoch_(state_->variables->frozen_epoch()),
+      revision_(state_->graph->revision()) {}
 
 Executable::~Executable() {
   managed_.reset();
@@ -42,6 +43,7 @@ absl::StatusOr<std::shared_ptr<Executable>> Executable::Begin(std::shared_ptr<Se
                                                               bool once) {
   std::shared_ptr<Executable> made(new Executable(std::move(state), device, request, once));
   for (const Tensor& input : inputs) made->feed_types_.push_back(input.dtype());
+  const ModelGraph::View view = made->state_->graph->Read();
   ASSIGN_OR_RETURN(std::unique_ptr<Region> region, Cut(request, made->feed_types_));
   for (const Node* argument : region->arguments) {
     const AttrValue& shape = argument->attrs["shape"];
@@ -54,7 +56,7 @@ absl::StatusOr<std::shared_ptr<Executable>> Executable::Begin(std::shared_ptr<Se
   }
   SessionState& session = *made->state_;
   made->program_ =
-      std::make_shared<Program>(std::move(region), session.graph->Read().library,
+      std::make_shared<Program>(std::move(region), view.library,
                                 CompileOptions{&device, session.options.optimize && !once,
                                                session.variables.get(), &session.weights()});
   return made;

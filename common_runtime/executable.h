@@ -30,8 +30,11 @@ class Executable {
   absl::StatusOr<bool> Advance(const RunLimits& limits);
 
   bool Serves(const Request& request, std::span<const Tensor> inputs) const;
-  // Whether a variable that it takes for a constant has been written.
-  bool is_stale() const { return frozen_epoch_ != state_->variables->frozen_epoch(); }
+  // Whether a variable that it takes for a constant has been written, or the graph has changed.
+  bool is_stale() const {
+    return frozen_epoch_ != state_->variables->frozen_epoch() ||
+           revision_ != state_->graph->revision();
+  }
   Request request() const { return {feeds_, fetches_, targets_}; }
   const std::shared_ptr<SessionState>& state() const { return state_; }
   const Device& device() const { return device_; }
@@ -52,7 +55,7 @@ class Executable {
   const std::vector<Edge> feeds_, fetches_;
   const std::vector<Node*> targets_;
   const bool runs_once_;
-  const uint64_t frozen_epoch_;
+  const uint64_t frozen_epoch_, revision_;
   std::vector<DataType> feed_types_;
   std::vector<Shape> declared_shapes_;
   bool trusts_shapes_ = false;

@@ -203,6 +203,7 @@ cc_library(
     srcs = ["graph.cc"],
     hdrs = ["graph.h"],
     visibility = [
+        "//api/c:__pkg__",
         "//api/engine:__pkg__",
         "//common_runtime:__subpackages__",
         "//framework/ops/xla:__pkg__",
@@ -225,6 +226,7 @@ cc_library(
     srcs = ["graph_builder.cc"],
     hdrs = ["graph_builder.h"],
     visibility = [
+        "//api/c:__pkg__",
         "//common_runtime:__subpackages__",
         "//framework/ops:__subpackages__",
         "//kernels:__subpackages__",
@@ -393,6 +395,7 @@ cc_library(
     srcs = ["shape.cc"],
     hdrs = ["shape.h"],
     visibility = [
+        "//api/c:__pkg__",
         "//api/json:__pkg__",
         "//common_runtime/formats:__pkg__",
         "//common_runtime/formats/stablehlo:__pkg__",
@@ -415,6 +418,7 @@ cc_library(
     srcs = ["shape_context.cc"],
     hdrs = ["shape_context.h"],
     visibility = [
+        "//api/c:__pkg__",
         "//common_runtime:__subpackages__",
         "//compiler:__subpackages__",
         "//framework/ops:__subpackages__",

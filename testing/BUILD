@@ -266,6 +266,7 @@ cc_library(
     srcs = ["gradient_check.cc"],
     hdrs = ["gradient_check.h"],
     visibility = [
+        "//common_runtime/gradients:__pkg__",
         "//kernels/cpu/gradients:__pkg__",
         "//kernels/cpu/sequence:__pkg__",
     ],

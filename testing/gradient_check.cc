@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "testing/graph_text.h"
@@ -29,9 +30,13 @@ Tensor Slopes(TestModel& model, std::vector<Tensor> point, size_t argument, T st
 std::vector<Tensor> RandomArguments(std::string_view graph, std::mt19937& random) {
   constexpr std::string_view kMark = " = Arg ";
   std::vector<Tensor> arguments;
-  for (const std::string_view line : absl::StrSplit(graph, '\n')) {
+  bool is_in_function = false;
+  for (std::string_view line : absl::StrSplit(graph, '\n')) {
+    line = absl::StripAsciiWhitespace(line);
+    is_in_function =
+        line.starts_with("function ") || (is_in_function && !line.starts_with("return"));
     const size_t mark = line.find(kMark);
-    if (mark == std::string_view::npos) continue;
+    if (mark == std::string_view::npos || is_in_function) continue;
     const Tensor zeros = ParseTensor(line.substr(mark + kMark.size()));
     arguments.push_back(RandomTensor(zeros.dtype(), zeros.shape(), random));
   }

@@ -38,6 +38,7 @@ cc_library(
     srcs = ["plan.cc"],
     hdrs = ["plan.h"],
     visibility = [
+        "//api/c:__pkg__",
         "//common_runtime:__pkg__",
         "//common_runtime/placement:__pkg__",
         "//compiler:__subpackages__",

@@ -71,6 +71,22 @@ cc_test(
 )
 
 cc_library(
+    name = "client_messages",
+    srcs = ["client_messages.cc"],
+    hdrs = ["client_messages.h"],
+    visibility = ["//api/c:__pkg__"],
+    deps = [
+        ":message",
+        ":tensor_proto",
+        "//framework:data_type",
+        "//framework:errors",
+        "//framework:shape",
+        "//framework/proto:c_api_cc_proto",
+        "@runnel_absl//absl/status:statusor",
+    ],
+)
+
+cc_library(
     name = "client_options",
     srcs = ["client_options.cc"],
     hdrs = ["client_options.h"],
@@ -110,6 +126,7 @@ cc_library(
     srcs = ["graph_def.cc"],
     hdrs = ["graph_def.h"],
     visibility = [
+        "//api/c:__pkg__",
         "//common_runtime:__subpackages__",
         "//testing:__pkg__",
         "//tools/bench:__pkg__",

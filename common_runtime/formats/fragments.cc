@@ -45,6 +45,12 @@ std::string SerializeShape(const Shape& shape) { return Serialize(shape, ShapeTo
 
 std::string SerializeNodeDef(const NodeDef& node) { return Serialize(node, NodeToProto); }
 
+std::string SerializeFunctionRef(const FunctionRef& function) {
+  proto::AttrValue message;
+  AttrToProto(function, message);
+  return message.func().SerializeAsString();
+}
+
 std::string SerializeOpDef(const OpDef& op) { return Serialize(op, SignatureToProto); }
 
 std::string SerializeOpList(std::span<const OpDef* const> ops) {
@@ -59,6 +65,14 @@ std::string SerializeKernelList(std::span<const OpDef* const> ops) {
     proto::KernelList::Kernel& kernel = *message.add_kernel();
     kernel.set_op(op->name);
     kernel.set_device_type("CPU");
+    proto::OpDef signature;
+    SignatureToProto(*op, signature);
+    for (const proto::OpDef::Attr& attr : signature.attr()) {
+      if (attr.allowed_values().list().type().empty()) continue;
+      proto::KernelList::Constraint& constraint = *kernel.add_constraint();
+      constraint.set_name(attr.name());
+      *constraint.mutable_allowed_values() = attr.allowed_values();
+    }
   }
   return message.SerializeAsString();
 }

@@ -19,6 +19,7 @@ absl::StatusOr<Function> ParseFunction(std::string_view bytes);
 std::string SerializeAttrValue(const AttrValue& value);
 std::string SerializeShape(const Shape& shape);
 std::string SerializeNodeDef(const NodeDef& node);
+std::string SerializeFunctionRef(const FunctionRef& function);
 std::string SerializeOpDef(const OpDef& op);
 std::string SerializeOpList(std::span<const OpDef* const> ops);
 // One kernel on the CPU for each op.

@@ -1,5 +1,8 @@
 #include "common_runtime/formats/function_proto.h"
 
+#include <optional>
+#include <vector>
+
 #include "common_runtime/formats/attr_proto.h"
 #include "common_runtime/formats/tensor_proto.h"
 
@@ -37,6 +40,16 @@ OpDef SignatureFromProto(const proto::OpDef& message) {
   return signature;
 }
 
+std::optional<AttrValue> AllowedValues(const AttrDef& attr) {
+  if (!attr.allowed_strings.empty()) return attr.allowed_strings;
+  if (attr.allowed_types.empty()) return std::nullopt;
+  std::vector<DataType> types;
+  for (int number = 0; number < proto::DataType_ARRAYSIZE; ++number) {
+    if (attr.allowed_types.contains(DataType{number})) types.push_back(DataType{number});
+  }
+  return types;
+}
+
 }  // namespace
 
 NodeDef NodeFromProto(const proto::NodeDef& message) {
@@ -66,6 +79,8 @@ void SignatureToProto(const OpDef& signature, proto::OpDef& message) {
     attr.set_type(AttrTypeName(def.kind, def.is_list));
     if (def.default_value.has_value())
       AttrToProto(*def.default_value, *attr.mutable_default_value());
+    if (const std::optional<AttrValue> allowed = AllowedValues(def))
+      AttrToProto(*allowed, *attr.mutable_allowed_values());
   }
 }
 

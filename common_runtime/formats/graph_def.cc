@@ -1,6 +1,8 @@
 #include "common_runtime/formats/graph_def.h"
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 #include "common_runtime/formats/file.h"
 #include "common_runtime/formats/function_proto.h"
@@ -56,8 +58,13 @@ absl::StatusOr<GraphDef> ConsumeGraphDef(proto::GraphDef& message) {
       node.attrs.Set("shape", Shape::UnknownRank());
     }
   }
+  std::map<std::string, std::string> gradients;
+  for (const proto::GraphDef::Gradient& link : message.library().gradient())
+    gradients[link.function_name()] = link.gradient_func();
   for (proto::FunctionDef& function : *message.mutable_library()->mutable_function()) {
     graph.functions.push_back(FunctionFromProto(function));
+    if (const auto link = gradients.find(function.signature().name()); link != gradients.end())
+      graph.functions.back().attrs.Set(kGradientAttr, link->second);
     for (proto::NodeDef& node : *function.mutable_node_def()) DropConstants(node);
   }
   return graph;
@@ -65,8 +72,16 @@ absl::StatusOr<GraphDef> ConsumeGraphDef(proto::GraphDef& message) {
 
 void GraphDefToProto(const GraphDef& graph, proto::GraphDef& message) {
   for (const NodeDef& node : graph.nodes) NodeToProto(node, *message.add_node());
-  for (const Function& function : graph.functions)
+  std::set<std::string_view> names;
+  for (const Function& function : graph.functions) names.insert(function.name());
+  for (const Function& function : graph.functions) {
     FunctionToProto(function, *message.mutable_library()->add_function());
+    const std::string& gradient = function.attrs[kGradientAttr].text();
+    if (gradient.empty() || !names.contains(gradient)) continue;
+    proto::GraphDef::Gradient& link = *message.mutable_library()->add_gradient();
+    link.set_function_name(function.name());
+    link.set_gradient_func(gradient);
+  }
   message.mutable_versions()->set_producer(kGraphProducer);
 }
 

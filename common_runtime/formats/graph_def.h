@@ -17,6 +17,9 @@ namespace runnel {
 // The graph version of TensorFlow 2.19, whose behaviour Runnel has.
 inline constexpr int kGraphProducer = 2129;
 
+// The attribute of a function that names its gradient. Files keep that in a list of their own.
+inline constexpr std::string_view kGradientAttr = "_gradient_function";
+
 // A graph as files store it.
 struct GraphDef {
   std::vector<NodeDef> nodes;

@@ -7,6 +7,7 @@
 namespace runnel {
 
 std::string SerializeRunMetadata(std::span<const NodeTiming> timings) {
+  if (timings.empty()) return "";
   constexpr int64_t kNanosPerMicro = 1000;
   proto::RunMetadata message;
   proto::RunMetadata::StepStats& stats = *message.mutable_step_stats();

@@ -36,6 +36,38 @@ cc_library(
 )
 
 cc_library(
+    name = "direct_calls",
+    hdrs = ["direct_calls.h"],
+    visibility = [
+        "//api/c:__pkg__",
+        "//common_runtime/gradients:__pkg__",
+    ],
+    deps = [
+        ":calls",
+        "//framework:function",
+    ],
+)
+
+cc_library(
+    name = "expand_loops",
+    srcs = ["expand_loops.cc"],
+    hdrs = ["expand_loops.h"],
+    visibility = ["//api/c:__pkg__"],
+    deps = [
+        ":calls",
+        ":graph_to_function",
+        "//framework:errors",
+        "//framework:function",
+        "//framework:graph",
+        "//framework:graph_builder",
+        "@runnel_absl//absl/container:flat_hash_map",
+        "@runnel_absl//absl/container:flat_hash_set",
+        "@runnel_absl//absl/status",
+        "@runnel_absl//absl/strings",
+    ],
+)
+
+cc_library(
     name = "graph_to_function",
     srcs = ["graph_to_function.cc"],
     hdrs = ["graph_to_function.h"],
@@ -78,6 +110,7 @@ cc_library(
     hdrs = ["instantiate.h"],
     visibility = [
         "//common_runtime:__pkg__",
+        "//common_runtime/gradients:__pkg__",
         "//common_runtime/legalize:__pkg__",
     ],
     deps = [
@@ -121,6 +154,7 @@ cc_library(
         "//framework:graph",
         "//framework:resolve",
         "@runnel_absl//absl/container:flat_hash_map",
+        "@runnel_absl//absl/functional:function_ref",
         "@runnel_absl//absl/status:statusor",
         "@runnel_absl//absl/strings",
     ],
@@ -209,7 +243,10 @@ cc_library(
     name = "unique_names",
     srcs = ["unique_names.cc"],
     hdrs = ["unique_names.h"],
-    visibility = ["//common_runtime:__subpackages__"],
+    visibility = [
+        "//api/c:__pkg__",
+        "//common_runtime:__subpackages__",
+    ],
     deps = [
         "@runnel_absl//absl/container:flat_hash_map",
         "@runnel_absl//absl/strings",

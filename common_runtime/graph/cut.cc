@@ -11,6 +11,10 @@ class Cutter {
   explicit Cutter(Region& region) : region_(region) {}
 
   absl::Status Feed(const Edge& edge, DataType dtype) {
+    if (edge.index == kHasRunIndex) {
+      copies_[edge.node] = AddArgument(region_, edge.node->name, dtype);
+      return absl::OkStatus();
+    }
     if (edge.node->status.ok()) RETURN_IF_ERROR(CheckExists(edge));
     if (edge.node->status.ok() && dtype != edge.dtype()) {
       return InvalidArgument("'%s' takes %v, but was fed %v", edge.name(), edge.dtype(), dtype);

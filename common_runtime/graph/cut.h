@@ -10,6 +10,10 @@
 
 namespace runnel {
 
+// To feed this output of a node, with any value, says that the node has run. What waits for it then
+// goes ahead, and those of its real outputs that the run needs must be fed too.
+inline constexpr int kHasRunIndex = -1;
+
 // What a run asks of a graph.
 struct Request {
   std::span<const Edge> feeds = {};

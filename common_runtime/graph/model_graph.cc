@@ -61,6 +61,36 @@ absl::Status ModelGraph::Add(GraphDef def, bool sees_others) {
   return absl::OkStatus();
 }
 
+void ModelGraph::Modify(absl::FunctionRef<void()> change) {
+  const std::unique_lock lock(mutex_);
+  ++revision_;
+  change();
+}
+
+absl::StatusOr<FunctionLibrary> WithoutFunction(const FunctionLibrary& library,
+                                                std::string_view name) {
+  if (library.Find(name) == nullptr) return InvalidArgument("there is no function '%s'", name);
+  FunctionLibrary others(library.ops());
+  for (const auto& [other, function] : library.functions()) {
+    if (other != name) RETURN_IF_ERROR(others.Add(*function));
+  }
+  return others;
+}
+
+absl::Status ModelGraph::ReplaceFunction(std::string_view name,
+                                         std::optional<Function> replacement) {
+  const std::unique_lock lock(mutex_);
+  ASSIGN_OR_RETURN(FunctionLibrary library, WithoutFunction(library_, name));
+  if (replacement.has_value()) RETURN_IF_ERROR(library.Add(*std::move(replacement)));
+  ++revision_;
+  // A node that calls a function by name points to its signature, which goes with the old library.
+  for (Node* node : graph_.nodes()) {
+    if (library_.Find(node->op) != nullptr) Resolve(*node, library.FindOp(node->op));
+  }
+  library_ = std::move(library);
+  return absl::OkStatus();
+}
+
 NodeDef ExportNode(const Node& node) {
   NodeDef def = {.name = node.name, .op = node.op, .attrs = node.attrs, .device = node.device};
   for (const Edge& input : node.inputs) def.inputs.push_back(input.name());

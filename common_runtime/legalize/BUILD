@@ -18,6 +18,7 @@ cc_library(
         ":ref_variables",
         ":unrestorable_variables",
         ":widen",
+        "//common_runtime/gradients:differentiator",
         "//common_runtime/graph:calls",
         "//common_runtime/graph:order",
         "//common_runtime/graph:splice",
@@ -52,6 +53,7 @@ cc_library(
     name = "loop_frames",
     srcs = ["loop_frames.cc"],
     hdrs = ["loop_frames.h"],
+    visibility = ["//common_runtime/gradients:__pkg__"],
     deps = [
         "//common_runtime/graph:calls",
         "//common_runtime/graph:graph_to_function",

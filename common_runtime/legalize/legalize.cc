@@ -6,6 +6,7 @@
 #include <set>
 
 #include "absl/strings/str_cat.h"
+#include "common_runtime/gradients/differentiator.h"
 #include "common_runtime/graph/order.h"
 #include "common_runtime/graph/splice.h"
 #include "common_runtime/legalize/expand_xla.h"
@@ -128,7 +129,7 @@ void Legalizer::Run(Region& region, int depth) {
 
 absl::Status Legalizer::Lower(Region& region) {
   // Converting a loop frees the calls after it for inlining, and they may bring more loops.
-  // Expanding an Xla* op leaves a call too.
+  // Expanding an Xla* op or a SymbolicGradient leaves a call too.
   for (bool converted = true; converted;) {
     Prune(region);
     Inline(region);
@@ -138,6 +139,7 @@ absl::Status Legalizer::Lower(Region& region) {
     LowerRefVariables(region, library_.ops());
     ASSIGN_OR_RETURN(converted, ConvertLoopFrames(region, library_));
     if (!converted) converted = ExpandXlaOps(region, library_);
+    if (!converted) converted = ExpandSymbolicGradients(region, library_);
   }
   ExpandParseDatasets(region, library_);
   Compose(region, library_.ops());

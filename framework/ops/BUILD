@@ -394,6 +394,7 @@ cc_library(
         ":variable_ops",
         "//framework:op_def",
         "//framework/ops/array:family",
+        "//framework/ops/derivatives:family",
         "//framework/ops/gradients:family",
         "//framework/ops/grouping:family",
         "//framework/ops/image:family",
@@ -540,8 +541,11 @@ cc_library(
     srcs = ["shape_pattern.cc"],
     hdrs = ["shape_pattern.h"],
     visibility = [
+        "//api/c:__pkg__",
+        "//common_runtime/gradients:__pkg__",
         "//common_runtime/placement:__pkg__",
         "//compiler/lowering:__pkg__",
+        "//framework/ops/derivatives:__pkg__",
         "//framework/ops/gradients:__pkg__",
         "//framework/ops/sequence:__pkg__",
         "//framework/ops/text:__pkg__",
@@ -563,6 +567,7 @@ cc_library(
     hdrs = ["typed_compositions.h"],
     visibility = [
         "//framework/ops/array:__pkg__",
+        "//framework/ops/derivatives:__pkg__",
         "//framework/ops/gradients:__pkg__",
         "//framework/ops/image:__pkg__",
         "//framework/ops/linalg:__pkg__",

@@ -15,17 +15,20 @@ absl::Status BatchNormShape(ShapeContext& c) {
   const std::string& format = c.attr("data_format").text();
   RETURN_IF_ERROR(c.RequireRank(0, static_cast<int>(format.size()), "x"));
   const int axis = format.starts_with("NC") ? 1 : x.rank() - 1;
-  const Shape channels = {x.dim(axis)};
+  Shape channels = {x.dim(axis)};
   const bool uses_moments =
       !c.attr("is_training").boolean() || c.attr("exponential_avg_factor").real() != 1.0F;
   for (int i = 1; i < 5; ++i) {
     RETURN_IF_ERROR(c.RequireRank(i, 1, "scale, offset, mean or variance"));
-    if ((i < 3 || uses_moments) && !Compatible(c.input(i), channels)) {
+    if (i >= 3 && !uses_moments) continue;
+    const std::optional<Shape> unified = Unify(c.input(i), channels);
+    if (!unified.has_value()) {
       return InvalidArgument("input %d is %v, but must match axis %d of x %v", i, c.input(i), axis,
                              x);
     }
+    channels = *unified;
   }
-  c.set_output(0, x);
+  c.set_output(0, x.WithDim(axis, channels.dim(0)));
   for (int i = 1; i < c.num_outputs(); ++i) c.set_output(i, i < 5 ? channels : Shape());
   c.SetPlan(AxisPlan::Of(x, axis));
   return absl::OkStatus();

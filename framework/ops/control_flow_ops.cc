@@ -47,6 +47,8 @@ void DefineFunctionalOps(OpRegistry& ops) {
   ops.Define("For", "(start: int32, limit: int32, delta: int32, input: list T) -> (output: list T)")
       .Attrs({"body: func"})
       .Stateful(Effect::kOfCallees);
+  // The legalizer makes it a call of a function that it derives from `f`.
+  ops.Define("SymbolicGradient", "(input: list Tin) -> (output: list Tout)").Attrs({"f: func"});
   ops.Define("ToBool", "(input: T) -> (output: bool)").Shapes(ScalarOutputs).WithUnknownRanks();
   ops.Define("DeviceIndex", "() -> (index: int32)")
       .Attrs({"device_names: list(string)"})

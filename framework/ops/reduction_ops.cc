@@ -51,6 +51,8 @@ absl::StatusOr<int> PlanAxisInput(ShapeContext& c) {
 }
 
 absl::Status ArgShape(ShapeContext& c) {
+  // TensorFlow lets a graph have such a node, and refuses only to run it.
+  if (!c.is_concrete() && c.input(0).is_scalar()) return ScalarOutputs(c);
   ASSIGN_OR_RETURN(const int axis, PlanAxisInput(c));
   if (c.input(0).dim(axis) == 0) return InvalidArgument("axis %d of %v is empty", axis, c.input(0));
   c.set_output(0, c.input(0).WithoutDim(axis));

@@ -7,6 +7,7 @@
 #include "framework/ops/cast_ops.h"
 #include "framework/ops/control_flow_ops.h"
 #include "framework/ops/convolution_ops.h"
+#include "framework/ops/derivatives/family.h"
 #include "framework/ops/einsum_op.h"
 #include "framework/ops/elementwise_ops.h"
 #include "framework/ops/epilogue_ops.h"
@@ -90,6 +91,7 @@ const OpRegistry& StandardOps() {
     DefineSignalFamily(*ops);
     DefineXlaFamily(*ops);
     DefineAddonFamilies(*ops);
+    DefineDerivatives(*ops);
     return ops;
   }();
   return *registry;

@@ -25,6 +25,11 @@ wire_format(
     imports = ["tensor"],
 )
 
+wire_format(
+    name = "c_api",
+    imports = ["tensor"],
+)
+
 wire_format(name = "config")
 
 wire_format(name = "example")

@@ -103,8 +103,8 @@ BackEnds Probe(const OpDef& op, DataType dtype) {
       gpu::MakeAccelerator(std::make_shared<gpu::SimulatedPlatform>()).release();
   Region region;
   Node* const probed = AddTypicalNode(region, op, dtype);
-  // What such a node becomes depends on its module or its dimension numbers.
-  if (probed->Is("XlaCallModule") || IsXlaGraphOp(*probed))
+  // What such a node becomes depends on its module, its function or its dimension numbers.
+  if (probed->Is("XlaCallModule") || probed->Is("SymbolicGradient") || IsXlaGraphOp(*probed))
     return {kNumericTypes.contains(dtype) || dtype == DataType::kBool, false, false};
   std::vector<Edge> results;
   for (int i = 0; i < probed->num_outputs(); ++i) results.push_back(probed->output(i));

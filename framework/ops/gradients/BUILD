@@ -27,6 +27,21 @@ cc_library(
 )
 
 cc_library(
+    name = "gradient_builder",
+    srcs = ["gradient_builder.cc"],
+    hdrs = ["gradient_builder.h"],
+    visibility = [
+        "//common_runtime/gradients:__pkg__",
+        "//framework/ops/derivatives:__pkg__",
+    ],
+    deps = [
+        ":term",
+        "//framework:graph_builder",
+        "@runnel_absl//absl/status",
+    ],
+)
+
+cc_library(
     name = "layer_gradients",
     srcs = ["layer_gradients.cc"],
     hdrs = ["layer_gradients.h"],
@@ -44,6 +59,7 @@ cc_library(
     srcs = ["loss_ops.cc"],
     hdrs = ["loss_ops.h"],
     deps = [
+        ":gradient_builder",
         ":term",
         "//framework:errors",
         "//framework:op_def",

@@ -89,6 +89,7 @@ void DefineBatchNormGradients(OpRegistry& ops) {
         .Shapes([](ShapeContext& c) {
           return MatchShapes(c, BatchNormShapes(c.attr("data_format"), c.num_inputs()));
         })
+        .WithUnknownRanks()
         .ComposedBy(ComposeBatchNormGrad);
   };
   define("FusedBatchNormGrad",

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "framework/errors.h"
+#include "framework/ops/gradients/gradient_builder.h"
 #include "framework/ops/gradients/term.h"
 #include "framework/ops/shape_pattern.h"
 #include "framework/shape_context.h"
@@ -42,6 +43,19 @@ void ComposeSparseCrossEntropy(Composer& c) {
            labels.Apply("OneHot", {logits.Dim(1), logits.Number(1), logits.Number(0)})});
 }
 
+// The second output is the gradient of the first, if each row of the labels sums to one.
+void CrossEntropyGradient(GradientBuilder& g) {
+  const Term logits = g.input(0), dy = g.dy().Reshape({-1, 1});
+  Term dx = dy * g.output(1), dlabels = dy * -logits.Apply("LogSoftmax");
+  if (g.has_dy(1)) {
+    const Term softmax = logits.Apply("Softmax");
+    dx = dx + (g.dy(1) - (g.dy(1) * softmax).Sum({1}).Reshape({-1, 1})) * softmax;
+    dlabels = dlabels - g.dy(1);
+  }
+  g.SetBroadcast(0, dx);
+  if (g.node().Is("SoftmaxCrossEntropyWithLogits")) g.SetBroadcast(1, dlabels);
+}
+
 void ComposeL2Loss(Composer& c) {
   const Term flat = Term(c, c.input(0)).Reshape({-1});
   c.SetOutputs({(flat.Apply("Square") * 0.5).Sum({0})});
@@ -53,17 +67,20 @@ void DefineLossOps(OpRegistry& ops) {
   ops.Define("SoftmaxCrossEntropyWithLogits", "(features: T, labels: T) -> (loss: T, backprop: T)")
       .Attrs({"T: floating"})
       .Shapes(CrossEntropyShape)
-      .ComposedBy(ComposeCrossEntropy);
+      .ComposedBy(ComposeCrossEntropy)
+      .Gradient(CrossEntropyGradient);
   ops.Define("SparseSoftmaxCrossEntropyWithLogits",
              "(features: T, labels: Tlabels) -> (loss: T, backprop: T)")
       .Attrs({"T: floating", "Tlabels: index = int64"})
       .Shapes(ShapePattern(kSparseShapes))
-      .ComposedBy(ComposeSparseCrossEntropy);
+      .ComposedBy(ComposeSparseCrossEntropy)
+      .Gradient(CrossEntropyGradient);
   ops.Define("L2Loss", "(t: T) -> (output: T)")
       .Attrs({"T: floating"})
       .Shapes(ScalarOutputs)
       .WithUnknownRanks()
-      .ComposedBy(ComposeL2Loss);
+      .ComposedBy(ComposeL2Loss)
+      .Gradient([](GradientBuilder& g) { g.Set(0, g.input(0) * g.dy()); });
 }
 
 }  // namespace runnel

@@ -38,6 +38,8 @@ void ComposeZeroWhereXIs(Composer& c) {
 }
 
 void ComposeApproximateEqual(Composer& c) {
+  // As in TensorFlow, a graph may have the op for other numbers, but no kernel runs it.
+  if (!kFloatTypes.contains(c.attr("T").type())) return;
   // Unlike Sub, AddN insists on equal shapes.
   const Edge difference = c.Add("AddN", {c.input(0), c.Add("Neg", {c.input(1)})});
   const Edge tolerance = NumberOf(c, c.attr("T").type(), c.attr("tolerance").real());
@@ -85,7 +87,7 @@ void DefineFunctionOps(OpRegistry& ops) {
       .Attrs({"T: floating = float32"})
       .Shapes(BroadcastShape);
   ops.Define("ApproximateEqual", "(x: T, y: T) -> (z: bool)")
-      .Attrs({"T: floating", "tolerance: float = 1e-5"})
+      .Attrs({"T: numeric", "tolerance: float = 1e-5"})
       .ComposedBy(ComposeApproximateEqual);
   ops.Define("AccumulateNV2", "(inputs: N * T) -> (sum: T)")
       .Attrs({"T: numeric", "shape: shape"})

@@ -1,0 +1,23 @@
+#include "framework/ops/derivatives/family.h"
+
+#include <string>
+
+namespace runnel {
+
+void SetGradient(OpRegistry& ops, std::initializer_list<std::string_view> names,
+                 GradientFunction gradient) {
+  // The registry is the caller's to change, and only its lookup is constant.
+  for (const std::string_view name : names)
+    const_cast<OpDef&>(ops.ops().at(std::string(name))).Gradient(gradient);
+}
+
+void DefineDerivatives(OpRegistry& ops) {
+  DefineArrayDerivatives(ops);
+  DefineContractionDerivatives(ops);
+  DefineElementwiseDerivatives(ops);
+  DefineLayerDerivatives(ops);
+  DefineListDerivatives(ops);
+  DefineReductionDerivatives(ops);
+}
+
+}  // namespace runnel
