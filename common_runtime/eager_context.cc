@@ -49,19 +49,15 @@ absl::Status EagerContext::AddFunction(Function function) {
 
 absl::Status EagerContext::RemoveFunction(std::string_view name) {
   const std::lock_guard lock(mutex_);
-  if (library_.Find(name) == nullptr) return InvalidArgument("there is no function '%s'", name);
-  FunctionLibrary others(library_.ops());
-  for (const auto& [other, function] : library_.functions()) {
-    if (other != name) RETURN_IF_ERROR(others.Add(*function));
-  }
-  library_ = std::move(others);
+  ASSIGN_OR_RETURN(library_, WithoutFunction(library_, name));
   calls_.clear();
   return absl::OkStatus();
 }
 
-bool EagerContext::HasFunction(std::string_view name) const {
+std::shared_ptr<const Function> EagerContext::FindFunction(std::string_view name) const {
   const std::lock_guard lock(mutex_);
-  return library_.Find(name) != nullptr;
+  const auto found = library_.functions().find(name);
+  return found == library_.functions().end() ? nullptr : found->second;
 }
 
 std::shared_ptr<const OpDef> EagerContext::FindOp(std::string_view name) const {
@@ -106,14 +102,15 @@ absl::StatusOr<std::shared_ptr<EagerContext::Call>> EagerContext::FindOrMakeCall
 
 absl::StatusOr<std::vector<Tensor>> EagerContext::Execute(const std::string& op,
                                                           const AttrMap& attrs,
-                                                          std::span<const Tensor> inputs,
-                                                          int room) {
+                                                          std::span<const Tensor> inputs, int room,
+                                                          const RunOptions& options) {
   ASSIGN_OR_RETURN(const std::shared_ptr<Call> call, FindOrMakeCall(op, attrs, inputs));
   std::vector<Tensor> outputs(call->fetches.size());
   if (std::ssize(outputs) > room)
     return InvalidArgument("%s has %d outputs, but there is room for %d", op, outputs.size(), room);
   const std::span<Node* const> targets(&call->node, outputs.empty() ? 1 : 0);
-  RETURN_IF_ERROR(call->session->Run({call->feeds, call->fetches, targets}, inputs, outputs));
+  RETURN_IF_ERROR(
+      call->session->Run({call->feeds, call->fetches, targets}, inputs, outputs, options));
   return outputs;
 }
 

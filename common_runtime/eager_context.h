@@ -25,14 +25,16 @@ class EagerContext {
   // Adding the same function again is no error.
   absl::Status AddFunction(Function function);
   absl::Status RemoveFunction(std::string_view name);
-  bool HasFunction(std::string_view name) const;
+  // Null if there is none.
+  std::shared_ptr<const Function> FindFunction(std::string_view name) const;
   // The signature of an op or function, or null.
   std::shared_ptr<const OpDef> FindOp(std::string_view name) const;
 
   // The inputs and outputs are as those of Session::Run. It runs nothing if there would be more
   // outputs than `room`.
   absl::StatusOr<std::vector<Tensor>> Execute(const std::string& op, const AttrMap& attrs,
-                                              std::span<const Tensor> inputs, int room);
+                                              std::span<const Tensor> inputs, int room,
+                                              const RunOptions& options = {});
   // Drops the plans, and starts each seeded random op from the beginning of its stream.
   void ClearCaches();
 

@@ -43,9 +43,12 @@ cc_test(
     size = "small",
     srcs = [
         "c_extras_test.cc",
+        "c_gradients_test.cc",
         "c_graph_test.cc",
         "c_model_test.cc",
+        "c_partial_run_test.cc",
         "c_session_test.cc",
+        "client_shapes_test.cc",
         "eager_test.cc",
     ],
     tags = ["concurrency"],
@@ -63,7 +66,10 @@ cc_library(
     deps = [
         ":c_status",
         ":headers",
+        "//framework:errors",
+        "@runnel_absl//absl/functional:function_ref",
         "@runnel_absl//absl/status",
+        "@runnel_absl//absl/status:statusor",
     ],
     alwayslink = True,
 )
@@ -79,6 +85,7 @@ cc_library(
         ":client_graph",
         "//api/engine:settings",
         "//common_runtime:session",
+        "//common_runtime/formats:client_messages",
         "//common_runtime/formats:fragments",
         "//common_runtime/graph:calls",
         "//common_runtime/graph:order",
@@ -90,6 +97,7 @@ cc_library(
 cc_library(
     name = "c_session",
     srcs = ["c_session.cc"],
+    hdrs = ["c_session.h"],
     deps = [
         ":c_buffer",
         ":c_devices",
@@ -100,10 +108,17 @@ cc_library(
         ":headers",
         ":metadata_tracer",
         "//common_runtime:loader",
+        "//common_runtime:partial_run",
         "//common_runtime:session",
         "//common_runtime/formats:client_options",
+        "//common_runtime/formats:run_metadata",
         "//framework:errors",
+        "@runnel_absl//absl/base:core_headers",
+        "@runnel_absl//absl/container:flat_hash_set",
         "@runnel_absl//absl/container:inlined_vector",
+        "@runnel_absl//absl/status",
+        "@runnel_absl//absl/strings",
+        "@runnel_absl//absl/synchronization",
     ],
     alwayslink = True,
 )
@@ -145,6 +160,29 @@ cc_library(
 )
 
 cc_library(
+    name = "client_shapes",
+    srcs = ["client_shapes.cc"],
+    hdrs = ["client_shapes.h"],
+    deps = [
+        ":rank_search",
+        ":shape_hints",
+        "//api/engine:settings",
+        "//common_runtime:float_mode",
+        "//common_runtime/formats:client_messages",
+        "//common_runtime/graph:calls",
+        "//common_runtime/graph:direct_calls",
+        "//common_runtime/graph:expand_loops",
+        "//common_runtime/graph:model_graph",
+        "//common_runtime/graph:order",
+        "//common_runtime/passes:static_shapes",
+        "//framework:errors",
+        "//framework:graph_builder",
+        "@runnel_absl//absl/container:flat_hash_map",
+        "@runnel_absl//absl/status",
+    ],
+)
+
+cc_library(
     name = "headers",
     hdrs = [":header_files"],
     strip_include_prefix = ".",
@@ -166,24 +204,31 @@ cc_library(
         ":c_devices",
         ":c_experimental",
         ":c_function",
+        ":c_gradients",
         ":c_graph",
         ":c_import",
         ":c_log",
         ":c_model",
+        ":c_mutation",
         ":c_op_list",
         ":c_operation",
         ":c_operation_attrs",
         ":c_operation_builder",
         ":c_options",
+        ":c_partial_run",
         ":c_session",
         ":c_status",
         ":c_string",
         ":c_tensor",
         ":c_unimplemented",
         ":c_while",
+        ":eager_cancellation",
         ":eager_context",
+        ":eager_custom_device",
         ":eager_handle",
+        ":eager_monitoring",
         ":eager_op",
+        ":eager_shapes",
     ],
 )
 
@@ -235,6 +280,7 @@ cc_library(
         ":headers",
         "//common_runtime:session",
         "//framework:errors",
+        "@runnel_absl//absl/strings",
     ],
     alwayslink = True,
 )
@@ -250,6 +296,7 @@ cc_library(
         ":client_graph",
         ":headers",
         "//common_runtime/formats:fragments",
+        "//common_runtime/graph:expand_loops",
         "//common_runtime/graph:graph_to_function",
         "//framework:errors",
         "//framework:function",
@@ -265,6 +312,7 @@ cc_library(
         ":c_buffer",
         ":c_status",
         ":client_graph",
+        ":headers",
         "//framework:errors",
     ],
     alwayslink = True,
@@ -301,14 +349,16 @@ cc_library(
     name = "c_op_list",
     srcs = ["c_op_list.cc"],
     deps = [
+        ":attr_builder",
+        ":c_attr_value",
         ":c_buffer",
         ":c_status",
         ":client_graph",
+        ":headers",
         "//api/engine:custom_ops",
         "//common_runtime/formats:api_defs",
         "//common_runtime/formats:fragments",
         "//framework:errors",
-        "//framework/ops:standard_ops",
     ],
     alwayslink = True,
 )
@@ -391,8 +441,10 @@ cc_library(
     name = "c_while",
     srcs = ["c_while.cc"],
     deps = [
+        ":c_function",
         ":c_status",
         ":client_graph",
+        "//common_runtime/graph:expand_loops",
         "//common_runtime/graph:graph_to_function",
         "//common_runtime/graph:order",
         "//framework:errors",
@@ -406,17 +458,15 @@ cc_library(
     srcs = ["client_graph.cc"],
     hdrs = ["client_graph.h"],
     deps = [
+        ":client_shapes",
         ":headers",
         "//api/engine:custom_ops",
-        "//api/engine:settings",
-        "//common_runtime:float_mode",
         "//common_runtime/graph:import_options",
         "//common_runtime/graph:model_graph",
-        "//common_runtime/graph:order",
         "//common_runtime/passes:static_shapes",
         "//framework:errors",
         "//framework:resolve",
-        "//framework/ops:standard_ops",
+        "@runnel_absl//absl/functional:function_ref",
         "@runnel_absl//absl/status:statusor",
     ],
     alwayslink = True,
@@ -427,6 +477,7 @@ cc_library(
     srcs = ["eager_context.cc"],
     deps = [
         ":c_attr_value",
+        ":c_buffer",
         ":c_devices",
         ":c_function",
         ":c_options",
@@ -436,8 +487,8 @@ cc_library(
         "//api/engine:custom_ops",
         "//api/engine:settings",
         "//common_runtime/formats:fragments",
+        "//common_runtime/formats:graph_def",
         "//framework:errors",
-        "//framework/ops:standard_ops",
     ],
     alwayslink = True,
 )
@@ -448,7 +499,9 @@ cc_library(
     deps = [
         ":c_devices",
         ":c_status",
+        ":eager_custom_device",
         ":eager_types",
+        ":headers",
         "//framework:errors",
         "@runnel_absl//absl/strings",
     ],
@@ -459,12 +512,14 @@ cc_library(
     name = "eager_op",
     srcs = ["eager_op.cc"],
     deps = [
-        ":attr_builder",
         ":c_attr_value",
+        ":c_buffer",
         ":c_devices",
         ":c_status",
+        ":eager_custom_device",
         ":eager_types",
         ":headers",
+        ":metadata_tracer",
         "//common_runtime/formats:fragments",
         "//framework:errors",
         "//framework:infer_attrs",
@@ -477,10 +532,14 @@ cc_library(
     name = "eager_types",
     hdrs = ["eager_types.h"],
     deps = [
+        ":attr_builder",
         ":c_tensor",
         ":headers",
         "//common_runtime:eager_context",
+        "//common_runtime/formats:run_metadata",
         "//framework:infer_attrs",
+        "@runnel_absl//absl/base:core_headers",
+        "@runnel_absl//absl/synchronization",
     ],
 )
 
@@ -513,9 +572,12 @@ cc_library(
     name = "c_experimental",
     srcs = ["c_experimental.cc"],
     deps = [
+        ":c_function",
         ":c_status",
+        ":client_graph",
         ":headers",
         "//common_runtime/formats:client_options",
+        "@runnel_absl//absl/strings",
     ],
     alwayslink = True,
 )
@@ -543,4 +605,150 @@ cc_library(
         "//framework:errors",
     ],
     alwayslink = True,
+)
+
+cc_library(
+    name = "rank_search",
+    srcs = ["rank_search.cc"],
+    hdrs = ["rank_search.h"],
+    deps = [
+        "//common_runtime/executor:plan",
+        "//common_runtime/passes:static_shapes",
+        "//framework:graph",
+        "//framework:shape",
+    ],
+)
+
+cc_test(
+    name = "exports_test",
+    size = "small",
+    srcs = ["exports_test.cc"],
+    data = [
+        "tensorflow_functions.txt",
+        ":libtensorflow",
+    ],
+    linkopts = ["-ldl"],
+    deps = ["@runnel_googletest//:gtest_main"],
+)
+
+cc_library(
+    name = "c_gradients",
+    srcs = ["c_gradients.cc"],
+    deps = [
+        ":c_status",
+        ":client_graph",
+        ":headers",
+        "//common_runtime/gradients:differentiator",
+        "//common_runtime/graph:order",
+        "//common_runtime/graph:unique_names",
+        "//framework:errors",
+        "//framework:graph_builder",
+        "//framework:resolve",
+        "@runnel_absl//absl/container:flat_hash_set",
+        "@runnel_absl//absl/strings",
+    ],
+    alwayslink = True,
+)
+
+cc_library(
+    name = "c_mutation",
+    srcs = ["c_mutation.cc"],
+    deps = [
+        ":c_buffer",
+        ":c_status",
+        ":client_graph",
+        ":headers",
+        "//common_runtime/formats:fragments",
+        "//framework:errors",
+    ],
+    alwayslink = True,
+)
+
+cc_library(
+    name = "c_partial_run",
+    srcs = ["c_partial_run.cc"],
+    deps = [
+        ":c_session",
+        ":c_status",
+        ":c_tensor",
+        ":headers",
+        "//common_runtime:partial_run",
+        "//framework:errors",
+        "@runnel_absl//absl/strings",
+    ],
+    alwayslink = True,
+)
+
+cc_library(
+    name = "eager_cancellation",
+    srcs = ["eager_cancellation.cc"],
+    deps = [
+        ":c_status",
+        ":eager_types",
+        ":headers",
+        "@runnel_absl//absl/base:core_headers",
+        "@runnel_absl//absl/synchronization",
+    ],
+    alwayslink = True,
+)
+
+cc_library(
+    name = "eager_custom_device",
+    srcs = ["eager_custom_device.cc"],
+    hdrs = ["eager_custom_device.h"],
+    deps = [
+        ":c_devices",
+        ":c_status",
+        ":eager_types",
+        ":headers",
+        "//framework:errors",
+        "@runnel_absl//absl/status:statusor",
+        "@runnel_absl//absl/strings",
+    ],
+    alwayslink = True,
+)
+
+cc_library(
+    name = "eager_monitoring",
+    srcs = ["eager_monitoring.cc"],
+    deps = [
+        ":c_buffer",
+        ":c_status",
+        ":headers",
+        "//common_runtime/formats:client_messages",
+        "@runnel_absl//absl/base:core_headers",
+        "@runnel_absl//absl/synchronization",
+    ],
+    alwayslink = True,
+)
+
+cc_library(
+    name = "eager_shapes",
+    srcs = ["eager_shapes.cc"],
+    deps = [
+        ":c_attr_value",
+        ":c_status",
+        ":client_graph",
+        ":eager_types",
+        ":headers",
+        "//framework:errors",
+        "//framework:resolve",
+        "@runnel_absl//absl/strings",
+    ],
+    alwayslink = True,
+)
+
+cc_library(
+    name = "shape_hints",
+    srcs = ["shape_hints.cc"],
+    hdrs = ["shape_hints.h"],
+    deps = [
+        "//common_runtime/passes:static_shapes",
+        "//framework:graph",
+        "//framework:shape",
+        "//framework:shape_context",
+        "//framework/ops:shape_pattern",
+        "@runnel_absl//absl/container:flat_hash_map",
+        "@runnel_absl//absl/strings",
+    ],
 )

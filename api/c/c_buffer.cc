@@ -6,6 +6,7 @@
 #include <new>
 
 #include "api/c/c_status.h"
+#include "framework/errors.h"
 
 namespace runnel {
 
@@ -23,6 +24,15 @@ absl::Status FillBuffer(TF_Buffer* buffer, std::string_view bytes) {
   std::ranges::copy(bytes, copy);
   *buffer = {copy, bytes.size(), [](void* data, size_t /*length*/) { std::free(data); }};
   return absl::OkStatus();
+}
+
+TF_Buffer* NewBuffer(TF_Status* status, absl::FunctionRef<absl::StatusOr<std::string>()> make) {
+  return ReportNew<TF_Buffer>(status, [&]() -> absl::StatusOr<TF_Buffer> {
+    TF_Buffer buffer = {};
+    ASSIGN_OR_RETURN(const std::string bytes, make());
+    RETURN_IF_ERROR(FillBuffer(&buffer, bytes));
+    return buffer;
+  });
 }
 
 }  // namespace runnel

@@ -42,7 +42,7 @@ absl::Status CallKernel(RunnelKernel kernel, void* argument, std::span<const Ten
                              c_outputs.tensors.data()};
   TF_Status status;
   kernel(&call, &status);
-  if (status.code != TF_OK) return {static_cast<absl::StatusCode>(status.code), status.message};
+  RETURN_IF_ERROR(OutcomeOf(status));
   for (size_t i = 0; i < outputs.size(); ++i) {
     if (c_outputs.tensors[i] == nullptr) continue;
     ASSIGN_OR_RETURN(const Tensor borrowed, FromC(*c_outputs.tensors[i]));

@@ -92,7 +92,7 @@ TEST_F(CApiTest, AmendsTheApiOfAnOp) {
   TF_DeleteApiDefMap(map);
 }
 
-TEST_F(CApiTest, AnEdgeChangesOnlyWhileThereIsNoSession) {
+TEST_F(CApiTest, ASessionSeesAChangedEdge) {
   const TF_Output x = Placeholder("x"), two = Constant("two", Int(2)),
                   five = Constant("five", Int(5));
   const TF_Output negated = Add("Neg", "negated", {two}), y = Add("Mul", "y", {x, negated});
@@ -106,7 +106,61 @@ TEST_F(CApiTest, AnEdgeChangesOnlyWhileThereIsNoSession) {
   EXPECT_EQ(TF_OperationOutputNumConsumers(five), 1);
   EXPECT_EQ(Evaluate(x, 3, y), std::vector{-15});
   TF_UpdateEdge(graph_, two, {negated.oper, 0}, status_);
-  EXPECT_ERROR(Outcome(), FailedPrecondition, "has a session");
+  EXPECT_EQ(Evaluate(x, 3, y), std::vector{-6});
+}
+
+TEST_F(CApiTest, AnOperationsAttributesAndControlInputsCanChange) {
+  Open(R"(x = Arg int32[1,2]
+          y = MatMul(x, x) transpose_b=true
+          no = Const bool[]{false}
+          check = Assert(no, x)
+          return y)");
+  const TF_Output x = Output("x"), y = Output("y");
+  const TensorPointer row = MakeTensor<int32_t>(TF_INT32, {1, 2}, {1, 2});
+  EXPECT_EQ(ValuesOf<int32_t>(Run(x, row, y)), std::vector{5});
+  TF_Buffer yes = {"\x28\x01", 2, nullptr};
+  TF_SetAttr(graph_, y.oper, "transpose_a", &yes, status_);
+  TF_ClearAttr(graph_, y.oper, "transpose_b", status_);
+  int64_t dims[2];
+  TF_GraphGetTensorShape(graph_, y, dims, 2, status_);
+  EXPECT_EQ(dims[1], 2);
+  EXPECT_EQ(ValuesOf<int32_t>(Run(x, row, y)), (std::vector{1, 2, 2, 4}));
+
+  TF_AddOperationControlInput(graph_, y.oper, Output("check").oper);
+  EXPECT_EQ(TF_OperationNumControlOutputs(Output("check").oper), 1);
+  EXPECT_EQ(Run(x, row, y), nullptr);
+  TF_RemoveAllControlInputs(graph_, y.oper);
+  EXPECT_NE(Run(x, row, y), nullptr);
+  TF_SetRequestedDevice(graph_, y.oper, "/cpu:0");
+  EXPECT_STREQ(TF_OperationDevice(y.oper), "/cpu:0");
+  size_t length = 0;
+  const char* text = TF_GraphDebugString(graph_, &length);
+  EXPECT_CONTAINS(std::string(text, length), "y = MatMul(x, x)");
+  std::free(const_cast<char*>(text));
+}
+
+TEST_F(CApiTest, ResettingClosesEverySession) {
+  const TF_Output x = Placeholder("x");
+  EXPECT_EQ(Evaluate(x, 3, x), std::vector{3});
+  TF_Reset(options_, nullptr, 0, status_);
+  EXPECT_OK(Outcome());
+  Evaluate(x, 3, x);
+  EXPECT_ERROR(Outcome(), Cancelled, "closed");
+}
+
+TEST_F(CApiTest, AnswersQuestionsAboutOps) {
+  EXPECT_EQ(TF_OpIsStateful("RandomUniform", status_), 1);
+  EXPECT_EQ(TF_OpIsStateful("Neg", status_), 0);
+  EXPECT_STREQ(TF_GetNumberAttrForOpListInput("ConcatV2", 0, status_), "N");
+  EXPECT_EQ(TF_GetNumberAttrForOpListInput("ConcatV2", 1, status_), nullptr);
+  TF_AttrBuilder* builder = TF_NewAttrBuilder("Erf");
+  TF_AttrBuilderSetType(builder, "T", TF_FLOAT);
+  TF_AttrBuilderCheckCanRunOnDevice(builder, "CPU", status_);
+  EXPECT_OK(Outcome());
+  TF_AttrBuilderSetType(builder, "T", TF_INT32);
+  TF_AttrBuilderCheckCanRunOnDevice(builder, "CPU", status_);
+  EXPECT_ERROR(Outcome(), NotFound, "T = int32");
+  TF_DeleteAttrBuilder(builder);
 }
 
 TEST_F(CApiTest, TheOlderSessionGrowsAndRunsByName) {

@@ -11,8 +11,10 @@
 #include "api/c/c_status.h"
 #include "api/c/client_graph.h"
 #include "common_runtime/formats/fragments.h"
+#include "common_runtime/graph/expand_loops.h"
 #include "common_runtime/graph/graph_to_function.h"
 #include "framework/errors.h"
+#include "tensorflow/c/c_api_experimental.h"
 
 namespace runnel {
 
@@ -54,7 +56,29 @@ absl::Status RenameControlOutputs(Function& function, std::span<Node* const> nod
   return absl::OkStatus();
 }
 
+absl::Status CopyFunction(ClientGraph& graph, Function function, const Function* gradient) {
+  if (gradient == nullptr)
+    return graph.Import({.nodes = {}, .functions = {std::move(function)}}).status();
+  std::optional<std::string> old_link;
+  {
+    const ModelGraph::View view = graph.model()->Read();
+    if (const Function* known = view.library.Find(function.name()))
+      old_link = known->attrs[kGradientAttr].text();
+  }
+  if (!old_link.value_or("").empty() && *old_link != gradient->name())
+    return InvalidArgument("function '%s' has the gradient '%s' already", function.name(),
+                           *old_link);
+  function.attrs.Set(kGradientAttr, gradient->name());
+  RETURN_IF_ERROR(graph.Import({.nodes = {}, .functions = {function, *gradient}}).status());
+  return old_link == "" ? graph.ReplaceFunction(function.name(), function) : absl::OkStatus();
+}
+
 }  // namespace
+
+void AppendHashToName(Function& function) {
+  const size_t hash = std::hash<std::string>()(SerializeFunction(function));
+  absl::StrAppend(&function.signature.name, "_", absl::Hex(hash));
+}
 
 }  // namespace runnel
 
@@ -76,14 +100,13 @@ TF_Function* TF_GraphToFunctionWithControlOutputs(
                      source.NodesOf(ArrayOf(control_outputs, num_control_outputs)));
     ASSIGN_OR_RETURN(body.nodes, source.NodesOf(ArrayOf(operations, num_operations)));
     if (num_operations < 0) body.nodes = runnel::AllNodesBut(source, body.inputs);
+    runnel::Graph copies;
+    RETURN_IF_ERROR(runnel::ExpandOwnedLoops(body, source.model()->Read().library, copies));
     ASSIGN_OR_RETURN(runnel::Function function, runnel::GraphToFunction(name, body));
     RETURN_IF_ERROR(runnel::RenameOutputs(function, output_names));
     RETURN_IF_ERROR(
         runnel::RenameControlOutputs(function, body.control_outputs, control_output_names));
-    if (append_hash != 0) {
-      const size_t hash = std::hash<std::string>()(runnel::SerializeFunction(function));
-      absl::StrAppend(&function.signature.name, "_", absl::Hex(hash));
-    }
+    if (append_hash != 0) runnel::AppendHashToName(function);
     return TF_Function{std::move(function)};
   });
 }
@@ -142,9 +165,8 @@ void TF_GraphCopyFunction(TF_Graph* graph, const TF_Function* function, const TF
                           TF_Status* status) {
   Report(status, [&] {
     if (function == nullptr) return runnel::InvalidArgument("the function is null");
-    runnel::GraphDef def = {.nodes = {}, .functions = {function->function}};
-    if (gradient != nullptr) def.functions.push_back(gradient->function);
-    return graph->graph->Import(std::move(def)).status();
+    return runnel::CopyFunction(*graph->graph, function->function,
+                                gradient == nullptr ? nullptr : &gradient->function);
   });
 }
 
@@ -157,9 +179,15 @@ int TF_GraphGetFunctions(TF_Graph* graph, TF_Function** functions, int limit, TF
   Report(status, [&] {
     const runnel::ModelGraph::View view = graph->graph->model()->Read();
     for (const auto& [name, function] : view.library.functions()) {
-      if (count < limit) functions[count++] = new TF_Function{*function};
+      if (count >= limit) break;
+      functions[count] = new TF_Function{*function};
+      functions[count++]->function.attrs.Erase(runnel::kGradientAttr);
     }
     return absl::OkStatus();
   });
   return count;
+}
+
+void TF_GraphRemoveFunction(TF_Graph* graph, const char* name, TF_Status* status) {
+  Report(status, [&] { return graph->graph->ReplaceFunction(name, std::nullopt); });
 }

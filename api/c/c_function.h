@@ -8,4 +8,11 @@ struct TF_Function {
   runnel::Function function;
 };
 
+namespace runnel {
+
+// Functions that differ then differ in name too.
+void AppendHashToName(Function& function);
+
+}  // namespace runnel
+
 #endif  // RUNNEL_API_C_C_FUNCTION_H_

@@ -8,6 +8,7 @@
 #include "api/c/c_tensor.h"
 #include "api/c/client_graph.h"
 #include "api/engine/settings.h"
+#include "common_runtime/formats/client_messages.h"
 #include "common_runtime/formats/fragments.h"
 #include "common_runtime/graph/calls.h"
 #include "common_runtime/graph/order.h"
@@ -113,10 +114,22 @@ void TF_GraphVersions(TF_Graph* /*graph*/, TF_Buffer* version_def, TF_Status* st
   Report(status, [&] { return runnel::FillBuffer(version_def, runnel::SerializeVersions()); });
 }
 
-void TF_UpdateEdge(TF_Graph* graph, TF_Output source, TF_Input input, TF_Status* status) {
-  runnel::Report(status, [&]() -> absl::Status {
-    ASSIGN_OR_RETURN(const runnel::Edge edge, graph->graph->EdgeOf(source));
-    ASSIGN_OR_RETURN(runnel::Node* const node, graph->graph->NodeOf(input.oper));
-    return graph->graph->Rewire(*node, input.index, edge);
+TF_Buffer* TF_GetHandleShapeAndType(TF_Graph* graph, TF_Output output) {
+  return runnel::NewBuffer(nullptr, [&]() -> absl::StatusOr<std::string> {
+    ASSIGN_OR_RETURN(const runnel::Edge edge, graph->graph->EdgeOf(output));
+    return runnel::SerializeHandleData(graph->graph->ContentsOf(edge));
   });
 }
+
+void TF_SetHandleShapeAndType(TF_Graph* graph, TF_Output output, const void* message, size_t length,
+                              TF_Status* status) {
+  Report(status, [&]() -> absl::Status {
+    ASSIGN_OR_RETURN(const runnel::Edge edge, graph->graph->EdgeOf(output));
+    ASSIGN_OR_RETURN(std::vector<runnel::HandleContent> contents,
+                     runnel::ParseHandleData(runnel::TextOf(message, length)));
+    graph->graph->DeclareContents(edge, std::move(contents));
+    return absl::OkStatus();
+  });
+}
+
+void TF_SetRequireShapeInferenceFns(TF_Graph* /*graph*/, bool /*require*/) {}

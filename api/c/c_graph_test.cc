@@ -1,4 +1,7 @@
+#include <array>
+
 #include "api/c/c_api_fixture.h"
+#include "tensorflow/c/c_api_experimental.h"
 
 namespace runnel {
 
@@ -179,13 +182,59 @@ TEST_F(CGraphTest, BuildsALoop) {
   EXPECT_EQ(Evaluate(inputs[1], 100, outputs[0]), std::vector{128});
 }
 
+TEST_F(CGraphTest, NestedLoopsGoIntoAFunctionThatStandsAlone) {
+  // Each loop runs `body` on its first variable while that is below its second.
+  const auto add_loop = [&](TF_Graph* graph, std::array<TF_Output, 2> inputs, const auto& body) {
+    TF_WhileParams loop = TF_NewWhile(graph, inputs.data(), 2, status_);
+    loop.name = "loop";
+    loop.cond_output =
+        Add("Less", "less", {loop.cond_inputs[0], loop.cond_inputs[1]}, nullptr, loop.cond_graph);
+    loop.body_outputs[0] = body(loop.body_graph, loop.body_inputs[0]);
+    loop.body_outputs[1] = loop.body_inputs[1];
+    TF_FinishWhile(&loop, status_, inputs.data());
+    return inputs[0];
+  };
+  TF_Graph* source = TF_NewGraph();
+  const TF_Output limit = Placeholder("limit", source);
+  const TF_Output result =
+      add_loop(source, {Constant("one", Int(1), source), limit}, [&](TF_Graph* outer, TF_Output x) {
+        const TF_Output twice = Add("AddV2", "twice", {x, x}, nullptr, outer);
+        return add_loop(outer, {x, twice}, [&](TF_Graph* inner, TF_Output y) {
+          return Add("AddV2", "sum", {y, Constant("three", Int(3), inner)}, nullptr, inner);
+        });
+      });
+  ASSERT_OK(Outcome());
+  TF_Function* made = TF_GraphToFunction(source, "grow", 0, -1, nullptr, 1, &limit, 1, &result,
+                                         nullptr, nullptr, nullptr, status_);
+  ASSERT_OK(Outcome());
+  const std::string bytes =
+      Filled([&](TF_Buffer* buffer) { TF_FunctionToFunctionDef(made, buffer, status_); });
+  TF_DeleteFunction(made);
+  TF_DeleteGraph(source);
+
+  TF_Function* read = TF_FunctionImportFunctionDef(bytes.data(), bytes.size(), status_);
+  TF_GraphCopyFunction(graph_, read, nullptr, status_);
+  TF_DeleteFunction(read);
+  const TF_Output x = Placeholder("x"), y = Add("grow", "y", {x});
+  EXPECT_EQ(Evaluate(x, 11, y), std::vector{22});  // By way of 4 and 10.
+  TF_GraphRemoveFunction(graph_, "grow", status_);
+  EXPECT_EQ(TF_GraphNumFunctions(graph_), 0);
+  Evaluate(x, 11, y);
+  EXPECT_ERROR(Outcome(), Unimplemented, "grow");
+}
+
 TEST_F(CGraphTest, DescribesItsOps) {
   EXPECT_CONTAINS(
       Filled([&](TF_Buffer* buffer) { TF_GraphGetOpDef(graph_, "MatMul", buffer, status_); }),
       "transpose_a");
-  TF_Buffer* kernels = TF_GetRegisteredKernelsForOp("Neg", status_);
+  // The dtypes are float32, float64, bfloat16 and float16.
+  const std::string floats = "\n\6\x32\4\1\2\16\23";
+  EXPECT_CONTAINS(
+      Filled([&](TF_Buffer* buffer) { TF_GraphGetOpDef(graph_, "Erf", buffer, status_); }),
+      "type\x3a\b" + floats);
+  TF_Buffer* kernels = TF_GetRegisteredKernelsForOp("Erf", status_);
   EXPECT_EQ(std::string(static_cast<const char*>(kernels->data), kernels->length),
-            "\n\n\n\3Neg\22\3CPU");
+            "\n\31\n\3Erf\22\3CPU\32\r\n\1T\22\b" + floats);
   TF_GraphVersions(graph_, kernels, status_);
   EXPECT_ERROR(Outcome(), InvalidArgument, "must be an empty one");
   TF_DeleteBuffer(kernels);

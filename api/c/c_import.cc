@@ -6,6 +6,7 @@
 #include "api/c/c_status.h"
 #include "api/c/client_graph.h"
 #include "framework/errors.h"
+#include "tensorflow/c/c_api_experimental.h"
 
 struct TF_ImportGraphDefOptions {
   runnel::ImportOptions options;
@@ -87,6 +88,9 @@ void TF_ImportGraphDefOptionsSetUniquifyPrefix(TF_ImportGraphDefOptions* options
                                                unsigned char enable) {
   options->options.uniquify_prefix = enable != 0;
 }
+
+void TF_ImportGraphDefOptionsSetValidateColocationConstraints(TF_ImportGraphDefOptions* /*options*/,
+                                                              unsigned char /*enable*/) {}
 
 void TF_ImportGraphDefOptionsAddInputMapping(TF_ImportGraphDefOptions* options, const char* name,
                                              int index, TF_Output replacement) {

@@ -3,6 +3,8 @@
 #include <optional>
 #include <vector>
 
+#include "api/c/attr_builder.h"
+#include "api/c/c_attr_value.h"
 #include "api/c/c_buffer.h"
 #include "api/c/c_status.h"
 #include "api/c/client_graph.h"
@@ -10,9 +12,14 @@
 #include "common_runtime/formats/api_defs.h"
 #include "common_runtime/formats/fragments.h"
 #include "framework/errors.h"
+#include "tensorflow/c/c_api_experimental.h"
 
 struct TF_ApiDefMap {
   runnel::ApiDefs defs;
+};
+
+struct TF_AttrBuilder : runnel::AttrBuilder {
+  std::string op;
 };
 
 namespace runnel {
@@ -28,13 +35,9 @@ std::vector<const OpDef*> PublicOps(std::optional<std::string_view> only = {}) {
   return ops;
 }
 
-TF_Buffer* NewBuffer(TF_Status* status, absl::FunctionRef<absl::StatusOr<std::string>()> make) {
-  return ReportNew<TF_Buffer>(status, [&]() -> absl::StatusOr<TF_Buffer> {
-    TF_Buffer buffer = {};
-    ASSIGN_OR_RETURN(const std::string bytes, make());
-    RETURN_IF_ERROR(FillBuffer(&buffer, bytes));
-    return buffer;
-  });
+absl::StatusOr<const OpDef*> FindOp(std::string_view name) {
+  if (const OpDef* op = KnownOps().Find(name)) return op;
+  return NotFound("Runnel has no op named %s", name);
 }
 
 }  // namespace
@@ -77,4 +80,54 @@ void TF_ApiDefMapPut(TF_ApiDefMap* map, const char* text, size_t length, TF_Stat
 
 TF_Buffer* TF_ApiDefMapGet(TF_ApiDefMap* map, const char* op, size_t length, TF_Status* status) {
   return runnel::NewBuffer(status, [&] { return map->defs.Find({op, length}); });
+}
+
+int TF_OpIsStateful(const char* op, TF_Status* status) {
+  return runnel::Report<int>(status, 0, [&]() -> absl::StatusOr<int> {
+    ASSIGN_OR_RETURN(const runnel::OpDef* def, runnel::FindOp(op));
+    return def->is_stateful ? 1 : 0;
+  });
+}
+
+const char* TF_GetNumberAttrForOpListInput(const char* op, int argument, TF_Status* status) {
+  return runnel::Report<const char*>(status, nullptr, [&]() -> absl::StatusOr<const char*> {
+    ASSIGN_OR_RETURN(const runnel::OpDef* def, runnel::FindOp(op));
+    if (argument < 0 || argument >= std::ssize(def->inputs))
+      return runnel::InvalidArgument("%s has no input %d", op, argument);
+    const std::string& attr = def->inputs[argument].number_attr;
+    if (attr.empty()) return runnel::NotFound("no attribute counts input %d of %s", argument, op);
+    return attr.c_str();
+  });
+}
+
+TF_AttrBuilder* TF_NewAttrBuilder(const char* op) {
+  return runnel::OrNull<TF_AttrBuilder>([&] { return new TF_AttrBuilder{{}, op}; });
+}
+
+void TF_DeleteAttrBuilder(TF_AttrBuilder* builder) { delete builder; }
+
+void TF_AttrBuilderSetType(TF_AttrBuilder* builder, const char* name, TF_DataType value) {
+  builder->SetAttr(name, nullptr, [&] { return runnel::TypeAttr(value); });
+}
+
+void TF_AttrBuilderSetTypeList(TF_AttrBuilder* builder, const char* name, const TF_DataType* values,
+                               int count) {
+  builder->SetAttr(name, nullptr, [&] { return runnel::ListAttr(values, count); });
+}
+
+void TF_AttrBuilderCheckCanRunOnDevice(TF_AttrBuilder* builder, const char* device_type,
+                                       TF_Status* status) {
+  runnel::Report(status, [&]() -> absl::Status {
+    RETURN_IF_ERROR(builder->first_error);
+    ASSIGN_OR_RETURN(const runnel::OpDef* def, runnel::FindOp(builder->op));
+    if (const std::string_view type = device_type; type != "CPU" && type != "GPU")
+      return runnel::NotFound("there is no device of type '%s'", type);
+    for (const auto& [name, value] : builder->attrs) {
+      const runnel::AttrDef* attr = def->FindAttr(name);
+      if (attr != nullptr && !attr->allowed_types.empty() &&
+          !attr->allowed_types.contains(value.type()))
+        return runnel::NotFound("%s does not take %s = %s", def->name, name, value.ToString());
+    }
+    return absl::OkStatus();
+  });
 }

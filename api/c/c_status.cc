@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "api/engine/guard.h"
+#include "tensorflow/c/c_api_experimental.h"
 
 namespace runnel {
 
@@ -63,3 +64,21 @@ void TF_ForEachPayload(const TF_Status* status, TF_PayloadVisitor visitor, void*
 TF_Code TF_GetCode(const TF_Status* status) { return status->code; }
 
 const char* TF_Message(const TF_Status* status) { return status->message.c_str(); }
+
+void TF_MakeInternalErrorStatus(TF_Status* status, const char* message) {
+  TF_SetStatus(status, TF_INTERNAL, message);
+}
+
+// TensorFlow's headers also declare these under the names of its support library.
+#define RUNNEL_STATUS_ALIAS(name)           \
+  extern "C" decltype(TF_##name) TSL_##name \
+      __attribute__((alias("TF_" #name), visibility("default")))
+RUNNEL_STATUS_ALIAS(NewStatus);
+RUNNEL_STATUS_ALIAS(DeleteStatus);
+RUNNEL_STATUS_ALIAS(SetStatus);
+RUNNEL_STATUS_ALIAS(SetStatusFromIOError);
+RUNNEL_STATUS_ALIAS(SetPayload);
+RUNNEL_STATUS_ALIAS(ForEachPayload);
+RUNNEL_STATUS_ALIAS(GetCode);
+RUNNEL_STATUS_ALIAS(Message);
+#undef RUNNEL_STATUS_ALIAS

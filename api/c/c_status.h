@@ -50,6 +50,11 @@ T* OrNull(absl::FunctionRef<T*()> make) {
   return Report<T*>(nullptr, nullptr, make);
 }
 
+// What a host's callback has put in a status.
+inline absl::Status OutcomeOf(const TF_Status& status) {
+  return {static_cast<absl::StatusCode>(status.code), status.message};
+}
+
 }  // namespace runnel
 
 #endif  // RUNNEL_API_C_C_STATUS_H_

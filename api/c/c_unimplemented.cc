@@ -1,15 +1,14 @@
-// What is exported only so that bindings link.
+// Remote servers and binary plug-ins, whose functions are exported only so that bindings link.
 
 #include "api/c/c_status.h"
 #include "framework/errors.h"
 #include "tensorflow/c/c_api.h"
 #include "tensorflow/c/c_api_experimental.h"
+#include "tensorflow/c/eager/c_api_experimental.h"
 
 namespace {
 
-constexpr char kGradients[] = "symbolic gradients; export the gradient as part of the model",
-               kPartialRuns[] = "partial runs; use TF_SessionRun",
-               kPlugins[] = "plug-ins, which are built against TensorFlow's own C++",
+constexpr char kPlugins[] = "plug-ins, which are built against TensorFlow's own C++",
                kServers[] = "servers; it runs in the caller's process";
 
 std::nullptr_t Refuse(TF_Status* status, const char* what) {
@@ -19,33 +18,11 @@ std::nullptr_t Refuse(TF_Status* status, const char* what) {
 
 }  // namespace
 
-void TF_AddGradients(TF_Graph*, TF_Output*, int, TF_Output*, int, TF_Output*, TF_Status* status,
-                     TF_Output*) {
-  Refuse(status, kGradients);
+TF_ImportGraphDefResults* TF_GraphImportGraphDefWithResultsNoSerialization(
+    TF_Graph*, const TF_Buffer*, const TF_ImportGraphDefOptions*, TF_Status* status) {
+  return Refuse(status,
+                "reader of TensorFlow's C++ objects; use TF_GraphImportGraphDefWithResults");
 }
-void TF_AddGradientsWithPrefix(TF_Graph*, const char*, TF_Output*, int, TF_Output*, int, TF_Output*,
-                               TF_Status* status, TF_Output*) {
-  Refuse(status, kGradients);
-}
-
-void TF_SessionPRunSetup(TF_Session*, const TF_Output*, int, const TF_Output*, int,
-                         const TF_Operation* const*, int, const char** handle, TF_Status* status) {
-  *handle = Refuse(status, kPartialRuns);
-}
-void TF_SessionPRun(TF_Session*, const char*, const TF_Output*, TF_Tensor* const*, int,
-                    const TF_Output*, TF_Tensor**, int, const TF_Operation* const*, int,
-                    TF_Status* status) {
-  Refuse(status, kPartialRuns);
-}
-void TF_PRunSetup(TF_DeprecatedSession*, const char**, int, const char**, int, const char**, int,
-                  const char** handle, TF_Status* status) {
-  *handle = Refuse(status, kPartialRuns);
-}
-void TF_PRun(TF_DeprecatedSession*, const char*, const char**, TF_Tensor**, int, const char**,
-             TF_Tensor**, int, const char**, int, TF_Status* status) {
-  Refuse(status, kPartialRuns);
-}
-void TF_DeletePRunHandle(const char*) {}
 
 TF_Library* TF_LoadLibrary(const char*, TF_Status* status) { return Refuse(status, kPlugins); }
 TF_Buffer TF_GetOpList(TF_Library*) { return {}; }
@@ -57,11 +34,61 @@ void TF_DeletePluggableDeviceLibraryHandle(TF_Library*) {}
 void TF_RegisterFilesystemPlugin(const char*, TF_Status* status) { Refuse(status, kPlugins); }
 
 TF_Server* TF_NewServer(const void*, size_t, TF_Status* status) { return Refuse(status, kServers); }
-void TF_Reset(const TF_SessionOptions*, const char**, int, TF_Status* status) {
-  Refuse(status, "state that sessions share; delete the session instead");
-}
 void TF_ServerStart(TF_Server*, TF_Status* status) { Refuse(status, kServers); }
 void TF_ServerStop(TF_Server*, TF_Status* status) { Refuse(status, kServers); }
 void TF_ServerJoin(TF_Server*, TF_Status* status) { Refuse(status, kServers); }
 const char* TF_ServerTarget(TF_Server*) { return ""; }
 void TF_DeleteServer(TF_Server*) {}
+
+void TFE_ContextSetServerDef(TFE_Context*, int, const void*, size_t, TF_Status* status) {
+  Refuse(status, kServers);
+}
+void TFE_ContextSetServerDefWithTimeout(TFE_Context*, int, const void*, size_t, int64_t,
+                                        TF_Status* status, bool) {
+  Refuse(status, kServers);
+}
+void TFE_ContextSetServerDefWithTimeoutAndRetries(TFE_Context*, int, const void*, size_t, int64_t,
+                                                  int, TF_Status* status, bool) {
+  Refuse(status, kServers);
+}
+void TFE_ContextUpdateServerDef(TFE_Context*, int, const void*, size_t, TF_Status* status) {
+  Refuse(status, kServers);
+}
+void TFE_ContextUpdateServerDefWithTimeout(TFE_Context*, int, const void*, size_t, int64_t,
+                                           TF_Status* status) {
+  Refuse(status, kServers);
+}
+void TFE_InitializeLocalOnlyContext(TFE_Context*, int, const void*, size_t, TF_Status* status) {
+  Refuse(status, kServers);
+}
+bool TFE_ContextCheckAlive(TFE_Context*, const char*, TF_Status* status) {
+  Refuse(status, kServers);
+  return false;
+}
+void TFE_InsertConfigKeyValue(TFE_Context*, const char*, const char*, TF_Status* status) {
+  Refuse(status, kServers);
+}
+void TFE_GetConfigKeyValue(TFE_Context*, const char*, int64_t, TF_Buffer*, TF_Status* status) {
+  Refuse(status, kServers);
+}
+void TFE_DeleteConfigKeyValue(TFE_Context*, const char*, TF_Status* status) {
+  Refuse(status, kServers);
+}
+void TFE_ReportErrorToCluster(TFE_Context*, int, const char*, TF_Status* status) {
+  Refuse(status, kServers);
+}
+void TFE_GetTaskStates(TFE_Context*, const TF_Buffer&, void*, TF_Status* status) {
+  Refuse(status, kServers);
+}
+void TFE_WaitAtBarrier(TFE_Context*, const char*, int64_t, TF_Status* status) {
+  Refuse(status, kServers);
+}
+TF_Buffer* TFE_GetServerDef(const char*, TF_Status* status) { return Refuse(status, kServers); }
+void TFE_EnableCollectiveOps(TFE_Context*, const void*, size_t, TF_Status* status) {
+  Refuse(status, kServers);
+}
+void TFE_CollectiveOpsCheckPeerHealth(TFE_Context*, const char*, int64_t, TF_Status* status) {
+  Refuse(status, kServers);
+}
+// Its status is the caller's reason, and there is never a collective op to abort.
+void TFE_AbortCollectiveOps(TFE_Context*, TF_Status*) {}

@@ -5,8 +5,10 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "api/c/c_function.h"
 #include "api/c/c_status.h"
 #include "api/c/client_graph.h"
+#include "common_runtime/graph/expand_loops.h"
 #include "common_runtime/graph/graph_to_function.h"
 #include "common_runtime/graph/order.h"
 #include "framework/errors.h"
@@ -67,9 +69,11 @@ absl::StatusOr<FunctionRef> AddFunction(ClientGraph& parent, const std::string& 
   // The inputs were added first.
   part.nodes = Ancestors(graph.model()->Read().graph, roots,
                          [&](const Node& node) { return node.id < std::ssize(inputs); });
-  const std::string name = parent.model()->Read().library.UnusedName(stem);
   GraphDef def = {.nodes = {}, .functions = graph.model()->Export().functions};
-  ASSIGN_OR_RETURN(def.functions.emplace_back(), GraphToFunction(name, part));
+  ASSIGN_OR_RETURN(def.functions.emplace_back(), GraphToFunction(stem, part));
+  // Loops in different bodies may have one name, and their functions all end up in one graph.
+  AppendHashToName(def.functions.back());
+  const std::string name = def.functions.back().name();
   RETURN_IF_ERROR(parent.Import(std::move(def)).status());
   return FunctionRef{name};
 }
@@ -79,6 +83,9 @@ absl::StatusOr<TF_Operation*> FinishLoop(const Loop& loop, TF_Output condition, 
   if (name == nullptr || is_unset(condition) || std::ranges::any_of(loop.body_outputs, is_unset))
     return InvalidArgument("the loop's name, cond_output and body_outputs must all be set");
   NodeDef node = {.name = name, .op = "While"};
+  // TensorFlow takes the name for a scope, which it makes unique.
+  for (int suffix = 1; loop.parent->model()->FindNode(node.name) != nullptr; ++suffix)
+    node.name = absl::StrCat(name, "_", suffix);
   std::vector<DataType> types;
   for (const Edge& input : loop.inputs) {
     node.inputs.push_back(absl::StrCat(input.node->name, ":", input.index));
@@ -91,7 +98,8 @@ absl::StatusOr<TF_Operation*> FinishLoop(const Loop& loop, TF_Output condition, 
   ASSIGN_OR_RETURN(const FunctionRef body,
                    AddFunction(*loop.parent, node.name + "_body", *loop.body.graph,
                                loop.body_inputs, loop.body_outputs, types));
-  node.attrs = {{"T", types}, {"cond", cond}, {"body", body}};
+  node.attrs = {
+      {"T", types}, {"cond", cond}, {"body", body}, {std::string(kOwnsFunctionsAttr), true}};
   return loop.parent->Add(std::move(node));
 }
 

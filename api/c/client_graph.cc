@@ -4,28 +4,32 @@
 #include <utility>
 
 #include "api/engine/custom_ops.h"
-#include "api/engine/settings.h"
-#include "common_runtime/float_mode.h"
-#include "common_runtime/graph/order.h"
 #include "framework/errors.h"
 #include "framework/resolve.h"
 
 namespace runnel {
 
-ClientGraph::ClientGraph()
-    : model_(std::make_shared<ModelGraph>(KnownOps())),
-      shapes_(CpuDevice(), StaticShapes::Trust::kHints) {}
+ClientGraph::ClientGraph() : model_(std::make_shared<ModelGraph>(KnownOps())), shapes_(*model_) {}
 
 void ClientGraph::AdoptNewNodes() {
   const size_t first = operations_.size();
   while (Node* node = model_->NodeAt(operations_.size())) operations_.push_back({node, this});
-  for (size_t id = first; id < operations_.size(); ++id) {
-    TF_Operation& operation = operations_[id];
-    for (int i = 0; i < operation.node->num_inputs(); ++i)
-      operations_[operation.node->inputs[i].node->id].consumers.push_back({&operation, i});
-    for (const Node* source : operation.node->control_inputs)
-      operations_[source->id].control_consumers.push_back(&operation);
-  }
+  for (size_t id = first; id < operations_.size(); ++id) Link(operations_[id]);
+}
+
+void ClientGraph::Link(TF_Operation& operation) {
+  for (int i = 0; i < operation.node->num_inputs(); ++i)
+    operations_[operation.node->inputs[i].node->id].consumers.push_back({&operation, i});
+  for (const Node* source : operation.node->control_inputs)
+    operations_[source->id].control_consumers.push_back(&operation);
+}
+
+void ClientGraph::Unlink(TF_Operation& operation) {
+  ForEachSource(*operation.node, [&](const Node* source) {
+    std::erase_if(operations_[source->id].consumers,
+                  [&](const TF_Input& input) { return input.oper == &operation; });
+    std::erase(operations_[source->id].control_consumers, &operation);
+  });
 }
 
 absl::StatusOr<Imported> ClientGraph::Import(GraphDef def, const ImportOptions& options) {
@@ -52,10 +56,12 @@ absl::Status ClientGraph::Check(const NodeDef& def) {
   for (const std::string& name : def.inputs) {
     if (name.starts_with('^')) continue;
     ASSIGN_OR_RETURN(node.inputs.emplace_back(), model_->FindTensor(name));
-    inputs.push_back(InferLocked(node.inputs.back()));
+    inputs.push_back(shapes_.Infer(node.inputs.back()));
   }
   RETURN_IF_ERROR(CheckInputs(node));
-  return CheckedOutputShapes(node, inputs).status();
+  // What no kernel can do is an error only in a run, as in TensorFlow.
+  const absl::Status shapes = CheckedOutputShapes(node, inputs).status();
+  return absl::IsUnimplemented(shapes) ? absl::OkStatus() : shapes;
 }
 
 absl::StatusOr<TF_Operation*> ClientGraph::Add(NodeDef def) {
@@ -66,41 +72,35 @@ absl::StatusOr<TF_Operation*> ClientGraph::Add(NodeDef def) {
   return &operations_.back();
 }
 
-absl::Status ClientGraph::Extend(GraphDef def) {
+absl::Status ClientGraph::ExtendWith(absl::FunctionRef<absl::StatusOr<GraphDef>()> make) {
   const std::lock_guard lock(mutex_);
+  ASSIGN_OR_RETURN(GraphDef def, make());
   RETURN_IF_ERROR(model_->Extend(std::move(def)));
   AdoptNewNodes();
   return absl::OkStatus();
 }
 
-absl::Status ClientGraph::Rewire(Node& node, int index, const Edge& source) {
+void ClientGraph::Change(Node& node, absl::FunctionRef<void()> change) {
   const std::lock_guard lock(mutex_);
-  if (model_.use_count() > 1)
-    return FailedPrecondition(
-        "an edge cannot change while the graph has a session; delete it first");
-  if (index < 0 || index >= node.num_inputs())
-    return absl::OutOfRangeError(absl::StrFormat("%s has no input %d", node.Describe(), index));
-  Edge& input = node.inputs[index];
-  const Shape old_shape = InferLocked(input).shape, new_shape = InferLocked(source).shape;
-  if (source.dtype() != input.dtype() || !Compatible(new_shape, old_shape)) {
-    return InvalidArgument("input %d of %s is %v%v, and cannot be '%s', which is %v%v", index,
-                           node.Describe(), input.dtype(), old_shape, source.name(), source.dtype(),
-                           new_shape);
-  }
-  const TF_Input consumer = {&operations_[node.id], index};
-  std::erase_if(operations_[input.node->id].consumers, [&](const TF_Input& other) {
-    return other.oper == consumer.oper && other.index == index;
+  Unlink(operations_[node.id]);
+  model_->Modify([&] {
+    change();
+    Resolve(node, node.def);
   });
-  operations_[source.node->id].consumers.push_back(consumer);
-  input = source;
-  // What has been inferred from the old input, its value above all, may hold no longer.
-  for (std::vector<const TF_Operation*> stale = {consumer.oper}; !stale.empty();) {
+  Link(operations_[node.id]);
+  // What has been inferred from the old node, its value above all, may hold no longer.
+  for (std::vector<const TF_Operation*> stale = {&operations_[node.id]}; !stale.empty();) {
     const TF_Operation* operation = stale.back();
     stale.pop_back();
     if (!shapes_.Forget(*operation->node)) continue;
     for (const TF_Input& next : operation->consumers) stale.push_back(next.oper);
   }
-  return absl::OkStatus();
+}
+
+absl::Status ClientGraph::ReplaceFunction(std::string_view name,
+                                          std::optional<Function> replacement) {
+  const std::lock_guard lock(mutex_);
+  return model_->ReplaceFunction(name, std::move(replacement));
 }
 
 TF_Operation* ClientGraph::OperationOf(const Node* node) {
@@ -146,28 +146,24 @@ absl::StatusOr<std::vector<Edge>> ClientGraph::EdgesOf(std::span<const TF_Output
   return edges;
 }
 
-const StaticTensor& ClientGraph::InferLocked(const Edge& edge) {
-  const auto is_known = [&](const Node& node) { return shapes_.Knows(node); };
-  if (!is_known(*edge.node)) {
-    const ScopedFloatMode float_mode;
-    shapes_.Infer(Ancestors(model_->Read().graph, {&edge.node, 1}, is_known));
-  }
-  return shapes_[edge];
-}
-
 StaticTensor ClientGraph::Infer(const Edge& edge) {
   const std::lock_guard lock(mutex_);
-  return InferLocked(edge);
+  return shapes_.Infer(edge);
 }
 
 absl::Status ClientGraph::RefineShape(const Edge& edge, const Shape& shape) {
   const std::lock_guard lock(mutex_);
-  const Shape& known = InferLocked(edge).shape;
-  const std::optional<Shape> both = Unify(known, shape);
-  if (!both.has_value())
-    return InvalidArgument("'%s' has the shape %v, and cannot have %v", edge.name(), known, shape);
-  shapes_.SetShape(edge, *both);
-  return absl::OkStatus();
+  return shapes_.Refine(edge, shape);
+}
+
+std::vector<HandleContent> ClientGraph::ContentsOf(const Edge& handle) {
+  const std::lock_guard lock(mutex_);
+  return shapes_.ContentsOf(handle);
+}
+
+void ClientGraph::DeclareContents(const Edge& handle, std::vector<HandleContent> contents) {
+  const std::lock_guard lock(mutex_);
+  shapes_.DeclareContents(handle, std::move(contents));
 }
 
 }  // namespace runnel

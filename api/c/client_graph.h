@@ -4,10 +4,13 @@
 #include <deque>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <span>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
+#include "api/c/client_shapes.h"
 #include "common_runtime/graph/import_options.h"
 #include "common_runtime/graph/model_graph.h"
 #include "common_runtime/passes/static_shapes.h"
@@ -41,11 +44,13 @@ class ClientGraph {
   absl::StatusOr<Imported> Import(GraphDef def, const ImportOptions& options = {});
   // Adds one node, whose inputs are in the graph, unless it has a mistake.
   absl::StatusOr<TF_Operation*> Add(NodeDef def);
-  // As ModelGraph::Extend.
-  absl::Status Extend(GraphDef def);
-  // Makes `source` input `index` of `node`. Sessions read nodes without a lock, so it fails if the
-  // graph has one.
-  absl::Status Rewire(Node& node, int index, const Edge& source);
+  // As ModelGraph::Extend, with what `make` gives. The graph does not change in between.
+  absl::Status ExtendWith(absl::FunctionRef<absl::StatusOr<GraphDef>()> make);
+  // Calls `change`, which may alter the node's edges and attributes. A mistake is an error only if
+  // a run meets it, so that a client may make several changes that are right only together.
+  void Change(Node& node, absl::FunctionRef<void()> change);
+  // As ModelGraph::ReplaceFunction.
+  absl::Status ReplaceFunction(std::string_view name, std::optional<Function> replacement);
 
   // Null for null, and past the last.
   TF_Operation* OperationOf(const Node* node);
@@ -60,18 +65,22 @@ class ClientGraph {
 
   StaticTensor Infer(const Edge& edge);
   absl::Status RefineShape(const Edge& edge, const Shape& shape);
+  std::vector<HandleContent> ContentsOf(const Edge& handle);
+  void DeclareContents(const Edge& handle, std::vector<HandleContent> contents);
 
   std::mutex& mutex() { return mutex_; }
 
  private:
-  const StaticTensor& InferLocked(const Edge& edge);
   absl::Status Check(const NodeDef& def);
   void AdoptNewNodes();
+  // These add the operation to the lists of its sources' consumers, and take it out.
+  void Link(TF_Operation& operation);
+  void Unlink(TF_Operation& operation);
 
   const std::shared_ptr<ModelGraph> model_;
   std::mutex mutex_;                     // Guards the next two, and is held while the graph grows.
   std::deque<TF_Operation> operations_;  // By node id.
-  StaticShapes shapes_;                  // Inferred when first asked for.
+  ClientShapes shapes_;
 };
 
 // A client's array, which is empty if the count is negative.

@@ -1,30 +1,17 @@
 #include <utility>
 
-#include "api/c/attr_builder.h"
 #include "api/c/c_attr_value.h"
+#include "api/c/c_buffer.h"
 #include "api/c/c_devices.h"
 #include "api/c/c_status.h"
+#include "api/c/eager_custom_device.h"
 #include "api/c/eager_types.h"
+#include "api/c/metadata_tracer.h"
 #include "common_runtime/formats/fragments.h"
 #include "framework/errors.h"
 #include "framework/infer_attrs.h"
 #include "framework/log.h"
 #include "tensorflow/c/eager/c_api_experimental.h"
-
-struct TFE_Op : runnel::AttrBuilder {
-  // What the inputs imply wins, since bindings also set those attributes, to their defaults.
-  runnel::AttrMap AllAttrs() const {
-    runnel::AttrMap all = attrs;
-    for (const auto& [name, value] : runnel::InferAttrs(*def, arguments)) all.Set(name, value);
-    return all;
-  }
-
-  TFE_Context* context;
-  std::shared_ptr<const runnel::OpDef> def;
-  std::string device = {};
-  std::vector<TF_Tensor> inputs = {};
-  std::vector<runnel::GivenArgument> arguments = {};
-};
 
 namespace runnel {
 
@@ -36,16 +23,37 @@ absl::Status AddInputs(TFE_Op& op, bool is_list, TFE_TensorHandle* const* handle
   GivenArgument& argument = op.arguments.emplace_back();
   argument.is_list = is_list;
   for (int i = 0; i < count; ++i)
-    argument.types.push_back(op.inputs.emplace_back(handles[i]->tensor).dtype);
+    argument.types.push_back(
+        op.inputs.emplace_back(std::make_unique<TFE_TensorHandle>(*handles[i]))->tensor.dtype);
   return absl::OkStatus();
+}
+
+absl::StatusOr<std::vector<Tensor>> Run(const TFE_Op& op, std::span<const Tensor> inputs,
+                                        int room) {
+  TFE_Context& context = *op.context;
+  MetadataTracer tracer;
+  const RunOptions options = {.limits = {.cancelled = op.cancelled},
+                              .tracer = context.is_traced ? &tracer : nullptr};
+  RETURN_IF_ERROR(options.limits.Check());
+  absl::StatusOr<std::vector<Tensor>> results =
+      context.context.Execute(op.def->name, op.AllAttrs(), inputs, room, options);
+  if (options.tracer == nullptr) return results;
+  const absl::MutexLock lock(context.mutex);
+  if (context.timings.size() < MetadataTracer::kMaxSteps)
+    context.timings.insert(context.timings.end(), tracer.timings().begin(), tracer.timings().end());
+  return results;
 }
 
 // Returns the number of outputs.
 absl::StatusOr<int> Execute(TFE_Op& op, TFE_TensorHandle** outputs, int room) {
-  const AttrMap attrs = op.AllAttrs();
-  const std::vector<TF_Tensor> given = std::exchange(op.inputs, {});
-  op.arguments.clear();
   RETURN_IF_ERROR(op.first_error);
+  ASSIGN_OR_RETURN(const std::shared_ptr<const CustomDevice> custom, CustomDeviceFor(op));
+  if (custom != nullptr) {
+    TF_Status status;
+    custom->callbacks.execute(&op, &room, outputs, &status, custom->info);
+    RETURN_IF_ERROR(OutcomeOf(status));
+    return room;
+  }
   if (op.context->logs_placement) {
     Log([&] {
       const bool has_gpu = op.context->context.options().device->accelerator != nullptr;
@@ -54,11 +62,13 @@ absl::StatusOr<int> Execute(TFE_Op& op, TFE_TensorHandle** outputs, int room) {
     });
   }
   std::vector<Tensor> inputs;
-  for (const TF_Tensor& input : given) {
-    ASSIGN_OR_RETURN(inputs.emplace_back(), FromC(input));
+  for (const std::unique_ptr<TFE_TensorHandle>& input : op.inputs) {
+    if (input->custom != nullptr) {
+      ASSIGN_OR_RETURN(input->tensor, HostTensorOf(*input));
+    }
+    ASSIGN_OR_RETURN(inputs.emplace_back(), FromC(input->tensor));
   }
-  ASSIGN_OR_RETURN(std::vector<Tensor> results,
-                   op.context->context.Execute(op.def->name, attrs, inputs, room));
+  ASSIGN_OR_RETURN(std::vector<Tensor> results, Run(op, inputs, room));
   std::vector<TF_Tensor> converted;
   for (Tensor& result : results) {
     ASSIGN_OR_RETURN(converted.emplace_back(), ToC(std::move(result)));
@@ -72,7 +82,7 @@ absl::StatusOr<TFE_Op> MakeOp(TFE_Context* context, const char* name) {
     return InvalidArgument("the context is null; check the status of TFE_NewContext");
   std::shared_ptr<const OpDef> def = context->context.FindOp(name);
   if (def == nullptr) return NotFound("Runnel has no op or function named %s", name);
-  return TFE_Op{{}, context, std::move(def)};
+  return TFE_Op{{{}, std::move(def)}, context};
 }
 
 std::vector<FunctionRef> FunctionsOf(const TFE_Op* const* ops, int count) {
@@ -133,6 +143,18 @@ void TFE_OpAddInputList(TFE_Op* op, TFE_TensorHandle** inputs, int count, TF_Sta
   Report(status, [&] { return runnel::AddInputs(*op, /*is_list=*/true, inputs, count); });
 }
 
+int TFE_OpGetFlatInputCount(const TFE_Op* op, TF_Status* status) {
+  return Report<int>(status, 0, [&] { return static_cast<int>(op->inputs.size()); });
+}
+
+TFE_TensorHandle* TFE_OpGetFlatInput(const TFE_Op* op, int index, TF_Status* status) {
+  return Report<TFE_TensorHandle*>(status, nullptr, [&]() -> absl::StatusOr<TFE_TensorHandle*> {
+    if (index < 0 || index >= std::ssize(op->inputs))
+      return runnel::InvalidArgument("%s has no input %d", op->def->name, index);
+    return op->inputs[index].get();
+  });
+}
+
 int TFE_OpGetInputLength(TFE_Op* op, const char* argument, TF_Status* status) {
   return Report<int>(status, -1, [&] {
     return runnel::ArgumentLength(op->def->inputs, op->AllAttrs(), argument);
@@ -148,6 +170,8 @@ int TFE_OpGetOutputLength(TFE_Op* op, const char* argument, TF_Status* status) {
 void TFE_Execute(TFE_Op* op, TFE_TensorHandle** outputs, int* num_outputs, TF_Status* status) {
   *num_outputs =
       Report<int>(status, 0, [&] { return runnel::Execute(*op, outputs, *num_outputs); });
+  op->inputs.clear();
+  op->arguments.clear();
 }
 
 TF_AttrType TFE_OpGetAttrType(TFE_Op* op, const char* name, unsigned char* is_list,
@@ -238,4 +262,21 @@ void TFE_OpSetAttrValueProto(const TFE_Op* op, const char* name, const void* mes
                              TF_Status* status) {
   const_cast<TFE_Op*>(op)->SetAttr(name, status,
                                    [&] { return runnel::ParseAttrValue(TextOf(message, length)); });
+}
+
+const TFE_OpAttrs* TFE_OpGetAttrs(const TFE_Op* op) { return op; }
+
+void TFE_OpAddAttrs(TFE_Op* op, const TFE_OpAttrs* attrs) {
+  runnel::Defer(op->first_error, [&] {
+    for (const auto& [name, value] : attrs->AllAttrs()) {
+      if (op->attrs.Find(name) == nullptr) op->attrs.Set(name, value);
+    }
+  });
+}
+
+void TFE_OpAttrsSerialize(const TFE_OpAttrs* attrs, TF_Buffer* message, TF_Status* status) {
+  Report(status, [&] {
+    return runnel::FillBuffer(message,
+                              runnel::SerializeFunctionRef({attrs->def->name, attrs->AllAttrs()}));
+  });
 }

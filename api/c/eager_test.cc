@@ -1,6 +1,7 @@
 #include <thread>
 
 #include "api/c/c_api_fixture.h"
+#include "tensorflow/c/c_api_experimental.h"
 #include "tensorflow/c/eager/c_api.h"
 #include "tensorflow/c/eager/c_api_experimental.h"
 
@@ -194,6 +195,157 @@ TEST_F(EagerTest, ThreadsShareAContext) {
       TFE_DeleteOp(op);
     });
   }
+}
+
+TEST_F(EagerTest, TracesOpsUntilTheTraceIsExported) {
+  const auto exported = [&] {
+    return Filled(
+        [&](TF_Buffer* buffer) { TFE_ContextExportRunMetadata(context_, buffer, status_); });
+  };
+  Execute("Square", {Wrap(Int(3))});
+  TFE_ContextEnableRunMetadata(context_);
+  Execute("Neg", {Wrap(Int(3))});
+  const std::string trace = exported();
+  EXPECT_CONTAINS(trace, "Neg");
+  EXPECT_EQ(trace.find("Square"), std::string::npos);
+  EXPECT_EQ(exported().find("Neg"), std::string::npos);
+}
+
+TEST_F(EagerTest, ACancelledManagerCallsBackAndStopsOps) {
+  TFE_CancellationManager* manager = TFE_NewCancellationManager();
+  int calls = 0;
+  const TFE_CancelCallback count = {[](void* total) { ++*static_cast<int*>(total); }, &calls};
+  const TFE_CancellationToken kept = TFE_CancellationManagerGetToken(manager),
+                              dropped = TFE_CancellationManagerGetToken(manager);
+  for (const TFE_CancellationToken token : {kept, dropped})
+    EXPECT_TRUE(TFE_CancellationManagerRegisterCallback(manager, token, &count, "count"));
+  EXPECT_TRUE(TFE_CancellationManagerDeregisterCallback(manager, dropped));
+  const auto attach = [&](TFE_Op* op) { TFE_OpSetCancellationManager(op, manager, status_); };
+  EXPECT_NE(Execute("Neg", {Wrap(Int(3))}, attach), nullptr);
+  TFE_CancellationManagerStartCancel(manager);
+  EXPECT_EQ(calls, 1);
+  EXPECT_TRUE(TFE_CancellationManagerIsCancelled(manager));
+  EXPECT_FALSE(TFE_CancellationManagerDeregisterCallback(manager, kept));
+  Execute("Neg", {Wrap(Int(3))}, attach);
+  EXPECT_EQ(TF_GetCode(status_), TF_CANCELLED);
+  TFE_DeleteCancellationManager(manager);
+}
+
+TEST_F(EagerTest, AHandleUsesTheHostsMemoryInPlace) {
+  int32_t values[] = {1, 2, 3};
+  const int64_t size = 2;
+  const auto release = [](void* data, size_t, void*) { *static_cast<int32_t*>(data) = 0; };
+  Handle handle(TFE_NewTensorHandleFromDeviceMemory(context_, "CPU:0", TF_INT32, &size, 1,
+                                                    values + 1, 8, release, nullptr, status_),
+                TFE_DeleteTensorHandle);
+  EXPECT_EQ(TFE_TensorHandleDevicePointer(handle.get(), status_), values + 1);
+  const Handle scalar(TFE_NewTensorHandleFromScalar(TF_INT32, values + 2, 4, status_),
+                      TFE_DeleteTensorHandle);
+  EXPECT_EQ(ValuesOf<int32_t>(Resolve(Execute("Mul", {handle, scalar}))), (std::vector{6, 9}));
+  handle.reset();
+  EXPECT_EQ(values[1], 0);
+}
+
+TEST_F(EagerTest, InfersShapesWithoutInputs) {
+  TFE_Op* op = TFE_NewOp(context_, "Reshape", status_);
+  TF_ShapeAndTypeList *inputs = TF_NewShapeAndTypeList(2), *outputs = nullptr;
+  const int64_t dims[] = {4, 6};
+  TF_ShapeAndTypeListSetShape(inputs, 0, dims, 2);
+  TF_ShapeAndTypeListSetUnknownShape(inputs, 1);
+  const TensorPointer sizes = MakeTensor<int32_t>(TF_INT32, {2}, {-1, 3});
+  TF_Tensor* values[] = {nullptr, sizes.get()};
+  TFE_InferShapes(op, inputs, values, nullptr, nullptr, &outputs, nullptr, status_);
+  ASSERT_OK(Outcome());
+  EXPECT_EQ(outputs->items[0].dims[0], 8);
+  TF_DeleteShapeAndTypeList(inputs);
+  TF_DeleteShapeAndTypeList(outputs);
+  TFE_DeleteOp(op);
+}
+
+// A custom device whose tensors wrap ordinary handles, and which notes the ops that it runs.
+struct LoggingDevice {
+  static constexpr char kName[] = "/job:localhost/replica:0/task:0/device:LOG:7";
+
+  static TFE_TensorHandle* Inner(void* data) { return static_cast<TFE_TensorHandle*>(data); }
+
+  static TFE_TensorHandle* Adopt(TFE_Context* context, TFE_TensorHandle* inner, TF_Status* status) {
+    const TFE_CustomDeviceTensorHandle methods = {
+        .num_dims = [](void* data,
+                       TF_Status* s) { return TFE_TensorHandleNumDims(Inner(data), s); },
+        .dim = [](void* data, int axis,
+                  TF_Status* s) { return TFE_TensorHandleDim(Inner(data), axis, s); },
+        .deallocator = [](void* data) { TFE_DeleteTensorHandle(Inner(data)); }};
+    return TFE_NewCustomDeviceTensorHandle(context, kName, TFE_TensorHandleDataType(inner), inner,
+                                           methods, status);
+  }
+
+  static TFE_TensorHandle* CopyTo(TFE_Context* context, TFE_TensorHandle* handle, TF_Status* status,
+                                  void*) {
+    return Adopt(context, TFE_TensorHandleCopySharingTensor(handle, status), status);
+  }
+
+  static TFE_TensorHandle* CopyFrom(TFE_Context*, TFE_TensorHandle* handle, const char*,
+                                    TF_Status* status, void*) {
+    return TFE_TensorHandleCopySharingTensor(Inner(TFE_TensorHandleDevicePointer(handle, status)),
+                                             status);
+  }
+
+  static void Execute(const TFE_Op* given, int* count, TFE_TensorHandle** outputs,
+                      TF_Status* status, void* log) {
+    TFE_Context* context = TFE_OpGetContext(given, status);
+    TFE_Op* op = TFE_NewOp(context, TFE_OpGetName(given, status), status);
+    *static_cast<std::string*>(log) += TFE_OpGetName(given, status);
+    TFE_OpAddAttrs(op, TFE_OpGetAttrs(given));
+    for (int i = 0; i < TFE_OpGetFlatInputCount(given, status); ++i)
+      TFE_OpAddInput(
+          op, Inner(TFE_TensorHandleDevicePointer(TFE_OpGetFlatInput(given, i, status), status)),
+          status);
+    TFE_Execute(op, outputs, count, status);
+    TFE_DeleteOp(op);
+    for (int i = 0; i < *count; ++i) outputs[i] = Adopt(context, outputs[i], status);
+  }
+};
+
+TEST_F(EagerTest, AnOpFollowsItsInputsToACustomDevice) {
+  auto* const log = new std::string;
+  const TFE_CustomDevice device = {
+      .copy_tensor_to_device = LoggingDevice::CopyTo,
+      .copy_tensor_from_device = LoggingDevice::CopyFrom,
+      .execute = LoggingDevice::Execute,
+      .delete_device = [](void* text) { delete static_cast<std::string*>(text); }};
+  TFE_RegisterCustomDevice(context_, device, LoggingDevice::kName, log, status_);
+  ASSERT_OK(Outcome());
+  const Handle there(
+      TFE_TensorHandleCopyToDevice(Wrap(MakeTensor<int32_t>(TF_INT32, {2}, {3, 4})).get(), context_,
+                                   LoggingDevice::kName, status_),
+      TFE_DeleteTensorHandle);
+  const Handle cast =
+      Execute("Cast", {there}, [](TFE_Op* op) { TFE_OpSetAttrType(op, "DstT", TF_FLOAT); });
+  EXPECT_EQ(*log, "Cast");
+  EXPECT_STREQ(TFE_TensorHandleDeviceType(cast.get(), status_), "LOG");
+  EXPECT_EQ(TFE_TensorHandleDeviceID(cast.get(), status_), 7);
+  EXPECT_EQ(TFE_TensorHandleNumElements(cast.get(), status_), 2);
+  EXPECT_EQ(ValuesOf<float>(Resolve(cast)), (std::vector<float>{3, 4}));
+}
+
+TEST_F(EagerTest, AMetricHasACellForEachSetOfLabels) {
+  TFE_MonitoringCounter2* counter = TFE_MonitoringNewCounter2("calls", status_, "", "op", "type");
+  for (const char* op : {"a", "b", "a"})
+    TFE_MonitoringCounterCellIncrementBy(TFE_MonitoringGetCellCounter2(counter, op, "x"), 2);
+  EXPECT_EQ(TFE_MonitoringCounterCellValue(TFE_MonitoringGetCellCounter2(counter, "a", "x")), 4);
+  TFE_MonitoringDeleteCounter2(counter);
+
+  TFE_MonitoringBuckets* buckets = TFE_MonitoringNewExponentialBuckets(1, 2, 2);
+  TFE_MonitoringSampler0* sampler = TFE_MonitoringNewSampler0("times", buckets, status_, "");
+  TFE_MonitoringDeleteBuckets(buckets);
+  TFE_MonitoringSamplerCell* cell = TFE_MonitoringGetCellSampler0(sampler);
+  for (const double value : {1.0, 1.5, 9.0}) TFE_MonitoringSamplerCellAdd(cell, value);
+  const double counts[] = {0, 2, 1};
+  EXPECT_TRUE(
+      Filled([&](TF_Buffer* buffer) {
+        TFE_MonitoringSamplerCellValue(cell, buffer);
+      }).ends_with(std::string_view(reinterpret_cast<const char*>(counts), sizeof(counts))));
+  TFE_MonitoringDeleteSampler0(sampler);
 }
 
 }  // namespace

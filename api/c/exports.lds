@@ -3,6 +3,7 @@ VERS_1.0 {
     Runnel_*;
     TF_*;
     TFE_*;
+    TSL_*;
   local:
     *;
 };

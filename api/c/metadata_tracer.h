@@ -21,7 +21,7 @@ class MetadataTracer final : public Tracer {
   void BeginCall(const Region& region) override;
   void End() override;
 
-  std::string Serialize() const { return SerializeRunMetadata(timings_); }
+  const std::vector<NodeTiming>& timings() const { return timings_; }
 
  private:
   struct OpenSpan {

@@ -6,6 +6,7 @@
 #ifndef TENSORFLOW_C_C_API_H_
 #define TENSORFLOW_C_C_API_H_
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -301,16 +302,50 @@ void TF_FunctionSetAttrValueProto(TF_Function* function, const char* name, const
                                   size_t length, TF_Status* status);
 void TF_FunctionGetAttrValueProto(TF_Function* function, const char* name, TF_Buffer* attr_value,
                                   TF_Status* status);
-/* The graph can then use the function's name as an op. `gradient`, unless null, is added as one
- * more function. */
+/* The graph can then use the function's name as an op. `gradient`, unless null, is added too, and
+ * TF_AddGradients then calls it. It takes the function's inputs and the gradients of its outputs,
+ * and gives those of its inputs. */
 void TF_GraphCopyFunction(TF_Graph* graph, const TF_Function* function, const TF_Function* gradient,
                           TF_Status* status);
 int TF_GraphNumFunctions(TF_Graph* graph);
 /* Returns how many new functions it gave, which the caller deletes. */
 int TF_GraphGetFunctions(TF_Graph* graph, TF_Function** functions, int limit, TF_Status* status);
 
-/* Makes `source` the tensor that `input` takes. The graph must have no session. */
+/* Gradients */
+
+/* Adds the operations for the gradient of the sum of `ys` with respect to each of `xs`, and puts
+ * their outputs in `gradients`. `dys`, unless null, has a weight for each element of `ys`. A
+ * gradient that a StopGradient cuts off has a null operation. The names start with `prefix`, which
+ * must be new; null gives "gradients", or "gradients_1" and so on. */
+void TF_AddGradientsWithPrefix(TF_Graph* graph, const char* prefix, TF_Output* ys, int num_ys,
+                               TF_Output* xs, int num_xs, TF_Output* dys, TF_Status* status,
+                               TF_Output* gradients);
+void TF_AddGradients(TF_Graph* graph, TF_Output* ys, int num_ys, TF_Output* xs, int num_xs,
+                     TF_Output* dys, TF_Status* status, TF_Output* gradients);
+
+/* Changing an operation. Later runs of all the graph's sessions see the change. No other thread may
+ * use that operation meanwhile. */
+
+/* Makes `source` the tensor that `input` takes. */
 void TF_UpdateEdge(TF_Graph* graph, TF_Output source, TF_Input input, TF_Status* status);
+/* Gives a While one more input, for which its attributes must allow before it runs. */
+void TF_AddWhileInputHack(TF_Graph* graph, TF_Output source, TF_Operation* loop, TF_Status* status);
+void TF_AddOperationControlInput(TF_Graph* graph, TF_Operation* operation, TF_Operation* source);
+void TF_RemoveAllControlInputs(TF_Graph* graph, TF_Operation* operation);
+void TF_SetAttr(TF_Graph* graph, TF_Operation* operation, const char* name, TF_Buffer* attr_value,
+                TF_Status* status);
+void TF_ClearAttr(TF_Graph* graph, TF_Operation* operation, const char* name, TF_Status* status);
+void TF_SetRequestedDevice(TF_Graph* graph, TF_Operation* operation, const char* device);
+/* A full type is a hint for TensorFlow's placement, which Runnel does not need or keep. */
+void TF_SetFullType(TF_Graph* graph, TF_Operation* operation, const TF_Buffer* full_type);
+
+/* What a variable or a list holds, as a binary HandleData. The buffer is new, and is empty if
+ * nothing is known. */
+TF_Buffer* TF_GetHandleShapeAndType(TF_Graph* graph, TF_Output output);
+void TF_SetHandleShapeAndType(TF_Graph* graph, TF_Output output, const void* message, size_t length,
+                              TF_Status* status);
+/* It has no effect: an op without a shape function always gives unknown shapes. */
+void TF_SetRequireShapeInferenceFns(TF_Graph* graph, bool require);
 
 /* Sessions */
 
@@ -339,6 +374,23 @@ void TF_SessionRun(TF_Session* session, const TF_Buffer* run_options, const TF_O
                    TF_Tensor* const* input_values, int num_inputs, const TF_Output* outputs,
                    TF_Tensor** output_values, int num_outputs, const TF_Operation* const* targets,
                    int num_targets, TF_Buffer* run_metadata, TF_Status* status);
+/* A partial run is one run in several steps. The setup lists all its inputs, outputs and targets,
+ * and gives a new handle. Each step feeds and fetches some of them, and no operation runs twice. A
+ * target of the setup runs as soon as it can. The run ends when all is fed and fetched. */
+void TF_SessionPRunSetup(TF_Session* session, const TF_Output* inputs, int num_inputs,
+                         const TF_Output* outputs, int num_outputs,
+                         const TF_Operation* const* targets, int num_targets, const char** handle,
+                         TF_Status* status);
+void TF_SessionPRun(TF_Session* session, const char* handle, const TF_Output* inputs,
+                    TF_Tensor* const* input_values, int num_inputs, const TF_Output* outputs,
+                    TF_Tensor** output_values, int num_outputs, const TF_Operation* const* targets,
+                    int num_targets, TF_Status* status);
+void TF_DeletePRunHandle(const char* handle);
+/* It has nothing to do, since a session always sees its whole graph. */
+void TF_ExtendSession(TF_Session* session, TF_Status* status);
+/* Closes every session of the process, as TensorFlow's does for a local target. */
+void TF_Reset(const TF_SessionOptions* options, const char** containers, int num_containers,
+              TF_Status* status);
 /* The runs that are in progress end with TF_CANCELLED, and so do later ones. It does not wait. */
 void TF_CloseSession(TF_Session* session, TF_Status* status);
 /* No run may be in progress. */
@@ -351,11 +403,17 @@ TF_DeprecatedSession* TF_NewDeprecatedSession(const TF_SessionOptions* options, 
 /* Adds the nodes of a binary GraphDef, whose inputs may be among those that were added before. */
 void TF_ExtendGraph(TF_DeprecatedSession* session, const void* graph_def, size_t length,
                     TF_Status* status);
-/* These three are as TF_SessionRun, TF_CloseSession and TF_DeleteSession. */
+/* These are as the functions of a TF_Session. */
 void TF_Run(TF_DeprecatedSession* session, const TF_Buffer* run_options, const char** input_names,
             TF_Tensor** inputs, int num_inputs, const char** output_names, TF_Tensor** outputs,
             int num_outputs, const char** target_names, int num_targets, TF_Buffer* run_metadata,
             TF_Status* status);
+void TF_PRunSetup(TF_DeprecatedSession* session, const char** input_names, int num_inputs,
+                  const char** output_names, int num_outputs, const char** target_names,
+                  int num_targets, const char** handle, TF_Status* status);
+void TF_PRun(TF_DeprecatedSession* session, const char* handle, const char** input_names,
+             TF_Tensor** inputs, int num_inputs, const char** output_names, TF_Tensor** outputs,
+             int num_outputs, const char** target_names, int num_targets, TF_Status* status);
 void TF_CloseDeprecatedSession(TF_DeprecatedSession* session, TF_Status* status);
 void TF_DeleteDeprecatedSession(TF_DeprecatedSession* session, TF_Status* status);
 
@@ -380,7 +438,8 @@ uint64_t TF_DeviceListIncarnation(const TF_DeviceList* devices, int index, TF_St
 void TF_GraphGetOpDef(TF_Graph* graph, const char* op, TF_Buffer* op_def, TF_Status* status);
 /* A new buffer with an OpList. */
 TF_Buffer* TF_GetAllOpList(void);
-/* New buffers with a KernelList, which has one entry for each op: its CPU kernel. */
+/* New buffers with a KernelList, which has one entry for each op: its CPU kernel, with the dtypes
+ * that its attributes admit. */
 TF_Buffer* TF_GetAllRegisteredKernels(TF_Status* status);
 TF_Buffer* TF_GetRegisteredKernelsForOp(const char* op, TF_Status* status);
 
@@ -400,21 +459,8 @@ TF_Buffer* TF_ApiDefMapGet(TF_ApiDefMap* map, const char* op, size_t length, TF_
 typedef struct TF_Library TF_Library;
 typedef struct TF_Server TF_Server;
 
-void TF_AddGradients(TF_Graph*, TF_Output*, int, TF_Output*, int, TF_Output*, TF_Status*,
-                     TF_Output*);
-void TF_AddGradientsWithPrefix(TF_Graph*, const char*, TF_Output*, int, TF_Output*, int, TF_Output*,
-                               TF_Status*, TF_Output*);
-void TF_SessionPRunSetup(TF_Session*, const TF_Output*, int, const TF_Output*, int,
-                         const TF_Operation* const*, int, const char**, TF_Status*);
-void TF_SessionPRun(TF_Session*, const char*, const TF_Output*, TF_Tensor* const*, int,
-                    const TF_Output*, TF_Tensor**, int, const TF_Operation* const*, int,
-                    TF_Status*);
-void TF_PRunSetup(TF_DeprecatedSession*, const char**, int, const char**, int, const char**, int,
-                  const char**, TF_Status*);
-void TF_PRun(TF_DeprecatedSession*, const char*, const char**, TF_Tensor**, int, const char**,
-             TF_Tensor**, int, const char**, int, TF_Status*);
-void TF_Reset(const TF_SessionOptions*, const char**, int, TF_Status*);
-void TF_DeletePRunHandle(const char*);
+TF_ImportGraphDefResults* TF_GraphImportGraphDefWithResultsNoSerialization(
+    TF_Graph*, const TF_Buffer*, const TF_ImportGraphDefOptions*, TF_Status*);
 TF_Library* TF_LoadLibrary(const char*, TF_Status*);
 TF_Buffer TF_GetOpList(TF_Library*);
 void TF_DeleteLibraryHandle(TF_Library*);

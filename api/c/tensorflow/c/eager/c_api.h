@@ -50,6 +50,14 @@ void TFE_ContextAddFunctionDef(TFE_Context* context, const char* message, size_t
 void TFE_ContextRemoveFunction(TFE_Context* context, const char* name, TF_Status* status);
 unsigned char TFE_ContextHasFunction(TFE_Context* context, const char* name);
 
+/* While this is on, the context times the steps of its ops. Exporting gives a RunMetadata with
+ * those times, and forgets them. */
+void TFE_ContextEnableRunMetadata(TFE_Context* context);
+void TFE_ContextDisableRunMetadata(TFE_Context* context);
+void TFE_ContextExportRunMetadata(TFE_Context* context, TF_Buffer* run_metadata, TF_Status* status);
+/* It is here so that bindings link, and gives TF_UNIMPLEMENTED. */
+void TFE_ContextSetServerDef(TFE_Context*, int, const void*, size_t, TF_Status*);
+
 /* Handles. Converting or copying one shares its data. */
 
 typedef struct TFE_TensorHandle TFE_TensorHandle;
@@ -67,6 +75,14 @@ int64_t TFE_TensorHandleNumElements(TFE_TensorHandle* handle, TF_Status* status)
 const char* TFE_TensorHandleDeviceName(TFE_TensorHandle* handle, TF_Status* status);
 const char* TFE_TensorHandleBackingDeviceName(TFE_TensorHandle* handle, TF_Status* status);
 
+/* The shape that a handle has in its device's memory, which is always its own. */
+typedef struct TFE_TensorDebugInfo TFE_TensorDebugInfo;
+
+TFE_TensorDebugInfo* TFE_TensorHandleTensorDebugInfo(TFE_TensorHandle* handle, TF_Status* status);
+void TFE_DeleteTensorDebugInfo(TFE_TensorDebugInfo* info);
+int TFE_TensorDebugInfoOnDeviceNumDims(TFE_TensorDebugInfo* info);
+int64_t TFE_TensorDebugInfoOnDeviceDim(TFE_TensorDebugInfo* info, int axis);
+
 /* Ops */
 
 typedef struct TFE_Op TFE_Op;
@@ -76,13 +92,16 @@ TFE_Op* TFE_NewOp(TFE_Context* context, const char* name, TF_Status* status);
 void TFE_DeleteOp(TFE_Op* op);
 const char* TFE_OpGetName(const TFE_Op* op, TF_Status* status);
 TFE_Context* TFE_OpGetContext(const TFE_Op* op, TF_Status* status);
-/* The device is recorded. Runnel places ops itself. */
+/* Runnel places ops itself, so only a custom device has an effect. */
 void TFE_OpSetDevice(TFE_Op* op, const char* device, TF_Status* status);
 const char* TFE_OpGetDevice(const TFE_Op* op, TF_Status* status);
 
 /* With one call for each argument of the op, they imply its type and length attributes. */
 void TFE_OpAddInput(TFE_Op* op, TFE_TensorHandle* input, TF_Status* status);
 void TFE_OpAddInputList(TFE_Op* op, TFE_TensorHandle** inputs, int count, TF_Status* status);
+/* The inputs so far, whatever their arguments. The op keeps the handle. */
+int TFE_OpGetFlatInputCount(const TFE_Op* op, TF_Status* status);
+TFE_TensorHandle* TFE_OpGetFlatInput(const TFE_Op* op, int index, TF_Status* status);
 /* How many tensors an argument in the op's signature stands for. */
 int TFE_OpGetInputLength(TFE_Op* op, const char* argument, TF_Status* status);
 int TFE_OpGetOutputLength(TFE_Op* op, const char* argument, TF_Status* status);
