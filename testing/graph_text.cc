@@ -64,6 +64,11 @@ AttrValue ParseAttr(const AttrDef& def, const std::string& text) {
     return shapes;
   }
   if (def.is_list && def.kind == AttrKind::kString) return Items(text, '[', ']');
+  if (def.is_list && def.kind == AttrKind::kFloat) {
+    std::vector<float> numbers;
+    for (const std::string& item : Items(text, '[', ']')) numbers.push_back(std::stof(item));
+    return numbers;
+  }
   const Shape dims = ParseShape(text);
   if (def.is_list) return std::vector<int64_t>(dims.dims().begin(), dims.dims().end());
   switch (def.kind) {

@@ -216,6 +216,14 @@ TEST(GradientsTest, Layers) {
   for (const char* op : {"ResizeBilinear", "ResizeBicubic", "ResizeNearestNeighbor"})
     EXPECT_OK(Check("n = Const int32[2]{3,5};" + Op(op, "(a, n) half_pixel_centers=true"),
                     {"float32[1,2,3,1]"}));
+  EXPECT_OK(
+      Check("n = Const int32[2]{3,4};s = Const float32[2]{1.5};out = ScaleAndTranslate(a, n, s, s)",
+            {"float32[1,2,3,1]"}));
+  EXPECT_OK(Check(
+      "n = Const int32[2]{2};i = Const int32[1]{0};p = Sigmoid(b);out = CropAndResize(a, p, i, n)",
+      {"float32[1,2,2,2]", "float32[1,4]"}));
+  for (const char* op : {"FractionalAvgPool", "FractionalMaxPool"})
+    EXPECT_OK(Check(Op(op, "(a) pooling_ratio=[1,2,2,1] deterministic=true"), {"[1,4,4,1]"}));
   EXPECT_OK(Check("out = LRN(a) depth_radius=1", {"float32[1,1,2,4]"}));
   for (const char* op : {"FusedBatchNorm", "FusedBatchNormV3"}) {
     for (const char* mode : {"is_training=true", "is_training=false"}) {

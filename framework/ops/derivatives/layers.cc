@@ -37,6 +37,22 @@ void DefinePooling(OpRegistry& ops) {
   SetGradient(ops, {"AvgPoolGrad", "AvgPool3DGrad"}, [](GradientBuilder& g) {
     g.Set(1, g.AddLike(g.node().Is("AvgPoolGrad") ? "AvgPool" : "AvgPool3D", {g.dy()}));
   });
+  SetGradient(ops, {"FractionalAvgPool"}, [](GradientBuilder& g) {
+    g.Set(0, g.AddLike(GradOp(g),
+                       {ShapeOf(g.input(0), DataType::kInt64), g.dy(), g.output(1), g.output(2)}));
+  });
+  SetGradient(ops, {"FractionalMaxPool"}, [](GradientBuilder& g) {
+    g.Set(0, g.AddLike(GradOp(g), {g.input(0), g.output(), g.dy(), g.output(1), g.output(2)}));
+  });
+}
+
+void CropGradient(GradientBuilder& g) {
+  const Term image = g.input(0), boxes = g.input(1), sources = g.input(2);
+  g.Set(0, g.AddLike("CropAndResizeGradImage", {g.dy(), boxes, sources, ShapeOf(image)}));
+  // The nearest pixel does not change with a small move of its box.
+  g.Set(1, g.attr("method").text() == "nearest"
+               ? boxes.Apply("ZerosLike")
+               : g.AddLike("CropAndResizeGradBoxes", {g.dy(), image, boxes, sources}));
 }
 
 void BatchNormGradient(GradientBuilder& g) {
@@ -77,6 +93,10 @@ void DefineLayerDerivatives(OpRegistry& ops) {
     const Term size = ShapeOf(g.input(0)).Apply("Gather", {IntVector(g, {1, 2})});
     g.Set(0, g.AddLike(GradOp(g), {g.dy(), size}));
   });
+  SetGradient(ops, {"ScaleAndTranslate"}, [](GradientBuilder& g) {
+    g.Set(0, g.AddLike(GradOp(g), {g.dy(), g.input(0), g.input(2), g.input(3)}));
+  });
+  SetGradient(ops, {"CropAndResize"}, CropGradient);
   // Rounding has no useful derivative, so the gradient goes straight through these.
   SetGradient(
       ops,

@@ -36,13 +36,20 @@ void ExtremeGradient(GradientBuilder& g) {
   g.Set(0, is_extreme / SumKeepingAxes(is_extreme, g.input(1)) * WithKeptAxes(g, g.dy()));
 }
 
-// The product of the other elements is zero if one of them is, and otherwise a quotient.
+// With the reduced axes first and as one, the product of the other elements is that of those before
+// times that of those after. A quotient would fail at zeros and infinities.
 void ProductGradient(GradientBuilder& g) {
-  const Term x = g.input(0), is_zero = Equal(x, x.Number(0));
-  const Term factors = Select(is_zero, x.Number(1), x), zeros = is_zero.Cast(DataType::kInt32);
-  const Term others = factors.Apply("Prod", {g.input(1)}, {{"keep_dims", true}}) / factors;
-  const Term has_no_other_zero = Equal(SumKeepingAxes(zeros, g.input(1)), zeros);
-  g.Set(0, Select(has_no_other_zero, others, x.Number(0)).Conjugate() * WithKeptAxes(g, g.dy()));
+  const Term x = g.input(0), rank = x.Apply("Rank");
+  const Term axes = g.input(1).Cast(DataType::kInt32).Reshape({-1}).Apply("FloorMod", {rank});
+  const Term order = Concat(0, {axes, Range(g, 0, rank).Apply("ListDiff", {axes})});
+  const Term arranged = x.Apply("Transpose", {order});
+  const Term length = ShapeOf(x).Apply("Gather", {axes}).Apply("Prod", {g.Int(0)});
+  const Term columns = arranged.Apply("Reshape", {length.Apply("Pack", {g.dy().Apply("Size")})});
+  const auto scan = [&](bool reverse) {
+    return columns.Apply("Cumprod", {g.Int(0)}, {{"exclusive", true}, {"reverse", reverse}});
+  };
+  const Term gradient = (scan(false) * scan(true)).Conjugate() * g.dy().Reshape({-1});
+  g.Set(0, ReshapeLike(gradient, arranged).Apply("Transpose", {order.Apply("InvertPermutation")}));
 }
 
 void CumulativeSumGradient(GradientBuilder& g) {
