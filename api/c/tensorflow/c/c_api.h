@@ -218,7 +218,8 @@ typedef struct TF_WhileParams {
 } TF_WhileParams;
 
 TF_WhileParams TF_NewWhile(TF_Graph* graph, TF_Output* inputs, int num_inputs, TF_Status* status);
-/* Adds one While operation, and gives its outputs. Each of these two frees what `loop` points to.
+/* Adds one While operation, with a suffix if the name is taken, and gives its outputs. Each of
+ * these two frees what `loop` points to.
  */
 void TF_FinishWhile(const TF_WhileParams* loop, TF_Status* status, TF_Output* outputs);
 void TF_AbortWhile(const TF_WhileParams* loop);
