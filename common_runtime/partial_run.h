@@ -47,7 +47,8 @@ class PartialRun {
   absl::flat_hash_set<Edge> unfed_, unfetched_;
   std::vector<Node*> targets_;  // Those that have yet to run.
   absl::flat_hash_map<Edge, Tensor> values_;
-  absl::flat_hash_map<const Node*, std::vector<Edge>> uses_;  // By source: consumer, output.
+  // For each node: its consumers, each with the index of the output that it takes.
+  absl::flat_hash_map<const Node*, std::vector<Edge>> uses_;
   // The outputs of these cannot be kept, since they may be dead, in a loop, or references.
   absl::flat_hash_set<const Node*> transient_;
   absl::flat_hash_set<const Node*> has_run_;

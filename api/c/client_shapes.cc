@@ -44,7 +44,7 @@ int SourceOfHandle(const Node& node, int output) {
   return passes_first ? 0 : -1;
 }
 
-// A node that waits for a function's attributes is not.
+// Whether the node is resolved, has the inputs that it expects, and has no placeholder attribute.
 bool IsComplete(const Node& node) {
   const auto is_open = [](const auto& attr) {
     return attr.second.kind() == AttrKind::kPlaceholder;
