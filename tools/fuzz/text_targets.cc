@@ -40,6 +40,7 @@ bool Detokenizes(std::string_view bytes) {
 bool AcceptsTokenizer(std::string_view unaligned) {
   const std::vector<char> copy(unaligned.begin(), unaligned.end());
   const std::string_view bytes(copy.data(), copy.size());
+  std::string text;
   std::vector<int64_t> numbers;
   const auto normalizer = FastNormalizer::Open(bytes);
   const auto encoder = FastSentencepieceEncoder::Open(bytes);
@@ -48,7 +49,7 @@ bool AcceptsTokenizer(std::string_view unaligned) {
                            Detokenizes<FastWordpiece>(bytes),
                            Detokenizes<PhraseTokenizer>(bytes),
                            Detokenizes<FastSentencepieceDecoder>(bytes),
-                           normalizer.ok() && normalizer->Normalize(kTexts[3], &numbers).ok(),
+                           normalizer.ok() && normalizer->Normalize(kTexts[3], text, &numbers).ok(),
                            encoder.ok() && encoder->Encode(kTexts[3], {}, numbers).ok()};
   return std::ranges::count(verdicts, true) > 0;
 }

@@ -1,5 +1,7 @@
 #include "kernels/cpu/strings/encodings.h"
 
+#include <algorithm>
+
 #include "framework/errors.h"
 #include "unicode/ucnv.h"
 #include "unicode/utf16.h"
@@ -12,6 +14,14 @@ void AppendUnit(int bytes, int32_t unit, std::string& text) {
 }
 
 }  // namespace
+
+int32_t TakeWideUtf8(std::string_view& text) {
+  const auto available = static_cast<int32_t>(std::min<size_t>(text.size(), U8_MAX_LENGTH));
+  int32_t length = 0, code = 0;
+  U8_NEXT(text, length, available, code);
+  text.remove_prefix(length);
+  return code;
+}
 
 absl::Status CheckLengthForIcu(std::string_view text) {
   if (text.size() <= size_t{64} << 20) return absl::OkStatus();

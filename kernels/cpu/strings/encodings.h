@@ -1,7 +1,6 @@
 #ifndef RUNNEL_KERNELS_CPU_STRINGS_ENCODINGS_H_
 #define RUNNEL_KERNELS_CPU_STRINGS_ENCODINGS_H_
 
-#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <string>
@@ -18,14 +17,23 @@ inline constexpr int32_t kMaxCodePoint = 0x10ffff;
 inline constexpr int32_t kReplacementCharacter = 0xfffd;
 inline constexpr int32_t kMalformed = U_SENTINEL;
 
+inline bool IsAscii(std::string_view text) {
+  uint8_t bits = 0;
+  for (const uint8_t byte : text) bits |= byte;
+  return U8_IS_SINGLE(bits);
+}
+
+// The rare case of TakeUtf8, which is kept apart so that the common one is inlined.
+int32_t TakeWideUtf8(std::string_view& text);
+
 // Removes one character from `text`, which is not empty. For kMalformed, it removes as much as
 // could have begun a character, as the Unicode standard recommends.
 inline int32_t TakeUtf8(std::string_view& text) {
-  const auto available = static_cast<int32_t>(std::min<size_t>(text.size(), U8_MAX_LENGTH));
-  int32_t length = 0, code = 0;
-  U8_NEXT(text, length, available, code);
-  text.remove_prefix(length);
-  return code;
+  if (const auto byte = static_cast<uint8_t>(text[0]); U8_IS_SINGLE(byte)) {
+    text.remove_prefix(1);
+    return byte;
+  }
+  return TakeWideUtf8(text);
 }
 
 // ICU's lengths have 32 bits, and its results may be many times as long as its input.

@@ -1,7 +1,5 @@
 #include "kernels/cpu/strings/letter_case.h"
 
-#include <algorithm>
-
 #include "absl/strings/ascii.h"
 #include "kernels/cpu/strings/encodings.h"
 #include "kernels/cpu/strings/unicode_version.h"
@@ -39,7 +37,7 @@ std::string ToAsciiCase(LetterCase letter_case, std::string_view text) {
 }
 
 std::string ToCase(LetterCase letter_case, std::string_view text) {
-  if (std::ranges::all_of(text, absl::ascii_isascii)) return ToAsciiCase(letter_case, text);
+  if (IsAscii(text)) return ToAsciiCase(letter_case, text);
   std::string result;
   const char* done = text.data();
   for (std::string_view rest = text; !rest.empty();) {

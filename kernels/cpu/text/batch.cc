@@ -41,6 +41,8 @@ absl::StatusOr<std::vector<Share>> RunShares(
     Share& share = shares[index];
     for (int64_t i = share.begin; i < share.end && share.status.ok(); ++i) {
       if (i % 256 == 255) share.status = limits.Check();
+      // Growing the columns once, by an estimate, spares moving their strings several times.
+      if (i - share.begin == (share.end - share.begin) / 8) share.tokens.Reserve(10);
       share.status.Update(visit(i, share.tokens));
     }
   });
@@ -49,11 +51,16 @@ absl::StatusOr<std::vector<Share>> RunShares(
 }
 
 absl::Status OutputTexts(KernelContext& c, int index, std::vector<Share>& shares) {
-  int64_t count = 0;
-  for (const Share& share : shares) count += std::ssize(share.tokens.texts);
-  RETURN_IF_ERROR(c.AllocateOutput(index, {count}));
-  std::string* out = c.output(index).data<std::string>();
-  for (Share& share : shares) out = std::ranges::move(share.tokens.texts, out).out;
+  Ints starts = {0};
+  for (const Share& share : shares)
+    starts.push_back(starts.back() + std::ssize(share.tokens.texts));
+  RETURN_IF_ERROR(c.AllocateOutput(index, {starts.back()}));
+  constexpr double kNanosecondsEach = 8;
+  ParallelTasks(c.workers(), std::ssize(shares),
+                kNanosecondsEach * static_cast<double>(starts.back()), [&](int64_t i, int) {
+                  std::vector<std::string> texts = std::move(shares[i].tokens.texts);
+                  std::ranges::move(texts, c.output(index).data<std::string>() + starts[i]);
+                });
   return absl::OkStatus();
 }
 

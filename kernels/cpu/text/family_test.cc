@@ -125,13 +125,14 @@ TEST(RegexSplitTest, RefusesPatternsThatCannotWork) {
   EXPECT_ERROR(RegexSplit({"a"}, "( *)", ""), InvalidArgument, "never advances");
 }
 
-TEST(RegexSplitTest, GivesTheSameTokensWithoutTrackingTheGroup) {
+TEST(RegexSplitTest, ShortcutsGiveTheSameTokensAsTrackingTheGroup) {
   // The batch is large enough for several threads.
   std::mt19937 random(1);
   Texts texts;
   for (int i = 0; i < 1000; ++i)
     texts.push_back(RandomText({"a", "b", " ", "é", "\xff"}, 20, random));
-  for (const std::string pattern : {"( +|é)", "(^a|b$)", R"((a\b|ab))"})
+  for (const std::string pattern :
+       {"( +|é)", "(a|[aé ]+|b+)", R"((\pL+))", R"(([^a]+|\p{L}))", "(^a|b$)", R"((a\b|ab))"})
     EXPECT_EQ(RegexSplit(texts, pattern, "é|a"), RegexSplit(texts, pattern + "(?:)", "é|a"));
 }
 

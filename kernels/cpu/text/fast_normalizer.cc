@@ -25,9 +25,8 @@ absl::StatusOr<FastNormalizer> FastNormalizer::Open(std::string_view model) {
   return result;
 }
 
-absl::StatusOr<std::string> FastNormalizer::Normalize(std::string_view text,
-                                                      std::vector<int64_t>* offsets) const {
-  std::string result;
+absl::Status FastNormalizer::Normalize(std::string_view text, std::string& result,
+                                       std::vector<int64_t>* offsets) const {
   result.reserve(text.size());
   int64_t copied = 0;
   const auto copy_up_to = [&](int64_t end) {
@@ -39,7 +38,7 @@ absl::StatusOr<std::string> FastNormalizer::Normalize(std::string_view text,
     const int32_t code = TakeUtf8(rest);
     const int64_t end = rest.data() - text.data();
     uint32_t entry = code == 0 ? entry_of_zero_ : 0, node = DoubleArray::kRoot;
-    if (code != 0 && trie_.Walk(node, text.substr(start, end - start)))
+    if (code != 0 && trie_.Walk(node, {&text[start], rest.data()}))
       entry = trie_.ValueOf(node).value_or(0);
     if ((entry & kChanges) == 0) continue;
     const size_t length = entry & 0x3f, offset = length == 0 ? 0 : (entry & (kChanges - 1)) >> 6;
@@ -51,7 +50,7 @@ absl::StatusOr<std::string> FastNormalizer::Normalize(std::string_view text,
   }
   copy_up_to(std::ssize(text));
   if (offsets != nullptr) offsets->push_back(std::ssize(text));
-  return result;
+  return absl::OkStatus();
 }
 
 }  // namespace runnel

@@ -18,7 +18,8 @@ class FastNormalizer {
   static absl::StatusOr<FastNormalizer> Open(std::string_view model);
 
   // Unless `offsets` is null, it gets the source of each byte of the result, and then the end.
-  absl::StatusOr<std::string> Normalize(std::string_view text, std::vector<int64_t>* offsets) const;
+  absl::Status Normalize(std::string_view text, std::string& result,
+                         std::vector<int64_t>* offsets) const;
 
  private:
   DoubleArray trie_;

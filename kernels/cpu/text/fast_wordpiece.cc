@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/str_cat.h"
 #include "framework/errors.h"
 #include "kernels/cpu/strings/encodings.h"
 #include "kernels/cpu/strings/unicode_version.h"
@@ -36,6 +35,8 @@ constexpr uint32_t kNoNode = 0xffffffff;
 int32_t IdOf(uint32_t token) { return static_cast<int32_t>(token >> 8 & 0x3fffff); }
 size_t LengthOf(uint32_t token) { return (token & 0xff) + 1; }
 bool IsSuffix(uint32_t token) { return token >> 30 != 0; }
+
+bool IsSpace(int32_t code) { return code == ' ' || u_isUWhiteSpace(code); }
 
 // BERT makes a word of each punctuation mark and each CJK ideograph.
 bool StandsAlone(int32_t code) {
@@ -91,7 +92,7 @@ class FastWordpiece::Word {
   void MakeUnknown(size_t end) {
     tokens_.Truncate(settled_);
     tokens_.ids.push_back(model_.unknown_id_);
-    tokens_.Add(std::string(model_.unknown_token_), start_, end);
+    tokens_.Add(model_.unknown_token_, start_, end);
     ++settled_;
   }
 
@@ -126,8 +127,8 @@ class FastWordpiece::Word {
     const std::string_view piece =
         IdOf(token) == model_.unknown_id_ ? model_.unknown_token_ : text_.substr(emitted_, length);
     tokens_.ids.push_back(IdOf(token));
-    tokens_.Add(is_first ? std::string(piece) : absl::StrCat(indicator, piece), emitted_,
-                emitted_ + length);
+    tokens_.Add(is_first ? piece : indicator, emitted_, emitted_ + length);
+    if (!is_first) tokens_.texts.back() += piece;
     emitted_ += length;
   }
 
@@ -179,7 +180,7 @@ absl::Status FastWordpiece::TokenizeWords(std::string_view text, Tokens& tokens)
   size_t position = 0, next = 0, settled = tokens.ids.size();
   int32_t code = 0, previous = 0;
   const auto peek = [&] {
-    std::string_view rest = text.substr(position);
+    std::string_view rest = {&text[position], text.size() - position};
     previous = std::exchange(code, TakeUtf8(rest));
     next = text.size() - rest.size();
   };
@@ -189,9 +190,9 @@ absl::Status FastWordpiece::TokenizeWords(std::string_view text, Tokens& tokens)
     for (; position < text.size(); position = next) {
       peek();
       if (std::cmp_greater(next - start, max_word_bytes_)) break;
-      if (!word.Extend(text.substr(position, next - position))) break;
+      if (!word.Extend({&text[position], next - position})) break;
     }
-    const bool at_space = position < text.size() && u_isUWhiteSpace(code);
+    const bool at_space = position < text.size() && IsSpace(code);
     if (position == text.size() || at_space || StandsAlone(code) || StandsAlone(previous)) {
       word.Finish(position);
       if (at_space) {
@@ -202,10 +203,10 @@ absl::Status FastWordpiece::TokenizeWords(std::string_view text, Tokens& tokens)
     } else {
       for (position = next; position < text.size(); position = next) {
         peek();
-        if (u_isUWhiteSpace(code) || StandsAlone(code)) break;
+        if (IsSpace(code) || StandsAlone(code)) break;
       }
       word.MakeUnknown(position);
-      if (u_isUWhiteSpace(code)) position = next;
+      if (IsSpace(code)) position = next;
     }
     RETURN_IF_ERROR(word.status());
   }

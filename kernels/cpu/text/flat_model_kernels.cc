@@ -65,12 +65,19 @@ absl::Status Normalize(KernelContext& c) {
   Tensor bytes = c.input(1);
   ASSIGN_OR_RETURN(const auto model, OpenModel<FastNormalizer>(bytes));
   RETURN_IF_ERROR(c.AllocateOutput(0, c.input(0).shape()));
-  std::vector<int64_t> offsets, splits = {0};
-  std::vector<int64_t>* const wanted = c.attr("get_offsets").boolean() ? &offsets : nullptr;
-  std::string* out = c.output(0).data<std::string>();
-  for (const std::string& text : c.input(0).flat<std::string>()) {
-    ASSIGN_OR_RETURN(*out++, model.Normalize(text, wanted));
-    splits.push_back(std::ssize(offsets));
+  const auto normalize = [&](int64_t i, std::vector<int64_t>* offsets) {
+    return model.Normalize(c.input(0).data<std::string>()[i], c.output(0).data<std::string>()[i],
+                           offsets);
+  };
+  std::vector<int64_t> offsets, splits(c.input(0).size() + 1);
+  if (c.attr("get_offsets").boolean()) {
+    for (int64_t i = 0; i < c.input(0).size(); ++i) {
+      RETURN_IF_ERROR(normalize(i, &offsets));
+      splits[i + 1] = std::ssize(offsets);
+    }
+  } else {
+    RETURN_IF_ERROR(ForEachString(c, c.input(0), /*nanoseconds_per_byte=*/3,
+                                  [&](int64_t i) { return normalize(i, nullptr); }));
   }
   RETURN_IF_ERROR(OutputInts(c, 1, offsets));
   return OutputInts(c, 2, splits);

@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <memory>
 #include <string>
 
@@ -35,7 +34,7 @@ struct Form {
 // Records the changes in `edits` unless that is null.
 absl::Status Normalize(const Form& form, std::string_view text, std::string& result,
                        icu::Edits* edits) {
-  if (edits == nullptr && std::ranges::all_of(text, absl::ascii_isascii)) {
+  if (edits == nullptr && IsAscii(text)) {
     result = text;
     if (form.folds_case) absl::AsciiStrToLower(&result);
     return absl::OkStatus();

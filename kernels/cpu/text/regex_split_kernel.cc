@@ -2,7 +2,10 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
 #include "framework/errors.h"
 #include "framework/kernel_registry.h"
 #include "kernels/cpu/strings/last_compiled.h"
@@ -18,6 +21,15 @@ absl::Status CheckPattern(const RE2& regex) {
   return InvalidArgument("invalid pattern '%s': %s", regex.pattern(), regex.error());
 }
 
+// Whether each alternative of `pattern` is one character or class, perhaps with a `+`, as in BERT's
+// "\s+|[!-/]|\p{P}". The first character of a match then settles which characters may follow it.
+bool IsChoiceOfClasses(std::string_view pattern) {
+  static constexpr LazyRE2 kChoice = {
+      R"((?:(?:\\[dfnrstvwDSW[:punct:]]|\\[pPx]\{\w+\}|\[(?:[^\]\\]|\\.)+\]|[^\\\[\]().|*+?{}^$]))"
+      R"(\+?\|)+)"};
+  return RE2::FullMatch(absl::StrCat(pattern, "|"), *kChoice);
+}
+
 // Finds the delimiters, which are what the first group of a pattern matches.
 class DelimiterFinder {
  public:
@@ -31,14 +43,26 @@ class DelimiterFinder {
   explicit DelimiterFinder(std::string_view pattern) {
     if (pattern.starts_with('(') && pattern.ends_with(')'))
       regex_.emplace(pattern.substr(1, pattern.size() - 2), RE2::Quiet);
-    if (regex_.has_value() && regex_->ok()) return;
-    regex_.emplace(pattern, RE2::Quiet);
-    group_ = 1;
+    if (!regex_.has_value() || !regex_->ok()) {
+      regex_.emplace(pattern, RE2::Quiet);
+      group_ = 1;
+    } else if (IsChoiceOfClasses(regex_->pattern())) {
+      TabulateAscii();
+    }
   }
 
   const RE2& regex() const { return *regex_; }
 
   std::optional<Match> Find(std::string_view text) const {
+    if (!runs_.empty()) {
+      size_t start = 0;
+      while (start < text.size() && absl::ascii_isascii(text[start]) && !starts_run_[text[start]])
+        ++start;
+      if (start == text.size()) return std::nullopt;
+      text.remove_prefix(start);
+      if (const size_t length = AsciiRunLength(text))
+        return Match{text.substr(0, length), text.substr(0, length)};
+    }
     std::string_view groups[2];
     if (regex_->NumberOfCapturingGroups() < group_ ||
         !regex_->Match(text, 0, text.size(), RE2::UNANCHORED, groups, group_ + 1))
@@ -47,8 +71,39 @@ class DelimiterFinder {
   }
 
  private:
+  // Asks RE2 once about each ASCII character, since a call for each word costs more than the rest
+  // of a tokenizer.
+  void TabulateAscii() {
+    const auto matches = [&](std::initializer_list<char> bytes) {
+      std::string_view text(bytes.begin(), bytes.size()), match;
+      return regex_->Match(text, 0, text.size(), RE2::ANCHOR_START, &match, 1) && match == text;
+    };
+    runs_.resize(128);
+    for (int first = 0; first < 128; ++first) {
+      const auto byte = static_cast<char>(first);
+      starts_run_[first] = matches({byte});
+      if (!matches({byte, byte})) continue;
+      for (int next = 0; next < 128; ++next)
+        runs_[first][next] = matches({byte, static_cast<char>(next)});
+    }
+  }
+
+  // The length of the delimiter that begins `text`, or 0 if that depends on more than ASCII.
+  size_t AsciiRunLength(std::string_view text) const {
+    if (!absl::ascii_isascii(text[0])) return 0;
+    const std::bitset<128>& run = runs_[text[0]];
+    size_t length = 1;
+    for (; run[text[0]] && length < text.size(); ++length) {
+      if (!absl::ascii_isascii(text[length])) return 0;
+      if (!run[text[length]]) break;
+    }
+    return length;
+  }
+
   std::optional<RE2> regex_;
   int group_ = 0;
+  std::bitset<128> starts_run_;
+  std::vector<std::bitset<128>> runs_;  // What may follow each first byte. Empty without a table.
 };
 
 // Says which delimiters are tokens too. Most are a single byte, for which it has a table.

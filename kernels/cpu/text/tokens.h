@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace runnel {
@@ -12,22 +13,26 @@ namespace runnel {
 struct Tokens {
   int64_t size() const { return std::max(std::ssize(texts), std::ssize(ids)); }
 
-  void Add(std::string text, int64_t start, int64_t end) {
-    texts.push_back(std::move(text));
+  void Add(std::string_view text, int64_t start, int64_t end) {
+    texts.emplace_back(text);
     starts.push_back(start);
     ends.push_back(end);
   }
   // Adds bytes [start, end) of `source`.
   void AddSlice(std::string_view source, int64_t start, int64_t end) {
-    texts.emplace_back(source.substr(start, end - start));
-    starts.push_back(start);
-    ends.push_back(end);
+    Add(source.substr(start, end - start), start, end);
   }
   // Drops the tokens after the first `count`.
   void Truncate(size_t count) {
     texts.resize(std::min(count, texts.size()));
     for (std::vector<int64_t>* column : {&ids, &starts, &ends})
       column->resize(std::min(count, column->size()));
+  }
+  // Makes room for `times` as many tokens as there are.
+  void Reserve(size_t times) {
+    texts.reserve(texts.size() * times);
+    for (std::vector<int64_t>* column : {&ids, &starts, &ends})
+      column->reserve(column->size() * times);
   }
   void EndRow() { splits.push_back(size()); }
 

@@ -36,10 +36,11 @@ class Wordpiece {
       bounds.push_back(rest.data() - word.data());
     }
     const int64_t first_token = tokens.size(), characters = std::ssize(bounds) - 1;
+    std::string piece;
     for (int64_t begin = 0, end = 0; begin < characters; begin = end) {
       end = characters;
       if (max_piece_characters_ > 0) end = begin + std::min(end - begin, max_piece_characters_);
-      std::string piece = begin == 0 ? std::string() : suffix_indicator_;
+      if (begin > 0) piece = suffix_indicator_;
       const size_t prefix = piece.size();
       piece.append(word, bounds[begin], bounds[end] - bounds[begin]);
       for (; end > begin; --end) {
@@ -57,7 +58,7 @@ class Wordpiece {
         ++end;
         if (uses_unknown_token_) piece.replace(prefix, std::string::npos, unknown_token_);
       }
-      tokens.Add(std::move(piece), bounds[begin], bounds[end]);
+      tokens.Add(piece, bounds[begin], bounds[end]);
     }
     return absl::OkStatus();
   }
