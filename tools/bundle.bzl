@@ -29,8 +29,10 @@ patchelf=$1 folder=$2 renames=$3 symbols=$4 library=$5 copy=$6
 install -m 755 "$library" "$copy"
 "$patchelf" --rename-dynamic-symbols "$symbols" "$copy"
 "$patchelf" $renames "$copy"
+# The loader searches libraries in order, and most of the symbols that it looks for are in this one.
+"$patchelf" --add-needed {prefix}libstdc++.so.6 "$copy"
 "$patchelf" --force-rpath --set-rpath "\\$ORIGIN/$folder" "$copy"
-"""
+""".format(prefix = _PREFIX)
 
 def _linkable(ctx, library, dependencies):
     """Returns the CcInfo for linking `library`, and the files that a program then needs."""
