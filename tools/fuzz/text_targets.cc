@@ -78,7 +78,10 @@ bool AcceptsSentencepiece(std::string_view bytes) {
   return status.ok();
 }
 
-Seeds SentencepieceSeeds() { return {SentencepieceProto()}; }
+Seeds SentencepieceSeeds() {
+  // The appended bytes set trainer_spec.model_type to BPE.
+  return {SentencepieceProto(), SentencepieceProto() + "\x12\x02\x18\x02"};
+}
 
 constexpr FuzzTarget kTargets[] = {
     {"sentencepiece", AcceptsSentencepiece, SentencepieceSeeds},

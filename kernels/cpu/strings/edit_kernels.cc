@@ -43,8 +43,9 @@ absl::Status SetCase(KernelContext& c) {
     return MapStrings(c, [](std::string_view text) { return ToAsciiCase(kCase, text); });
   if (encoding != "utf-8")
     return InvalidArgument("encoding is '%s', but must be empty or 'utf-8'", encoding);
-  for (const std::string& text : c.input(0).flat<std::string>())
-    RETURN_IF_ERROR(CheckLengthForIcu(text));
+  for (const std::string& text : c.input(0).flat<std::string>()) {
+    if (!IsAscii(text)) RETURN_IF_ERROR(CheckLengthForIcu(text));
+  }
   // TensorFlow takes these for C strings.
   return MapStrings(
       c, [](std::string_view text) { return ToCase(kCase, text.substr(0, text.find('\0'))); });

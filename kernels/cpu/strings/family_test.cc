@@ -140,7 +140,7 @@ TEST(UnicodeTest, KnowsOnlyTheCharactersThatTensorFlowKnows) {
   // Unicode 14 added U+10570, and Unicode 16 a capital for U+0264.
   EXPECT_EQ(Edit("out = StringLower(a) encoding=utf-8", "É\U00010570É"), "é\U00010570é");
   EXPECT_EQ(Edit("out = StringUpper(a) encoding=utf-8", "é\u0264é"), "É\u0264É");
-  EXPECT_EQ(CallOp("UnicodeScript", {"int32[1]{66928}"}), "int32[1]{103}");
+  EXPECT_EQ(CallOp("UnicodeScript", {"int32[2]{66928,94178}"}), "int32[2]{103 0}");
 }
 
 TEST(UnicodeTest, NumbersScriptsAsIcuDoes) {

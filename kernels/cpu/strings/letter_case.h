@@ -13,7 +13,7 @@ enum class LetterCase : uint8_t { kLower, kUpper };
 std::string ToAsciiCase(LetterCase letter_case, std::string_view text);
 
 // Unicode's full case mapping of UTF-8, for no language in particular. Malformed bytes are
-// replaced. `text` must pass CheckLengthForIcu.
+// replaced. Text beyond ASCII must pass CheckLengthForIcu.
 std::string ToCase(LetterCase letter_case, std::string_view text);
 
 }  // namespace runnel

@@ -178,6 +178,8 @@ TEST(SplitTest, IntoBytes) {
 TEST(SentenceTest, EndsFragmentsAtPunctuation) {
   EXPECT_EQ(Op("SentenceFragmentsV2", {Strings({"Hi?! (No.) U.S. ok :)", "", "a"})}),
             "0 5 11 16 0; 4 10 15 21 1; 3 5 3 1 0; 2 8 11 19 -1; 4 0 1");
+  // U+FE15 ends a sentence only in later versions of Unicode.
+  EXPECT_EQ(Op("SentenceFragmentsV2", {Strings({"a\uFE15b"})}), "0; 5; 0; -1; 1");
   const Tensor zeros = ParseTensor("int64[7]{0}");
   EXPECT_EQ(Op("SentenceFragments",
                {Int64s({7}), zeros, zeros, Strings({"(", "a", ".", ")", "b", "...", "?"}), zeros},

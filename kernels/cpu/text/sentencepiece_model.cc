@@ -86,8 +86,7 @@ absl::Status SentencepieceModel::Check(SentenceOptions options) const {
   return absl::OkStatus();
 }
 
-// The library's own options are state of the processor, which the threads share, so they are
-// unused.
+// The library's own options would change a processor that the threads share.
 void SentencepieceModel::AddRow(const sentencepiece::SentencePieceText& row,
                                 SentenceOptions options, Tokens& tokens) const {
   const sentencepiece::TrainerSpec& spec = processor_.model_proto().trainer_spec();
