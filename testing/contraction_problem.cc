@@ -149,6 +149,22 @@ void ContractionProblem::AddEpilogue(std::mt19937& random) {
   residual_ = Floats(output_, random);
 }
 
+void ContractionProblem::RoundToLevels() {
+  // Each row and column of weights, and each block of a pixel's channels, gets the largest level
+  // once.
+  const auto round = [](Tensor& factor, const auto& is_largest) {
+    for (int64_t i = 0; i < factor.size(); ++i) {
+      float& x = factor.data<float>()[i];
+      x = (is_largest(i) ? std::copysign(127.0F, x)
+                         : std::clamp(std::round(x * 64), -127.0F, 127.0F)) /
+          128;
+    }
+  };
+  round(input_, [&](int64_t i) { return i % input_.shape().back() % 64 == 0; });
+  const int64_t last = weights_.shape().back();
+  round(weights_, [&](int64_t i) { return i % last == 0 || i < last; });
+}
+
 void ContractionProblem::PutInInput(float value, std::mt19937& random) {
   input_.data<float>()[random() % input_.size()] = value;
 }

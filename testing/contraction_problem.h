@@ -19,6 +19,10 @@ class ContractionProblem {
   static ContractionProblem RandomMatMul(std::mt19937& random);
   static ContractionProblem RandomConvolution(Kind kind, std::mt19937& random);
 
+  // Rounds the factors so that neither bfloat16 nor int8 loses anything of them. A matmul must have
+  // one right factor, and its left one must not be transposed.
+  void RoundToLevels();
+
   void PutInInput(float value, std::mt19937& random);
   // Puts a NaN and an infinity in the input.
   void Poison(std::mt19937& random);

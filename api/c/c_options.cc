@@ -80,6 +80,10 @@ void Runnel_SetAllowedFolder(TF_SessionOptions* options, const char* folder) {
 
 void Runnel_SetTf32(TF_SessionOptions* options, bool enable) { options->settings.tf32 = enable; }
 
+void Runnel_SetPrecision(TF_SessionOptions* options, const char* precision) {
+  runnel::Defer(options->first_error, [&] { options->settings.precision = precision; });
+}
+
 void Runnel_SetCodeCache(TF_SessionOptions* options, const char* folder) {
   runnel::Defer(options->first_error,
                 [&] { options->settings.code_cache = folder == nullptr ? "" : folder; });

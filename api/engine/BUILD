@@ -125,8 +125,10 @@ cc_library(
         "//common_runtime:thread_pool",
         "//framework:errors",
         "//framework:log",
+        "//framework/ops:precision",
         "//framework/weights:code_cache",
         "//kernels/cpu:cpu_device",
+        "//kernels/cpu:precision_device",
         "@runnel_absl//absl/status:statusor",
         "@runnel_absl//absl/strings",
     ] + select({

@@ -16,6 +16,7 @@
 #include "framework/log.h"
 #include "framework/weights/code_cache.h"
 #include "kernels/cpu/cpu_device.h"
+#include "kernels/cpu/precision_device.h"
 
 namespace runnel {
 namespace {
@@ -90,6 +91,19 @@ const Device& TunedDevice() {
   return *device;
 }
 
+absl::StatusOr<const Device*> ChooseHost(const Settings& settings) {
+  ASSIGN_OR_RETURN(const bool onednn, Switch(settings.onednn, "RUNNEL_ONEDNN", true));
+  ASSIGN_OR_RETURN(const Precision precision, ChoosePrecision(settings));
+  const Device* exact = onednn ? &TunedDevice() : &CpuDevice();
+  if (precision == Precision::kExact) return exact;
+  static auto* const mutex = new std::mutex;
+  static auto* const devices = new std::map<std::pair<const Device*, Precision>, Device>;
+  const std::lock_guard lock(*mutex);
+  const auto [entry, is_new] = devices->try_emplace({exact, precision});
+  if (is_new) entry->second = WithPrecision(*exact, precision);
+  return &entry->second;
+}
+
 // `host` with a GPU beside it. Each GPU is looked for once.
 absl::StatusOr<const Device*> WithGpu(const Device& host, int ordinal, bool allows_tf32) {
   static auto* const mutex = new std::mutex;
@@ -112,9 +126,8 @@ absl::StatusOr<const Device*> WithGpu(const Device& host, int ordinal, bool allo
 }
 
 absl::Status ChooseDevice(const Settings& settings, SessionOptions& options) {
-  ASSIGN_OR_RETURN(const bool onednn, Switch(settings.onednn, "RUNNEL_ONEDNN", true));
+  ASSIGN_OR_RETURN(const Device* host, ChooseHost(settings));
   ASSIGN_OR_RETURN(const bool tf32, Switch(settings.tf32, "RUNNEL_TF32", false));
-  const Device* host = onednn ? &TunedDevice() : &CpuDevice();
   const char* variable = FromEnvironment("RUNNEL_DEVICE");
   const std::string name = settings.device.value_or(variable == nullptr ? "auto" : variable);
   if (name != "auto" && name != "cpu" && name != "gpu")
@@ -151,6 +164,17 @@ absl::StatusOr<std::shared_ptr<const RegionCompiler>> ChooseCompiler(
 }
 
 }  // namespace
+
+absl::StatusOr<Precision> ChoosePrecision(const Settings& settings) {
+  const char* variable = FromEnvironment("RUNNEL_PRECISION");
+  const std::string name = settings.precision.value_or(variable == nullptr ? "exact" : variable);
+  const std::optional<Precision> precision = PrecisionNamed(name);
+  if (!precision.has_value())
+    return InvalidArgument("%s is '%s', but must be exact, bfloat16 or int8",
+                           settings.precision.has_value() ? "the precision" : "RUNNEL_PRECISION",
+                           name);
+  return *precision;
+}
 
 const Device& CpuDevice() {
   // Never destroyed, since a host may run sessions from its own static destructors.

@@ -7,6 +7,7 @@
 
 #include "absl/status/statusor.h"
 #include "common_runtime/session.h"
+#include "framework/ops/precision.h"
 
 namespace runnel {
 
@@ -18,7 +19,8 @@ struct Settings {
   std::optional<bool> optimize = {};
   std::optional<std::string> device = {};  // "auto", "cpu" or "gpu".
   std::optional<bool> tf32 = {};
-  std::optional<std::string> jit = {};  // "auto", "off", "always" or "require".
+  std::optional<std::string> precision = {};  // "exact", "bfloat16" or "int8".
+  std::optional<std::string> jit = {};        // "auto", "off", "always" or "require".
   std::optional<bool> deterministic = {};
   std::optional<std::string> allowed_folder = {};
   std::optional<std::string> code_cache = {};
@@ -31,6 +33,9 @@ struct Settings {
   int gpu_ordinal = 0;
   double gpu_memory_fraction = 1;
 };
+
+// That of the settings, or else of the environment.
+absl::StatusOr<Precision> ChoosePrecision(const Settings& settings);
 
 // The CPU with Runnel's own kernels, which is enough to look at a model.
 const Device& CpuDevice();

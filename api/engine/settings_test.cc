@@ -10,8 +10,9 @@ namespace {
 class SettingsTest : public testing::Test {
  protected:
   void SetUp() override {
-    for (const char* name : {"RUNNEL_THREADS", "RUNNEL_DETERMINISTIC", "TF_NUM_INTRAOP_THREADS",
-                             "TF_DETERMINISTIC_OPS", "TF_CUDNN_DETERMINISTIC", "RUNNEL_DEVICE"})
+    for (const char* name :
+         {"RUNNEL_THREADS", "RUNNEL_DETERMINISTIC", "TF_NUM_INTRAOP_THREADS",
+          "TF_DETERMINISTIC_OPS", "TF_CUDNN_DETERMINISTIC", "RUNNEL_DEVICE", "RUNNEL_PRECISION"})
       unsetenv(name);
   }
 };
@@ -43,6 +44,17 @@ TEST_F(SettingsTest, TakesTensorFlowsDeterminismUnlessRunnelsIsSet) {
     setenv("RUNNEL_DETERMINISTIC", "0", 1);
     EXPECT_FALSE(MakeSessionOptions({})->is_deterministic);
   }
+}
+
+TEST_F(SettingsTest, IsExactUnlessTheUserChoosesAnotherPrecision) {
+  EXPECT_EQ(*ChoosePrecision({}), Precision::kExact);
+  const Device* exact = MakeSessionOptions({})->device;
+  setenv("RUNNEL_PRECISION", "int8", 1);
+  EXPECT_EQ(*ChoosePrecision({}), Precision::kInt8);
+  EXPECT_NE(MakeSessionOptions({})->device, exact);
+  EXPECT_EQ(MakeSessionOptions({.precision = "exact"})->device, exact);
+  setenv("RUNNEL_PRECISION", "int4", 1);
+  EXPECT_ERROR(MakeSessionOptions({}), InvalidArgument, "must be exact, bfloat16 or int8");
 }
 
 TEST_F(SettingsTest, AHostThatForbidsTheGpuOverridesTheEnvironment) {

@@ -130,6 +130,8 @@ cc_library(
         "//framework:graph",
         "//framework:graph_builder",
         "//framework:resolve",
+        "//framework/ops:epilogue_ops",
+        "//framework/ops:precision",
     ],
 )
 

@@ -3,6 +3,8 @@
 #include <vector>
 
 #include "framework/graph_builder.h"
+#include "framework/ops/epilogue_ops.h"
+#include "framework/ops/precision.h"
 #include "framework/resolve.h"
 
 namespace runnel {
@@ -35,6 +37,9 @@ void Widen(Node& node, GraphBuilder builder) {
     if (is_t(node.def->inputs, i)) inputs[i] = builder.Add("Cast", {inputs[i]}, {{"DstT", wide}});
   }
   Node* computed = builder.AddNode(node.op, inputs, node.attrs);
+  // The factors lose nothing as bfloat16, so the processor's instructions for that stay exact.
+  if (narrow.type() == DataType::kBfloat16 && IsContraction(node.op))
+    SetPrecision(Precision::kBfloat16, computed->attrs);
   computed->name = node.name;
   computed->control_inputs = node.control_inputs;
   std::vector<Edge> outputs;

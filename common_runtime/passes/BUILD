@@ -247,6 +247,7 @@ cc_library(
         "//framework:graph_builder",
         "//framework/ops:fused_calls",
         "//framework/ops:op_kinds",
+        "//framework/ops:precision",
         "@runnel_absl//absl/container:flat_hash_set",
     ],
 )

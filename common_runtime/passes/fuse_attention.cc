@@ -12,6 +12,7 @@
 #include "framework/graph_builder.h"
 #include "framework/ops/fused_calls.h"
 #include "framework/ops/op_kinds.h"
+#include "framework/ops/precision.h"
 
 namespace runnel {
 namespace {
@@ -30,15 +31,11 @@ bool MultipliesActivations(const Node& node) {
                               [](const Edge& input) { return input.node->Is("Const"); });
 }
 
-bool IsNarrowFloat(DataType dtype) {
-  return dtype == DataType::kFloat16 || dtype == DataType::kBfloat16;
-}
-
 // Whether the kernel has a loop for the node.
 bool IsTileable(const Node& node) {
   if (!IsFusibleElementwise(node.op)) return false;
   const DataType from = node.input_types.back(), to = node.output_types[0];
-  if (node.Is("Cast") && (IsNarrowFloat(from) || IsNarrowFloat(to)))
+  if (node.Is("Cast") && (kNarrowFloatTypes.contains(from) || kNarrowFloatTypes.contains(to)))
     return from == DataType::kFloat32 || to == DataType::kFloat32;
   constexpr TypeSet kNumbers = {DataType::kFloat32, DataType::kInt32};
   if (node.Is("SelectV2")) return kNumbers.contains(to);
@@ -135,7 +132,7 @@ class Match {
     };
     const bool scales = (node.Is("Mul") || node.Is("RealDiv")) &&
                         std::ranges::any_of(node.inputs, is_number),
-               widens = node.Is("Cast") && IsNarrowFloat(node.input_types[0]),
+               widens = node.Is("Cast") && kNarrowFloatTypes.contains(node.input_types[0]),
                joins = node.Is("ConcatV2") && ConstantValue(node.inputs.back()) != nullptr &&
                        !NamesLastAxis(node.inputs.back(), shapes_[node.output()].shape);
     if (!IsStridedView(node) && (is_part || !(joins || ((scales || widens) && IsTileable(node)))))

@@ -22,7 +22,7 @@ absl::StatusOr<ir::Module> LowerWhole(const Plan& plan, const Request& request,
         variables.front().name);
   lowering::Signature signature;
   for (size_t i = 0; i < input_shapes.size(); ++i) {
-    if (!ir::kValueTypes.contains(request.input_types[i]))
+    if (!ir::kNativeValueTypes.contains(request.input_types[i]))
       return Unimplemented("input '%s' is %v", request.input_keys[i], request.input_types[i]);
     signature.arguments.push_back(
         {request.input_types[i], {input_shapes[i].dims().begin(), input_shapes[i].dims().end()}});
@@ -37,6 +37,10 @@ absl::StatusOr<ir::Module> LowerWhole(const Plan& plan, const Request& request,
     if (source->argument < 0)
       return Unimplemented("output '%s' is %v", request.output_keys[i], source->constant.dtype());
     body.yields.insert(body.yields.begin() + i, body.parameters[source->argument].get());
+  }
+  for (size_t i = 0; i < body.yields.size(); ++i) {
+    if (!ir::kNativeValueTypes.contains(body.yields[i]->type.dtype))
+      return Unimplemented("output '%s' is %v", request.output_keys[i], body.yields[i]->type.dtype);
   }
   return std::move(lowered.module);
 }
@@ -57,8 +61,7 @@ void LayOut(Variant& variant, Weights& weights) {
 
 int64_t Weights::Add(const Tensor& constant) {
   const int64_t end = RoundUp(std::ssize(bytes_), kBufferAlignment);
-  const auto [entry, is_new] =
-      offsets_.try_emplace(constant.bytes(), end);
+  const auto [entry, is_new] = offsets_.try_emplace(constant.bytes(), end);
   if (is_new) {
     added_.push_back(constant);
     bytes_.resize(end);

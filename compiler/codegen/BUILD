@@ -37,7 +37,9 @@ cc_library(
         "//compiler/ir:elements",
         "//compiler/ir:opcode",
         "//framework:tensor",
+        "//framework/ops:precision",
         "//kernels/math:float_math",
+        "//kernels/math:narrow_floats",
     ],
 )
 

@@ -6,7 +6,9 @@
 #include <utility>
 
 #include "compiler/ir/elements.h"
+#include "framework/ops/precision.h"
 #include "kernels/math/float_math.h"
+#include "kernels/math/narrow_floats.h"
 
 namespace runnel::codegen {
 namespace {
@@ -82,6 +84,8 @@ Code EmitScalar(Function& f, const Tensor& tensor) {
   LLVMTypeRef type = f.TypeOf(tensor.dtype());
   if (ir::kRealArithmeticTypes.contains(tensor.dtype()))
     return f(LLVMConstReal(type, ir::RealAt(tensor, 0)));
+  if (kNarrowFloatTypes.contains(tensor.dtype()))
+    return f(LLVMConstInt(type, tensor.scalar<uint16_t>(), 0));
   return f(LLVMConstInt(type,
                         tensor.dtype() == DataType::kBool ? tensor.scalar<bool>() : tensor.IntAt(0),
                         IsUnsigned(tensor.dtype()) ? 0 : 1));
@@ -91,6 +95,13 @@ Code EmitConvert(Code x, DataType from, DataType to) {
   LLVMTypeRef type = x.function().TypeOf(to);
   const bool is_real = ir::kRealArithmeticTypes.contains(to),
              narrows = ElementSize(to) < ElementSize(from);
+  if (kNarrowFloatTypes.contains(from)) {
+    const Code bits = x.Cast(LLVMZExt, x.function().TypeOf(DataType::kInt32));
+    return from == DataType::kFloat16 ? math::FromFloat16(bits) : math::FromBfloat16(bits);
+  }
+  if (kNarrowFloatTypes.contains(to))
+    return (to == DataType::kFloat16 ? math::ToFloat16(x) : math::ToBfloat16(x))
+        .Cast(LLVMTrunc, type);
   if (to == DataType::kBool) return x != 0;
   if (x.is_real())
     return is_real ? x.Cast(narrows ? LLVMFPTrunc : LLVMFPExt, type) : RealToInteger(x, to);

@@ -8,6 +8,7 @@ cc_library(
     deps = [
         ":elements",
         ":ir",
+        "//framework/ops:precision",
         "@runnel_absl//absl/functional:function_ref",
     ],
 )
@@ -37,7 +38,9 @@ cc_library(
     visibility = ["//compiler:__subpackages__"],
     deps = [
         ":opcode",
+        "//framework:narrow_float",
         "//framework:tensor",
+        "//framework/ops:precision",
         "//kernels/math:binary",
         "//kernels/math:convert",
         "//kernels/math:float_math",

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "compiler/ir/elements.h"
+#include "framework/ops/precision.h"
 
 namespace runnel::ir {
 namespace {
@@ -55,7 +56,12 @@ Value* Builder::Apply(Opcode opcode, Values operands) {
 }
 
 Value* Builder::Convert(Value* x, DataType dtype) {
-  return x->type.dtype == dtype ? x : Add(Opcode::kConvert, {x}, {{dtype, x->type.dims}}).result();
+  const DataType from = x->type.dtype;
+  if (from == dtype) return x;
+  if ((kNarrowFloatTypes.contains(from) || kNarrowFloatTypes.contains(dtype)) &&
+      dtype != DataType::kFloat32)
+    x = Convert(x, DataType::kFloat32);
+  return Add(Opcode::kConvert, {x}, {{dtype, x->type.dims}}).result();
 }
 
 Value* Builder::View(Value* x, Dims dims, Layout layout, std::span<const Index> indices) {

@@ -3,6 +3,8 @@
 #include <cmath>
 #include <type_traits>
 
+#include "framework/narrow_float.h"
+#include "framework/ops/precision.h"
 #include "kernels/math/binary.h"
 #include "kernels/math/convert.h"
 #include "kernels/math/float_math.h"
@@ -89,6 +91,10 @@ bool ApplyPredicate(Opcode opcode, T x, T y) {
 
 template <typename From>
 void Store(From value, Tensor& result, int64_t index) {
+  if (kNarrowFloatTypes.contains(result.dtype())) {
+    const float wide = math::Convert<float>(value);
+    return NarrowFromFloat(result.dtype(), &wide, result.data<uint16_t>() + index, 1);
+  }
   VisitValueType(result.dtype(),
                  [&]<typename To>() { result.data<To>()[index] = math::Convert<To>(value); });
 }
@@ -115,6 +121,11 @@ Tensor IdentityOf(Opcode combiner, DataType dtype) {
 }
 
 double RealAt(const Tensor& tensor, int64_t index) {
+  if (kNarrowFloatTypes.contains(tensor.dtype())) {
+    float wide = 0;
+    WidenToFloat(tensor.dtype(), tensor.data<uint16_t>() + index, &wide, 1);
+    return wide;
+  }
   double value = 0;
   VisitValueType(tensor.dtype(), [&]<typename T>() { value = Read<T>({&tensor, index}); });
   return value;
@@ -126,6 +137,9 @@ void ApplyToElements(Opcode opcode, std::span<const Element> operands, Tensor& r
   if (opcode == kSelect) {
     const Element& chosen = operands[Read<bool>(first) ? 1 : 2];
     CopyElements(*chosen.tensor, chosen.index, result, index, 1);
+  } else if (kNarrowFloatTypes.contains(first.tensor->dtype())) {
+    WidenToFloat(first.tensor->dtype(), first.tensor->data<uint16_t>() + first.index,
+                 result.data<float>() + index, 1);
   } else if (opcode == kConvert) {
     VisitValueType(first.tensor->dtype(),
                    [&]<typename T>() { Store(Read<T>(first), result, index); });

@@ -11,10 +11,12 @@
 
 namespace runnel::ir {
 
-// Calls `visit.template operator()<T>()` with the type of one of kValueTypes.
+// Calls `visit.template operator()<T>()` with the type of one of kValueTypes. That of a 16-bit
+// float is uint16_t, which holds its bits.
 template <typename Visitor>
 void VisitValueType(DataType dtype, Visitor&& visit) {
-  if (!VisitType<float, double, bool>(dtype, visit)) VisitIntegerType(dtype, visit);
+  if (VisitType<float, double, bool>(dtype, visit) || VisitIntegerType(dtype, visit)) return;
+  if (kFloatTypes.contains(dtype)) visit.template operator()<uint16_t>();
 }
 
 Tensor ScalarOf(DataType dtype, double value);

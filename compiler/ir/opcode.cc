@@ -38,7 +38,8 @@ TypeSet OperandTypesOf(Opcode opcode) {
   using enum Opcode;
   if (opcode >= kFloor) return kRealArithmeticTypes;
   if (opcode >= kLess) return kArithmeticTypes;
-  return opcode >= kNot && opcode <= kOr ? TypeSet{DataType::kBool} : kValueTypes;
+  if (opcode >= kEqual) return kNativeValueTypes;
+  return opcode >= kNot ? TypeSet{DataType::kBool} : kValueTypes;
 }
 
 }  // namespace runnel::ir

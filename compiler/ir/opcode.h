@@ -73,8 +73,10 @@ enum class Opcode : uint8_t {
 inline constexpr TypeSet kRealArithmeticTypes = {DataType::kFloat32, DataType::kFloat64};
 inline constexpr TypeSet kArithmeticTypes = kRealArithmeticTypes | kIndexTypes;
 // Those that are not arithmetic can be moved, compared for equality and converted.
-inline constexpr TypeSet kValueTypes =
+inline constexpr TypeSet kNativeValueTypes =
     kRealArithmeticTypes | kIntegerTypes | TypeSet{DataType::kBool};
+// The 16-bit floats can only be moved, and converted to and from float32.
+inline constexpr TypeSet kValueTypes = kNativeValueTypes | kFloatTypes;
 
 std::string_view NameOf(Opcode opcode);
 std::optional<Opcode> OpcodeNamed(std::string_view name);

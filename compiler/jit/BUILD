@@ -120,6 +120,21 @@ cc_library(
     deps = ["@runnel_absl//absl/status:statusor"],
 )
 
+cc_test(
+    name = "precision_test",
+    size = "small",
+    srcs = ["precision_test.cc"],
+    deps = [
+        ":jit",
+        "//kernels/cpu:precision_device",
+        "//kernels/cpu/contraction:narrow_contraction",
+        "//testing:expect",
+        "//testing:test_model",
+        "@runnel_absl//absl/strings",
+        "@runnel_googletest//:gtest_main",
+    ],
+)
+
 cc_library(
     name = "report",
     srcs = ["report.cc"],

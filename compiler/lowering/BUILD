@@ -233,6 +233,7 @@ cc_library(
         "//compiler/lowering/lib:rearrange",
         "//framework/ops:einsum_op",
         "//framework/ops:matmul_ops",
+        "//framework/ops:precision",
     ],
 )
 
@@ -345,6 +346,7 @@ cc_library(
         "//compiler/lowering/lib:windows",
         "//framework/ops:convolution_ops",
         "//framework/ops:epilogue_ops",
+        "//framework/ops:precision",
     ],
 )
 

@@ -8,6 +8,7 @@
 #include "compiler/lowering/op.h"
 #include "framework/ops/convolution_ops.h"
 #include "framework/ops/epilogue_ops.h"
+#include "framework/ops/precision.h"
 
 namespace runnel::lowering {
 namespace {
@@ -59,9 +60,13 @@ absl::Status Convolve(Op& op) {
   }
   const bool is_depthwise =
       plan.groups > 1 && plan.group_inputs() == 1 && plan.window.taps() <= kMostUnrolledTaps;
-  const bool is_generated = op.context().stands_alone
-                                ? plan.groups == 1 || is_depthwise
-                                : IsProduct(plan) && !OnlyKernelsShare(filter, 1);
+  const bool has_narrow_factors =
+      PrecisionOf(op.node().attrs) != Precision::kExact &&
+      RepaysNarrowFactors(plan.window.output_pixels(), plan.window.taps(), plan.in_channels,
+                          plan.out_channels);
+  const bool is_generated = op.context().stands_alone ? plan.groups == 1 || is_depthwise
+                                                      : IsProduct(plan) && !has_narrow_factors &&
+                                                            !OnlyKernelsShare(filter, 1);
   const bool is_empty =
       std::min({plan.window.input_pixels(), plan.in_channels, plan.output.num_elements()}) == 0;
   if (!ir::kRealArithmeticTypes.contains(x.dtype()) || !is_generated || is_empty)

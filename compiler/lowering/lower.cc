@@ -31,7 +31,10 @@ absl::Status CanLowerAlone(const Step& step, bool is_for_gpu = false) {
     return Unimplemented("it works on %v", type.type());
   for (const auto* dtypes : {&node.input_types, &node.output_types}) {
     for (const DataType dtype : *dtypes) {
-      if (!ir::kValueTypes.contains(dtype)) return Unimplemented("it works on %v", dtype);
+      // A GPU's contractions take 16-bit factors themselves, and its casts are best left beside
+      // them.
+      if (!(is_for_gpu ? ir::kNativeValueTypes : ir::kValueTypes).contains(dtype))
+        return Unimplemented("it works on %v", dtype);
     }
   }
   return absl::OkStatus();

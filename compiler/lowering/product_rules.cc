@@ -9,6 +9,7 @@
 #include "compiler/lowering/lib/rearrange.h"
 #include "framework/ops/einsum_op.h"
 #include "framework/ops/matmul_ops.h"
+#include "framework/ops/precision.h"
 
 namespace runnel::lowering {
 namespace {
@@ -16,8 +17,11 @@ namespace {
 bool SuitsKernel(Op& op, const MatMulPlan& plan) {
   const int64_t matrices =
       plan.batch.size == 0 ? 0 : plan.batch.OffsetOf(1, plan.batch.size - 1) + 1;
+  const bool has_narrow_factors = PrecisionOf(op.node().attrs) != Precision::kExact &&
+                                  RepaysNarrowFactors(plan.m, 1, plan.k, plan.n);
   return !op.context().stands_alone &&
-         (IsLargeProduct(plan.m, plan.k, plan.n) || OnlyKernelsShare(op.input(1), matrices));
+         (IsLargeProduct(plan.m, plan.k, plan.n) || has_narrow_factors ||
+          OnlyKernelsShare(op.input(1), matrices));
 }
 
 Array Matrices(Array x, bool transposed) {

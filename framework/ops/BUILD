@@ -126,6 +126,7 @@ cc_library(
     srcs = ["epilogue_ops.cc"],
     hdrs = ["epilogue_ops.h"],
     visibility = [
+        "//common_runtime/legalize:__pkg__",
         "//common_runtime/passes:__pkg__",
         "//common_runtime/placement:__pkg__",
         "//compiler:__subpackages__",
@@ -149,6 +150,7 @@ cc_library(
         "//common_runtime/passes:__pkg__",
         "//compiler/jit:__pkg__",
         "//compiler/lowering:__pkg__",
+        "//kernels/cpu:__pkg__",
         "//kernels/cpu/fusion:__pkg__",
     ],
     deps = ["//framework:op_def"],
@@ -289,6 +291,27 @@ cc_library(
         "//framework:errors",
         "//framework:op_def",
         "//framework:shape_context",
+    ],
+)
+
+cc_library(
+    name = "precision",
+    srcs = ["precision.cc"],
+    hdrs = ["precision.h"],
+    visibility = [
+        "//api/engine:__pkg__",
+        "//common_runtime/legalize:__pkg__",
+        "//common_runtime/passes:__pkg__",
+        "//compiler/codegen:__pkg__",
+        "//compiler/ir:__pkg__",
+        "//compiler/lowering:__pkg__",
+        "//kernels/contraction:__pkg__",
+        "//kernels/cpu:__pkg__",
+        "//kernels/cpu/fusion:__pkg__",
+    ],
+    deps = [
+        "//framework:attr",
+        "//framework:data_type",
     ],
 )
 

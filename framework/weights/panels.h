@@ -18,6 +18,7 @@ inline constexpr int kPanelVectors = 2;
 struct Panels {
   friend bool operator==(const Panels&, const Panels&) = default;
 
+  int64_t padded_rows() const;
   // The number of packed elements, of one matrix and of all.
   int64_t matrix_size() const;
   int64_t size() const { return matrices * matrix_size(); }
@@ -36,6 +37,9 @@ struct Panels {
   // column_stride` in the weight.
   int64_t row_stride = 0, column_stride = 0, offset = 0;
   int64_t matrices = 1, matrix_stride = 0;
+  // A dot-product instruction takes 2 or 4 rows at once, so each column's elements in that many
+  // rows lie together. The rows are padded with zeros to a multiple of it.
+  int64_t interleaved_rows = 1;
 };
 
 }  // namespace runnel

@@ -213,7 +213,8 @@ bool Weight::PackInPlace(const Panels& panels, Workers& workers, const Lender& s
 absl::Status Weight::Repack(const Panels& panels, Workers& workers) {
   Tensor& own = stored_.elements;
   if (!stored_.panels.has_value() && own.is_exclusive() && panels.matrices == 1 &&
-      panels.row_stride == 1 && panels.column_stride == panels.rows) {
+      panels.row_stride == 1 && panels.column_stride == panels.rows &&
+      panels.rows == panels.padded_rows()) {
     ASSIGN_OR_RETURN(Tensor packed, Tensor::Allocate(dtype_, {panels.size()}));
     PackAndDiscard(own, panels, packed, workers);
     Store({std::move(packed), panels});

@@ -28,6 +28,7 @@ cc_library(
         "//framework/ops:convolution_ops",
         "//framework/ops:epilogue_ops",
         "//framework/ops:matmul_ops",
+        "//framework/ops:precision",
         "@runnel_absl//absl/status:statusor",
     ],
 )

@@ -8,6 +8,7 @@
 #include "framework/ops/convolution_ops.h"
 #include "framework/ops/epilogue_ops.h"
 #include "framework/ops/matmul_ops.h"
+#include "framework/ops/precision.h"
 #include "framework/parallel.h"
 #include "framework/tensor.h"
 #include "kernels/contraction/packed_weights.h"
@@ -42,6 +43,7 @@ struct ContractionOptions {
   // This is set if the weights are the same in every run, so that they are packed only once.
   std::shared_ptr<Weight> constant_weights = nullptr;
   int threads = 1;
+  Precision precision = Precision::kExact;
 };
 
 // Each method returns null to leave the problem to another engine.

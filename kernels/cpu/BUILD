@@ -54,9 +54,10 @@ cc_library(
         "//framework:errors",
         "//framework:graph",
         "//framework:kernel_registry",
-        "//framework:narrow_float",
+        "//framework/ops:precision",
         "//kernels/cpu/simd:dispatch",
         "//kernels/math:convert",
+        "//kernels/math:narrow_floats",
     ],
 )
 
@@ -236,6 +237,26 @@ cc_library(
         "//framework/ops:axis_plan",
         "//framework/ops:indexing_ops",
         "//kernels/math:complex",
+    ],
+)
+
+cc_library(
+    name = "precision_device",
+    srcs = ["precision_device.cc"],
+    hdrs = ["precision_device.h"],
+    visibility = [
+        "//api/engine:__pkg__",
+        "//compiler/jit:__pkg__",
+        "//kernels/cpu/fusion:__pkg__",
+    ],
+    deps = [
+        "//framework:device",
+        "//framework:graph",
+        "//framework:graph_builder",
+        "//framework/ops:epilogue_ops",
+        "//framework/ops:fused_calls",
+        "//framework/ops:precision",
+        "//kernels/cpu/contraction:narrow_contraction",
     ],
 )
 

@@ -7,9 +7,10 @@
 
 #include "framework/errors.h"
 #include "framework/graph.h"
-#include "framework/narrow_float.h"
+#include "framework/ops/precision.h"
 #include "kernels/cpu/simd/dispatch.h"
 #include "kernels/math/convert.h"
+#include "kernels/math/narrow_floats.h"
 
 namespace runnel {
 namespace {
@@ -29,21 +30,50 @@ void VisitCastable(DataType dtype, Visitor visit) {
             uint64_t>(dtype, visit);
 }
 
-bool IsNarrowFloat(DataType dtype) {
-  return dtype == DataType::kFloat16 || dtype == DataType::kBfloat16;
+template <bool kIsFloat16>
+struct WideningLoop {
+  template <int kVectorBytes>
+  RUNNEL_LOOP static void Run(const void* in, void* out, int64_t count) {
+    for (int64_t i = 0; i < count; ++i) {
+      const int32_t bits = static_cast<const uint16_t*>(in)[i];
+      static_cast<float*>(out)[i] = kIsFloat16 ? math::FromFloat16(bits) : math::FromBfloat16(bits);
+    }
+  }
+};
+
+template <bool kIsFloat16>
+struct NarrowingLoop {
+  template <int kVectorBytes>
+  RUNNEL_LOOP static void Run(const void* in, void* out, int64_t count) {
+    for (int64_t i = 0; i < count; ++i) {
+      const float x = static_cast<const float*>(in)[i];
+      static_cast<uint16_t*>(out)[i] =
+          static_cast<uint16_t>(kIsFloat16 ? math::ToFloat16(x) : math::ToBfloat16(x));
+    }
+  }
+};
+
+template <template <bool> class NarrowLoop>
+CastLoop LoopFor(DataType narrow) {
+  return narrow == DataType::kFloat16 ? Vectorized<NarrowLoop<true>>()
+                                      : Vectorized<NarrowLoop<false>>();
 }
 
 class CastKernel final : public Kernel {
  public:
   static std::unique_ptr<Kernel> Create(const Node& node) {
     const DataType from = node.input_types[0], to = node.output_types[0];
-    const auto through = [](DataType dtype) {
-      return IsNarrowFloat(dtype) ? DataType::kFloat32 : dtype;
-    };
-    const CastLoop loop = FindCastLoop(through(from), through(to));
-    return loop == nullptr && from != to ? nullptr : std::make_unique<CastKernel>(loop);
+    const CastLoop loop = FindCastLoop(from, to);
+    if (loop != nullptr || from == to) return std::make_unique<CastKernel>(loop, nullptr);
+    const CastLoop widen = FindCastLoop(from, DataType::kFloat32),
+                   finish = FindCastLoop(DataType::kFloat32, to);
+    if (widen == nullptr || finish == nullptr) return nullptr;
+    return std::make_unique<CastKernel>(widen, finish);
   }
-  explicit CastKernel(CastLoop loop) : Kernel(Outputs::kSetByKernel), loop_(loop) {}
+
+  // float16 and bfloat16 go through float32, in two loops.
+  CastKernel(CastLoop first, CastLoop second)
+      : Kernel(Outputs::kSetByKernel), first_(first), second_(second) {}
 
   absl::Status Run(KernelContext& c) const override {
     const Tensor& in = c.input(0);
@@ -58,22 +88,19 @@ class CastKernel final : public Kernel {
   }
 
  private:
-  // float16 and bfloat16 go through float32, a piece at a time.
   void CastRange(const Tensor& in, Tensor& out, int64_t begin, int64_t end) const {
+    const auto from = [&] { return in.data<char>() + begin * ElementSize(in.dtype()); };
+    const auto to = [&] { return out.data<char>() + begin * ElementSize(out.dtype()); };
+    if (second_ == nullptr) return first_(from(), to(), end - begin);
     constexpr int64_t kPiece = 1024;
-    float widened[kPiece], to_narrow[kPiece];
-    const bool widens = IsNarrowFloat(in.dtype()), narrows = IsNarrowFloat(out.dtype());
+    float piece[kPiece];
     for (; begin < end; begin += kPiece) {
-      const int64_t count = std::min(kPiece, end - begin);
-      const void* from = in.data<char>() + begin * ElementSize(in.dtype());
-      void* to = out.data<char>() + begin * ElementSize(out.dtype());
-      if (widens) WidenToFloat(in.dtype(), static_cast<const uint16_t*>(from), widened, count);
-      loop_(widens ? widened : from, narrows ? to_narrow : to, count);
-      if (narrows) NarrowFromFloat(out.dtype(), to_narrow, static_cast<uint16_t*>(to), count);
+      first_(from(), piece, std::min(kPiece, end - begin));
+      second_(piece, to(), std::min(kPiece, end - begin));
     }
   }
 
-  CastLoop loop_;
+  CastLoop first_, second_;
 };
 
 absl::Status Bitcast(KernelContext& c) {
@@ -84,6 +111,10 @@ absl::Status Bitcast(KernelContext& c) {
 }  // namespace
 
 CastLoop FindCastLoop(DataType from, DataType to) {
+  if (kNarrowFloatTypes.contains(from) && to == DataType::kFloat32)
+    return LoopFor<WideningLoop>(from);
+  if (from == DataType::kFloat32 && kNarrowFloatTypes.contains(to))
+    return LoopFor<NarrowingLoop>(to);
   CastLoop loop = nullptr;
   VisitCastable(from, [&]<typename From>() {
     VisitCastable(to, [&]<typename To>() {

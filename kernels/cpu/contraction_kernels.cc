@@ -33,6 +33,7 @@ class EngineKernel : public Kernel {
   EngineKernel(const Node& node, const ContractionEngine& engine, Outputs outputs)
       : Kernel(outputs),
         engine_(engine),
+        precision_(PrecisionOf(node.attrs)),
         weight_(node.num_inputs() > 1 ? ConstantWeightOf(node.inputs[1]) : nullptr) {}
 
   bool holds_weight(int input) const final { return input == 1 && weight_ != nullptr; }
@@ -44,8 +45,10 @@ class EngineKernel : public Kernel {
     if (operands.output->size() == 0) return absl::OkStatus();
     auto& contraction = c.state<std::shared_ptr<Contraction>>();
     if (contraction == nullptr) {
-      ContractionOptions options = {
-          .dtype = operands.output->dtype(), .epilogue = epilogue, .threads = c.workers().size()};
+      ContractionOptions options = {.dtype = operands.output->dtype(),
+                                    .epilogue = epilogue,
+                                    .threads = c.workers().size(),
+                                    .precision = precision_};
       if (weight_ != nullptr) {
         ASSIGN_OR_RETURN(options.constant_weights, Arranged(c, weight_));
       }
@@ -63,6 +66,7 @@ class EngineKernel : public Kernel {
   }
 
   const ContractionEngine& engine_;
+  const Precision precision_;
   const std::shared_ptr<Weight> weight_;  // Null unless the weights are constant.
 };
 

@@ -37,6 +37,29 @@ cc_library(
 )
 
 cc_library(
+    name = "narrow_floats",
+    hdrs = ["narrow_floats.h"],
+    visibility = [
+        "//compiler/codegen:__pkg__",
+        "//kernels/cpu:__pkg__",
+        "//kernels/cpu/contraction:__pkg__",
+        "//kernels/cpu/fusion:__pkg__",
+    ],
+    deps = [":float_math"],
+)
+
+cc_test(
+    name = "narrow_floats_test",
+    size = "small",
+    srcs = ["narrow_floats_test.cc"],
+    deps = [
+        ":narrow_floats",
+        "//framework:narrow_float",
+        "@runnel_googletest//:gtest_main",
+    ],
+)
+
+cc_library(
     name = "sampler",
     hdrs = ["sampler.h"],
     visibility = ["//kernels:__subpackages__"],

@@ -21,9 +21,11 @@ cc_library(
     deps = [
         ":layer_kernels",
         ":onednn_engine",
+        ":runtime",
         "//framework:device",
         "//kernels/cpu:contraction_kernels",
         "//kernels/cpu/contraction:depthwise_convolution",
+        "//kernels/cpu/contraction:narrow_contraction",
         "//kernels/cpu/contraction:winograd_convolution",
         "//kernels/cpu/simd:dispatch",
     ],

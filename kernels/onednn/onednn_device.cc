@@ -1,11 +1,13 @@
 #include "kernels/onednn/onednn_device.h"
 
 #include "kernels/cpu/contraction/depthwise_convolution.h"
+#include "kernels/cpu/contraction/narrow_contraction.h"
 #include "kernels/cpu/contraction/winograd_convolution.h"
 #include "kernels/cpu/contraction_kernels.h"
 #include "kernels/cpu/simd/dispatch.h"
 #include "kernels/onednn/layer_kernels.h"
 #include "kernels/onednn/onednn_engine.h"
+#include "kernels/onednn/runtime.h"
 
 namespace runnel {
 namespace {
@@ -27,6 +29,20 @@ bool IsLarge(const ConvolutionPlan& plan) {
   return static_cast<double>(terms.num_elements()) >= kLeastMultiplications;
 }
 
+// AMX multiplies bfloat16 several times faster than Runnel's own kernels do bfloat16 or int8, once
+// there are rows to fill its tiles.
+bool SuitsAmx(const ContractionOptions& options, int64_t rows, bool is_large) {
+  constexpr int64_t kTileRows = 16;
+  if (options.precision == Precision::kExact || !is_large || rows < kTileRows) return false;
+  const auto amx = static_cast<unsigned>(dnnl::cpu_isa::avx512_core_amx);
+  return (static_cast<unsigned>(dnnl::get_effective_cpu_isa()) & amx) == amx;
+}
+
+ContractionOptions Exactly(ContractionOptions options) {
+  options.precision = Precision::kExact;
+  return options;
+}
+
 class WhereFaster final : public ContractionEngine {
  public:
   std::unique_ptr<Contraction> MatMul(const MatMulPlan& plan,
@@ -34,18 +50,24 @@ class WhereFaster final : public ContractionEngine {
     const bool is_large =
         static_cast<double>(Shape{plan.batch.size, plan.m, plan.n, plan.k}.num_elements()) >=
         kLeastMultiplications;
-    return is_large && !OwnProductsAreTuned(options) ? OneDnnContractions().MatMul(plan, options)
-                                                     : nullptr;
+    if (SuitsAmx(options, plan.m, is_large)) return OneDnnContractions().MatMul(plan, options);
+    if (auto narrow = MakeNarrowMatMul(plan, options)) return narrow;
+    return is_large && !OwnProductsAreTuned(options)
+               ? OneDnnContractions().MatMul(plan, Exactly(options))
+               : nullptr;
   }
 
   std::unique_ptr<Contraction> Convolution(const ConvolutionPlan& plan,
                                            const ContractionOptions& options) const override {
+    if (SuitsAmx(options, plan.window.output_pixels(), plan.groups == 1 && IsLarge(plan)))
+      return OneDnnContractions().Convolution(plan, options);
+    if (auto narrow = MakeNarrowConvolution(plan, options)) return narrow;
     if (auto depthwise = MakeDepthwiseConvolution(plan, options)) return depthwise;
     if (auto winograd = MakeWinogradConvolution(plan, options)) return winograd;
     // A product for each group wastes most of a vector when the groups are narrow.
     const bool has_narrow_groups = plan.groups > 1 && plan.group_outputs() < 16;
     return has_narrow_groups || (IsLarge(plan) && !OwnProductsAreTuned(options))
-               ? OneDnnContractions().Convolution(plan, options)
+               ? OneDnnContractions().Convolution(plan, Exactly(options))
                : nullptr;
   }
 

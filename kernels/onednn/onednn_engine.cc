@@ -14,17 +14,25 @@ using Dims = dnnl::memory::dims;
 using Layout = dnnl::memory::desc;
 constexpr auto kFloat = dnnl::memory::data_type::f32;
 
+// oneDNN has no fast kernels for int8 with a scale for each block, so that too means bfloat16 here.
+dnnl::memory::data_type FactorType(const ContractionOptions& options) {
+  return options.precision == Precision::kExact ? kFloat : dnnl::memory::data_type::bf16;
+}
+
 int PostOpArgument(int64_t index) {
   return DNNL_ARG_ATTR_MULTIPLE_POST_OP(static_cast<int>(index)) | DNNL_ARG_SRC_1;
 }
 
 // The layouts of the operands as Runnel holds them.
 struct Layouts {
+  Layout WantedInput(const ContractionOptions& options) const {
+    return {input.get_dims(), FactorType(options), input.get_strides()};
+  }
   // Lets oneDNN choose the layout of weights that are packed only once.
   Layout WantedWeights(const ContractionOptions& options, bool must_pack) const {
     return must_pack || options.constant_weights != nullptr
-               ? Layout(weights.get_dims(), kFloat, dnnl::memory::format_tag::any)
-               : weights;
+               ? Layout(weights.get_dims(), FactorType(options), dnnl::memory::format_tag::any)
+               : Layout(weights.get_dims(), FactorType(options), weights.get_strides());
   }
 
   Layout input, weights, bias, output;
@@ -52,6 +60,10 @@ std::string NameOf(Layout layout) {
   return {blob.begin(), blob.end()};
 }
 
+dnnl::primitive Reorder(const Layout& from, const Layout& to) {
+  return dnnl::reorder(dnnl::reorder::primitive_desc(OneDnnEngine(), from, OneDnnEngine(), to));
+}
+
 // The bias, the normalization and the residual are the primitive's. The activation is Runnel's own
 // loop, since oneDNN's fused ones turn NaN into a number.
 class Primitive final : public Contraction {
@@ -60,6 +72,7 @@ class Primitive final : public Contraction {
             const ContractionOptions& options)
       : primitive_(description),
         layouts_(layouts),
+        input_(layouts.WantedInput(options)),
         packed_(description.weights_desc()),
         scratch_(description.scratchpad_desc()),
         plain_weights_(options.constant_weights),
@@ -67,14 +80,13 @@ class Primitive final : public Contraction {
                  DataType::kUint8, static_cast<int64_t>(packed_.get_size())),
         activation_(FindUnaryLoop(ActivationName(options.epilogue.activation), options.dtype)),
         alpha_(options.epilogue.alpha) {
-    if (packed_ != layouts.weights)
-      pack_ = dnnl::reorder(
-          dnnl::reorder::primitive_desc(OneDnnEngine(), layouts.weights, OneDnnEngine(), packed_));
+    if (input_ != layouts.input) narrow_ = Reorder(layouts.input, input_);
+    if (packed_ != layouts.weights) pack_ = Reorder(layouts.weights, packed_);
   }
 
   absl::Status Run(const ContractionOperands& operands, Workers& workers,
                    BufferPool& buffers) override {
-    Scratch packed(buffers), scratch(buffers);
+    Scratch narrow(buffers), packed(buffers), scratch(buffers);
     const auto pack = [&](const Tensor& plain, Tensor& to) {
       return Execute(
           pack_, {{DNNL_ARG_FROM, Wrap(layouts_.weights, plain)}, {DNNL_ARG_TO, Wrap(packed_, to)}},
@@ -84,7 +96,14 @@ class Primitive final : public Contraction {
                                                   : plain_weights_.Get(*operands.weights));
     RETURN_IF_ERROR(
         scratch.Allocate(DataType::kUint8, {static_cast<int64_t>(scratch_.get_size())}));
-    Bind(layouts_.input_argument, layouts_.input, operands.input);
+    if (narrow_) {
+      RETURN_IF_ERROR(narrow.Allocate(DataType::kBfloat16, operands.input->shape()));
+      RETURN_IF_ERROR(Execute(narrow_,
+                              {{DNNL_ARG_FROM, Wrap(layouts_.input, *operands.input)},
+                               {DNNL_ARG_TO, Wrap(input_, *narrow)}},
+                              workers));
+    }
+    Bind(layouts_.input_argument, input_, narrow_ ? &*narrow : operands.input);
     Bind(DNNL_ARG_WEIGHTS, packed_, weights);
     Bind(DNNL_ARG_BIAS, layouts_.bias, operands.bias);
     const int64_t rows = operands.normalization != nullptr ? Epilogue::kNormalizationRows : 0;
@@ -111,8 +130,8 @@ class Primitive final : public Contraction {
 
   const dnnl::primitive primitive_;
   const Layouts layouts_;
-  const Layout packed_, scratch_;
-  dnnl::primitive pack_;
+  const Layout input_, packed_, scratch_;
+  dnnl::primitive narrow_, pack_;
   PlainWeights plain_weights_;
   PackedWeights weights_;
   const UnaryLoop activation_;
@@ -180,7 +199,7 @@ dnnl::convolution_forward::primitive_desc Forward(const ConvolutionPlan& plan,
   return {OneDnnEngine(),
           dnnl::prop_kind::forward_inference,
           dnnl::algorithm::convolution_direct,
-          layouts.input,
+          layouts.WantedInput(options),
           layouts.WantedWeights(options, true),
           layouts.bias,
           layouts.output,
@@ -204,7 +223,7 @@ class Engine final : public ContractionEngine {
       layouts = {Matrices(plan, 0, plan.m, plan.k, plan.transpose_a),
                  Matrices(plan, 1, plan.k, plan.n, plan.transpose_b),
                  options.epilogue.has_bias ? Dense(bias) : Layout(), Dense(output), Dense(bias)};
-      return dnnl::matmul::primitive_desc(OneDnnEngine(), layouts.input,
+      return dnnl::matmul::primitive_desc(OneDnnEngine(), layouts.WantedInput(options),
                                           layouts.WantedWeights(options, false), layouts.bias,
                                           layouts.output, Attributes(options.epilogue, layouts));
     });

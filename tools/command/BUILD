@@ -15,6 +15,7 @@ cc_library(
     ],
     hdrs = ["commands.h"],
     deps = [
+        ":deviation",
         ":job",
         ":json_tensor",
         ":memory_report",
@@ -37,6 +38,28 @@ cc_library(
         "@runnel_absl//absl/status",
         "@runnel_absl//absl/strings",
         "@runnel_nlohmann_json",
+    ],
+)
+
+cc_library(
+    name = "deviation",
+    srcs = ["deviation.cc"],
+    hdrs = ["deviation.h"],
+    deps = [
+        "//framework:narrow_float",
+        "//framework:tensor",
+        "@runnel_absl//absl/strings:str_format",
+    ],
+)
+
+cc_test(
+    name = "deviation_test",
+    size = "small",
+    srcs = ["deviation_test.cc"],
+    deps = [
+        ":deviation",
+        "//testing:graph_text",
+        "@runnel_googletest//:gtest_main",
     ],
 )
 

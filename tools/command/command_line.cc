@@ -192,6 +192,8 @@ class CommandLine {
         ->check(CLI::IsMember({"auto", "off", "always", "require"}));
     sub.add_option("--deterministic", options_.settings.deterministic, "As RUNNEL_DETERMINISTIC")
         ->type_name("0|1");
+    sub.add_option("--precision", options_.settings.precision, "As RUNNEL_PRECISION")
+        ->check(CLI::IsMember({"exact", "bfloat16", "int8"}));
     sub.add_option("--tf32", options_.settings.tf32, "As RUNNEL_TF32")->type_name("0|1");
     sub.add_option("--allowed-folder", options_.settings.allowed_folder, "As RUNNEL_ALLOWED_FOLDER")
         ->type_name("DIR");

@@ -278,6 +278,14 @@ TEST_F(CommandTest, BenchAndProfileInventInputs) {
   EXPECT_CONTAINS(Read("trace.json"), R"({"name": "product", "cat": "step", "ph": "X")");
 }
 
+TEST_F(CommandTest, BenchReportsTheErrorBesideTheGainOfAPrecision) {
+  const std::string text = Out("bench model --seconds 0 --precision int8");
+  EXPECT_CONTAINS(text, "times as fast as exact");
+  EXPECT_CONTAINS(text, "is off by 0% of its norm");
+  EXPECT_CONTAINS(Out("bench model --seconds 0 --precision int8 --json"), R"("exact_p50_ms": )");
+  EXPECT_CONTAINS(Err("bench model --precision int4", 2), "int4");
+}
+
 TEST_F(CommandTest, CompileWritesAHeaderAndAnObjectFile) {
   const std::string command = R"(compile model --class a::B -o b --shapes '{"x":[1,2]}')";
   EXPECT_EQ(Out(command), "");

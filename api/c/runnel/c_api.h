@@ -21,6 +21,8 @@ void Runnel_SetDeterministic(TF_SessionOptions* options, bool enable);
 void Runnel_SetOneDnn(TF_SessionOptions* options, bool enable);
 void Runnel_SetOptimize(TF_SessionOptions* options, bool enable);
 void Runnel_SetTf32(TF_SessionOptions* options, bool enable);
+/* "exact", "bfloat16" or "int8": what float32 matmuls and convolutions may multiply in. */
+void Runnel_SetPrecision(TF_SessionOptions* options, const char* precision);
 /* Lets the graph read and write the files under `folder`. By default it may only read its own. */
 void Runnel_SetAllowedFolder(TF_SessionOptions* options, const char* folder);
 /* Keeps compiled code and packed weights in `folder`, for later processes. "" keeps none. */

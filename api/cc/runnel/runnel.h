@@ -202,6 +202,7 @@ struct LoadOptions {
   std::optional<int> max_nesting = {};
   std::optional<int64_t> timeout_ms = {};  // For loading, and each call that has none of its own.
   std::optional<std::string> code_cache = {};  // Where code and packed weights are kept.
+  std::optional<std::string> precision = {};   // "exact", "bfloat16" or "int8".
 };
 
 struct CallOptions {

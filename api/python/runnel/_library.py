@@ -67,6 +67,7 @@ PROTOTYPES: dict[str, tuple[Any, ...]] = {
     "Runnel_SetMaxNesting": (None, c_void_p, c_int),
     "Runnel_SetOneDnn": (None, c_void_p, c_bool),
     "Runnel_SetOptimize": (None, c_void_p, c_bool),
+    "Runnel_SetPrecision": (None, c_void_p, c_char_p),
     "Runnel_SetTf32": (None, c_void_p, c_bool),
     "Runnel_SetThreads": (None, c_void_p, c_int),
     "Runnel_SetTimeoutMs": (None, c_void_p, c_int64),

@@ -26,6 +26,7 @@ class Settings(TypedDict, total=False):
     optimize: bool
     device: str
     tf32: bool
+    precision: str
     allowed_folder: PathLike
     code_cache: PathLike
     max_memory_mb: int

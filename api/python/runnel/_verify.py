@@ -33,6 +33,8 @@ class Report:
     differences: dict[str, Difference]
     runnel_seconds: float  # The median for a steady call, as is the next.
     tensorflow_seconds: float
+    precision: str = "exact"
+    exact_seconds: float | None = None  # Runnel's own at the precision "exact", where another was chosen.
 
     @property
     def agrees(self) -> bool:
@@ -49,7 +51,11 @@ class Report:
             for key, it in self.differences.items()
         ]
         times = f"{1e3 * self.runnel_seconds:.3g} ms a call, against {1e3 * self.tensorflow_seconds:.3g} ms"
-        return "\n".join([*lines, f"Runnel is {self.speedup:.3g} times as fast as TensorFlow: {times}"])
+        lines.append(f"Runnel is {self.speedup:.3g} times as fast as TensorFlow: {times}")
+        if self.exact_seconds is not None:
+            gain, exact = self.exact_seconds / self.runnel_seconds, 1e3 * self.exact_seconds
+            lines.append(f"{self.precision} is {gain:.3g} times as fast as exact, which takes {exact:.3g} ms")
+        return "\n".join(lines)
 
 
 def compare(got: Array, want: Array) -> Difference:
@@ -150,4 +156,9 @@ def verify(
         answers = [first, steady] if compare(later[key], want[key]).absolute == 0 else [first]
         found = [compare(answer[key], want[key]) for answer in answers]
         differences[key] = max(found, key=lambda it: (not it.agrees, it.absolute))
-    return Report(differences, ours, theirs)
+    precision = settings.get("precision") or os.environ.get("RUNNEL_PRECISION") or "exact"
+    if precision == "exact":
+        return Report(differences, ours, theirs)
+    settings["precision"] = "exact"
+    exact = load(path, tags=tags, **settings).signatures[chosen.name]
+    return Report(differences, ours, theirs, precision, _median_seconds(lambda: exact.run(arrays), seconds))

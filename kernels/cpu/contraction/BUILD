@@ -19,6 +19,7 @@ cc_library(
     hdrs = ["direct_convolution.h"],
     deps = [
         ":gemm",
+        ":padded_image",
         ":right_factor",
         "//framework:errors",
         "//kernels/contraction",
@@ -50,11 +51,11 @@ cc_library(
 
 cc_library(
     name = "gemm_block",
-    srcs = [
-        "gemm_block.cc",
+    srcs = ["gemm_block.cc"],
+    hdrs = [
+        "gemm_block.h",
         "gemm_tiles.h",
     ],
-    hdrs = ["gemm_block.h"],
     deps = [
         ":output_stage",
         ":widen",
@@ -62,6 +63,34 @@ cc_library(
         "//framework:shape",
         "//framework/weights:panels",
         "//kernels/cpu/simd:dispatch",
+    ],
+)
+
+cc_library(
+    name = "integer_gemm",
+    srcs = ["integer_gemm.cc"],
+    hdrs = ["integer_gemm.h"],
+    deps = [
+        ":dot_kernel",
+        ":gemm",
+        "//framework:buffer_pool",
+        "//framework:errors",
+        "//framework:parallel",
+        "//framework/weights:panels",
+        "@runnel_absl//absl/status",
+    ],
+)
+
+cc_test(
+    name = "integer_gemm_test",
+    size = "small",
+    srcs = ["integer_gemm_test.cc"],
+    deps = [
+        ":dot_kernel",
+        ":integer_gemm",
+        "//common_runtime:thread_pool",
+        "//testing:expect",
+        "@runnel_googletest//:gtest_main",
     ],
 )
 
@@ -79,6 +108,61 @@ cc_library(
 )
 
 cc_library(
+    name = "narrow_contraction",
+    srcs = ["narrow_contraction.cc"],
+    hdrs = ["narrow_contraction.h"],
+    visibility = [
+        "//compiler/jit:__pkg__",
+        "//kernels/cpu:__pkg__",
+        "//kernels/cpu/fusion:__pkg__",
+        "//kernels/onednn:__pkg__",
+    ],
+    deps = [
+        ":dot_kernel",
+        ":gemm",
+        ":narrow_weights",
+        ":padded_image",
+        ":winograd_convolution",
+        "//framework:errors",
+        "//kernels/contraction",
+    ],
+)
+
+cc_test(
+    name = "narrow_contraction_test",
+    size = "small",
+    srcs = ["narrow_contraction_test.cc"],
+    deps = [
+        ":dot_kernel",
+        ":narrow_contraction",
+        "//common_runtime:thread_pool",
+        "//framework:narrow_float",
+        "//framework/weights:weight",
+        "//testing:contraction_problem",
+        "//testing:expect",
+        "//testing:test_model",
+        "@runnel_googletest//:gtest_main",
+    ],
+)
+
+cc_library(
+    name = "narrow_weights",
+    srcs = ["narrow_weights.cc"],
+    hdrs = ["narrow_weights.h"],
+    deps = [
+        ":dot_kernel",
+        "//framework:errors",
+        "//framework:parallel",
+        "//framework:tensor",
+        "//framework/weights:panels",
+        "//framework/weights:weight",
+        "//kernels/math:narrow_floats",
+        "@runnel_absl//absl/status:statusor",
+        "@runnel_absl//absl/strings",
+    ],
+)
+
+cc_library(
     name = "native_engine",
     srcs = ["native_engine.cc"],
     hdrs = ["native_engine.h"],
@@ -87,6 +171,7 @@ cc_library(
         ":depthwise_convolution",
         ":direct_convolution",
         ":matmul",
+        ":narrow_contraction",
         ":transposed_convolution",
         ":winograd_convolution",
         "//kernels/contraction",
@@ -120,6 +205,20 @@ cc_library(
         "//framework/ops:epilogue_ops",
         "//kernels/cpu/simd:dispatch",
         "//kernels/cpu/simd:unary_loops",
+    ],
+)
+
+cc_library(
+    name = "padded_image",
+    srcs = ["padded_image.cc"],
+    hdrs = ["padded_image.h"],
+    deps = [
+        "//framework:errors",
+        "//framework:parallel",
+        "//framework:tensor",
+        "//framework/ops:window",
+        "@runnel_absl//absl/functional:function_ref",
+        "@runnel_absl//absl/status:statusor",
     ],
 )
 
@@ -229,5 +328,35 @@ cc_library(
         ":widen",
         "//framework/weights:panels",
         "//kernels/cpu/simd:dispatch",
+    ],
+)
+
+cc_library(
+    name = "dot_kernel",
+    srcs = [
+        "bfloat16_kernel.cc",
+        "byte_products.h",
+        "int8_kernel.cc",
+        "integer_kernel.cc",
+    ],
+    hdrs = ["dot_kernel.h"],
+    deps = [
+        ":gemm_block",
+        "//framework:shape",
+        "//kernels/cpu/simd:dot_products",
+    ],
+)
+
+cc_binary(
+    name = "matmul_benchmark",
+    testonly = True,
+    srcs = ["matmul_benchmark.cc"],
+    deps = [
+        ":native_engine",
+        "//common_runtime:thread_pool",
+        "//framework/weights:weight",
+        "//kernels/cpu/simd:dispatch",
+        "@runnel_benchmark//:benchmark",
+        "@runnel_benchmark//:benchmark_main",
     ],
 )

@@ -19,19 +19,14 @@ int64_t EvenPart(int64_t total, int64_t most, int64_t unit) {
 
 }  // namespace
 
-Gemm::Gemm(DataType dtype, int64_t m, int64_t n, int64_t k, int threads, DataType b_dtype)
-    : kernel_(GemmKernel::For(dtype, b_dtype)),
-      element_bytes_(
-          static_cast<int64_t>(ElementSize(b_dtype == DataType::kInvalid ? dtype : b_dtype))),
-      m_(m),
-      n_(n),
-      k_(k) {
+Gemm::Gemm(const GemmKernel& kernel, int64_t m, int64_t n, int64_t k, int threads)
+    : kernel_(kernel), m_(m), n_(n), k_(k) {
   // With few rows, reading B takes longer than multiplying by it.
   const double weight_bytes =
-      static_cast<double>(packed_size()) * static_cast<double>(ElementSize(dtype));
+      static_cast<double>(packed_size()) * static_cast<double>(kernel.sum_bytes);
   nanoseconds_ = weight_bytes * std::max(static_cast<double>(m) / 160, 1.0 / 50);
   const int64_t unit = panel_columns() * (m <= 3 ? 4 : ActiveIsa() == Isa::kAvx512 ? 2 : 1);
-  block_columns_ = EvenPart(n, kBlockBytes / (k * element_bytes_), unit);
+  block_columns_ = EvenPart(n, kBlockBytes / (k * kernel_.b_bytes), unit);
   block_rows_ = EvenPart(m, kMaxBlockRows, kGemmTileRows);
   // Several blocks a thread even out the load. Cutting the longer side shares the less between
   // them.
@@ -51,12 +46,7 @@ Gemm::Gemm(DataType dtype, int64_t m, int64_t n, int64_t k, int threads, DataTyp
   column_blocks_ = CeilDiv(n, block_columns_);
 }
 
-int64_t Gemm::packed_size() const { return PanelsOf(n_, 1).size(); }
-
-void Gemm::Pack(const void* from, int64_t k_stride, int64_t n_stride, void* packed,
-                Workers& workers) const {
-  PanelsOf(k_stride, n_stride).Pack(from, element_bytes_, packed, workers);
-}
+int64_t Gemm::packed_size() const { return RoundUp(n_, panel_columns()) * k_; }
 
 void Gemm::UsePacked(const void* packed, GemmOperands& operands) const {
   operands.b = packed;
@@ -72,8 +62,8 @@ GemmBlock Gemm::BlockAt(int64_t index) const {
 }
 
 void Gemm::Expect(const void* packed, int64_t first_column, GemmBlock& block) const {
-  block.upcoming = static_cast<const char*>(packed) + first_column * k_ * element_bytes_;
-  block.upcoming_bytes = std::min(block_columns_, n_ - first_column) * k_ * element_bytes_;
+  block.upcoming = static_cast<const char*>(packed) + first_column * k_ * kernel_.b_bytes;
+  block.upcoming_bytes = std::min(block_columns_, n_ - first_column) * k_ * kernel_.b_bytes;
 }
 
 void Gemm::Run(const GemmOperands& operands, Workers& workers) const {

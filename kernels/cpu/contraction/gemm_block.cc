@@ -6,6 +6,45 @@
 #include "kernels/cpu/simd/dispatch.h"
 
 namespace runnel {
+namespace {
+
+// A and C are of T, and B has elements of Stored, which are widened as they are loaded.
+template <typename T, typename Stored = T>
+struct PlainProducts {
+  using Left = T;
+  using Right = Stored;
+  using Result = T;
+
+  template <int kBytes, int kRows, int kVectors>
+  RUNNEL_LOOP static void Sum(const GemmOperands& g, const T* const (&rows)[kRows], const Stored* b,
+                              int64_t column, Prefetcher& upcoming,
+                              Vector<T, kBytes> (&sums)[kRows][kVectors]) {
+    constexpr int kLanes = kBytes / sizeof(T);
+    const int64_t row_stride = g.b_row_stride, panel_stride = g.b_panel_stride;
+    const ColumnSteps steps = g.steps;
+    for (const int64_t tap : g.taps) {
+#pragma clang loop unroll_count(2)
+      for (int64_t k = tap, end = tap + g.depth; k < end; ++k, b += row_stride) {
+        upcoming.Step<kRows, kVectors>();
+        RUNNEL_UNROLL
+        for (int v = 0; v < kVectors; v += 2) {
+          const auto load = [&](int at) __attribute__((always_inline)) {
+            return LoadWidened<T, kBytes>(b + PlaceOfVector<kLanes>(at, panel_stride), steps,
+                                          column + int64_t{at} * kLanes);
+          };
+          const Vector<T, kBytes> left = load(v), right = load(v + 1);
+          RUNNEL_UNROLL
+          for (int r = 0; r < kRows; ++r) {
+            sums[r][v] += rows[r][k] * left;
+            sums[r][v + 1] += rows[r][k] * right;
+          }
+        }
+      }
+    }
+  }
+};
+
+}  // namespace
 
 GemmKernel GemmKernel::For(DataType dtype, DataType b_dtype) {
   GemmKernel kernel;
@@ -13,12 +52,17 @@ GemmKernel GemmKernel::For(DataType dtype, DataType b_dtype) {
     return kPanelVectors * static_cast<int64_t>(static_cast<size_t>(isa) / ElementSize(dtype));
   };
   VisitType<float, double>(dtype, [&]<typename T>() {
-    kernel = {Vectorized<GemmBlockLoop<T>>(), columns(ActiveIsa())};
+    kernel = {Vectorized<GemmBlockLoop<PlainProducts<T>>>(), columns(ActiveIsa())};
   });
-  VisitType<int32_t, int64_t>(
-      dtype, [&]<typename T>() { kernel = {Portable<GemmBlockLoop<T>>(), columns(Isa::kSse2)}; });
-  VisitNarrowType(
-      b_dtype, [&]<typename Stored>() { kernel.run = Vectorized<GemmBlockLoop<float, Stored>>(); });
+  VisitType<int32_t, int64_t>(dtype, [&]<typename T>() {
+    kernel = {Portable<GemmBlockLoop<PlainProducts<T>>>(), columns(Isa::kSse2)};
+  });
+  VisitNarrowType(b_dtype, [&]<typename Stored>() {
+    kernel.run = Vectorized<GemmBlockLoop<PlainProducts<float, Stored>>>();
+  });
+  kernel.sum_bytes = static_cast<int64_t>(ElementSize(dtype));
+  kernel.b_bytes =
+      b_dtype == DataType::kInvalid ? kernel.sum_bytes : static_cast<int64_t>(ElementSize(b_dtype));
   return kernel;
 }
 

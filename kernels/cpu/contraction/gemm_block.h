@@ -51,6 +51,7 @@ struct GemmKernel {
 
   void (*run)(const GemmOperands&, const GemmBlock&) = nullptr;
   int64_t panel_columns = 0;
+  int64_t sum_bytes = 4, b_bytes = 4;  // The sizes of an element of C, and of B.
 };
 
 }  // namespace runnel

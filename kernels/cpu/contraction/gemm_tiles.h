@@ -6,27 +6,49 @@
 #include "framework/shape.h"
 #include "framework/weights/panels.h"
 #include "kernels/cpu/contraction/gemm_block.h"
-#include "kernels/cpu/contraction/widen.h"
 #include "kernels/cpu/simd/dispatch.h"
 
 namespace runnel {
 
 #define RUNNEL_UNROLL _Pragma("clang loop unroll(full)")
 
-// The loops of a Gemm of T, whose B has elements of Stored and is widened as it is loaded.
-template <typename T, typename Stored, int kVectorBytes>
+// Fetches a little more of the next block of B at each step of a tile, so that memory works all the
+// while. A tile of few rows leaves no time for that.
+struct Prefetcher {
+  template <int kRows, int kVectors>
+  RUNNEL_LOOP void Step() {
+    if constexpr (kRows > 3) __builtin_prefetch(next, 0, 2);
+    next += bytes_for_each_panel * (kVectors / kPanelVectors);
+  }
+
+  const char* next;
+  int64_t bytes_for_each_panel = 0;
+};
+
+// Where vector `v` of a tile's row lies in B.
+template <int kLanes>
+RUNNEL_LOOP int64_t PlaceOfVector(int v, int64_t panel_stride) {
+  return v / kPanelVectors * panel_stride + int64_t{v % kPanelVectors} * kLanes;
+}
+
+// The loops of a Gemm and its epilogue. `Products` has the types of the elements of A, B and C as
+// `Left`, `Right` and `Result`, and adds up one tile's products in `Sum`.
+template <typename Products, int kVectorBytes>
 class GemmTiles {
  public:
+  using T = Products::Result;
+  using Left = Products::Left;
   static constexpr int kLanes = kVectorBytes / sizeof(T), kPanelColumns = kPanelVectors * kLanes;
-  static_assert(kPanelVectors == 2, "A tile loads the left and the right half of each panel.");
+  static_assert(kPanelVectors == 2,
+                "A partial tile stores the left and the right half of a panel.");
 
   RUNNEL_LOOP GemmTiles(const GemmOperands& operands, const GemmBlock& block, int64_t row_tiles)
-      : g_(operands), block_(block), upcoming_(block.upcoming) {
-    // Spread evenly over the block's steps, so that memory works all the while.
+      : g_(operands), block_(block), upcoming_{block.upcoming} {
     const int64_t steps = row_tiles *
                           CeilDiv(block.end_column - block.first_column, kPanelColumns) *
                           std::ssize(g_.taps) * g_.depth;
-    if (block.upcoming_bytes > 0) upcoming_step_ = CeilDiv(block.upcoming_bytes, steps);
+    if (block.upcoming_bytes > 0)
+      upcoming_.bytes_for_each_panel = CeilDiv(block.upcoming_bytes, steps);
   }
 
   template <int kRows>
@@ -37,10 +59,10 @@ class GemmTiles {
                             : kRows == 1       ? 4
                             : kRows <= 3       ? 2
                                                : 1;
-    const T* rows[kRows];
+    const Left* rows[kRows];
     RUNNEL_UNROLL
     for (int r = 0; r < kRows; ++r)
-      rows[r] = static_cast<const T*>(g_.a) +
+      rows[r] = static_cast<const Left*>(g_.a) +
                 (g_.row_starts != nullptr ? g_.row_starts[row + r] : (row + r) * g_.a_stride);
     int64_t column = block_.first_column;
     if constexpr (kPanels > 1) {
@@ -59,33 +81,13 @@ class GemmTiles {
   using V = Vector<T, kVectorBytes>;
 
   template <int kRows, int kPanels>
-  RUNNEL_LOOP void Tile(const T* const (&rows)[kRows], int64_t row, int64_t column) {
+  RUNNEL_LOOP void Tile(const Left* const (&rows)[kRows], int64_t row, int64_t column) {
     V sums[kRows][2 * kPanels] = {};
-    const Stored* b = static_cast<const Stored*>(g_.b) + column / kPanelColumns * g_.b_panel_stride;
-    const int64_t b_row_stride = g_.b_row_stride, b_panel_stride = g_.b_panel_stride,
-                  upcoming_step = upcoming_step_ * kPanels;
-    const char* upcoming = upcoming_;
-    const ColumnSteps steps = g_.steps;
-    for (const int64_t tap : g_.taps) {
-#pragma clang loop unroll_count(2)
-      for (int64_t k = tap, end = tap + g_.depth; k < end;
-           ++k, b += b_row_stride, upcoming += upcoming_step) {
-        if constexpr (kRows > 3) __builtin_prefetch(upcoming, 0, 2);
-        RUNNEL_UNROLL
-        for (int panel = 0; panel < kPanels; ++panel) {
-          const auto half = [&](int lane) __attribute__((always_inline)) {
-            return LoadWidened<T, kVectorBytes>(b + panel * b_panel_stride + lane, steps,
-                                                column + panel * kPanelColumns + lane);
-          };
-          const V left = half(0), right = half(kLanes);
-          RUNNEL_UNROLL
-          for (int r = 0; r < kRows; ++r) {
-            sums[r][2 * panel] += rows[r][k] * left;
-            sums[r][2 * panel + 1] += rows[r][k] * right;
-          }
-        }
-      }
-    }
+    Prefetcher upcoming = upcoming_;
+    Products::template Sum<kVectorBytes>(
+        g_, rows,
+        static_cast<const Products::Right*>(g_.b) + column / kPanelColumns * g_.b_panel_stride,
+        column, upcoming, sums);
     upcoming_ = upcoming;
     if (kPanels > 1 || column + kPanelColumns <= block_.end_column) return Store(sums, row, column);
     T partial[kRows][kPanelColumns];
@@ -148,11 +150,10 @@ class GemmTiles {
 
   const GemmOperands& g_;
   const GemmBlock& block_;
-  const char* upcoming_;
-  int64_t upcoming_step_ = 0;
+  Prefetcher upcoming_;
 };
 
-template <typename T, typename Stored = T>
+template <typename Products>
 struct GemmBlockLoop {
   template <int kVectorBytes>
   RUNNEL_LOOP static void Run(const GemmOperands& operands, const GemmBlock& block) {
@@ -160,7 +161,7 @@ struct GemmBlockLoop {
     int64_t strips = CeilDiv(block.end_row - block.first_row, kGemmTileRows);
     GemmBlock own = block;
     if (own.upcoming == nullptr) own.upcoming = static_cast<const char*>(operands.b);
-    GemmTiles<T, Stored, kVectorBytes> tiles(operands, own, strips);
+    GemmTiles<Products, kVectorBytes> tiles(operands, own, strips);
     for (int64_t row = block.first_row; strips > 0; --strips) {
       const int64_t left = block.end_row - row, height = strips == 1 ? left
                                                          : left > (kGemmTileRows - 1) * strips
@@ -189,8 +190,6 @@ struct GemmBlockLoop {
     }
   }
 };
-
-#undef RUNNEL_UNROLL
 
 }  // namespace runnel
 

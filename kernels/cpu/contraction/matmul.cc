@@ -20,8 +20,7 @@ class MatMul final : public Contraction {
                            .column_stride = plan.transpose_b ? plan.k : 1,
                            .matrices = plan.batch.OffsetOf(1, plan.batch.size - 1) + 1,
                            .matrix_stride = plan.k * plan.n}),
-        gemm_(options.dtype, plan.m, plan.n, plan.k, splits_batch_ ? 1 : options.threads,
-              weights_.dtype()),
+        gemm_(weights_.kernel(), plan.m, plan.n, plan.k, splits_batch_ ? 1 : options.threads),
         element_bytes_(static_cast<int64_t>(ElementSize(options.dtype))),
         // Packing costs as much as a few rows' worth of multiplying.
         reads_b_in_place_(options.constant_weights == nullptr && !plan.transpose_b &&

@@ -30,7 +30,10 @@ std::vector<float> ByColumn(const PerChannel& channels, const Panels& panels, fl
 }  // namespace
 
 RightFactor::RightFactor(const ContractionOptions& options, Panels layout)
-    : weight_(options.constant_weights), dtype_(options.dtype), panels_(layout) {
+    : weight_(options.constant_weights),
+      sum_dtype_(options.dtype),
+      dtype_(options.dtype),
+      panels_(layout) {
   panels_.width = GemmKernel::For(options.dtype).panel_columns;
   // Equal layouts must compare equal, or they would not share their panels.
   if (panels_.matrices == 1) panels_.matrix_stride = 0;

@@ -21,6 +21,7 @@ class RightFactor {
 
   // That of the panels.
   DataType dtype() const { return dtype_; }
+  GemmKernel kernel() const { return GemmKernel::For(sum_dtype_, dtype_); }
   const Panels& panels() const { return panels_; }
 
   // Returns the panels of `weights`, which last as long as this and `scratch` do.
@@ -30,7 +31,7 @@ class RightFactor {
 
  private:
   std::shared_ptr<Weight> weight_;  // Null unless it is constant.
-  DataType dtype_;
+  DataType sum_dtype_, dtype_;
   Panels panels_;
   // Integer panels have these for each column, with those of the padding.
   std::vector<float> zero_points_, scales_, offsets_;

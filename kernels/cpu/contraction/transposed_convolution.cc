@@ -36,8 +36,8 @@ class TransposedConvolution final : public Contraction {
                            .column_stride = plan.out_channels,
                            .matrices = plan.groups,
                            .matrix_stride = plan.group_outputs()}),
-        gemm_(options.dtype, pixels_, weights_.panels().columns, plan.group_outputs(),
-              options.threads, weights_.dtype()),
+        gemm_(weights_.kernel(), pixels_, weights_.panels().columns, plan.group_outputs(),
+              options.threads),
         element_bytes_(static_cast<int64_t>(ElementSize(options.dtype))),
         add_(FindBinaryLoop("Add", options.dtype)) {}
 

@@ -27,7 +27,7 @@ WinogradProducts::WinogradProducts(const ConvolutionPlan& plan, const Contractio
       points_(int64_t{tile_size + 2} * (tile_size + 2)),
       keeps_filter_(points_ * inputs_ * outputs_ * int64_t{sizeof(float)} <= kMostKeptBytes),
       transforms_(WinogradTransforms::For(tile_size)),
-      gemm_(options.dtype, most_tiles, outputs_, inputs_, 1),
+      gemm_(GemmKernel::For(options.dtype), most_tiles, outputs_, inputs_, 1),
       kernel_(GemmKernel::For(options.dtype)),
       chunk_columns_(kernel_.panel_columns * (ActiveIsa() == Isa::kAvx512 ? 2 : 1)),
       chunk_rows_(ChunkRows(inputs_, points_ * chunk_columns_ * int64_t{sizeof(float)})),

@@ -4,7 +4,11 @@ cc_library(
     name = "attention_loops",
     srcs = ["attention_loops.cc"],
     hdrs = ["attention_loops.h"],
-    deps = ["//kernels/cpu/simd:dispatch"],
+    deps = [
+        "//kernels/cpu/simd:dispatch",
+        "//kernels/cpu/simd:dot_products",
+        "//kernels/math:narrow_floats",
+    ],
 )
 
 cc_test(
@@ -12,6 +16,8 @@ cc_test(
     size = "small",
     srcs = ["attention_test.cc"],
     deps = [
+        "//kernels/cpu:precision_device",
+        "//kernels/cpu/contraction:narrow_contraction",
         "//testing:attention_graphs",
         "//testing:each_isa",
         "//testing:step_counter",
@@ -68,6 +74,7 @@ cc_library(
         "//framework:buffer_pool",
         "//framework:errors",
         "//framework:parallel",
+        "//framework/ops:precision",
         "@runnel_absl//absl/status",
     ],
 )

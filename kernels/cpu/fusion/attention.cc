@@ -44,7 +44,7 @@ struct Tiling {
 
 class Attention final : public FusedPlan {
  public:
-  Attention(Sizes sizes, Programs programs, Ints output_strides)
+  Attention(Sizes sizes, Programs programs, Ints output_strides, Precision precision)
       : sizes_(std::move(sizes)),
         tiling_(sizes_),
         programs_(std::move(programs)),
@@ -54,6 +54,10 @@ class Attention final : public FusedPlan {
     constexpr int64_t kFewQueries = 4;
     packs_ = sizes_.queries() > kFewQueries || sizes_.depth % loops_.lanes != 0 ||
              sizes_.width != padded_width_;
+    constexpr int64_t kLeastNarrowScores = 1 << 10;
+    is_narrow_ = precision != Precision::kExact && loops_.bfloat16.has_value() &&
+                 sizes_.queries() > kFewQueries &&
+                 sizes_.queries() * sizes_.keys >= kLeastNarrowScores;
     const auto reserve = [&](int64_t floats) {
       return std::exchange(scratch_bytes_,
                            scratch_bytes_ + RoundUp(floats * int64_t{sizeof(float)}, kCacheLine));
@@ -64,8 +68,11 @@ class Attention final : public FusedPlan {
     queries_at_ = reserve(tiling_.tile_rows * sizes_.depth);
     scores_at_ = reserve(tiling_.tile_rows * sizes_.keys + loops_.lanes);
     sums_at_ = reserve(tiling_.tile_rows * padded_width_);
-    keys_at_ = reserve(packs_ ? RoundUp(sizes_.keys, kKeyBlock) * sizes_.depth : 0);
-    values_at_ = reserve(packs_ ? sizes_.keys * padded_width_ : 0);
+    keys_at_ = reserve(packs_ ? RoundUp(sizes_.keys, kKeyBlock) * Packed(sizes_.depth) : 0);
+    values_at_ = reserve(packs_ ? Packed(sizes_.keys) * padded_width_ : 0);
+    pairs_at_ = reserve(is_narrow_ ? std::max(tiling_.tile_rows, kKeyBlock) *
+                                         Packed(std::max(sizes_.keys, sizes_.depth))
+                                   : 0);
   }
 
   absl::Status Run(std::span<const Tensor* const> inputs, Tensor& output, Workers& workers,
@@ -88,9 +95,12 @@ class Attention final : public FusedPlan {
       }
       programs_.queries.RunInto(place, first, rows, At(place, queries_at_));
       packs_ ? ScorePacked(place, rows) : ScoreInPlace(place, rows);
-      for (int64_t row = 0; row < rows; row += tiling_.strip_rows)
-        programs_.weights.RunInto(place, first + row, std::min(tiling_.strip_rows, rows - row),
-                                  At(place, scores_at_) + row * sizes_.keys);
+      for (int64_t row = 0; row < rows; row += tiling_.strip_rows) {
+        const int64_t count = std::min(tiling_.strip_rows, rows - row);
+        float* const scores = At(place, scores_at_) + row * sizes_.keys;
+        programs_.weights.RunInto(place, first + row, count, scores);
+        if (is_narrow_) RoundRows(place, {scores, 1, sizes_.keys}, row, count, sizes_.keys);
+      }
       SumValues(place, rows);
       Store(place, first, rows, output.data<float>());
     };
@@ -113,17 +123,41 @@ class Attention final : public FusedPlan {
                (0.02 * elements + programs_.weights.nanoseconds_per_row());
   }
 
+  // The floats that so many factors take along a matmul's depth.
+  int64_t Packed(int64_t factors) const { return is_narrow_ ? CeilDiv(factors, 2) : factors; }
+
+  void Multiply(const AttentionLoops::MatMul& matmul) const {
+    (is_narrow_ ? loops_.bfloat16->multiply : loops_.multiply)(matmul);
+  }
+
+  // Rounds `count` rows to those of the matrix of pairs from `first` on, and returns that matrix.
+  RowOperand RoundRows(const Place& place, const RowOperand& rows, int64_t first, int64_t count,
+                       int64_t length) const {
+    for (int64_t i = 0; i < count; ++i) {
+      loops_.bfloat16->round(static_cast<const float*>(rows.data) + i * rows.row_stride, length,
+                             At(place, pairs_at_) + (first + i) * Packed(length));
+    }
+    return {At(place, pairs_at_), 1, Packed(length)};
+  }
+
   void Pack(const Place& place) const {
+    const int64_t depth = Packed(sizes_.depth);
     for (int64_t key = 0; key < sizes_.keys; key += kKeyBlock) {
       const int64_t count = std::min(kKeyBlock, sizes_.keys - key);
-      const RowOperand keys = programs_.keys.Run(place, key, count);
-      loops_.pack_keys(static_cast<const float*>(keys.data), keys.row_stride, count, sizes_.depth,
-                       At(place, keys_at_) + key * sizes_.depth);
+      RowOperand keys = programs_.keys.Run(place, key, count);
+      if (is_narrow_) keys = RoundRows(place, keys, 0, count, sizes_.depth);
+      loops_.pack_keys(static_cast<const float*>(keys.data), keys.row_stride, count, depth,
+                       At(place, keys_at_) + key * depth);
       const RowOperand values = programs_.values.Run(place, key, count);
-      for (int64_t i = 0; i < count; ++i) {
-        float* row = At(place, values_at_) + (key + i) * padded_width_;
-        std::copy_n(static_cast<const float*>(values.data) + i * values.row_stride, sizes_.width,
-                    row);
+      for (int64_t i = 0; i < count; i += is_narrow_ ? 2 : 1) {
+        const float* from = static_cast<const float*>(values.data) + i * values.row_stride;
+        float* row = At(place, values_at_) + Packed(key + i) * padded_width_;
+        if (is_narrow_) {
+          loops_.bfloat16->join_rows(from, i + 1 < count ? from + values.row_stride : nullptr,
+                                     sizes_.width, row);
+        } else {
+          std::copy_n(from, sizes_.width, row);
+        }
         std::fill(row + sizes_.width, row + padded_width_, 0.0F);
       }
     }
@@ -131,12 +165,14 @@ class Attention final : public FusedPlan {
 
   // The last block of keys goes first, since its last vector may spill into the next row.
   void ScorePacked(const Place& place, int64_t rows) const {
-    const int64_t blocks = CeilDiv(sizes_.keys, kKeyBlock), depth = sizes_.depth;
+    const int64_t blocks = CeilDiv(sizes_.keys, kKeyBlock), depth = Packed(sizes_.depth);
+    if (is_narrow_)
+      RoundRows(place, {At(place, queries_at_), 1, sizes_.depth}, 0, rows, sizes_.depth);
     for (int64_t turn = 0; turn < blocks; ++turn) {
       const int64_t key = (turn == 0 ? blocks - 1 : turn - 1) * kKeyBlock;
-      loops_.multiply({At(place, queries_at_), depth, At(place, keys_at_) + key * depth, kKeyBlock,
-                       At(place, scores_at_) + key, sizes_.keys, rows, depth,
-                       std::min(kKeyBlock, sizes_.keys - key)});
+      Multiply({At(place, is_narrow_ ? pairs_at_ : queries_at_), depth,
+                At(place, keys_at_) + key * depth, kKeyBlock, At(place, scores_at_) + key,
+                sizes_.keys, rows, depth, std::min(kKeyBlock, sizes_.keys - key)});
     }
   }
 
@@ -152,15 +188,16 @@ class Attention final : public FusedPlan {
   }
 
   void SumValues(const Place& place, int64_t rows) const {
-    for (int64_t key = 0, count = 0; key < sizes_.keys; key += count) {
-      count = std::min(kKeyBlock, sizes_.keys - key);
+    const int64_t length = Packed(sizes_.keys);
+    for (int64_t key = 0, count = 0; key < length; key += count) {
+      count = std::min(kKeyBlock, length - key);
       if (!packs_) count = programs_.values.RowsInOnePart(place, key, count);
       const RowOperand values =
           packs_ ? RowOperand{At(place, values_at_) + key * padded_width_, 1, padded_width_}
                  : programs_.values.Run(place, key, count);
-      loops_.multiply({At(place, scores_at_) + key, sizes_.keys,
-                       static_cast<const float*>(values.data), values.row_stride,
-                       At(place, sums_at_), padded_width_, rows, count, sizes_.width, key > 0});
+      Multiply({At(place, is_narrow_ ? pairs_at_ : scores_at_) + key, length,
+                static_cast<const float*>(values.data), values.row_stride, At(place, sums_at_),
+                padded_width_, rows, count, sizes_.width, key > 0});
     }
   }
 
@@ -183,8 +220,9 @@ class Attention final : public FusedPlan {
   const Ints output_strides_;  // Along the outer axes, and then the width.
   const int64_t padded_width_;
   bool packs_;
+  bool is_narrow_;  // Both matmuls take pairs of bfloat16.
   // A worker's scratch starts with that of the programs, and these are offsets in it.
-  int64_t queries_at_, scores_at_, sums_at_, keys_at_, values_at_, scratch_bytes_;
+  int64_t queries_at_, scores_at_, sums_at_, keys_at_, values_at_, pairs_at_, scratch_bytes_;
 };
 
 Ints Extended(Ints axes, std::initializer_list<int64_t> more) {
@@ -194,7 +232,8 @@ Ints Extended(Ints axes, std::initializer_list<int64_t> more) {
 
 }  // namespace
 
-std::unique_ptr<FusedPlan> PlanAttention(const Expression& result, int64_t size) {
+std::unique_ptr<FusedPlan> PlanAttention(const Expression& result, int64_t size,
+                                         Precision precision) {
   if (result.kind != Kind::kWeightedSum || result.rows * result.width != size) return nullptr;
   const Expression &weights = *result.operands[0], &values = *result.operands[1];
   const Expression* scores = FindPart(weights, Kind::kScores);
@@ -244,7 +283,7 @@ std::unique_ptr<FusedPlan> PlanAttention(const Expression& result, int64_t size)
   return std::make_unique<Attention>(sizes,
                                      Programs{*std::move(of_queries), *std::move(of_keys),
                                               *std::move(of_weights), *std::move(of_values)},
-                                     *output_strides);
+                                     *output_strides, precision);
 }
 
 }  // namespace runnel::fusion

@@ -1,9 +1,12 @@
 #include "kernels/cpu/fusion/attention_loops.h"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "kernels/cpu/simd/dispatch.h"
+#include "kernels/cpu/simd/dot_products.h"
+#include "kernels/math/narrow_floats.h"
 
 namespace runnel::fusion {
 namespace {
@@ -17,6 +20,7 @@ RUNNEL_LOOP V EveryOther(V a, V b, std::integer_sequence<int, kLane...> /*lanes*
   return __builtin_shufflevector(a, b, (2 * kLane + kParity)...);
 }
 
+template <bool kIsBfloat16>
 struct Multiply {
   template <int kBytes, int kRows, int kVectors>
   RUNNEL_LOOP static void Tile(const AttentionLoops::MatMul& m, int64_t row, int64_t column) {
@@ -27,8 +31,15 @@ struct Multiply {
 #pragma clang loop unroll(full)
       for (int r = 0; r < kRows; ++r) {
 #pragma clang loop unroll(full)
-        for (int v = 0; v < kVectors; ++v)
-          sums[r][v] += a[r * a_stride] * LoadVector<kBytes>(b + v * kLanes<kBytes>);
+        for (int v = 0; v < kVectors; ++v) {
+          const Vector<float, kBytes> right = LoadVector<kBytes>(b + v * kLanes<kBytes>);
+          if constexpr (kIsBfloat16) {
+            Bfloat16Dot::Add(sums[r][v], Words<kBytes>{} + std::bit_cast<int32_t>(a[r * a_stride]),
+                             __builtin_bit_cast(Words<kBytes>, right));
+          } else {
+            sums[r][v] += a[r * a_stride] * right;
+          }
+        }
       }
     }
     float* const c = m.c + row * c_stride + column;
@@ -149,11 +160,32 @@ struct ScoreKeys {
   }
 };
 
+void RoundRow(const float* from, int64_t count, float* pairs) {
+  Bfloat16Dot::Round(from, count, pairs);
+}
+
+struct JoinRows {
+  template <int kBytes>
+  RUNNEL_LOOP static void Run(const float* first, const float* second, int64_t count,
+                              float* pairs) {
+    for (int64_t i = 0; i < count; ++i) {
+      const int32_t high = second == nullptr ? 0 : math::ToBfloat16(second[i]);
+      pairs[i] = math::FromBits(high << 16 | (math::ToBfloat16(first[i]) & 0xFFFF));
+    }
+  }
+};
+
 }  // namespace
 
 AttentionLoops AttentionLoops::Active() {
-  return {static_cast<int64_t>(ActiveIsa()) / int64_t{sizeof(float)}, Vectorized<Multiply>(),
-          Vectorized<PackKeys>(), Vectorized<ScoreKeys>()};
+  AttentionLoops loops = {static_cast<int64_t>(ActiveIsa()) / int64_t{sizeof(float)},
+                          Vectorized<Multiply<false>>(), Vectorized<PackKeys>(),
+                          Vectorized<ScoreKeys>()};
+  if (Bfloat16Dot::IsAvailable()) {
+    loops.bfloat16 = {Bfloat16Dot::Run<Multiply<true>, const MatMul&>, RoundRow,
+                      Bfloat16Dot::Run<JoinRows, const float*, const float*, int64_t, float*>};
+  }
+  return loops;
 }
 
 }  // namespace runnel::fusion

@@ -4,6 +4,8 @@
 #include <random>
 
 #include "gtest/gtest.h"
+#include "kernels/cpu/contraction/narrow_contraction.h"
+#include "kernels/cpu/precision_device.h"
 #include "testing/attention_graphs.h"
 #include "testing/each_isa.h"
 #include "testing/step_counter.h"
@@ -66,6 +68,23 @@ TEST_P(AttentionTest, GivesTheOutcomeOfItsDefinitionForShapesThatAreEmptyOrDoNot
         odd.shape().WithDim(static_cast<int>(random() % 4), static_cast<int64_t>(random() % 5));
     odd = RandomTensor(DataType::kFloat32, shape, random);
     ASSERT_EQ(Difference(fused.Run(inputs), plain.Run(inputs)), "") << "trial " << trial;
+  }
+}
+
+TEST_P(AttentionTest, MultipliesInBfloat16IfThatIsAllowed) {
+  if (!HasNarrowKernels(Precision::kBfloat16)) GTEST_SKIP() << "This processor has no bfloat16.";
+  const Device device = WithPrecision(TestDevice(), Precision::kBfloat16);
+  std::mt19937 random(6);
+  TestModel exact(GetParam().text), narrow(GetParam().text, {.device = &device, .threads = 3});
+  for (int trial = 0; trial < 12; ++trial) {
+    const auto from = [&](int64_t least, int64_t range) {
+      return least + static_cast<int64_t>(random() % range);
+    };
+    const std::vector<Tensor> inputs =
+        RandomAttentionInputs({from(1, 2), 2, from(32, 30), from(32, 120), from(1, 20)}, random);
+    const auto got = narrow.Run(inputs), want = exact.Run(inputs);
+    ASSERT_EQ(Difference(got, want, 0.1), "") << "trial " << trial;
+    ASSERT_NE(Difference(got, want, 1e-5), "") << "trial " << trial;
   }
 }
 

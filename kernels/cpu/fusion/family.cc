@@ -81,8 +81,10 @@ class FusedCallKernel final : public Kernel {
         state.plan = std::make_shared<ShapeOf>(*trace.shape);
     } else if (trace.shape.has_value() && trace.expression != nullptr) {
       state.output_shape = *trace.shape;
-      state.plan = (node_.Is(kAttentionOp) ? PlanAttention : PlanNormalization)(
-          *trace.expression, trace.shape->num_elements());
+      const int64_t size = trace.shape->num_elements();
+      state.plan = node_.Is(kAttentionOp)
+                       ? PlanAttention(*trace.expression, size, PrecisionOf(node_.attrs))
+                       : PlanNormalization(*trace.expression, size);
     }
     state.is_planned = true;
   }

@@ -6,6 +6,7 @@
 
 #include "absl/status/status.h"
 #include "framework/buffer_pool.h"
+#include "framework/ops/precision.h"
 #include "framework/parallel.h"
 #include "kernels/cpu/fusion/expression.h"
 
@@ -25,7 +26,8 @@ class FusedPlan {
 // Takes a few queries at a time through both matmuls. A thread holds their scores, and the keys and
 // values of one head, so memory is linear in the sequence. Each row of scores is whole before the
 // softmax sees it, so masked rows, NaN and infinity give what the unfused ops give.
-std::unique_ptr<FusedPlan> PlanAttention(const Expression& result, int64_t size);
+std::unique_ptr<FusedPlan> PlanAttention(const Expression& result, int64_t size,
+                                         Precision precision);
 
 // Takes a few rows at a time through all the ops.
 std::unique_ptr<FusedPlan> PlanNormalization(const Expression& result, int64_t size);

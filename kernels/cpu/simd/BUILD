@@ -43,6 +43,16 @@ cc_test(
 )
 
 cc_library(
+    name = "dot_products",
+    hdrs = ["dot_products.h"],
+    visibility = [
+        "//kernels/cpu/contraction:__pkg__",
+        "//kernels/cpu/fusion:__pkg__",
+    ],
+    deps = [":dispatch"],
+)
+
+cc_library(
     name = "reduce_loops",
     srcs = ["reduce_loops.cc"],
     hdrs = ["reduce_loops.h"],

@@ -59,6 +59,7 @@ inline Result<Model> Model::Load(const std::string& path, const LoadOptions& opt
   if (options.optimize) Runnel_SetOptimize(settings.get(), *options.optimize);
   if (options.device) Runnel_SetDevice(settings.get(), options.device->c_str());
   if (options.tf32) Runnel_SetTf32(settings.get(), *options.tf32);
+  if (options.precision) Runnel_SetPrecision(settings.get(), options.precision->c_str());
   if (options.jit) Runnel_SetJit(settings.get(), options.jit->c_str());
   if (options.deterministic) Runnel_SetDeterministic(settings.get(), *options.deterministic);
   if (options.allowed_folder)

@@ -1,0 +1,34 @@
+#include "kernels/cpu/precision_device.h"
+
+#include "framework/graph.h"
+#include "framework/graph_builder.h"
+#include "framework/ops/epilogue_ops.h"
+#include "framework/ops/fused_calls.h"
+#include "kernels/cpu/contraction/narrow_contraction.h"
+
+namespace runnel {
+namespace {
+
+template <Precision kPrecision>
+void AllowPrecision(Region& region, const OpRegistry& /*ops*/) {
+  for (Node* node : region.graph.nodes()) {
+    // Both factors of attention vary, so int8 would spend its gain on quantizing them.
+    if (node->Is(kAttentionOp)) SetPrecision(Precision::kBfloat16, node->attrs);
+    if (IsContraction(node->op) && node->num_inputs() > 1 &&
+        node->output_types[0] == DataType::kFloat32 && ConstantLiteral(node->inputs[1]) != nullptr)
+      SetPrecision(kPrecision, node->attrs);
+  }
+}
+
+}  // namespace
+
+Device WithPrecision(const Device& cpu, Precision precision) {
+  Device device = cpu;
+  if (HasNarrowKernels(precision)) {
+    device.rewrites.push_back(precision == Precision::kInt8 ? AllowPrecision<Precision::kInt8>
+                                                            : AllowPrecision<Precision::kBfloat16>);
+  }
+  return device;
+}
+
+}  // namespace runnel
