@@ -266,7 +266,10 @@ cc_library(
     name = "eager_context",
     srcs = ["eager_context.cc"],
     hdrs = ["eager_context.h"],
-    visibility = ["//api/c:__pkg__"],
+    visibility = [
+        "//api/c:__pkg__",
+        "//kernels/cpu/data:__pkg__",
+    ],
     deps = [
         ":session",
         "//framework:errors",

@@ -69,6 +69,23 @@ constexpr std::string_view kModel = R"(
   after_init = Identity(y, ^init)
   return y)";
 
+TEST(ExtractDatasetTest, KeepsTheFunctionsThatDatasetsHold) {
+  TestModel model(R"(function negate
+                       x = Arg float32
+                       y = Neg(x)
+                     return y
+                     function step
+                       x = Arg float32
+                       y = PartitionedCall(x) f=negate
+                     return y
+                     x = Arg float32[]
+                     one = TensorDataset(x) output_shapes=[[]]
+                     mapped = MapDataset(one) f=step output_types=[float32] output_shapes=[[]]
+                     y = DatasetToSingleElement(mapped) output_types=[float32] output_shapes=[[]]
+                     return y)");
+  EXPECT_EQ(SaveAndCall(ExtractFrom(model, {"x:0"}, {"y:0"}), {"float32[]{2}"}), "float32[]{-2}");
+}
+
 class ExtractTest : public ::testing::Test {
  protected:
   ExtractTest() { EXPECT_OK(model_.RunTarget("init")); }

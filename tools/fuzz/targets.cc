@@ -17,7 +17,10 @@
 #include "compiler/ir/parser.h"
 #include "compiler/ir/printer.h"
 #include "framework/budget.h"
+#include "framework/errors.h"
 #include "framework/ops/standard_ops.h"
+#include "kernels/cpu/data/record_file.h"
+#include "kernels/cpu/parsing/csv_record.h"
 #include "testing/graph_text.h"
 #include "testing/model_files.h"
 #include "testing/stablehlo_cases.h"
@@ -226,6 +229,40 @@ Seeds ExampleSeeds() {
   return seeds;
 }
 
+// Reads the bytes as a file of each format that datasets have, and accepts TFRecords or pairs of
+// CSV.
+bool AcceptsRecords(std::string_view bytes) {
+  static const std::string path = NewFolder() + "/records";
+  WriteTestFile(path, bytes);
+  using Record = absl::StatusOr<std::optional<std::string>>;
+  const auto has_records = [](absl::FunctionRef<Record(RecordFile&)> next) {
+    const std::unique_ptr<RecordFile> file =
+        RecordFile::Open({.is_unrestricted = true}, path, "").value();
+    for (bool has_any = false;; has_any = true) {
+      const Record record = next(*file);
+      if (!record.ok() || !record->has_value()) return record.ok() && has_any;
+    }
+  };
+  const auto next_pair = [](RecordFile& file) -> Record {
+    const CsvFormat pairs = {
+        .delimiter = ",", .has_quotes = true, .absent = "", .fields = 2, .selected = {}};
+    ASSIGN_OR_RETURN(std::optional<std::string> record, file.NextCsvRecord(',', true));
+    if (record.has_value())
+      RETURN_IF_ERROR(
+          pairs.ForEachField(*record, [](auto... /*field*/) { return absl::OkStatus(); }));
+    return record;
+  };
+  has_records([](RecordFile& file) { return file.NextLine(); });
+  has_records([](RecordFile& file) { return file.NextFixed({1, 3, 2, 2}); });
+  const bool is_csv = has_records(next_pair);
+  return has_records([](RecordFile& file) { return file.NextTfRecord(); }) || is_csv;
+}
+
+Seeds RecordSeeds() {
+  return {"a,\"b\"\"\n,\"\r\n,1\r2,3",
+          "\x01\x00\x00\x00\x00\x00\x00\x00\x01\x75\xde\x41\x78\x50\x3d\xaa\x61"s};
+}
+
 bool AcceptsStableHlo(std::string_view bytes) {
   const absl::StatusOr<stablehlo::Module> module = stablehlo::ReadModule(bytes);
   if (!module.ok()) return false;
@@ -252,6 +289,7 @@ constexpr FuzzTarget kTargets[] = {
     {"graph", AcceptsGraph, GraphSeeds},
     {"ir", AcceptsIr, IrSeeds},
     {"npy", AcceptsNpy, NpySeeds},
+    {"records", AcceptsRecords, RecordSeeds},
     {"stablehlo", AcceptsStableHlo, StableHloSeeds},
 };
 

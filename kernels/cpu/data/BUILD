@@ -112,6 +112,7 @@ cc_library(
     name = "record_file",
     srcs = ["record_file.cc"],
     hdrs = ["record_file.h"],
+    visibility = ["//tools/fuzz:__pkg__"],
     deps = [
         "//common_runtime/formats:compression",
         "//common_runtime/formats:file",
@@ -164,8 +165,11 @@ cc_test(
     ],
     deps = [
         ":test_pipeline",
+        "//common_runtime:eager_context",
         "//common_runtime/formats:sorted_table",
+        "//framework/ops:standard_ops",
         "//testing:expect",
+        "//testing:graph_text",
         "//testing:model_files",
         "@runnel_absl//absl/strings",
         "@runnel_crc32c",

@@ -1,10 +1,13 @@
 #include <string>
 
 #include "absl/strings/str_cat.h"
+#include "common_runtime/eager_context.h"
 #include "common_runtime/formats/sorted_table.h"
 #include "crc32c/crc32c.h"
+#include "framework/ops/standard_ops.h"
 #include "kernels/cpu/data/test_pipeline.h"
 #include "testing/expect.h"
+#include "testing/graph_text.h"
 #include "testing/model_files.h"
 
 namespace runnel {
@@ -63,6 +66,35 @@ TEST_F(FilesTest, ReadsOnlyWhereTheGraphMay) {
   EXPECT_ERROR(Of("d = MatchingFilesDataset('" + folder_ + "/../*')"), PermissionDenied,
                "RUNNEL_ALLOWED_FOLDER");
   EXPECT_EQ(Of("d = TextLineDataset('" + folder_ + "/absent', '', 0)"), "NOT_FOUND ");
+}
+
+TEST_F(FilesTest, AHostsOwnDatasetReadsAnywhereButItsFunctionsDoNot) {
+  FunctionLibrary library(StandardOps());
+  ParseGraph("function read\npath = Arg string\ntext = ReadFile(path)\nreturn text\nreturn",
+             library);
+  EagerContext eager(StandardOps(), {.device = &TestDevice()});
+  ASSERT_OK(eager.AddFunction(*library.Find("read")));
+  const AttrMap attrs = {{"output_types", std::vector{DataType::kString}},
+                         {"output_shapes", std::vector<Shape>(1)}};
+  const auto execute = [&](const std::string& op, const AttrMap& its_attrs,
+                           const std::vector<Tensor>& inputs) {
+    return eager.Execute(op, its_attrs, inputs, 1);
+  };
+  // The file's one line is its own path.
+  const std::string path = WriteTestFile(folder_ + "/a", folder_ + "/a");
+  const std::vector<Tensor> lines =
+      execute("TextLineDataset", {},
+              {Tensor::Scalar(path), Tensor::Scalar(""s), Tensor::Scalar(int64_t{0})})
+          .value();
+  EXPECT_EQ(execute("DatasetToSingleElement", attrs, lines).value()[0].scalar<std::string>(), path);
+
+  AttrMap map_attrs = attrs;
+  map_attrs.Set("f", FunctionRef{"read"});
+  map_attrs.Set("Targuments", AttrValue());
+  const std::vector<Tensor> texts = execute("MapDataset", map_attrs, lines).value();
+  // The dataset outlives the plan that made it.
+  eager.ClearCaches();
+  EXPECT_ERROR(execute("DatasetToSingleElement", attrs, texts), PermissionDenied, "may not read");
 }
 
 TEST_F(FilesTest, MatchesNames) {

@@ -128,6 +128,25 @@ TEST(DatasetLimitsTest, BuffersCountAgainstTheBudget) {
   }
 }
 
+TEST(DatasetLimitsTest, AParallelMapKeepsFewOfItsResults) {
+  TestModel model(SpellOut(R"(function megabyte
+                                x = Arg int64
+                                end = AddV2(x, 131072)
+                                y = Range(x, end, 1)
+                                return y
+                              function count
+                                n = Arg int64
+                                x = Arg int64
+                                m = AddV2(n, 1)
+                                return m
+                              r = RangeDataset(0, 300, 1)
+                              d = ParallelMapDatasetV2(r, -1) f=megabyte
+                              n = ReduceDataset(d, 0) f=count Targuments=[] output_shapes=[[]]
+                              return n)"),
+                  {.threads = 2, .max_memory_bytes = 100 << 20});
+  EXPECT_EQ(model.Call(), "int64[]{300}");
+}
+
 TEST(DatasetLimitsTest, NestingIsBounded) {
   EXPECT_ERROR(CallGraph(SpellOut(R"(function always
                                        d = Arg variant

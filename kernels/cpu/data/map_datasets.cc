@@ -84,6 +84,20 @@ class MapIterator {
       own.buffers->Trim();
     });
     are_calls_long_ = (Clock::now() - start) * threads > kLongCall * count;
+    TrimAfterResults(*run.buffers);
+  }
+
+  // The results come from the workers' pools, and their consumer releases them into the run's,
+  // which would otherwise keep them all until the run ends.
+  void TrimAfterResults(BufferPool& of_run) {
+    constexpr size_t kMostKeptBytes = 16 << 20;
+    for (const Mapped& mapped : ready_) {
+      for (const Tensor& result : mapped.element)
+        bytes_since_trim_ += kBufferAlignment + result.byte_size();
+    }
+    if (bytes_since_trim_ < kMostKeptBytes) return;
+    of_run.Trim();
+    bytes_since_trim_ = 0;
   }
 
   static constexpr std::chrono::microseconds kLongCall{20};
@@ -93,6 +107,7 @@ class MapIterator {
   int64_t max_calls_;
   bool preserves_cardinality_;
   bool are_calls_long_ = false;
+  size_t bytes_since_trim_ = 0;
   std::vector<Mapped> ready_;
   std::vector<std::unique_ptr<BufferPool>> pools_;  // By worker.
 };

@@ -196,7 +196,7 @@ class UniqueIterator {
       ASSIGN_OR_RETURN(const bool has_element, source_.Next(run, element));
       if (!has_element) return false;
       ASSIGN_OR_RETURN(std::string key, KeyOf(element));
-      const size_t bytes = 2 * sizeof(key) + key.size();
+      const size_t bytes = 2 * sizeof(std::string) + key.size();
       if (!seen_.insert(std::move(key)).second) continue;
       if (!charge_->Set(bytes_ += bytes)) return NoMemory("the elements that unique() has seen");
       return true;

@@ -4,7 +4,10 @@ cc_library(
     name = "csv_record",
     srcs = ["csv_record.cc"],
     hdrs = ["csv_record.h"],
-    visibility = ["//kernels/cpu/data:__pkg__"],
+    visibility = [
+        "//kernels/cpu/data:__pkg__",
+        "//tools/fuzz:__pkg__",
+    ],
     deps = [
         "//framework:errors",
         "//framework:tensor",
