@@ -171,6 +171,7 @@ cc_library(
         "//kernels:__subpackages__",
         "//testing:__pkg__",
         "//tools/command:__pkg__",
+        "//tools/fuzz:__pkg__",
     ],
     deps = [
         "@runnel_absl//absl/status",

@@ -17,6 +17,20 @@ Ints Around(int64_t first, const google::protobuf::RepeatedField<int64_t>& middl
   return xla::Join(xla::Join({first}, List(middle)), {last});
 }
 
+template <typename Message>
+absl::StatusOr<xla::ConvolutionSpec> ParseAxesOf(std::string_view bytes) {
+  Message numbers;
+  RETURN_IF_ERROR(ParseBinary(bytes, kAttribute, numbers));
+  return xla::ConvolutionSpec{
+      .input_axes = Around(numbers.input_batch_dimension(), numbers.input_spatial_dimensions(),
+                           numbers.input_feature_dimension()),
+      .kernel_axes = xla::Join(
+          List(numbers.kernel_spatial_dimensions()),
+          {numbers.kernel_input_feature_dimension(), numbers.kernel_output_feature_dimension()}),
+      .output_axes = Around(numbers.output_batch_dimension(), numbers.output_spatial_dimensions(),
+                            numbers.output_feature_dimension())};
+}
+
 }  // namespace
 
 absl::StatusOr<xla::DotAxes> ParseDotAxes(std::string_view bytes) {
@@ -28,16 +42,11 @@ absl::StatusOr<xla::DotAxes> ParseDotAxes(std::string_view bytes) {
 }
 
 absl::StatusOr<xla::ConvolutionSpec> ParseConvolutionAxes(std::string_view bytes) {
-  proto::ConvolutionDimensionNumbers numbers;
-  RETURN_IF_ERROR(ParseBinary(bytes, kAttribute, numbers));
-  return xla::ConvolutionSpec{
-      .input_axes = Around(numbers.input_batch_dimension(), numbers.input_spatial_dimensions(),
-                           numbers.input_feature_dimension()),
-      .kernel_axes = xla::Join(
-          List(numbers.kernel_spatial_dimensions()),
-          {numbers.kernel_input_feature_dimension(), numbers.kernel_output_feature_dimension()}),
-      .output_axes = Around(numbers.output_batch_dimension(), numbers.output_spatial_dimensions(),
-                            numbers.output_feature_dimension())};
+  return ParseAxesOf<proto::ConvolutionDimensionNumbers>(bytes);
+}
+
+absl::StatusOr<xla::ConvolutionSpec> ParseQuantizedConvolutionAxes(std::string_view bytes) {
+  return ParseAxesOf<proto::QuantizedConvolutionDimensionNumbers>(bytes);
 }
 
 absl::StatusOr<xla::IndexingAxes> ParseIndexingAxes(std::string_view bytes) {

@@ -13,6 +13,8 @@ namespace runnel {
 absl::StatusOr<xla::DotAxes> ParseDotAxes(std::string_view bytes);
 // It sets only the three lists of axes.
 absl::StatusOr<xla::ConvolutionSpec> ParseConvolutionAxes(std::string_view bytes);
+// The same for a UniformQuantizedConvolution.
+absl::StatusOr<xla::ConvolutionSpec> ParseQuantizedConvolutionAxes(std::string_view bytes);
 absl::StatusOr<xla::IndexingAxes> ParseIndexingAxes(std::string_view bytes);
 
 }  // namespace runnel

@@ -15,6 +15,7 @@ cc_library(
         ":loop_frames",
         ":old_tensor_arrays",
         ":parse_datasets",
+        ":quantized_convolutions",
         ":ref_variables",
         ":unrestorable_variables",
         ":widen",
@@ -105,6 +106,21 @@ cc_library(
         "//framework:function",
         "//framework:graph",
         "//framework:graph_builder",
+    ],
+)
+
+cc_library(
+    name = "quantized_convolutions",
+    srcs = ["quantized_convolutions.cc"],
+    hdrs = ["quantized_convolutions.h"],
+    deps = [
+        "//common_runtime/formats:xla_dimensions",
+        "//framework:errors",
+        "//framework:graph",
+        "//framework:graph_builder",
+        "//framework:op_def",
+        "//framework/ops/quantized:integer_convolution",
+        "@runnel_absl//absl/strings",
     ],
 )
 

@@ -13,6 +13,7 @@
 #include "common_runtime/legalize/loop_frames.h"
 #include "common_runtime/legalize/old_tensor_arrays.h"
 #include "common_runtime/legalize/parse_datasets.h"
+#include "common_runtime/legalize/quantized_convolutions.h"
 #include "common_runtime/legalize/ref_variables.h"
 #include "common_runtime/legalize/unrestorable_variables.h"
 #include "common_runtime/legalize/widen.h"
@@ -142,6 +143,7 @@ absl::Status Legalizer::Lower(Region& region) {
     if (!converted) converted = ExpandSymbolicGradients(region, library_);
   }
   ExpandParseDatasets(region, library_);
+  TransposeQuantizedConvolutions(region, library_.ops());
   Compose(region, library_.ops());
   WidenNarrowTypes(region, library_.ops());
   Prune(region);

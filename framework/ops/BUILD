@@ -21,6 +21,7 @@ cc_library(
     hdrs = ["axis_plan.h"],
     visibility = [
         "//framework/ops/math:__pkg__",
+        "//framework/ops/quantized:__pkg__",
         "//kernels:__subpackages__",
     ],
     deps = ["//framework:shape"],
@@ -48,6 +49,7 @@ cc_library(
     hdrs = ["broadcast_plan.h"],
     visibility = [
         "//framework/ops/linalg:__pkg__",
+        "//framework/ops/quantized:__pkg__",
         "//framework/ops/strings:__pkg__",
         "//kernels:__subpackages__",
     ],
@@ -382,6 +384,7 @@ cc_library(
         "//compiler/jit:__pkg__",
         "//kernels/cpu:__pkg__",
         "//kernels/cpu/data:__pkg__",
+        "//kernels/cpu/quantized:__pkg__",
         "//kernels/cpu/text:__pkg__",
         "//kernels/onednn:__pkg__",
         "//testing:__pkg__",
@@ -511,6 +514,7 @@ cc_library(
     visibility = [
         "//compiler/lowering/lib:__pkg__",
         "//framework/ops/image:__pkg__",
+        "//framework/ops/quantized:__pkg__",
         "//kernels:__subpackages__",
     ],
     deps = [
@@ -625,6 +629,7 @@ cc_library(
     deps = [
         ":addons",
         "//framework/ops/data:family",
+        "//framework/ops/quantized:family",
         "//framework/ops/text:family",
     ],
 )

@@ -1,5 +1,6 @@
 #include "framework/ops/addons.h"
 #include "framework/ops/data/family.h"
+#include "framework/ops/quantized/family.h"
 #include "framework/ops/text/family.h"
 
 namespace runnel {
@@ -7,6 +8,7 @@ namespace runnel {
 void DefineAddonFamilies(OpRegistry& ops) {
   // Each family has one call here.
   DefineDataFamily(ops);
+  DefineQuantizedFamily(ops);
   DefineTextFamily(ops);
 }
 

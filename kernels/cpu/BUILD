@@ -34,6 +34,7 @@ cc_library(
     hdrs = ["broadcasting.h"],
     visibility = [
         "//kernels/cpu/gradients:__pkg__",
+        "//kernels/cpu/quantized:__pkg__",
         "//kernels/cpu/sparse:__pkg__",
     ],
     deps = [
@@ -416,6 +417,7 @@ cc_library(
     deps = [
         ":addons",
         "//kernels/cpu/data:family",
+        "//kernels/cpu/quantized:family",
         "//kernels/cpu/text:family",
     ],
 )

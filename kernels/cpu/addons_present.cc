@@ -1,5 +1,6 @@
 #include "kernels/cpu/addons.h"
 #include "kernels/cpu/data/family.h"
+#include "kernels/cpu/quantized/family.h"
 #include "kernels/cpu/text/family.h"
 
 namespace runnel {
@@ -7,6 +8,7 @@ namespace runnel {
 void RegisterAddonFamilies(KernelRegistry& kernels) {
   // Each family has one call here.
   RegisterDataFamily(kernels);
+  RegisterQuantizedFamily(kernels);
   RegisterTextFamily(kernels);
 }
 

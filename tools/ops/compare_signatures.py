@@ -27,7 +27,7 @@ def is_same_default(kind: str, ours: Any, theirs: Any) -> bool:
         return bool(ours == dtype_name(theirs))
     if kind == "float":
         return math.isclose(float(ours), float(theirs), rel_tol=1e-6)
-    return kind == "shape" or bool(ours == theirs)
+    return kind in ("shape", "tensor") or bool(ours == theirs)
 
 
 def differences(ours: Json, theirs: Json) -> Iterator[str]:

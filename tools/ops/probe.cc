@@ -22,7 +22,8 @@ namespace {
 
 // A dtype for an attribute that has no default, as near to `data` as it allows.
 DataType Companion(const AttrDef& attr, DataType data) {
-  for (const DataType dtype : {data, DataType::kFloat32, DataType::kInt64, DataType::kComplex64}) {
+  for (const DataType dtype :
+       {data, DataType::kFloat32, DataType::kInt64, DataType::kComplex64, DataType::kQint8}) {
     if (attr.allowed_types.empty() || attr.allowed_types.contains(dtype)) return dtype;
   }
   return data;
@@ -57,52 +58,44 @@ AttrValue TypicalValue(const OpDef& op, const AttrDef& attr, DataType data) {
   }
 }
 
-Node* AddTypicalNode(Region& region, const OpDef& op, DataType dtype) {
+Edge AddTypicalInput(Region& region, const OpDef& op, const ArgDef& arg, DataType type) {
+  GraphBuilder builder(region.graph, StandardOps());
+  if (op.name.starts_with("TensorArray") && arg.name == "handle" && type == DataType::kString) {
+    return builder.Add(arg.is_ref ? "TensorArray" : "TensorArrayV2",
+                       {AddArgument(region, "size", DataType::kInt32)->output()},
+                       {{"dtype", DataType::kFloat32}});
+  }
+  return arg.is_ref ? builder.Add("VariableV2", {}, {{"dtype", type}, {"shape", Shape()}})
+                    : AddArgument(region, arg.name, type)->output();
+}
+
+// `given` has the attributes that are not to be typical.
+Node* AddTypicalNode(Region& region, const OpDef& op, DataType dtype, const AttrMap& given) {
   AttrMap attrs;
   for (const AttrDef& attr : op.attrs) {
     if (&attr == DataTypeAttr(op)) {
       attrs.Set(attr.name, dtype);
+    } else if (const AttrValue* value = given.Find(attr.name)) {
+      attrs.Set(attr.name, *value);
     } else {
       attrs.Set(attr.name, attr.default_value.value_or(TypicalValue(op, attr, dtype)));
     }
   }
-  GraphBuilder builder(region.graph, StandardOps());
   std::vector<Edge> inputs;
   for (const ArgDef& arg : op.inputs) {
     std::vector<DataType> types;
     AppendArgTypes(arg, attrs, types).IgnoreError();
-    for (const DataType type : types) {
-      inputs.push_back(arg.is_ref
-                           ? builder.Add("VariableV2", {}, {{"dtype", type}, {"shape", Shape()}})
-                           : AddArgument(region, arg.name, type)->output());
-    }
+    for (const DataType type : types) inputs.push_back(AddTypicalInput(region, op, arg, type));
   }
-  return builder.AddNode(op.name, inputs, attrs);
+  return GraphBuilder(region.graph, StandardOps()).AddNode(op.name, inputs, attrs);
 }
 
-}  // namespace
-
-const AttrDef* DataTypeAttr(const OpDef& op) {
-  const auto is_for_data = [](const AttrDef& attr) {
-    const TypeSet allowed = attr.allowed_types;
-    return attr.kind == AttrKind::kType && !attr.is_list &&
-           (allowed.empty() || allowed.contains(DataType::kFloat32) ||
-            allowed.contains(DataType::kInt8) || allowed.contains(DataType::kComplex64) ||
-            allowed.contains(DataType::kQint8));
-  };
-  for (const char* name : {"T", "dtype", "element_dtype"}) {
-    if (const AttrDef* attr = op.FindAttr(name); attr != nullptr && is_for_data(*attr)) return attr;
-  }
-  const auto found = std::ranges::find_if(op.attrs, is_for_data);
-  return found == op.attrs.end() ? nullptr : &*found;
-}
-
-BackEnds Probe(const OpDef& op, DataType dtype) {
+BackEnds ProbeWith(const OpDef& op, DataType dtype, const AttrMap& given) {
   static const auto* const cpu = new Device(MakeCpuDevice());
   static const Accelerator* const gpu =
       gpu::MakeAccelerator(std::make_shared<gpu::SimulatedPlatform>()).release();
   Region region;
-  Node* const probed = AddTypicalNode(region, op, dtype);
+  Node* const probed = AddTypicalNode(region, op, dtype, given);
   // What such a node becomes depends on its module, its function or its dimension numbers.
   if (probed->Is("XlaCallModule") || probed->Is("SymbolicGradient") || IsXlaGraphOp(*probed))
     return {kNumericTypes.contains(dtype) || dtype == DataType::kBool, false, false};
@@ -127,6 +120,34 @@ BackEnds Probe(const OpDef& op, DataType dtype) {
     found.gpu &= gpu->Accept(*node).has_value();
   }
   return found.cpu ? found : BackEnds();
+}
+
+}  // namespace
+
+const AttrDef* DataTypeAttr(const OpDef& op) {
+  const auto is_for_data = [](const AttrDef& attr) {
+    const TypeSet allowed = attr.allowed_types;
+    return attr.kind == AttrKind::kType && !attr.is_list &&
+           (allowed.empty() || allowed.contains(DataType::kFloat32) ||
+            allowed.contains(DataType::kInt8) || allowed.contains(DataType::kComplex64) ||
+            allowed.contains(DataType::kQint8));
+  };
+  for (const char* name : {"T", "dtype", "element_dtype"}) {
+    if (const AttrDef* attr = op.FindAttr(name); attr != nullptr && is_for_data(*attr)) return attr;
+  }
+  const auto found = std::ranges::find_if(op.attrs, is_for_data);
+  return found == op.attrs.end() ? nullptr : &*found;
+}
+
+BackEnds Probe(const OpDef& op, DataType dtype) {
+  BackEnds found = ProbeWith(op, dtype, {});
+  if (!kQuantizedTypes.contains(dtype)) return found;
+  // The levels of a quantized op's result are often narrower or wider than those of its data.
+  for (const DataType result : {DataType::kQint32, DataType::kQuint8}) {
+    if (!found.cpu && !op.outputs.empty())
+      found = ProbeWith(op, dtype, {{op.outputs[0].type_attr, result}});
+  }
+  return found;
 }
 
 }  // namespace runnel

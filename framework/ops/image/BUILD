@@ -140,6 +140,7 @@ cc_library(
     name = "operands",
     srcs = ["operands.cc"],
     hdrs = ["operands.h"],
+    visibility = ["//framework/ops/quantized:__pkg__"],
     deps = [
         "//framework:errors",
         "//framework:shape_context",

@@ -46,6 +46,7 @@ cc_library(
     visibility = [
         "//common_runtime/passes:__pkg__",
         "//kernels/cpu/math:__pkg__",
+        "//kernels/cpu/quantized:__pkg__",
     ],
     deps = ["//framework:data_type"],
 )

@@ -70,6 +70,7 @@ cc_library(
     name = "integer_gemm",
     srcs = ["integer_gemm.cc"],
     hdrs = ["integer_gemm.h"],
+    visibility = ["//kernels/cpu/quantized:__pkg__"],
     deps = [
         ":dot_kernel",
         ":gemm",

@@ -208,6 +208,7 @@ cc_library(
     name = "pool_cells",
     srcs = ["pool_cells.cc"],
     hdrs = ["pool_cells.h"],
+    visibility = ["//kernels/cpu/quantized:__pkg__"],
     deps = [
         "//framework:kernel",
         "//framework:parallel",

@@ -1,0 +1,33 @@
+load("//tools/cc:defs.bzl", "cc_library")
+
+cc_library(
+    name = "family",
+    srcs = [
+        "family.cc",
+        "ranged_ops.cc",
+        "uniform_ops.cc",
+    ],
+    hdrs = ["family.h"],
+    visibility = ["//framework/ops:__pkg__"],
+    deps = [
+        ":integer_convolution",
+        "//framework:errors",
+        "//framework:graph_builder",
+        "//framework:op_def",
+        "//framework:shape_context",
+        "//framework/ops:axis_plan",
+        "//framework/ops:broadcast_plan",
+        "//framework/ops/image:operands",
+        "@runnel_absl//absl/strings",
+    ],
+)
+
+cc_library(
+    name = "integer_convolution",
+    hdrs = ["integer_convolution.h"],
+    visibility = [
+        "//common_runtime/legalize:__pkg__",
+        "//kernels/cpu/quantized:__pkg__",
+    ],
+    deps = ["//framework/ops:window"],
+)

@@ -1,0 +1,10 @@
+#include "framework/ops/quantized/family.h"
+
+namespace runnel {
+
+void DefineQuantizedFamily(OpRegistry& ops) {
+  DefineRangedOps(ops);
+  DefineUniformOps(ops);
+}
+
+}  // namespace runnel
