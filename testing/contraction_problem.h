@@ -19,8 +19,8 @@ class ContractionProblem {
   static ContractionProblem RandomMatMul(std::mt19937& random);
   static ContractionProblem RandomConvolution(Kind kind, std::mt19937& random);
 
-  // Rounds the factors so that neither bfloat16 nor int8 loses anything of them. A matmul must have
-  // one right factor, and its left one must not be transposed.
+  // Rounds the factors so that bfloat16 loses nothing of them. Nor does int8, unless a matmul has
+  // several right factors, or a transposed left one.
   void RoundToLevels();
 
   void PutInInput(float value, std::mt19937& random);

@@ -27,6 +27,13 @@ class VerifyTest(unittest.TestCase):
         self.assertTrue(report.agrees, report)
         self.assertIn("times as fast as TensorFlow", str(report))
 
+    def test_a_precision_reports_its_gain_beside_its_error(self):
+        weights = np.random.default_rng(0).normal(size=(512, 512)).astype(np.float32)
+        path = self.export(lambda x: {"y": x @ weights}, tf.TensorSpec([1, 512]))
+        report = runnel.verify(path, seconds=0, precision="int8")
+        self.assertLess(report.differences["y"].relative, 0.02)
+        self.assertIn("times as fast as exact", str(report))
+
     def test_text_must_be_given(self):
         path = self.export(lambda x: {"y": tf.strings.upper(x)}, tf.TensorSpec([], tf.string))
         with self.assertRaisesRegex(runnel.Error, "must be given"):

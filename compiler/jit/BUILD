@@ -242,8 +242,10 @@ cc_library(
     deps = [
         "//common_runtime/executor:plan",
         "//common_runtime/executor:tracer",
+        "//framework/ops:epilogue_ops",
         "//framework/ops:fused_calls",
         "@runnel_absl//absl/container:flat_hash_set",
+        "@runnel_absl//absl/strings",
     ],
 )
 

@@ -37,6 +37,10 @@ TEST(PrecisionTest, ChangesLargeContractionsALittleOnBothPaths) {
       {"p = MatMul(x, w) transpose_b=true\ny = Relu(p)", {600, 65}, {70, 65}},
       {"y = Einsum(x, w) equation=abc,cde->abde", {2, 130, 64}, {64, 4, 32}},
       {"y = Conv2D(x, w) strides=[1,1,1,1] padding=SAME", {1, 40, 40, 32}, {1, 1, 32, 48}},
+      {"size = Const int32[4]{2,48,48,32}\n"
+       "y = Conv2DBackpropInput(size, w, x) strides=[1,2,2,1] padding=SAME",
+       {2, 24, 24, 32},
+       {2, 2, 32, 32}},
       {"y = Conv2D(x, w) strides=[1,2,2,1] padding=SAME", {1, 31, 31, 32}, {3, 3, 32, 32}}};
   std::mt19937 random(1);
   for (const auto& [text, x_shape, w_shape] : uses) {

@@ -4,12 +4,14 @@
 #include <numeric>
 
 #include "absl/container/flat_hash_set.h"
+#include "absl/strings/match.h"
+#include "framework/ops/epilogue_ops.h"
 #include "framework/ops/fused_calls.h"
 
 namespace runnel::jit {
 
 bool StepTimes::Suits(const Plan& plan, Clock::duration call) {
-  constexpr std::chrono::microseconds kLeastMeanStep{20};
+  constexpr std::chrono::microseconds kLeastMeanStep{10};
   return call >= kLeastMeanStep * std::ssize(plan.steps) &&
          std::ranges::all_of(plan.steps, [](const Step& step) {
            return (step.callees.empty() || IsFusedCall(step.node->op)) && !step.node->on_device;
@@ -32,11 +34,19 @@ bool StepTimes::AreNearlyAll(std::span<const Step* const> steps, const Plan& pla
   if (times_.size() != plan.steps.size()) return false;
   // A step of a fused call's definition is none of the plan's own.
   const absl::flat_hash_set<const Step*> wanted(steps.begin(), steps.end());
-  Clock::duration theirs{};
+  Clock::duration theirs{}, fused{};
   for (size_t i = 0; i < times_.size(); ++i) {
-    if (wanted.contains(&plan.steps[i])) theirs += times_[i];
+    const std::string& op = plan.steps[i].node->op;
+    if (wanted.contains(&plan.steps[i]) || (IsContraction(op) && !absl::StrContains(op, "Conv"))) {
+      theirs += times_[i];
+    } else if (IsFusedCall(op)) {
+      fused += times_[i];
+    }
   }
-  return theirs > kNearlyAll * std::reduce(times_.begin(), times_.end());
+  // Generated code multiplies no faster than a kernel does, but it does gain a little on a fused
+  // call, which matters if there is not much else.
+  return theirs + std::min(fused, theirs / 2) >
+         kNearlyAll * std::reduce(times_.begin(), times_.end());
 }
 
 }  // namespace runnel::jit

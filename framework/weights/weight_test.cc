@@ -36,6 +36,7 @@ Panels RandomPanels(std::mt19937& random) {
   const auto up_to = [&](int most) { return static_cast<int64_t>(1 + random() % most); };
   Panels panels = {.rows = up_to(20), .columns = up_to(40), .width = 4 << random() % 3};
   panels.matrices = up_to(3);
+  panels.interleaved_rows = 1 << random() % 3;
   std::vector<std::pair<int64_t, int64_t*>> axes = {{panels.rows, &panels.row_stride},
                                                     {panels.columns, &panels.column_stride},
                                                     {panels.matrices, &panels.matrix_stride}};

@@ -14,7 +14,8 @@ void AllowPrecision(Region& region, const OpRegistry& /*ops*/) {
   for (Node* node : region.graph.nodes()) {
     // Both factors of attention vary, so int8 would spend its gain on quantizing them.
     if (node->Is(kAttentionOp)) SetPrecision(Precision::kBfloat16, node->attrs);
-    if (IsContraction(node->op) && node->num_inputs() > 1 &&
+    const bool is_transposed = node->Is("Conv2DBackpropInput") || node->Is("Conv3DBackpropInputV2");
+    if ((IsContraction(node->op) || is_transposed) && node->num_inputs() > 1 &&
         node->output_types[0] == DataType::kFloat32 && ConstantLiteral(node->inputs[1]) != nullptr)
       SetPrecision(kPrecision, node->attrs);
   }

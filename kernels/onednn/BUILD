@@ -39,6 +39,7 @@ cc_test(
         ":onednn_device",
         ":onednn_engine",
         "//common_runtime:thread_pool",
+        "//kernels/cpu/contraction:narrow_contraction",
         "//testing:contraction_problem",
         "//testing:expect",
         "//testing:test_model",

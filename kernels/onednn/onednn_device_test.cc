@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "common_runtime/thread_pool.h"
+#include "kernels/cpu/contraction/narrow_contraction.h"
 #include "kernels/onednn/onednn_engine.h"
 #include "testing/contraction_problem.h"
 #include "testing/expect.h"
@@ -44,6 +45,30 @@ TEST(OneDnnEngineTest, MatchesTheDefinition) {
     }
     EXPECT_GT(taken, 5);
   }
+}
+
+TEST(OneDnnEngineTest, MultipliesInBfloat16IfThatIsAllowed) {
+  if (!HasNarrowKernels(Precision::kBfloat16)) GTEST_SKIP() << "This processor has no bfloat16.";
+  ThreadPool pool(2);
+  int taken = 0;
+  for (int seed = 0; seed < 40; ++seed) {
+    std::mt19937 random(seed);
+    const bool is_matmul = seed % 2 == 0;
+    ContractionProblem problem = is_matmul
+                                     ? ContractionProblem::RandomMatMul(random)
+                                     : ContractionProblem::RandomConvolution(Kind::kDense, random);
+    problem.RoundToLevels();
+    const ContractionOptions options = {DataType::kFloat32, problem.epilogue,
+                                        random() % 2 == 0 ? problem.ConstantWeights() : nullptr,
+                                        pool.size(), Precision::kBfloat16};
+    const std::unique_ptr<Contraction> contraction =
+        is_matmul ? OneDnnContractions().MatMul(problem.product, options)
+                  : OneDnnContractions().Convolution(problem.convolution, options);
+    if (contraction == nullptr) continue;
+    ++taken;
+    EXPECT_EQ(problem.Check(*contraction, pool), "") << "seed " << seed;
+  }
+  EXPECT_GT(taken, 10);
 }
 
 // Runs `node` on x with oneDNN wherever it applies, and where it is the faster, against its twin.

@@ -243,6 +243,7 @@ cc_library(
     hdrs = ["transposed_convolution.h"],
     deps = [
         ":gemm",
+        ":narrow_contraction",
         ":right_factor",
         "//framework:errors",
         "//kernels/contraction",

@@ -46,7 +46,6 @@ std::optional<DotKernel> Bfloat16Kernel() {
   return DotKernel{.gemm = {.run = Bfloat16Dot::Run<GemmBlockLoop<Bfloat16Products>,
                                                     const GemmOperands&, const GemmBlock&>,
                             .panel_columns = kPanelVectors * Bfloat16Dot::kBytes / 4},
-                   .gain = 2,
                    .channels_per_word = 2,
                    .block_channels = 2,
                    .block_words = 1,

@@ -30,7 +30,7 @@ struct ByteProducts {
     return {.gemm = {.run = Dot::template Run<GemmBlockLoop<ByteProducts>, const GemmOperands&,
                                               const GemmBlock&>,
                      .panel_columns = kPanelVectors * Dot::kBytes / 4},
-            .gain = 3.5 / Dot::kParts,
+            .widens = Dot::kParts > 1,
             .channels_per_word = 4,
             .block_channels = kChannels,
             .block_words = kBlockWords,

@@ -20,7 +20,7 @@ struct DotKernel {
   }
 
   GemmKernel gemm;
-  double gain;  // About how many times faster than float32 it multiplies.
+  bool widens = false;  // It lacks the instruction for bytes, and takes pairs of int16.
   int64_t channels_per_word;
   int64_t block_channels, block_words;  // A row of A is made of such blocks.
   // Turns dense rows of floats into rows of A. A row of zero bytes stands for zeros. Only

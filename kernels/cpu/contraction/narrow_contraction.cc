@@ -162,7 +162,8 @@ std::unique_ptr<Contraction> MakeIfFaster(const ConvolutionPlan& plan, bool has_
   const std::optional<DotKernel> kernel = KernelFor(options.precision);
   if (!kernel.has_value()) return nullptr;
   if (plan.window.taps() > 1 && plan.in_channels % kernel->channels_per_word != 0) return nullptr;
-  if (WinogradGain(plan, options) > kernel->gain) return nullptr;
+  // Winograd's method gains about as much as bfloat16 does, and more than widened bytes.
+  if (kernel->widens && MakeWinogradConvolution(plan, options) != nullptr) return nullptr;
   return MakeNarrowContraction(*kernel, plan, has_transposed_weights, options);
 }
 

@@ -5,6 +5,7 @@
 
 #include "framework/errors.h"
 #include "kernels/cpu/contraction/gemm.h"
+#include "kernels/cpu/contraction/narrow_contraction.h"
 #include "kernels/cpu/contraction/right_factor.h"
 #include "kernels/cpu/simd/binary_loops.h"
 
@@ -39,13 +40,22 @@ class TransposedConvolution final : public Contraction {
         gemm_(weights_.kernel(), pixels_, weights_.panels().columns, plan.group_outputs(),
               options.threads),
         element_bytes_(static_cast<int64_t>(ElementSize(options.dtype))),
-        add_(FindBinaryLoop("Add", options.dtype)) {}
+        add_(FindBinaryLoop("Add", options.dtype)) {
+    if (plan.groups > 1) return;
+    MatMulPlan shares = {
+        .m = pixels_, .n = weights_.panels().columns, .k = plan.out_channels, .transpose_b = true};
+    shares.SetBatch({}, {}, {});
+    narrow_ = MakeNarrowMatMul(shares, options);
+  }
 
   absl::Status Run(const ContractionOperands& operands, Workers& workers,
                    BufferPool& buffers) override {
     Scratch packed(buffers), shares(buffers);
     const int64_t group_bytes = plan_.group_outputs() * element_bytes_;
-    ASSIGN_OR_RETURN(const Tensor* weights, weights_.Get(*operands.weights, packed, workers));
+    const Tensor* weights = nullptr;
+    if (narrow_ == nullptr) {
+      ASSIGN_OR_RETURN(weights, weights_.Get(*operands.weights, packed, workers));
+    }
     RETURN_IF_ERROR(shares.Allocate(operands.input->dtype(),
                                     {pixels_, plan_.window.taps(), plan_.group_inputs()}));
     GemmOperands product = {.a_stride = plan_.out_channels,
@@ -55,10 +65,16 @@ class TransposedConvolution final : public Contraction {
     const int64_t image_bytes = plan_.output.ElementsFrom(1) * element_bytes_;
     for (int64_t image = 0; image < plan_.window.batch; ++image) {
       for (int64_t group = 0; group < plan_.groups; ++group) {
-        product.a = operands.input->data<char>() +
-                    image * pixels_ * plan_.out_channels * element_bytes_ + group * group_bytes;
-        weights_.Bind(*weights, group, product);
-        gemm_.Run(product, workers);
+        if (narrow_ != nullptr) {
+          const Tensor rows = operands.input->Row(image);
+          RETURN_IF_ERROR(
+              narrow_->Run({&rows, nullptr, nullptr, nullptr, &*shares}, workers, buffers));
+        } else {
+          product.a = operands.input->data<char>() +
+                      image * pixels_ * plan_.out_channels * element_bytes_ + group * group_bytes;
+          weights_.Bind(*weights, group, product);
+          gemm_.Run(product, workers);
+        }
         Sum(shares->data<char>(),
             operands.output->data<char>() + image * image_bytes +
                 group * plan_.group_inputs() * element_bytes_,
@@ -112,6 +128,7 @@ class TransposedConvolution final : public Contraction {
   const Gemm gemm_;
   const int64_t element_bytes_;
   const BinaryLoop add_;
+  std::unique_ptr<Contraction> narrow_;  // In place of `gemm_`, at a reduced precision.
 };
 
 }  // namespace

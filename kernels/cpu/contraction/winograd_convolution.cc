@@ -180,18 +180,10 @@ class WinogradConvolution final : public Contraction {
   std::unique_ptr<SelectiveConvolution> direct_;
 };
 
-double CostOf(const ConvolutionPlan& plan, const Tiling& tiling) {
-  return EstimateCost(plan, tiling.points, tiling.count, true);
-}
-
-Tiling BestTiling(const ConvolutionPlan& plan, int threads) {
-  return std::ranges::min(Tiling(plan, 2, threads), Tiling(plan, 4, threads), {},
-                          [&](const Tiling& tiling) { return CostOf(plan, tiling); });
-}
-
 }  // namespace
 
-double WinogradGain(const ConvolutionPlan& plan, const ContractionOptions& options) {
+std::unique_ptr<Contraction> MakeWinogradConvolution(const ConvolutionPlan& plan,
+                                                     const ContractionOptions& options) {
   const auto is_plain = [](const WindowAxis& axis) {
     return axis.size == 3 && axis.stride == 1 && axis.dilation == 1;
   };
@@ -200,16 +192,16 @@ double WinogradGain(const ConvolutionPlan& plan, const ContractionOptions& optio
       !is_plain(plan.window.width()) ||
       plan.in_channels % WinogradTransforms::kChannelMultiple != 0 ||
       plan.out_channels % WinogradTransforms::kChannelMultiple != 0) {
-    return 0;
+    return nullptr;
   }
-  return EstimateCost(plan, plan.window.taps(), plan.window.output_pixels(), false) /
-         CostOf(plan, BestTiling(plan, options.threads));
-}
-
-std::unique_ptr<Contraction> MakeWinogradConvolution(const ConvolutionPlan& plan,
-                                                     const ContractionOptions& options) {
-  if (0.9 * WinogradGain(plan, options) < 1) return nullptr;
-  return std::make_unique<WinogradConvolution>(plan, options, BestTiling(plan, options.threads));
+  const auto cost = [&](const Tiling& tiling) {
+    return EstimateCost(plan, tiling.points, tiling.count, true);
+  };
+  const Tiling best = std::ranges::min(Tiling(plan, 2, options.threads),
+                                       Tiling(plan, 4, options.threads), {}, cost);
+  if (cost(best) > 0.9 * EstimateCost(plan, plan.window.taps(), plan.window.output_pixels(), false))
+    return nullptr;
+  return std::make_unique<WinogradConvolution>(plan, options, best);
 }
 
 }  // namespace runnel

@@ -13,9 +13,6 @@ namespace runnel {
 std::unique_ptr<Contraction> MakeWinogradConvolution(const ConvolutionPlan& plan,
                                                      const ContractionOptions& options);
 
-// About how many times faster than direct sums the method would be, or 0 if it does not apply.
-double WinogradGain(const ConvolutionPlan& plan, const ContractionOptions& options);
-
 }  // namespace runnel
 
 #endif  // RUNNEL_KERNELS_CPU_CONTRACTION_WINOGRAD_CONVOLUTION_H_

@@ -42,6 +42,17 @@ struct Tiling {
   int64_t strip_rows;  // Those that go through the masks and the softmax together.
 };
 
+// Where the heads of a token lie side by side, a head's rows are too short for the processor to see
+// a stream in them. So each head fetches the rows of the next.
+void PrefetchNextHead(const RowOperand& rows, int64_t count, int64_t length) {
+  if (rows.row_stride < 2 * length) return;
+  for (int64_t row = 0; row < count; ++row) {
+    const float* next = static_cast<const float*>(rows.data) + row * rows.row_stride + length;
+    for (int64_t i = 0; i < length; i += kCacheLine / int64_t{sizeof(float)})
+      __builtin_prefetch(next + i, 0, 2);
+  }
+}
+
 class Attention final : public FusedPlan {
  public:
   Attention(Sizes sizes, Programs programs, Ints output_strides, Precision precision)
@@ -145,10 +156,12 @@ class Attention final : public FusedPlan {
     for (int64_t key = 0; key < sizes_.keys; key += kKeyBlock) {
       const int64_t count = std::min(kKeyBlock, sizes_.keys - key);
       RowOperand keys = programs_.keys.Run(place, key, count);
+      PrefetchNextHead(keys, count, sizes_.depth);
       if (is_narrow_) keys = RoundRows(place, keys, 0, count, sizes_.depth);
       loops_.pack_keys(static_cast<const float*>(keys.data), keys.row_stride, count, depth,
                        At(place, keys_at_) + key * depth);
       const RowOperand values = programs_.values.Run(place, key, count);
+      PrefetchNextHead(values, count, sizes_.width);
       for (int64_t i = 0; i < count; i += is_narrow_ ? 2 : 1) {
         const float* from = static_cast<const float*>(values.data) + i * values.row_stride;
         float* row = At(place, values_at_) + Packed(key + i) * padded_width_;
