@@ -677,7 +677,9 @@ cc_library(
         "//kernels/common:__pkg__",
         "//kernels/cpu:__pkg__",
         "//kernels/cpu/data:__pkg__",
+        "//kernels/cpu/forests:__pkg__",
         "//kernels/cpu/lookup:__pkg__",
+        "//kernels/cpu/retrieval:__pkg__",
         "//tools/fuzz:__pkg__",
     ],
     deps = [

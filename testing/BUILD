@@ -68,6 +68,24 @@ cc_library(
 )
 
 cc_library(
+    name = "forest_files",
+    testonly = True,
+    srcs = ["forest_files.cc"],
+    hdrs = ["forest_files.h"],
+    copts = ["-O0"],
+    visibility = [
+        "//kernels/cpu/forests:__pkg__",
+        "//tools/fuzz:__pkg__",
+    ],
+    deps = [
+        ":message_bytes",
+        "//framework/proto:forest_cc_proto",
+        "@runnel_absl//absl/strings",
+        "@runnel_absl//absl/strings:str_format",
+    ],
+)
+
+cc_library(
     name = "graph_text",
     testonly = True,
     srcs = ["graph_text.cc"],
@@ -96,6 +114,14 @@ cc_library(
 )
 
 cc_library(
+    name = "message_bytes",
+    testonly = True,
+    hdrs = ["message_bytes.h"],
+    visibility = ["//kernels/cpu/retrieval:__pkg__"],
+    deps = ["//common_runtime/formats:message"],
+)
+
+cc_library(
     name = "model_files",
     testonly = True,
     srcs = ["model_files.cc"],
@@ -106,6 +132,7 @@ cc_library(
         "//common_runtime:__subpackages__",
         "//compiler/jit:__pkg__",
         "//kernels/cpu/data:__pkg__",
+        "//kernels/cpu/forests:__pkg__",
         "//kernels/cpu/lookup:__pkg__",
         "//kernels/cpu/training:__pkg__",
         "//tools:__subpackages__",
@@ -176,6 +203,23 @@ cc_library(
         "//framework:errors",
         "//framework:resolve",
         "//framework/ops:standard_ops",
+    ],
+)
+
+cc_library(
+    name = "scann_parts",
+    testonly = True,
+    srcs = ["scann_parts.cc"],
+    hdrs = ["scann_parts.h"],
+    copts = ["-O0"],
+    visibility = [
+        "//kernels/cpu/retrieval:__pkg__",
+        "//tools/fuzz:__pkg__",
+    ],
+    deps = [
+        ":message_bytes",
+        "//framework:tensor",
+        "//framework/proto:scann_cc_proto",
     ],
 )
 

@@ -167,6 +167,7 @@ cc_library(
     hdrs = ["message.h"],
     visibility = [
         "//api/serving:__subpackages__",
+        "//common_runtime/formats/forest:__pkg__",
         "//testing:__pkg__",
     ],
     deps = [
@@ -221,6 +222,21 @@ cc_test(
         "//testing:test_model",
         "@runnel_absl//absl/strings",
         "@runnel_googletest//:gtest_main",
+    ],
+)
+
+cc_library(
+    name = "scann",
+    srcs = ["scann.cc"],
+    hdrs = ["scann.h"],
+    visibility = ["//kernels/cpu/retrieval:__pkg__"],
+    deps = [
+        ":message",
+        "//framework:errors",
+        "//framework:tensor",
+        "//framework/proto:scann_cc_proto",
+        "@runnel_absl//absl/status:statusor",
+        "@runnel_absl//absl/strings",
     ],
 )
 
@@ -330,6 +346,7 @@ cc_library(
     hdrs = ["compression.h"],
     visibility = [
         "//api/serving:__subpackages__",
+        "//common_runtime/formats/forest:__pkg__",
         "//kernels/cpu/data:__pkg__",
         "//kernels/cpu/parsing:__pkg__",
     ],

@@ -20,6 +20,7 @@ cc_library(
     name = "axis_plan",
     hdrs = ["axis_plan.h"],
     visibility = [
+        "//framework/ops/grouping:__pkg__",
         "//framework/ops/math:__pkg__",
         "//framework/ops/quantized:__pkg__",
         "//kernels:__subpackages__",
@@ -266,7 +267,9 @@ cc_library(
     hdrs = ["named_resources.h"],
     visibility = [
         "//framework/ops/data:__pkg__",
+        "//framework/ops/forests:__pkg__",
         "//framework/ops/lookup:__pkg__",
+        "//framework/ops/retrieval:__pkg__",
     ],
     deps = [
         "//framework:graph_builder",
@@ -629,7 +632,9 @@ cc_library(
     deps = [
         ":addons",
         "//framework/ops/data:family",
+        "//framework/ops/forests:family",
         "//framework/ops/quantized:family",
+        "//framework/ops/retrieval:family",
         "//framework/ops/text:family",
     ],
 )

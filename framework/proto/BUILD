@@ -46,6 +46,23 @@ wire_format(name = "run_metadata")
 
 wire_format(name = "xla")
 
+wire_format(
+    name = "forest",
+    visibility = [
+        "//common_runtime/formats/forest:__pkg__",
+        "//testing:__pkg__",
+    ],
+)
+
+wire_format(
+    name = "scann",
+    visibility = [
+        "//common_runtime/formats:__pkg__",
+        "//kernels/cpu/retrieval:__pkg__",
+        "//testing:__pkg__",
+    ],
+)
+
 schema_bytes(
     name = "schema_bytes",
     srcs = glob(["*.proto"]),

@@ -115,7 +115,9 @@ cc_library(
     hdrs = ["named_resource.h"],
     visibility = [
         "//kernels/cpu/data:__pkg__",
+        "//kernels/cpu/forests:__pkg__",
         "//kernels/cpu/lookup:__pkg__",
+        "//kernels/cpu/retrieval:__pkg__",
     ],
     deps = [
         "//framework:errors",

@@ -417,7 +417,9 @@ cc_library(
     deps = [
         ":addons",
         "//kernels/cpu/data:family",
+        "//kernels/cpu/forests:family",
         "//kernels/cpu/quantized:family",
+        "//kernels/cpu/retrieval:family",
         "//kernels/cpu/text:family",
     ],
 )

@@ -1,6 +1,23 @@
 load("//tools/cc:defs.bzl", "cc_library", "cc_test")
 
 cc_library(
+    name = "model_targets",
+    testonly = True,
+    srcs = ["model_targets.cc"],
+    hdrs = ["model_targets.h"],
+    copts = ["-O0"],
+    deps = [
+        "//common_runtime/formats/forest:read_forest",
+        "//framework:errors",
+        "//kernels/cpu/forests:inference",
+        "//kernels/cpu/retrieval:scann_index",
+        "//testing:forest_files",
+        "//testing:scann_parts",
+        "@runnel_absl//absl/strings",
+    ],
+)
+
+cc_library(
     name = "target_list",
     testonly = True,
     hdrs = ["targets.h"],
@@ -12,6 +29,7 @@ cc_library(
     srcs = ["targets.cc"],
     copts = ["-O0"],
     deps = [
+        ":model_targets",
         ":target_list",
         "//common_runtime:session",
         "//common_runtime/formats:checkpoint",

@@ -26,6 +26,7 @@
 #include "testing/stablehlo_cases.h"
 #include "testing/test_model.h"
 #include "tools/command/npy.h"
+#include "tools/fuzz/model_targets.h"
 
 namespace runnel {
 namespace {
@@ -286,10 +287,12 @@ Seeds StableHloSeeds() {
 constexpr FuzzTarget kTargets[] = {
     {"checkpoint", AcceptsCheckpoint, CheckpointSeeds},
     {"example", AcceptsExample, ExampleSeeds},
+    {"forest", AcceptsForest, ForestSeeds},
     {"graph", AcceptsGraph, GraphSeeds},
     {"ir", AcceptsIr, IrSeeds},
     {"npy", AcceptsNpy, NpySeeds},
     {"records", AcceptsRecords, RecordSeeds},
+    {"scann", AcceptsScannIndex, ScannIndexSeeds},
     {"stablehlo", AcceptsStableHlo, StableHloSeeds},
 };
 

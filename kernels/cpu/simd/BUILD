@@ -53,6 +53,14 @@ cc_library(
 )
 
 cc_library(
+    name = "lookup_loops",
+    srcs = ["lookup_loops.cc"],
+    hdrs = ["lookup_loops.h"],
+    visibility = ["//kernels/cpu/retrieval:__pkg__"],
+    deps = [":dispatch"],
+)
+
+cc_library(
     name = "reduce_loops",
     srcs = ["reduce_loops.cc"],
     hdrs = ["reduce_loops.h"],

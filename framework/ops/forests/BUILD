@@ -1,0 +1,15 @@
+load("//tools/cc:defs.bzl", "cc_library")
+
+cc_library(
+    name = "family",
+    srcs = ["family.cc"],
+    hdrs = ["family.h"],
+    visibility = ["//framework/ops:__pkg__"],
+    deps = [
+        "//framework:errors",
+        "//framework:op_def",
+        "//framework:shape_context",
+        "//framework/ops:named_resources",
+        "@runnel_absl//absl/strings",
+    ],
+)
