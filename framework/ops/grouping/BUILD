@@ -35,6 +35,7 @@ cc_library(
         "//framework:graph_builder",
         "//framework:op_def",
         "//framework:shape_context",
+        "//framework/ops:axis_plan",
     ],
 )
 

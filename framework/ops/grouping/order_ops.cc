@@ -1,9 +1,12 @@
 #include "framework/ops/grouping/order_ops.h"
 
 #include <algorithm>
+#include <bit>
+#include <cmath>
 
 #include "framework/errors.h"
 #include "framework/graph_builder.h"
+#include "framework/ops/axis_plan.h"
 #include "framework/shape_context.h"
 
 namespace runnel {
@@ -65,9 +68,49 @@ void ComposeNearestNeighbors(Composer& c) {
       {nearest->output(1), c.Add("Sub", {squared_norms(points, true), nearest->output(0)})});
 }
 
-// TensorFlow's CPU answers exactly, and only for the largest along the last axis.
+// TensorFlow's CPU kernel is TopK, for the largest along the last axis. It has the other forms
+// only under XLA, which answers exactly too.
 void ComposeApproxTopK(Composer& c) {
   if (c.attr("is_max_k").boolean() && c.attr("reduction_dimension").integer() == -1) ComposeTopK(c);
+}
+
+// How many candidates XLA gives if it is not to pick the best k: whole tiles of a TPU, of which
+// there are enough that the best k are likely to fall in different places.
+absl::StatusOr<int64_t> CandidateCount(const ShapeContext& c, int64_t length) {
+  const int64_t tile = c.input(0).rank() == 1 ? 1024 : 128, k = c.attr("k").integer(),
+                given = c.attr("reduction_input_size_override").integer();
+  const double recall = c.attr("recall_target").real();
+  if (length <= tile || recall == 1) return length;
+  if (k == 1) return tile;
+  if (given >= 0 && given < length)
+    return InvalidArgument("reduction_input_size_override %d is less than %d", given, length);
+  const double wanted = static_cast<double>(1 - k) / std::log(recall);
+  const int64_t places =
+      wanted < static_cast<double>(length) ? std::max(static_cast<int64_t>(wanted), tile) : length;
+  const uint64_t reduction = std::bit_floor<uint64_t>(std::max(given, length) / places);
+  if (reduction == 1) return length;
+  const auto most = std::bit_ceil<uint64_t>(length / tile);
+  return CeilDiv(CeilDiv(length, tile), static_cast<int64_t>(std::min(reduction, most))) * tile;
+}
+
+absl::Status ApproxTopKShape(ShapeContext& c) {
+  const Shape& input = c.input(0);
+  ASSIGN_OR_RETURN(const int axis,
+                   NormalizeAxis(c.attr("reduction_dimension").integer(), input.rank()));
+  int64_t count = c.attr("k").integer();
+  const int64_t length = input.dim(axis);
+  if (count < 0 || (length != kUnknownDim && count > length))
+    return InvalidArgument("k = %d is outside axis %d of %v", count, axis, input);
+  if (const float recall = c.attr("recall_target").real(); !(recall > 0 && recall <= 1))
+    return InvalidArgument("recall_target %g is outside (0, 1]", recall);
+  if (!c.attr("aggregate_to_topk").boolean()) {
+    ASSIGN_OR_RETURN(count, CandidateCount(c, length));
+  }
+  if (c.is_concrete() && count > length)
+    return InvalidArgument("%d candidates are more than axis %d of %v has", count, axis, input);
+  for (const int output : {0, 1}) c.set_output(output, input.WithDim(axis, count));
+  if (c.is_concrete()) c.SetPlan(AxisPlan::Of(input, axis));
+  return absl::OkStatus();
 }
 
 }  // namespace
@@ -104,6 +147,8 @@ void DefineOrderOps(OpRegistry& ops) {
       .Attrs({"T: floating", "k: int", "reduction_dimension: int = -1",
               "recall_target: float = 0.95", "is_max_k: bool = true",
               "reduction_input_size_override: int = -1", "aggregate_to_topk: bool = true"})
+      .Shapes(ApproxTopKShape)
+      .Widens()
       .ComposedBy(ComposeApproxTopK);
 }
 

@@ -61,6 +61,7 @@ cc_library(
         ":rows",
         "//framework:errors",
         "//framework:kernel_registry",
+        "//framework/ops:axis_plan",
         "//kernels/cpu:native_types",
     ],
 )

@@ -72,6 +72,31 @@ TEST(OrderTest, FindsBoundsAndNeighbors) {
             "int64[1,3]{1 2 0}");
 }
 
+TEST(OrderTest, ApproxTopKIsExactAlongAnyAxis) {
+  const auto top = [](const std::string& x, const std::string& attrs, int output = 0) {
+    return Compute(absl::StrCat("y = ApproxTopK(a) ", attrs, "\nout = Identity(y:", output, ")"),
+                   {x});
+  };
+  EXPECT_EQ(top("float32[2,3]{1,5,3,4,2,6}", "k=2"), "float32[2,2]{5 3 6 4}");
+  EXPECT_EQ(top("float16[2,3]{1,5,3,4,2,6}", "k=2 is_max_k=false"), "float16[2,2]{1 3 2 4}");
+  EXPECT_EQ(top("float32[3,2]{1,5,3,4,2,6}", "k=2 reduction_dimension=0"), "float32[2,2]{3 6 2 5}");
+  EXPECT_EQ(top("float32[3,2]{1,5,3,4,2,6}", "k=1 reduction_dimension=-2 is_max_k=false", 1),
+            "int32[1,2]{0 1}");
+  EXPECT_ERROR(top("float32[3]", "k=4 is_max_k=false"), InvalidArgument, "k = 4");
+}
+
+TEST(OrderTest, ApproxTopKGivesAsManyCandidatesAsXla) {
+  const auto count = [](const std::string& x, const std::string& attrs) {
+    return Compute(absl::StrCat("y = ApproxTopK(a) aggregate_to_topk=false is_max_k=false ", attrs,
+                                "\nout = Size(y)"),
+                   {x});
+  };
+  EXPECT_EQ(count("float32[1,100]", "k=2"), "int32[]{100}");
+  EXPECT_EQ(count("float32[1,300]", "k=2 recall_target=0.3"), "int32[]{256}");
+  EXPECT_EQ(count("float32[1,5000]", "k=1"), "int32[]{128}");
+  EXPECT_EQ(count("float32[5000]", "k=10"), "int32[]{2048}");
+}
+
 TEST(OrderTest, TopKIsAPrefixOfAStableSort) {
   TestModel model("x = Arg int32\nk = Arg int32\ny = TopKV2(x, k)\nreturn y:1");
   std::mt19937 random(2);

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "framework/errors.h"
+#include "framework/ops/axis_plan.h"
 #include "kernels/cpu/grouping/rows.h"
 #include "kernels/cpu/native_types.h"
 
@@ -93,6 +94,32 @@ absl::Status TopK(KernelContext& c) {
   return OutputInts(c, 1, positions, c.output_shape(1));
 }
 
+// The exact answer, which meets any target of recall.
+absl::Status ApproxTopK(KernelContext& c) {
+  if (c.output(0).size() == 0) return absl::OkStatus();
+  const auto [outer, length, inner] = c.plan<AxisPlan>();
+  const int64_t k = c.output(0).size() / (outer * inner);
+  const float sign = c.attr("is_max_k").boolean() ? 1 : -1;
+  const auto nanoseconds = static_cast<double>(2 * length + 40 * k);
+  ParallelFor(c.workers(), outer * inner, nanoseconds, [&](int64_t begin, int64_t end) {
+    std::vector<float> row(length);
+    std::vector<Candidate> best;
+    for (int64_t i = begin; i < end; ++i) {
+      const float* const from = c.input(0).data<float>() + i / inner * length * inner + i % inner;
+      for (int64_t at = 0; at < length; ++at) row[at] = sign * from[at * inner];
+      SelectBest<float>(row, k, best);
+      std::sort(best.begin(), best.end());
+      int64_t to = i / inner * k * inner + i % inner;
+      for (const Candidate& candidate : best) {
+        c.output(0).data<float>()[to] = from[candidate.position * inner];
+        c.output(1).data<int32_t>()[to] = static_cast<int32_t>(candidate.position);
+        to += inner;
+      }
+    }
+  });
+  return absl::OkStatus();
+}
+
 absl::Status NthElement(KernelContext& c) {
   const int64_t n = c.input(1).IntAt(0);
   const int64_t rank = c.attr("reverse").boolean() ? n : c.input(0).shape().back() - 1 - n;
@@ -121,6 +148,8 @@ void RegisterRankKernels(KernelRegistry& kernels) {
   // Narrow values are widened, but k and the indices may be int16.
   constexpr TypeSet kTypes = kNativeTypes | kIntegerTypes;
   kernels.Add("TopKV2", TopK, Outputs::kSetByKernel, kTypes);
+  kernels.Add("ApproxTopK", ApproxTopK, Outputs::kAllocated,
+              {DataType::kFloat32, DataType::kInt32});
   kernels.Add("NthElement", NthElement, Outputs::kSetByKernel, kTypes);
   kernels.Add("InTopK", InTopK);
   kernels.Add("InTopKV2", InTopK);
