@@ -12,6 +12,8 @@ SPELLINGS = {"DT_FLOAT": "float32", "DT_DOUBLE": "float64", "DT_HALF": "float16"
 QUANTIZED_ONLY = {"NCHW_VECT_C"}
 # TensorFlow has no stateful form of For, but the writes in its body must not depend on what is pruned.
 MORE_STATEFUL = {"For"}
+# These came after the version of TensorFlow that the file describes.
+NEWER = {"DecodeWebP"}
 
 
 def dtype_name(name: str) -> str:
@@ -57,7 +59,11 @@ def main() -> int:
     for name in MORE_STATEFUL:
         signatures[name]["stateful"] = True
     # The file lacks the ops that other libraries add to TensorFlow.
-    ops = {name: op for name, op in json.load(sys.stdin).items() if name in signatures or not op["is_addon"]}
+    ops = {
+        name: op
+        for name, op in json.load(sys.stdin).items()
+        if name in signatures or not (op["is_addon"] or name in NEWER)
+    }
     passed = 0
     for name, op in ops.items():
         faults = list(differences(op, signatures[name])) if name in signatures else ["TensorFlow has no such op"]

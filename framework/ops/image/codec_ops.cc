@@ -36,6 +36,12 @@ absl::Status DecodeImageShape(ShapeContext& c) {
   return absl::OkStatus();
 }
 
+absl::Status DecodeWebpShape(ShapeContext& c) {
+  RETURN_IF_ERROR(DecodeShape(c));
+  c.set_output(0, c.output(0).WithInsertedDim(0, kUnknownDim));
+  return absl::OkStatus();
+}
+
 ShapeFunction OfContents(const Shape& output) {
   return [=](ShapeContext& c) {
     c.set_output(0, output);
@@ -89,6 +95,9 @@ void DefineImageCodecOps(OpRegistry& ops) {
   ops.Define("DecodePng", kToAny).Attrs({kChannels, "dtype: integer = uint8"}).Shapes(DecodeShape);
   ops.Define("DecodeBmp", kToBytes).Attrs({kChannels}).Shapes(DecodeShape);
   ops.Define("DecodeGif", kToBytes).Shapes(OfContents(Shape::OfRank(4).WithDim(3, 3)));
+  ops.Define("DecodeWebP", kToAny)
+      .Attrs({kChannels, "dtype: integer = uint8"})
+      .Shapes(DecodeWebpShape);
   ops.Define("DecodeImage", kToAny)
       .Attrs({kChannels, "dtype: real = uint8", "expand_animations: bool = true"})
       .Shapes(DecodeImageShape);

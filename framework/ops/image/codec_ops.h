@@ -5,7 +5,7 @@
 
 namespace runnel {
 
-// The ops that decode and encode JPEG, PNG, GIF and BMP.
+// The ops that decode and encode JPEG, PNG, GIF, BMP and WebP.
 void DefineImageCodecOps(OpRegistry& ops);
 
 }  // namespace runnel

@@ -57,6 +57,7 @@ cc_library(
         ":gif",
         ":jpeg",
         ":png_codec",
+        ":webp",
         "//framework:errors",
         "//framework:kernel_registry",
     ],
@@ -304,5 +305,32 @@ cc_test(
         "//testing:test_model",
         "@runnel_absl//absl/strings",
         "@runnel_googletest//:gtest_main",
+    ],
+)
+
+cc_library(
+    name = "webp",
+    srcs = ["webp.cc"],
+    hdrs = ["webp.h"],
+    deps = [
+        ":pixels",
+        "//framework:errors",
+        "//framework:tensor",
+        "@runnel_absl//absl/status:statusor",
+        "@runnel_libwebp",
+    ],
+)
+
+cc_test(
+    name = "webp_test",
+    size = "small",
+    srcs = ["webp_test.cc"],
+    deps = [
+        "//testing:expect",
+        "//testing:graph_text",
+        "//testing:test_model",
+        "@runnel_absl//absl/strings",
+        "@runnel_googletest//:gtest_main",
+        "@runnel_libwebp",
     ],
 )

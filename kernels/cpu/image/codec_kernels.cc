@@ -8,27 +8,33 @@
 #include "kernels/cpu/image/gif.h"
 #include "kernels/cpu/image/jpeg.h"
 #include "kernels/cpu/image/png_codec.h"
+#include "kernels/cpu/image/webp.h"
 
 namespace runnel {
 
 namespace {
 
 // The op, which need not be named after the format that it is given.
-enum class Decoder : uint8_t { kJpeg, kCroppedJpeg, kPng, kGif, kBmp, kAny };
+enum class Decoder : uint8_t { kJpeg, kCroppedJpeg, kPng, kGif, kBmp, kWebp, kAny };
 
-enum class Format : uint8_t { kJpeg, kPng, kGif, kBmp };
+enum class Format : uint8_t { kJpeg, kPng, kGif, kBmp, kWebp };
 
 absl::StatusOr<Format> FormatOf(std::string_view contents) {
   if (contents.starts_with("\xFF\xD8\xFF")) return Format::kJpeg;
   if (contents.starts_with("\x89PNG\r\n\x1A\n")) return Format::kPng;
   if (contents.starts_with("GIF8")) return Format::kGif;
   if (contents.starts_with("BM")) return Format::kBmp;
-  return InvalidArgument("the contents cannot be decoded: they are no JPEG, PNG, GIF or BMP");
+  if (contents.size() >= 12 && contents.starts_with("RIFF") && contents.substr(8, 4) == "WEBP")
+    return Format::kWebp;
+  return InvalidArgument("the contents cannot be decoded: they are no JPEG, PNG, GIF, BMP or WebP");
 }
 
 bool Takes(Decoder decoder, Format format) {
   if (decoder == Decoder::kCroppedJpeg) return format == Format::kJpeg;
-  return decoder == Decoder::kAny || (decoder == Decoder::kBmp) == (format == Format::kBmp);
+  if (decoder == Decoder::kAny) return true;
+  // A WebP always has an axis of frames, so TensorFlow gives the other pairs a rank that they deny.
+  if (format == Format::kWebp) return decoder == Decoder::kWebp || decoder == Decoder::kGif;
+  return decoder != Decoder::kWebp && (decoder == Decoder::kBmp) == (format == Format::kBmp);
 }
 
 JpegDecoding JpegOptions(KernelContext& c, Decoder decoder, int64_t channels) {
@@ -44,7 +50,7 @@ JpegDecoding JpegOptions(KernelContext& c, Decoder decoder, int64_t channels) {
   return options;
 }
 
-absl::StatusOr<Tensor> DecodeFrames(KernelContext& c, Decoder decoder, int64_t channels) {
+absl::StatusOr<Tensor> DecodeGifFrames(KernelContext& c, Decoder decoder, int64_t channels) {
   if (channels != 0 && channels != 3)
     return InvalidArgument("a GIF is decoded to 3 channels, not %d", channels);
   const bool expands = c.attr("expand_animations").boolean();
@@ -54,6 +60,15 @@ absl::StatusOr<Tensor> DecodeFrames(KernelContext& c, Decoder decoder, int64_t c
   if (frames.dim(0) == 1) return frames.Row(0);
   return InvalidArgument("the GIF has %d frames, and so needs DecodeGif or DecodeImage",
                          frames.dim(0));
+}
+
+absl::StatusOr<Tensor> DecodeWebpFrames(KernelContext& c, Decoder decoder, int64_t channels) {
+  if (c.output_dtype(0) != DataType::kUint8)
+    return InvalidArgument("a WebP is decoded to uint8, not %v", c.output_dtype(0));
+  const bool expands = decoder != Decoder::kAny || c.attr("expand_animations").boolean();
+  ASSIGN_OR_RETURN(Tensor frames, DecodeWebp(c.input(0).scalar<std::string>(), channels, !expands));
+  if (!expands) frames.Reshape(frames.shape().From(1));
+  return frames;
 }
 
 template <typename From, typename To>
@@ -89,8 +104,9 @@ absl::Status Decode(KernelContext& c, Decoder decoder) {
                    format == Format::kJpeg ? DecodeJpeg(contents, JpegOptions(c, decoder, channels))
                    : format == Format::kPng
                        ? DecodePng(contents, channels, c.output_dtype(0) != DataType::kUint8)
-                   : format == Format::kGif ? DecodeFrames(c, decoder, channels)
-                                            : DecodeBmp(contents, channels));
+                   : format == Format::kGif  ? DecodeGifFrames(c, decoder, channels)
+                   : format == Format::kWebp ? DecodeWebpFrames(c, decoder, channels)
+                                             : DecodeBmp(contents, channels));
   if (decoder == Decoder::kGif && image.rank() == 3)
     image.Reshape(image.shape().WithInsertedDim(0, 1));
   return SetImage(c, format, std::move(image));
@@ -150,6 +166,7 @@ void RegisterImageCodecKernels(KernelRegistry& kernels) {
   AddDecoder<Decoder::kPng>(kernels, "DecodePng");
   AddDecoder<Decoder::kGif>(kernels, "DecodeGif");
   AddDecoder<Decoder::kBmp>(kernels, "DecodeBmp");
+  AddDecoder<Decoder::kWebp>(kernels, "DecodeWebP", {});
   AddDecoder<Decoder::kAny>(kernels, "DecodeImage");
   kernels.Add("ExtractJpegShape", ExtractJpegShape);
   kernels.Add("EncodeJpeg", EncodeJpegByAttributes);
