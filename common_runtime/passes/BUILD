@@ -481,6 +481,7 @@ cc_library(
         ":rescue_formulas",
         ":simplify_caches",
         ":sink_constants",
+        ":skip_unread_rows",
         ":switch_to_if",
         "//common_runtime/graph:calls",
         "//common_runtime/graph:order",
@@ -648,6 +649,33 @@ cc_test(
         "//testing:expect",
         "//testing:graph_text",
         "//testing:run_pass",
+        "@runnel_googletest//:gtest_main",
+    ],
+)
+
+cc_library(
+    name = "skip_unread_rows",
+    srcs = ["skip_unread_rows.cc"],
+    hdrs = ["skip_unread_rows.h"],
+    deps = [
+        ":axis_slice",
+        ":fused_call_builder",
+        ":pass",
+        "//common_runtime/graph:calls",
+        "//common_runtime/graph:order",
+        "//framework/ops:op_kinds",
+        "@runnel_absl//absl/container:flat_hash_map",
+    ],
+)
+
+cc_test(
+    name = "skip_unread_rows_test",
+    size = "small",
+    srcs = ["skip_unread_rows_test.cc"],
+    deps = [
+        "//testing:expect",
+        "//testing:test_model",
+        "@runnel_absl//absl/strings",
         "@runnel_googletest//:gtest_main",
     ],
 )

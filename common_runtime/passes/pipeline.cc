@@ -26,6 +26,7 @@
 #include "common_runtime/passes/rescue_formulas.h"
 #include "common_runtime/passes/simplify_caches.h"
 #include "common_runtime/passes/sink_constants.h"
+#include "common_runtime/passes/skip_unread_rows.h"
 #include "common_runtime/passes/switch_to_if.h"
 
 namespace runnel {
@@ -152,6 +153,7 @@ std::span<const Pass> OptimizerStages() {
       AcrossRegions<FoldSpaceToBatch>,
       SimplifyTransformers,
       RewriteArithmetic,
+      AcrossRegions<SkipUnreadRows>,
       AcrossRegions<GatherFromWeights>,
       OnCpu<FuseAttention>,  // It comes before the epilogues, which would take its masks.
       GrowCaches,
