@@ -150,7 +150,8 @@ struct Block::SweepLoop {
         for (Lanes<kBytes>& lanes : at) lanes = Lanes<kBytes>{} + tree.root;
         for (int32_t index = tree.root; index < tree.end; ++index) {
           const Split split = splits[index];
-          const auto advance = [&](int v, const Lanes<kBytes>& holds) [[gnu::always_inline]] {
+          const auto advance = [&](int v,
+                                   const Lanes<kBytes>& holds) __attribute__((always_inline)) {
             at[v] = at[v] == index ? (holds ? split.children[1] : split.children[0]) : at[v];
           };
           if (split.is_regular()) [[likely]] {

@@ -30,7 +30,7 @@ struct FillTables {
     for (const int64_t block_size : block_sizes) {
       for (int64_t i = 0; i < block_size; ++i, ++dimension, centers += table_size) {
         const float x = dimension < query.size() ? query[dimension] : 0;
-        const auto add = [&](int64_t j) [[gnu::always_inline]] {
+        const auto add = [&](int64_t j) __attribute__((always_inline)) {
           table[j] +=
               metric == Metric::kDotProduct ? -x * centers[j] : (x - centers[j]) * (x - centers[j]);
         };
