@@ -29,8 +29,7 @@ std::string UnsetResource(const Node& node, Session& session) {
     return absl::StrCat("variable '", name, "'");
   if (node.Is("HashTableV2") &&
       session.options()
-              .resources
-              ->Slot(ResourceTable::Kind::kLookupTable, absl::StrCat(container, "/", name))
+              .resources->Slot(ResourceTable::Kind::kNamed, absl::StrCat(container, "/", name))
               ->Get() == nullptr)
     return absl::StrCat("table '", name, "'");
   return "";

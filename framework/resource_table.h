@@ -36,7 +36,10 @@ class ResourceSlot final : public Object {
 // A session's state other than its variables. It outlives plans and kernels. Thread-safe.
 class ResourceTable {
  public:
-  enum class Kind : uint8_t { kLookupTable, kRandomStream };
+  enum class Kind : uint8_t {
+    kNamed,  // Whatever a graph names and has a handle to, such as a table, a queue or a tokenizer.
+    kRandomStream,
+  };
 
   std::shared_ptr<ResourceSlot> Slot(Kind kind, const std::string& name);
   // Later calls of Slot give new slots for this kind. Those that kernels hold are left as they are.

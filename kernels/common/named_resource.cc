@@ -7,7 +7,7 @@
 namespace runnel {
 
 std::shared_ptr<ResourceSlot> NamedSlot(RunContext& run, const std::string& name) {
-  return run.resources->Slot(ResourceTable::Kind::kLookupTable, name);
+  return run.resources->Slot(ResourceTable::Kind::kNamed, name);
 }
 
 absl::Status OpenNamedResource(KernelContext& c, std::string_view prefix,

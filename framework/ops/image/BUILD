@@ -91,10 +91,8 @@ cc_library(
         ":compute_in",
         ":operands",
         "//framework:errors",
-        "//framework:graph_builder",
         "//framework:op_def",
         "//framework:shape_context",
-        "//framework/ops:typed_compositions",
     ],
 )
 

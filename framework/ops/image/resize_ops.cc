@@ -1,10 +1,8 @@
 #include "framework/ops/image/resize_ops.h"
 
 #include "framework/errors.h"
-#include "framework/graph_builder.h"
 #include "framework/ops/image/compute_in.h"
 #include "framework/ops/image/operands.h"
-#include "framework/ops/typed_compositions.h"
 #include "framework/shape_context.h"
 
 namespace runnel {
@@ -43,35 +41,6 @@ absl::Status ResizeGradientShape(ShapeContext& c) {
     return InvalidArgument("grads %v and original_image %v must have pixels", grads, original);
   c.set_output(0, {grads.dim(0), original.dim(1), original.dim(2), grads.dim(3)});
   return CheckPlacement(c);
-}
-
-// The last two inputs are the paddings and the filter.
-void ComposePaddedConvolution(Composer& c, Edge images) {
-  const int filter = c.node().num_inputs() - 1;
-  const Edge padded = c.Add("MirrorPad", {images, c.input(filter - 1)}, {{"mode", c.attr("mode")}});
-  c.SetOutputs({c.Add("Conv2D", {padded, c.input(filter)},
-                      {{"strides", c.attr("strides")}, {"padding", c.attr("padding")}})});
-}
-
-void ComposeResizedConvolution(Composer& c) {
-  const Edge resized = c.Add("ResizeBilinear", {c.input(0), c.input(1)},
-                             {{"align_corners", c.attr("resize_align_corners")}});
-  ComposePaddedConvolution(c, CastTo(c, c.attr("T").type(), resized));
-}
-
-// TensorFlow's optimize_for_inference leaves these in frozen graphs.
-void DefineFusedConvolutions(OpRegistry& ops) {
-  const auto define = [&](std::string_view name, std::string_view signature) -> OpDef& {
-    return ops.Define(name, signature)
-        .Attrs({"T: floating", "mode: {REFLECT, SYMMETRIC}", "strides: list(int)",
-                "padding: {SAME, VALID}"});
-  };
-  define("FusedPadConv2D", "(input: T, paddings: int32, filter: T) -> (output: T)")
-      .ComposedBy([](Composer& c) { ComposePaddedConvolution(c, c.input(0)); });
-  define("FusedResizeAndPadConv2D",
-         "(input: T, size: int32, paddings: int32, filter: T) -> (output: T)")
-      .Attrs({"resize_align_corners: bool = false"})
-      .ComposedBy(ComposeResizedConvolution);
 }
 
 constexpr std::string_view kAligned = "align_corners: bool = false",
@@ -116,7 +85,6 @@ void DefineResizeOps(OpRegistry& ops) {
              "(grads: T, original_image: T, scale: float32, translation: float32) -> (output: T)")
       .Attrs({"T: floating", kKernel, kAntialias})
       .Shapes(ResizeGradientShape);
-  DefineFusedConvolutions(ops);
 }
 
 }  // namespace runnel

@@ -26,8 +26,8 @@ absl::Status Handle(KernelContext& c) {
     const std::string &bytes = c.attr("model").text(), &shared_name = c.attr("shared_name").text();
     const size_t key = shared_name.empty() ? absl::HashOf(bytes)
                                            : absl::HashOf(c.attr("container").text(), shared_name);
-    const auto slot = c.run().resources->Slot(ResourceTable::Kind::kLookupTable,
-                                              absl::StrCat("SentencePiece ", key));
+    const auto slot =
+        c.run().resources->Slot(ResourceTable::Kind::kNamed, absl::StrCat("SentencePiece ", key));
     absl::Status status;
     ObjectRef resource = slot->GetOrCreate([&]() -> ObjectRef {
       auto made = std::make_shared<ModelResource>();
