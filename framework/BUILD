@@ -230,6 +230,7 @@ cc_library(
     visibility = [
         "//api/c:__pkg__",
         "//common_runtime:__subpackages__",
+        "//compiler/jit:__pkg__",
         "//framework/ops:__subpackages__",
         "//kernels:__subpackages__",
         "//testing:__pkg__",

@@ -242,6 +242,7 @@ cc_library(
     deps = [
         "//common_runtime/executor:plan",
         "//common_runtime/executor:tracer",
+        "//framework:graph_builder",
         "//framework/ops:epilogue_ops",
         "//framework/ops:fused_calls",
         "@runnel_absl//absl/container:flat_hash_set",

@@ -5,10 +5,24 @@
 
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/match.h"
+#include "framework/graph_builder.h"
 #include "framework/ops/epilogue_ops.h"
 #include "framework/ops/fused_calls.h"
 
 namespace runnel::jit {
+namespace {
+
+// Generated code beats the kernel only on a matmul whose weights are small or thin.
+bool IsWideMatMul(const Node& node) {
+  constexpr int64_t kLeastWeights = 1 << 16, kLeastWidth = 32;
+  if (!IsContraction(node.op) || absl::StrContains(node.op, "Conv") || node.num_inputs() < 2)
+    return false;
+  const Literal* weights = ConstantLiteral(node.inputs[1]);
+  const int64_t size = weights != nullptr ? weights->shape.num_elements() : 0;
+  return size >= kLeastWeights && size / std::ranges::max(weights->shape.dims()) >= kLeastWidth;
+}
+
+}  // namespace
 
 bool StepTimes::Suits(const Plan& plan, Clock::duration call) {
   constexpr std::chrono::microseconds kLeastMeanStep{10};
@@ -36,15 +50,14 @@ bool StepTimes::AreNearlyAll(std::span<const Step* const> steps, const Plan& pla
   const absl::flat_hash_set<const Step*> wanted(steps.begin(), steps.end());
   Clock::duration theirs{}, fused{};
   for (size_t i = 0; i < times_.size(); ++i) {
-    const std::string& op = plan.steps[i].node->op;
-    if (wanted.contains(&plan.steps[i]) || (IsContraction(op) && !absl::StrContains(op, "Conv"))) {
+    const Node& node = *plan.steps[i].node;
+    if (wanted.contains(&plan.steps[i]) || IsWideMatMul(node)) {
       theirs += times_[i];
-    } else if (IsFusedCall(op)) {
+    } else if (IsFusedCall(node.op)) {
       fused += times_[i];
     }
   }
-  // Generated code multiplies no faster than a kernel does, but it does gain a little on a fused
-  // call, which matters if there is not much else.
+  // Generated code gains a little on a fused call, which matters if there is not much else.
   return theirs + std::min(fused, theirs / 2) >
          kNearlyAll * std::reduce(times_.begin(), times_.end());
 }

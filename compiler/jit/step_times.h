@@ -24,8 +24,8 @@ class StepTimes final : public Tracer {
   void BeginCall(const Region& /*region*/) override { ++depth_; }
   void End() override;
 
-  // `steps` are some of those of `plan`, and its matmuls and fused calls count with them. This is
-  // false until a call has been traced.
+  // `steps` are some of those of `plan`, and its wide matmuls and fused calls count with them. This
+  // is false until a call has been traced.
   bool AreNearlyAll(std::span<const Step* const> steps, const Plan& plan) const;
 
  private:
