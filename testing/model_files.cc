@@ -8,10 +8,10 @@
 
 #include "common_runtime/formats/checkpoint_writer.h"
 #include "common_runtime/formats/graph_def.h"
+#include "common_runtime/formats/message.h"
 #include "framework/ops/standard_ops.h"
 #include "framework/proto/saved_model.pb.h"
 #include "testing/graph_text.h"
-#include "common_runtime/formats/message.h"
 
 namespace runnel {
 

@@ -9,8 +9,8 @@ namespace runnel {
 
 absl::StatusOr<std::string> ExampleFromJson(std::string_view json) {
   // This keeps the features in the text's order, where a message would shuffle them.
-  static auto* const resolver = google::protobuf::util::NewTypeResolverForDescriptorPool(
-      "runnel", &WireSchema());
+  static auto* const resolver =
+      google::protobuf::util::NewTypeResolverForDescriptorPool("runnel", &WireSchema());
   std::string binary;
   const absl::Status status = google::protobuf::json::JsonToBinaryString(
       resolver, "runnel/runnel.proto.Example", json, &binary);

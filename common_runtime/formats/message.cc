@@ -5,13 +5,13 @@
 #include "absl/strings/strip.h"
 #include "common_runtime/formats/file.h"
 #include "framework/errors.h"
+#include "framework/proto/schema.h"
+#include "google/protobuf/dynamic_message.h"
 #include "google/protobuf/empty.pb.h"
 #include "google/protobuf/io/tokenizer.h"
 #include "google/protobuf/io/zero_copy_stream_impl_lite.h"
 #include "google/protobuf/message.h"
 #include "google/protobuf/text_format.h"
-#include "framework/proto/schema.h"
-#include "google/protobuf/dynamic_message.h"
 
 namespace runnel {
 namespace {
