@@ -6,6 +6,10 @@ load("//tools/toolchain:pinned.bzl", "pinned")
 _FOLDER = "runnel.libs"
 _PREFIX = "runnel-"
 
+# The loader searches libraries in order, and most of the symbols that it looks for are in these. Each is put
+# before those that were listed earlier.
+_SEARCHED_FIRST = ["libprotobuf.", "libdnnl.", "libstdc++."]
+
 _PATCH_DEPENDENCIES = """
 set -euo pipefail
 patchelf=$1 nm=$2 strip=$3 folder=$4 renames=$5 symbols=$6
@@ -26,11 +30,13 @@ done
 _PATCH_LIBRARY = """
 set -euo pipefail
 patchelf=$1 folder=$2 renames=$3 symbols=$4 library=$5 copy=$6
+shift 6
 install -m 755 "$library" "$copy"
 "$patchelf" --rename-dynamic-symbols "$symbols" "$copy"
 "$patchelf" $renames "$copy"
-# The loader searches libraries in order, and most of the symbols that it looks for are in this one.
-"$patchelf" --add-needed {prefix}libstdc++.so.6 "$copy"
+for needed; do
+  "$patchelf" --add-needed "{prefix}$needed" "$copy"
+done
 "$patchelf" --force-rpath --set-rpath "\\$ORIGIN/$folder" "$copy"
 """.format(prefix = _PREFIX)
 
@@ -81,7 +87,8 @@ def _bundled_library_impl(ctx):
     )
     ctx.actions.run_shell(
         command = _PATCH_LIBRARY,
-        arguments = [patchelf.path, _FOLDER, renames, symbols.path, ctx.file.library.path, ctx.outputs.out.path],
+        arguments = [patchelf.path, _FOLDER, renames, symbols.path, ctx.file.library.path, ctx.outputs.out.path] +
+                    [name for stem in _SEARCHED_FIRST for name in shared if name.startswith(stem)],
         inputs = [ctx.file.library, symbols],
         outputs = [ctx.outputs.out],
         tools = [patchelf],
