@@ -1,43 +1,42 @@
-"""Draws the chart of docs/performance.md, from the file that the benchmark's `compare --json` writes."""
+"""Draws the chart of docs/performance.md, from a run's trials.json."""
 
 import argparse
-import json
 from pathlib import Path
 
 import matplotlib
 from matplotlib.figure import Figure
 from matplotlib.ticker import NullLocator, StrMethodFormatter
 
-# Each peer's engines in the benchmark, its colour and its marker.
-PEERS = {
-    "libtensorflow": (("tf", "tf-onednn"), "#d55e00", "o"),
-    "XLA": (("tf-xla",), "#0072b2", "s"),
-    "TFLite": (("tflite",), "#009e73", "^"),
-    "ONNX Runtime": (("onnxruntime",), "#cc79a7", "D"),
+from suite import lineup, results
+from suite.workloads import CLASSIC_GROUPS, WORKLOADS
+
+# Each peer's colour and marker.
+STYLES = {
+    lineup.LIBTENSORFLOW: ("#d55e00", "o"),
+    lineup.XLA: ("#0072b2", "s"),
+    lineup.TFLITE: ("#009e73", "^"),
+    lineup.ONNX_RUNTIME: ("#cc79a7", "D"),
+    lineup.OPENVINO: ("#e69f00", "v"),
 }
-GROUPS = ("loops", "small", "large")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("figures", type=Path)
+    parser.add_argument("trials", type=Path)
     parser.add_argument("chart", type=Path)
     options = parser.parse_args()
-    rows = json.loads(options.figures.read_bytes())
-    names = sorted(rows, key=lambda name: GROUPS.index(rows[name]["group"]))
+    measured = results.Results(results.load(options.trials))
+    names = [name for name in measured.workloads if WORKLOADS[name].group in CLASSIC_GROUPS]
 
     # Text stays text, and the same figures give the same file.
     matplotlib.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "runnel"})
     figure = Figure(figsize=(8, 5.5), layout="constrained")
     axes = figure.subplots()
-    for peer, (engines, colour, marker) in PEERS.items():
-        ratios = {}
-        for place, name in enumerate(names):
-            if times := [rows[name][engine]["steady_ms"] for engine in engines if "steady_ms" in rows[name][engine]]:
-                ratios[place] = min(times) / rows[name]["runnel"]["steady_ms"]
+    for peer, (colour, marker) in STYLES.items():
+        ratios = {place: ratio for place, name in enumerate(names) if (ratio := measured.speedup(name, [peer]))}
         axes.scatter(list(ratios.values()), list(ratios), color=colour, marker=marker, label=peer, zorder=2)
     for place in range(1, len(names)):
-        if rows[names[place]]["group"] != rows[names[place - 1]]["group"]:
+        if WORKLOADS[names[place]].group != WORKLOADS[names[place - 1]].group:
             axes.axhline(place - 0.5, color="grey", linewidth=0.6)
     axes.axvline(1, color="black", linewidth=1)
     axes.set(xscale="log", xlabel="The peer's time over Runnel's: right of 1, Runnel is faster")

@@ -1,0 +1,1 @@
+"""The benchmark behind docs/performance.md. `tools/bench/run` starts it."""
