@@ -195,37 +195,6 @@ cc_library(
 )
 
 cc_library(
-    name = "outline",
-    srcs = ["outline.cc"],
-    hdrs = ["outline.h"],
-    deps = [
-        ":graph_to_function",
-        ":order",
-        "//framework:errors",
-        "//framework:function",
-        "//framework:graph",
-        "//framework:graph_builder",
-        "@runnel_absl//absl/status:statusor",
-    ],
-)
-
-cc_test(
-    name = "outline_test",
-    size = "small",
-    srcs = ["outline_test.cc"],
-    deps = [
-        ":order",
-        ":outline",
-        "//framework/ops:standard_ops",
-        "//testing:expect",
-        "//testing:graph_text",
-        "//testing:random_graph",
-        "//testing:test_model",
-        "@runnel_googletest//:gtest_main",
-    ],
-)
-
-cc_library(
     name = "splice",
     srcs = ["splice.cc"],
     hdrs = ["splice.h"],
