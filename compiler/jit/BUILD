@@ -49,7 +49,10 @@ cc_library(
 cc_test(
     name = "jit_test",
     size = "small",
-    srcs = ["jit_test.cc"],
+    srcs = [
+        "jit_test.cc",
+        "lists_test.cc",
+    ],
     tags = ["concurrency"],
     deps = [
         ":jit",

@@ -158,11 +158,38 @@ cc_library(
 )
 
 cc_library(
+    name = "list_concat",
+    srcs = ["list_concat.cc"],
+    hdrs = ["list_concat.h"],
+    deps = [
+        ":list_access",
+        ":list_pieces",
+        ":op",
+        "//compiler/lowering/lib:rearrange",
+        "@runnel_absl//absl/status",
+    ],
+)
+
+cc_library(
+    name = "list_pieces",
+    srcs = ["list_pieces.cc"],
+    hdrs = ["list_pieces.h"],
+    deps = [
+        ":list_access",
+        ":op",
+        "//compiler/lowering/lib:rearrange",
+        "@runnel_absl//absl/status:statusor",
+    ],
+)
+
+cc_library(
     name = "list_rules",
     srcs = ["list_rules.cc"],
     hdrs = ["list_rules.h"],
     deps = [
         ":list_access",
+        ":list_concat",
+        ":list_pieces",
         ":rules",
         "//compiler/lowering/lib:indexing",
         "//compiler/lowering/lib:rearrange",

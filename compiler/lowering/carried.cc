@@ -16,6 +16,10 @@ std::vector<Array*> ArraysIn(Items& items) {
                          list == nullptr ? nullptr : &list->is_set}) {
       if (array != nullptr && array->has_value()) arrays.push_back(array);
     }
+    if (list == nullptr || !list->pieces.has_value()) continue;
+    for (Array& piece : *list->pieces) {
+      if (piece.has_value()) arrays.push_back(&piece);
+    }
   }
   return arrays;
 }
@@ -38,6 +42,14 @@ absl::Status CheckAlike(Context& context, const Item& a, const Item& b) {
     if (list->dtype != other.dtype || list->declared != other.declared ||
         list->max_length != other.max_length)
       return Unimplemented("it chooses between lists of different kinds");
+    if (list->pieces.has_value() || other.pieces.has_value()) {
+      if (list->pieces.has_value() && other.pieces.has_value() &&
+          std::ranges::equal(*list->pieces, *other.pieces, {}, &Array::has_value,
+                             &Array::has_value))
+        return absl::OkStatus();
+      return Unimplemented(
+          "it changes which of a list's elements are set, and they differ in shape");
+    }
     if (list->elements.has_value() == other.elements.has_value()) return absl::OkStatus();
     const auto [shaped, bare] =
         list->elements.has_value() ? std::pair(list, &other) : std::pair(&other, list);

@@ -17,8 +17,11 @@ namespace lowering {
 // Nothing for an unknown rank; a size that is unknown is -1.
 using PartialDims = std::optional<Dims>;
 
-// A TensorList of a fixed length, whose elements all have one shape.
+// A TensorList of a fixed length.
 struct List {
+  // Each piece takes code of its own, so a list of more stays with the executor.
+  static constexpr int64_t kMostPieces = 256;
+
   const Dim& length() const { return is_set.dims()[0]; }
 
   const Node* origin = nullptr;  // The node that made it.
@@ -28,6 +31,8 @@ struct List {
   // The elements, stacked, with zeros for those not set. It has no value until their shape shows.
   Array elements = {};
   Array is_set = {};
+  // Elements that differ in shape are here instead, where one that is not set has no value.
+  std::optional<Arrays> pieces = {};
 };
 
 // A handle to the variable at `index` among those of the region.

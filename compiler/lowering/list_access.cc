@@ -57,6 +57,11 @@ absl::StatusOr<List> NewList(Op& op, DataType dtype, const PartialDims& declared
 
 absl::StatusOr<List> Resized(Op& op, List list, const Dim& length) {
   RETURN_IF_ERROR(CheckLength(op, length));
+  if (list.pieces.has_value()) {
+    if (op.assume().Pin(length) > List::kMostPieces)
+      return Unimplemented("the list has over %d elements that differ in shape", List::kMostPieces);
+    list.pieces->resize(op.assume().Pin(length));
+  }
   const bool shrinks = op.assume().AtMost(length, list.length());
   for (Array* rows : {&list.elements, &list.is_set}) {
     if (!rows->has_value()) continue;
@@ -85,6 +90,16 @@ absl::StatusOr<Array> EqualPieces(Op& op, Array rows, int index) {
       !op.assume().Equal(lengths[0] * std::ssize(lengths), rows.dims()[0]))
     return InvalidArgument("the lengths do not split the tensor");
   return Reshape(rows, ir::Join({std::ssize(lengths), lengths[0]}, ir::Part(rows.dims(), 1)));
+}
+
+PartialDims DimsOf(const Shape& shape) {
+  if (!shape.has_rank()) return std::nullopt;
+  return Dims(shape.dims().begin(), shape.dims().end());
+}
+
+PartialDims WithAnyLength(PartialDims dims) {
+  if (dims.has_value() && !dims->empty()) dims->front() = -1;
+  return dims;
 }
 
 bool IsFullyKnown(const PartialDims& dims) {

@@ -22,6 +22,9 @@ absl::StatusOr<List> Grown(Op& op, const List& list, int index);
 // Cuts `rows` by the lengths in input `index`, which must all be equal, and stacks the pieces.
 absl::StatusOr<Array> EqualPieces(Op& op, Array rows, int index);
 
+PartialDims DimsOf(const Shape& shape);
+// The same, but with the first size unknown.
+PartialDims WithAnyLength(PartialDims dims);
 bool IsFullyKnown(const PartialDims& dims);
 bool Fits(Op& op, const PartialDims& allowed, const Dims& dims);
 absl::Status CheckFits(Op& op, const PartialDims& allowed, const Dims& dims);

@@ -5,6 +5,8 @@
 #include "compiler/lowering/lib/indexing.h"
 #include "compiler/lowering/lib/rearrange.h"
 #include "compiler/lowering/list_access.h"
+#include "compiler/lowering/list_concat.h"
+#include "compiler/lowering/list_pieces.h"
 
 namespace runnel::lowering {
 namespace {
@@ -48,15 +50,44 @@ absl::Status FromTensor(Op& op) {
 
 absl::Status Split(Op& op) {
   ASSIGN_OR_RETURN(const Array rows, Rows(op, 0));
-  ASSIGN_OR_RETURN(const Array pieces, EqualPieces(op, rows, 2));
-  return ReturnRows(op, pieces);
+  ASSIGN_OR_RETURN(const PartialDims declared, ElementShapeInput(op, 1));
+  RETURN_IF_ERROR(CheckFits(op, WithAnyLength(declared), rows.dims()));
+  if (op.input(2).rank() != 1) return InvalidArgument("the lengths are no vector");
+  ASSIGN_OR_RETURN(const Dims lengths, op.Known(2));
+  // This looks at the example alone, since guards on the order of the lengths would serve few
+  // calls.
+  const auto differ = [&](const Dim& a, const Dim& b) {
+    return op.assume().Example(a) != op.assume().Example(b);
+  };
+  if (!lengths.empty() && std::ranges::adjacent_find(lengths, differ) == lengths.end()) {
+    ASSIGN_OR_RETURN(const Array pieces, EqualPieces(op, rows, 2));
+    return ReturnRows(op, pieces);
+  }
+  Dim total = 0;
+  for (const Dim& length : lengths) {
+    if (!op.assume().AtMost(0, length) || !op.assume().AtMost(length, rows.dims()[0]))
+      return InvalidArgument("a length is out of range");
+    total += length;
+  }
+  if (!op.assume().Equal(total, rows.dims()[0]))
+    return InvalidArgument("the lengths do not split the tensor");
+  return ReturnList(op, SplitIntoPieces(op, rows, lengths, declared));
 }
 
 // `index` is a scalar for one element, or a vector for a stack of them.
 absl::StatusOr<List> Set(Op& op, List list, Array index, Array value) {
-  RETURN_IF_ERROR(RequireElements(op, list, ir::Part(value.dims(), index.rank())));
-  index = CheckedIndex(index, list.length());
-  list.elements = ScatterSlices(list.elements, index.dims(), {index}, value);
+  const Dims dims = ir::Part(value.dims(), index.rank());
+  const bool stays_stacked =
+      !list.pieces.has_value() &&
+      (!list.elements.has_value() ||
+       op.assume().Example(ir::Part(list.elements.dims(), 1)) == op.assume().Example(dims));
+  if (stays_stacked) {
+    RETURN_IF_ERROR(RequireElements(op, list, dims));
+    index = CheckedIndex(index, list.length());
+    list.elements = ScatterSlices(list.elements, index.dims(), {index}, value);
+  } else {
+    ASSIGN_OR_RETURN(list, SetPieces(op, list, index, value));
+  }
   list.is_set = ScatterSlices(list.is_set, index.dims(), {index}, list.is_set.Number(1));
   return list;
 }
@@ -131,6 +162,11 @@ void CheckSomeAreSet(Array is_set) {
 }
 
 absl::StatusOr<Array> Get(Op& op, const List& list, Array index, int shape_input) {
+  if (list.pieces.has_value()) {
+    ASSIGN_OR_RETURN(const List chosen, StackPieces(op, list, index));
+    RETURN_IF_ERROR(PrepareToRead(op, chosen, shape_input).status());
+    return Reshape(chosen.elements, ir::Join(index.dims(), ir::Part(chosen.elements.dims(), 1)));
+  }
   ASSIGN_OR_RETURN(const bool has_shape, PrepareToRead(op, list, shape_input));
   index = CheckedIndex(index, list.length());
   if (!has_shape) CheckSomeAreSet(GatherSlices(list.is_set, index.dims(), {index}));
@@ -159,10 +195,14 @@ absl::Status PopBack(Op& op) {
 }
 
 absl::Status Stack(Op& op) {
-  ASSIGN_OR_RETURN(const List list, InputList(op, op.output_dtype()));
+  ASSIGN_OR_RETURN(List list, InputList(op, op.output_dtype()));
   const int64_t expected = op.attr("num_elements").integer();
   if (expected != -1 && !op.assume().Equal(list.length(), expected))
     return InvalidArgument("num_elements is not the list's length");
+  if (list.pieces.has_value()) {
+    ASSIGN_OR_RETURN(
+        list, StackPieces(op, list, Iota(op.builder(), DataType::kInt32, {list.length()}, 0)));
+  }
   ASSIGN_OR_RETURN(const bool has_shape, PrepareToRead(op, list, 1));
   if (!has_shape) CheckSomeAreSet(list.is_set);
   return op.Return(list.elements);
@@ -187,6 +227,7 @@ void AddListRules(Rules& rules) {
   add({"TensorListElementShape"}, ElementShape);
   add({"TensorListGetItem", "TensorListGather"}, GetItems);
   add({"TensorListStack"}, Stack);
+  add({"TensorListConcat", "TensorListConcatV2"}, ConcatList);
 }
 
 }  // namespace runnel::lowering

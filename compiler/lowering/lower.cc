@@ -173,6 +173,9 @@ class Attempt final : public Context {
   }
 
   absl::Status Admit(const List& list) {
+    for (const Array& piece : list.pieces.value_or(Arrays())) {
+      if (piece.has_value()) RETURN_IF_ERROR(Admit(piece));
+    }
     return Admit(list.elements.has_value() ? list.elements : list.is_set);
   }
 

@@ -14,14 +14,14 @@ Tensor IntegerTensor(DataType dtype, const Shape& shape, std::span<const int64_t
   return tensor;
 }
 
-Array IntegerVector(Op& op, const Dims& numbers) {
+Array IntegerVector(Op& op, const Dims& numbers, int output) {
   ir::Builder& b = op.builder();
   if (ir::AreConstant(numbers))
-    return {b, b.Constant(IntegerTensor(op.output_dtype(), {std::ssize(numbers)},
+    return {b, b.Constant(IntegerTensor(op.output_dtype(output), {std::ssize(numbers)},
                                         op.assume().Example(numbers).dims()))};
   Arrays parts;
   for (const Dim& number : numbers)
-    parts.push_back(Reshape({b, b.Integer(op.output_dtype(), number)}, {1}));
+    parts.push_back(Reshape({b, b.Integer(op.output_dtype(output), number)}, {1}));
   return Concatenate(parts, 0);
 }
 

@@ -109,8 +109,8 @@ class Op {
 };
 
 Tensor IntegerTensor(DataType dtype, const Shape& shape, std::span<const int64_t> values);
-// In the dtype of the op's output.
-Array IntegerVector(Op& op, const Dims& numbers);
+// In the dtype of that output of the op.
+Array IntegerVector(Op& op, const Dims& numbers, int output = 0);
 
 }  // namespace runnel::lowering
 

@@ -15,11 +15,6 @@ bool Has(const TensorArray& array, std::string_view option) {
   return array.list.origin->attrs[option].boolean();
 }
 
-PartialDims DimsOf(const Shape& shape) {
-  if (!shape.has_rank()) return std::nullopt;
-  return Dims(shape.dims().begin(), shape.dims().end());
-}
-
 absl::StatusOr<TensorArray*> InputArray(Op& op, DataType dtype) {
   const auto* handle = std::get_if<TensorArrayHandle>(op.items().data());
   if (handle == nullptr) return Unimplemented("its TensorArray comes from outside the region");
