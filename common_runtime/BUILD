@@ -108,6 +108,7 @@ cc_library(
         ":session",
         "//common_runtime/formats:saved_model",
         "//common_runtime/graph:model_graph",
+        "//common_runtime/tracing",
         "//framework:errors",
         "//framework:log",
         "@runnel_absl//absl/status:statusor",
@@ -127,17 +128,6 @@ cc_library(
         "@runnel_absl//absl/container:flat_hash_map",
         "@runnel_absl//absl/container:flat_hash_set",
         "@runnel_absl//absl/status",
-    ],
-)
-
-cc_library(
-    name = "profile",
-    srcs = ["profile.cc"],
-    hdrs = ["profile.h"],
-    visibility = ["//tools/command:__pkg__"],
-    deps = [
-        "//common_runtime/executor:tracer",
-        "@runnel_absl//absl/container:flat_hash_map",
     ],
 )
 
@@ -209,6 +199,7 @@ cc_library(
         ":workspace",
         "//common_runtime/graph:cut",
         "//common_runtime/graph:model_graph",
+        "//common_runtime/tracing",
         "//framework:errors",
         "//framework:parallel",
         "//framework:variable",
@@ -224,8 +215,8 @@ cc_test(
     srcs = ["session_test.cc"],
     tags = ["concurrency"],
     deps = [
-        ":profile",
         ":session",
+        "//common_runtime/executor:tracer",
         "//testing:expect",
         "//testing:graph_text",
         "//testing:test_model",

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "common_runtime/restore_variables.h"
+#include "common_runtime/tracing/span.h"
 #include "framework/errors.h"
 #include "framework/log.h"
 
@@ -43,6 +44,7 @@ absl::StatusOr<std::unique_ptr<Session>> OpenSavedModel(std::shared_ptr<const Mo
                                                         const MetaGraph& meta,
                                                         const SessionOptions& options,
                                                         const RunLimits& limits) {
+  const tracing::Span span(tracing::Kind::kLoad, "load variables", meta.folder);
   SessionOptions own_options = options;
   own_options.files.model_folder = meta.folder;
   own_options.files.linked_folder = meta.linked_folder;

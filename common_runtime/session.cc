@@ -11,6 +11,7 @@
 #include "common_runtime/request_record.h"
 #include "common_runtime/session_state.h"
 #include "common_runtime/thread_pool.h"
+#include "common_runtime/tracing/span.h"
 #include "common_runtime/workspace.h"
 #include "framework/errors.h"
 #include "framework/parallel.h"
@@ -120,6 +121,7 @@ absl::StatusOr<Session::Lease> Session::MakePlan(const Request& request,
                                                  std::span<const Tensor> inputs,
                                                  const RunOptions& options) {
   constexpr std::chrono::milliseconds kPollInterval{2};
+  const tracing::Span span(tracing::Kind::kPlan, "plan", state_->options.files.model_folder);
   std::unique_lock planning(planning_, std::defer_lock);
   while (!planning.try_lock_for(kPollInterval))
     RETURN_IF_ERROR(WithContext(options.limits.Check(), "while another run was planning"));
@@ -205,6 +207,7 @@ absl::Status Session::Execute(Lease& lease, std::span<const Tensor> inputs,
 absl::Status Session::Run(const Request& request, std::span<const Tensor> inputs,
                           std::span<Tensor> outputs, const RunOptions& given) {
   if (state_->is_closed) return absl::CancelledError("the session is closed");
+  const tracing::Span span(tracing::Kind::kRun, "run", state_->options.files.model_folder);
   RunOptions options = given;
   if (!options.limits.deadline.has_value() && state_->options.timeout.count() > 0)
     options.limits.deadline = DeadlineAfter(state_->options.timeout);

@@ -5,7 +5,7 @@
 #include <atomic>
 #include <thread>
 
-#include "common_runtime/profile.h"
+#include "common_runtime/executor/tracer.h"
 #include "testing/expect.h"
 #include "testing/graph_text.h"
 #include "testing/test_model.h"
@@ -190,19 +190,6 @@ TEST(SessionTest, AWarmCallAllocatesOnlyItsOutputs) {
   for (int call = 0; call < 5; ++call) {
     ASSERT_OK(model.Run(inputs, {.allocations = &allocations}));
     EXPECT_LE(allocations, 1);
-  }
-}
-
-TEST(SessionTest, AProfileCountsStepsAndNestsTheirSpans) {
-  TestModel model(kRecurrence);
-  Profile profile;
-  ASSERT_OK(model.Run({Tensor::Scalar(3), ParseTensor("float32[8,8]{1}")}, {.tracer = &profile}));
-  std::map<std::string, int64_t> counts;
-  for (const Profile::Total& total : profile.Totals()) counts[total.node->op] += total.count;
-  EXPECT_EQ(counts, (std::map<std::string, int64_t>{
-                        {"MatMul", 3}, {"Softsign", 3}, {"Sub", 3}, {"While", 1}}));
-  for (const Profile::Span& span : profile.spans()) {
-    if (span.node != nullptr) EXPECT_EQ(span.depth, span.node->Is("While") ? 1 : 3);
   }
 }
 

@@ -30,7 +30,7 @@ TEST(ExamplesTest, TheCommandSeesInsideAModule) {
               ::testing::HasSubstr("stablehlo.custom_call@shape_assertion 1"));
   EXPECT_THAT(output_of("check examples/force"),
               ::testing::HasSubstr("signature serving_default: ok"));
-  for (const std::string command : {"explain", "profile"})
+  for (const std::string command : {"explain", "profile --jit off --warm-up 0"})
     EXPECT_THAT(output_of(command + " examples/force --input 'args_tf_0=[1]'"),
                 ::testing::HasSubstr("mul/Mul"));
 }

@@ -55,6 +55,7 @@ cc_test(
     deps = [
         ":c_api_fixture",
         ":headers",
+        "//framework:log",
         "@runnel_googletest//:gtest_main",
     ],
 )
@@ -112,6 +113,7 @@ cc_library(
         "//common_runtime:session",
         "//common_runtime/formats:client_options",
         "//common_runtime/formats:run_metadata",
+        "//common_runtime/tracing",
         "//framework:errors",
         "@runnel_absl//absl/base:core_headers",
         "@runnel_absl//absl/container:flat_hash_set",
@@ -220,6 +222,7 @@ cc_library(
         ":c_status",
         ":c_string",
         ":c_tensor",
+        ":c_trace",
         ":c_unimplemented",
         ":c_while",
         ":eager_cancellation",
@@ -322,8 +325,25 @@ cc_library(
     name = "c_log",
     srcs = ["c_log.cc"],
     deps = [
+        ":c_status",
         ":headers",
         "//framework:log",
+        "@runnel_absl//absl/base:core_headers",
+        "@runnel_absl//absl/synchronization",
+    ],
+    alwayslink = True,
+)
+
+cc_library(
+    name = "c_trace",
+    srcs = ["c_trace.cc"],
+    deps = [
+        ":c_buffer",
+        ":c_status",
+        ":headers",
+        "//api/json:write_trace",
+        "//common_runtime/tracing",
+        "//framework:errors",
     ],
     alwayslink = True,
 )

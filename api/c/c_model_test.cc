@@ -1,6 +1,7 @@
 #include <thread>
 
 #include "api/c/c_api_fixture.h"
+#include "framework/log.h"
 #include "runnel/c_api.h"
 
 namespace runnel {
@@ -105,6 +106,19 @@ TEST_F(CModelTest, TheLogTellsOfACompile) {
   Runnel_DeleteModel(model);
   Runnel_SetLogCallback(nullptr, nullptr);
   EXPECT_CONTAINS(log, "is compiled");
+}
+
+TEST_F(CModelTest, TheQueueOfTheLogKeepsTheLastMessages) {
+  Runnel_QueueLog();
+  for (int i = 0; i < 2000; ++i) Log([&] { return std::to_string(i); });
+  Runnel_SetLogCallback(nullptr, nullptr);
+  std::vector<std::string> messages;
+  while (TF_Buffer* message = Runnel_TakeLogMessage()) {
+    messages.emplace_back(static_cast<const char*>(message->data), message->length);
+    TF_DeleteBuffer(message);
+  }
+  ASSERT_EQ(messages.size(), 1024);
+  EXPECT_EQ(messages.back(), "1999");
 }
 
 TEST_F(CModelTest, ReportsMistakes) {

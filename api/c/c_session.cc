@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -19,6 +20,7 @@
 #include "common_runtime/formats/run_metadata.h"
 #include "common_runtime/loader.h"
 #include "common_runtime/session.h"
+#include "common_runtime/tracing/span.h"
 #include "framework/errors.h"
 #include "tensorflow/c/c_api.h"
 #include "tensorflow/c/c_api_experimental.h"
@@ -131,12 +133,15 @@ TF_Session* TF_LoadSessionFromSavedModel(const TF_SessionOptions* options,
       return runnel::InvalidArgument("the buffer for the MetaGraphDef must be empty");
     ASSIGN_OR_RETURN(const runnel::SessionOptions resolved, runnel::SessionOptionsOf(options));
     ASSIGN_OR_RETURN(const runnel::ClientOptions given, runnel::ParseOptions(run_options));
+    std::optional<runnel::tracing::Span> span(std::in_place, runnel::tracing::Kind::kLoad,
+                                              "load graph", folder);
     std::string serialized;
     ASSIGN_OR_RETURN(
         runnel::MetaGraph meta,
         runnel::ReadSavedModel(folder, std::vector<std::string>(tags, tags + std::max(num_tags, 0)),
                                meta_graph_def == nullptr ? nullptr : &serialized));
     RETURN_IF_ERROR(graph->graph->Import(std::move(meta.graph)).status());
+    span.reset();
     ASSIGN_OR_RETURN(
         std::unique_ptr<runnel::Session> opened,
         runnel::OpenSavedModel(graph->graph->model(), meta, resolved, runnel::LimitsOf(given)));

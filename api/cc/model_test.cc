@@ -36,6 +36,17 @@ TEST_F(ModelTest, ListsItsSignatures) {
   EXPECT_FALSE(model_.signatures().at("add").outputs.at("w").shape.has_value());
 }
 
+TEST_F(ModelTest, ATraceHasTheLoadsAndRunsOfAllModels) {
+  EXPECT_ERROR(Outcome(StopTrace()), FailedPrecondition, "no trace is being recorded");
+  ASSERT_OK(Outcome(StartTrace()));
+  EXPECT_ERROR(Outcome(StartTrace()), FailedPrecondition, "already being recorded");
+  EXPECT_OK(Outcome(Model::Load(folder_)));
+  EXPECT_OK(Outcome(model_.Run(ones_)));
+  const std::string json = *StopTrace();
+  for (const std::string name : {"load graph", "load variables", "plan", "run"})
+    EXPECT_CONTAINS(json, R"({"name":")" + name + '"');
+}
+
 TEST_F(ModelTest, GivesOneAnswerUnderAllSettingsAndItOutlivesTheModel) {
   for (const LoadOptions& options : {LoadOptions(),
                                      {.threads = 1, .onednn = false},

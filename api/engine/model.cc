@@ -12,6 +12,7 @@
 #include "common_runtime/graph/order.h"
 #include "common_runtime/loader.h"
 #include "common_runtime/passes/static_shapes.h"
+#include "common_runtime/tracing/span.h"
 #include "framework/errors.h"
 #include "framework/file_access.h"
 
@@ -65,6 +66,7 @@ absl::StatusOr<const TensorInfo*> FindInput(const Signature& signature, const st
 
 absl::StatusOr<LoadedModel> LoadedModel::Read(const std::string& location,
                                               const std::optional<std::vector<std::string>>& tags) {
+  const tracing::Span span(tracing::Kind::kLoad, "load graph", location);
   ASSIGN_OR_RETURN(const std::string path, LocalPath(location));
   if (!Exists(path)) return NotFound("there is no file or folder '%s'", path);
   const std::filesystem::path file(path);

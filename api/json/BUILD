@@ -22,10 +22,14 @@ cc_library(
 cc_test(
     name = "json_test",
     size = "small",
-    srcs = ["json_test.cc"],
+    srcs = [
+        "json_test.cc",
+        "write_trace_test.cc",
+    ],
     deps = [
         ":json",
         ":quote",
+        ":write_trace",
         "//testing:expect",
         "@runnel_absl//absl/strings:str_format",
         "@runnel_googletest//:gtest_main",
@@ -97,6 +101,22 @@ cc_library(
         "//framework:narrow_float",
         "//framework:tensor",
         "@runnel_absl//absl/status",
+        "@runnel_absl//absl/strings",
+    ],
+)
+
+cc_library(
+    name = "write_trace",
+    srcs = ["write_trace.cc"],
+    hdrs = ["write_trace.h"],
+    visibility = [
+        "//api/c:__pkg__",
+        "//tools/command:__pkg__",
+    ],
+    deps = [
+        ":quote",
+        "//common_runtime/tracing",
+        "@runnel_absl//absl/container:flat_hash_map",
         "@runnel_absl//absl/strings",
     ],
 )

@@ -1,6 +1,7 @@
 """Tests the installed package. `check` runs it."""
 
 import gc
+import json
 import os
 import pickle
 import tempfile
@@ -112,6 +113,20 @@ class ModelTest(unittest.TestCase):
             signature.run({"x": 1}, timeout=1)
         self.assertEqual(len(ticks), 20)
         ticker.join()
+
+    def test_a_trace_is_written_even_if_its_block_raises(self):
+        path = Path(self.enterContext(tempfile.TemporaryDirectory())) / "trace.json"
+        with self.assertRaisesRegex(runnel.Error, "already being recorded"), runnel.trace(path):
+            runnel.load(SMOOTHER, jit="always")(series=[8, 0, 4])
+            self.enterContext(runnel.trace(path))
+        categories = {event.get("cat") for event in json.loads(path.read_text())["traceEvents"]}
+        self.assertLessEqual({"load", "compile", "run", "code", "loop"}, categories)
+
+    def test_the_log_goes_to_logging(self):
+        with self.assertLogs("runnel", "INFO") as log:
+            runnel.load(SMOOTHER, jit="always")(series=[8, 0, 4])
+        self.assertIn("INFO:runnel:loaded a model with 1 signatures", log.output)
+        self.assertIn("is compiled", log.output[-1])
 
     def test_pickles_by_path(self):
         model = runnel.load(os.path.relpath(SMOOTHER), threads=1)

@@ -14,6 +14,7 @@ cc_library(
         ":step_frame",
         ":tracer",
         "//common_runtime:machine",
+        "//common_runtime/tracing",
         "//framework:errors",
         "//framework:kernel",
         "//framework:stream",
@@ -27,6 +28,7 @@ cc_library(
     hdrs = ["loop_group.h"],
     deps = [
         ":step_frame",
+        "//common_runtime/tracing",
         "//framework:buffer_pool",
         "//framework:errors",
         "@runnel_absl//absl/status",

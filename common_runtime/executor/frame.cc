@@ -5,6 +5,7 @@
 
 #include "common_runtime/executor/tracer.h"
 #include "common_runtime/machine.h"
+#include "common_runtime/tracing/span.h"
 #include "framework/errors.h"
 #include "framework/stream.h"
 
@@ -116,6 +117,7 @@ absl::Status Frame::Call(RunContext& run, std::span<Tensor> arguments, Arguments
 absl::Status Frame::RunSteps(RunContext& run) {
   const bool may_group = !run.is_deterministic && run.tracer == nullptr && run.stream == nullptr &&
                          run.workers->size() > 1;
+  const bool is_traced = run.tracer != nullptr || tracing::IsRecorded(tracing::Kind::kStep);
   for (size_t index = 0; index < steps_.size(); ++index) {
     const Step* step = &plan_.steps[index];
     if (step->group_size > 1 && may_group) [[unlikely]] {
@@ -123,7 +125,7 @@ absl::Status Frame::RunSteps(RunContext& run) {
       index += step->group_size - 1;
       step = &plan_.steps[index];
     } else if (step->liveness == Step::Liveness::kAlways || IsLive(index)) {
-      const bool watched = run.tracer != nullptr || MayHaveToStop(run.limits);
+      const bool watched = is_traced || MayHaveToStop(run.limits);
       const absl::Status status = watched ? RunWatchedStep(index, run) : steps_[index].Run(run);
       if (!status.ok()) [[unlikely]]
         return InStep(status, *step);
@@ -135,11 +137,13 @@ absl::Status Frame::RunSteps(RunContext& run) {
 
 absl::Status Frame::RunWatchedStep(size_t index, RunContext& run) {
   RETURN_IF_ERROR(run.limits.Check());
-  if (run.tracer != nullptr)
-    run.tracer->BeginStep(*plan_.steps[index].node, static_cast<int>(index));
+  const Node& node = *plan_.steps[index].node;
+  const tracing::Span span(tracing::Kind::kStep, node.name, node.op);
+  if (run.tracer != nullptr) run.tracer->BeginStep(node, static_cast<int>(index));
   absl::Status status = steps_[index].Run(run);
   // A step's time is then that of its work on the device too.
-  if (status.ok() && run.tracer != nullptr && run.stream != nullptr) status = run.stream->Wait();
+  if (status.ok() && run.stream != nullptr && (run.tracer != nullptr || tracing::WaitsForGpu()))
+    status = run.stream->Wait();
   if (run.tracer != nullptr) run.tracer->End();
   return status;
 }

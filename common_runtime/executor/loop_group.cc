@@ -3,14 +3,17 @@
 #include <algorithm>
 #include <chrono>
 
+#include "common_runtime/tracing/span.h"
 #include "framework/errors.h"
 
 namespace runnel {
 namespace {
 
 absl::Status RunStep(StepFrame& step, RunContext& run) {
+  const Node& node = *step.step().node;
+  const tracing::Span span(tracing::Kind::kStep, node.name, node.op);
   const absl::Status status = step.Run(run);
-  return status.ok() ? status : WithContext(status, step.step().node->Describe());
+  return status.ok() ? status : WithContext(status, node.Describe());
 }
 
 }  // namespace

@@ -7,7 +7,8 @@
 
 namespace runnel {
 
-// Is told of each step and call of a run, on the thread that makes it. Spans nest.
+// Is told of each step and call of a run, on the thread that makes it. Spans nest. A run that has a
+// tracer stays on the executor; common_runtime/tracing watches runs without changing their path.
 class Tracer {
  public:
   virtual ~Tracer() = default;

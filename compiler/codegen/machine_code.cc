@@ -40,8 +40,9 @@ absl::StatusOr<std::string> GenerateRoutine(const schedule::Program& program, in
 absl::StatusOr<std::string> GenerateAssembly(const schedule::Program& program,
                                              const Machine& machine,
                                              const schedule::Target& target) {
-  return Translate(BackendOf(machine), LLVMAssemblyFile,
-                   [&](LLVMModuleRef module) { EmitProgram(program, target, module); });
+  return Translate(BackendOf(machine), LLVMAssemblyFile, [&](LLVMModuleRef module) {
+    EmitProgram(program, target, module, /*is_traceable=*/true);
+  });
 }
 
 absl::StatusOr<std::string> GenerateLibrary(
@@ -49,7 +50,7 @@ absl::StatusOr<std::string> GenerateLibrary(
     std::string_view data, const Machine& machine) {
   return Translate(BackendOf(machine), LLVMObjectFile, [&](LLVMModuleRef module) {
     for (const auto& [name, program] : programs) {
-      EmitProgram(*program, machine.TargetFor(1), module);
+      EmitProgram(*program, machine.TargetFor(1), module, /*is_traceable=*/false);
       SetName(LLVMGetNamedFunction(module, kEntryName), name);
       // Or the next program would take these constants for its own.
       for (LLVMValueRef global = LLVMGetFirstGlobal(module); global != nullptr;

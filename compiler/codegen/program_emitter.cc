@@ -106,9 +106,10 @@ class RoutineEmitter {
  public:
   // If `defines_callees`, the routines that this one calls go into the module too.
   RoutineEmitter(const schedule::Program& program, int routine, const schedule::Target& target,
-                 LLVMModuleRef module, bool defines_callees)
+                 LLVMModuleRef module, bool defines_callees, bool is_traceable)
       : f_(module, NameOfRoutine(routine), RoutineType(module)),
         defines_callees_(defines_callees),
+        is_traceable_(is_traceable),
         program_(program),
         target_(target),
         memory_(f_, program),
@@ -117,6 +118,9 @@ class RoutineEmitter {
         until_poll_(f_.Index(kPollNanoseconds)) {}
 
   LLVMValueRef Emit(const schedule::Statements& body) {
+    if (is_traceable_)
+      is_traced_ = f_(LLVMBuildIsNotNull(
+          f_.builder(), memory_.Member(offsetof(RunnelCall, begin_span)).value(), ""));
     EmitBlock(body);
     LLVMBuildRet(f_.builder(), LLVMConstInt(status_type_, 0, 0));
     f_.Enter(stop_);
@@ -142,22 +146,60 @@ class RoutineEmitter {
     return Load(memory_.Base(buffer), program_.buffers[buffer].dtype, 1);
   }
 
+  // Emits `code` inside a span, which is recorded if `is_traced` holds when the code runs.
+  void EmitSpan(std::optional<Code> is_traced, const Statement& loop, RunnelLoopPart part,
+                const Variable& iterations, absl::FunctionRef<void()> code) {
+    const auto tell_host = [&](size_t member, std::vector<Code> arguments) {
+      if (!is_traced.has_value()) return;
+      arguments.insert(arguments.begin(),
+                       {f_.Parameter(0), f_(LLVMConstInt(status_type_, loop.site, 0)),
+                        f_(LLVMConstInt(status_type_, part, 0))});
+      f_.If(Expect(*is_traced, false), [&] {
+        f_.Call(memory_.Member(member), LLVMVoidTypeInContext(f_.context()), arguments);
+      });
+    };
+    tell_host(offsetof(RunnelCall, begin_span), {});
+    const std::optional<Code> outer = std::exchange(is_traced_, is_traced);
+    code();
+    is_traced_ = outer;
+    tell_host(offsetof(RunnelCall, end_span), {iterations.Get()});
+  }
+
+  // Whether the iteration after `iterations` others gets spans. Those take about 100 ns to record,
+  // so a loop of short iterations shows only its first few. The shortest have no code for spans at
+  // all, which would slow them even with tracing off.
+  std::optional<Code> TracesIteration(Code iterations, double nanoseconds, bool has_inner_loop) {
+    constexpr double kLeastForAny = 100, kLeastForAll = 10'000;
+    constexpr int64_t kFirstFew = 8;
+    if (!is_traced_.has_value() || (nanoseconds < kLeastForAny && !has_inner_loop))
+      return std::nullopt;
+    return nanoseconds < kLeastForAll ? *is_traced_ & (iterations < kFirstFew) : *is_traced_;
+  }
+
   void EmitLoop(const Statement& loop) {
     double nanoseconds = 1;
+    bool has_inner_loop = false;
     for (const schedule::Statements& block : loop.blocks) {
       schedule::ForEachStatement(block, [&](const Statement& statement) {
         // The loops in a routine start their count afresh each time that it is called.
         nanoseconds += statement.kind == Kind::kCall || statement.kind == Kind::kRoutine
                            ? kPollNanoseconds
                            : schedule::Nanoseconds(statement.nest, program_, target_);
+        has_inner_loop |= statement.kind == Kind::kWhile;
       });
     }
+    const Variable iterations(f_.Index(0));
+    const auto emit_part = [&](RunnelLoopPart part, const schedule::Statements& block) {
+      EmitSpan(TracesIteration(iterations.Get(), nanoseconds, has_inner_loop), loop, part,
+               iterations, [&] { EmitBlock(block); });
+    };
     const auto test = [&] {
-      EmitBlock(loop.blocks[0]);
+      emit_part(kRunnelCondition, loop.blocks[0]);
       return LoadScalar(loop.reads[0]);
     };
-    f_.While(test, [&] {
-      EmitBlock(loop.blocks[1]);
+    const auto body = [&] {
+      emit_part(kRunnelBody, loop.blocks[1]);
+      iterations.Set(iterations.Get() + 1);
       until_poll_.Set(until_poll_.Get() -
                       static_cast<int64_t>(std::min<double>(nanoseconds, kPollNanoseconds)));
       f_.If(Expect(until_poll_.Get() <= 0, false), [&] {
@@ -165,14 +207,16 @@ class RoutineEmitter {
                            {f_.Parameter(0)}) == 0);
         until_poll_.Set(f_.Index(kPollNanoseconds));
       });
-    });
+    };
+    EmitSpan(is_traced_, loop, kRunnelWholeLoop, iterations, [&] { f_.While(test, body); });
   }
 
   Code CallRoutine(const Statement& routine) {
     if (!defines_callees_)
       return f_.CallExternal(NameOfRoutine(routine.site), status_type_, {f_.Parameter(0)});
     LLVMValueRef callee =
-        RoutineEmitter(program_, routine.site, target_, f_.module(), true).Emit(routine.blocks[0]);
+        RoutineEmitter(program_, routine.site, target_, f_.module(), true, is_traceable_)
+            .Emit(routine.blocks[0]);
     LLVMSetLinkage(callee, LLVMInternalLinkage);
     return f_.Call(f_(callee), status_type_, {f_.Parameter(0)});
   }
@@ -205,20 +249,23 @@ class RoutineEmitter {
   }
 
   Function f_;
-  const bool defines_callees_;
+  const bool defines_callees_, is_traceable_;
   const schedule::Program& program_;
   const schedule::Target& target_;
   CallMemory memory_;
   LLVMTypeRef status_type_;
   LLVMBasicBlockRef stop_;
   Variable until_poll_;
+  // Whether a loop that begins here gets a span. It is absent where none ever does.
+  std::optional<Code> is_traced_;
 };
 
 }  // namespace
 
 void EmitProgram(const schedule::Program& program, const schedule::Target& target,
-                 LLVMModuleRef module) {
-  RoutineEmitter(program, 0, target, module, /*defines_callees=*/true).Emit(program.body);
+                 LLVMModuleRef module, bool is_traceable) {
+  RoutineEmitter(program, 0, target, module, /*defines_callees=*/true, is_traceable)
+      .Emit(program.body);
 }
 
 void EmitRoutine(const schedule::Program& program, int routine, const schedule::Target& target,
@@ -228,7 +275,8 @@ void EmitRoutine(const schedule::Program& program, int routine, const schedule::
     if (statement.kind == Kind::kRoutine && statement.site == routine)
       body = statement.blocks.data();
   });
-  RoutineEmitter(program, routine, target, module, /*defines_callees=*/false).Emit(*body);
+  RoutineEmitter(program, routine, target, module, /*defines_callees=*/false, /*is_traceable=*/true)
+      .Emit(*body);
 }
 
 }  // namespace runnel::codegen

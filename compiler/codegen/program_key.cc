@@ -86,8 +86,9 @@ class KeyWriter {
     Write(callee, types, buffers, operands);
   }
   void Add(const schedule::Program& program) {
-    const auto& [symbols, buffers, arguments, results, result_types, sites, slots, routines, body] =
-        program;
+    // The names of the loops are no part of the code.
+    const auto& [symbols, buffers, arguments, results, result_types, sites, loops, slots, routines,
+                 body] = program;
     Write(symbols, buffers, arguments, results, result_types, sites, slots, routines, body);
   }
 

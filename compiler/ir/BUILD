@@ -131,6 +131,7 @@ cc_library(
     srcs = ["parser.cc"],
     hdrs = ["parser.h"],
     visibility = [
+        "//compiler/codegen:__pkg__",
         "//compiler/passes:__pkg__",
         "//compiler/schedule:__pkg__",
         "//tools/fuzz:__pkg__",

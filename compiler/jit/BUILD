@@ -32,7 +32,10 @@ cc_library(
     name = "jit",
     srcs = ["jit.cc"],
     hdrs = ["jit.h"],
-    visibility = ["//api/engine:__pkg__"],
+    visibility = [
+        "//api/engine:__pkg__",
+        "//kernels/onednn:__pkg__",
+    ],
     deps = [
         ":options",
         ":report",
@@ -52,10 +55,12 @@ cc_test(
     srcs = [
         "jit_test.cc",
         "lists_test.cc",
+        "tracing_test.cc",
     ],
     tags = ["concurrency"],
     deps = [
         ":jit",
+        "//common_runtime/tracing",
         "//testing:expect",
         "//testing:graph_text",
         "//testing:test_model",
@@ -73,6 +78,7 @@ cc_library(
         "//common_runtime/executor:frame",
         "//common_runtime/executor:plan",
         "//common_runtime/executor:step_frame",
+        "//common_runtime/tracing",
         "//compiler/ir:library",
         "//framework:errors",
         "//framework:variable",
@@ -100,6 +106,7 @@ cc_library(
     srcs = ["native_module.cc"],
     hdrs = ["native_module.h"],
     deps = [
+        "//common_runtime/tracing",
         "//compiler/codegen:loader",
         "//compiler/codegen:machine_code",
         "//compiler/codegen:program_key",
@@ -172,6 +179,7 @@ cc_library(
         ":traffic",
         ":variable_snapshot",
         "//common_runtime/executor:frame",
+        "//common_runtime/tracing",
         "//framework:errors",
         "//framework:kernel",
     ],
@@ -375,6 +383,7 @@ cc_library(
         ":specialization",
         "//common_runtime:float_mode",
         "//common_runtime/background:process_guard",
+        "//common_runtime/tracing",
         "//compiler/passes:pipeline",
         "//compiler/schedule:pipeline",
         "//framework:budget",

@@ -5,6 +5,7 @@
 
 #include "common_runtime/background/process_guard.h"
 #include "common_runtime/float_mode.h"
+#include "common_runtime/tracing/span.h"
 #include "compiler/passes/pipeline.h"
 #include "framework/budget.h"
 #include "framework/errors.h"
@@ -25,6 +26,8 @@ Compilation::Compilation(std::shared_ptr<const Plan> plan, lowering::Signature s
       only_restores_(only_restores) {}
 
 void Compilation::Advance() {
+  const tracing::Span span(tracing::Kind::kCompile, only_restores_ ? "load cached code" : "compile",
+                           plan_->steps.back().node->name);
   const ScopedFloatMode float_mode;
   const Budget::Scope budget(options_.budget.get());
   absl::Status status;

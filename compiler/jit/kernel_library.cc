@@ -5,6 +5,7 @@
 
 #include "common_runtime/executor/frame.h"
 #include "common_runtime/executor/step_frame.h"
+#include "common_runtime/tracing/span.h"
 #include "framework/errors.h"
 
 namespace runnel::jit {
@@ -59,6 +60,8 @@ absl::Status KernelLibrary::Call(int callee, std::span<Tensor> operands,
                                  std::span<Tensor> results) {
   if (const auto found = rereads_.find(callee); found != rereads_.end())
     return Reread(*variables_[found->second], results[0]);
+  const Node& node = *callees_[callee]->step.node;
+  const tracing::Span span(tracing::Kind::kLibraryCall, node.name, node.op);
   std::vector<Tensor>& slots = callees_[callee]->slots;
   std::ranges::swap_ranges(operands, slots);
   std::ranges::swap_ranges(results, std::span(slots).subspan(operands.size()));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <ranges>
 #include <utility>
 
 #include "compiler/codegen/program_key.h"
@@ -48,6 +49,7 @@ NativeModuleBuilder::NativeModuleBuilder(schedule::Program program, int workers,
 }
 
 absl::Status NativeModuleBuilder::CompileNextRoutine() {
+  const tracing::Span span(tracing::Kind::kCompile, "generate code");
   ASSIGN_OR_RETURN(std::string object,
                    codegen::GenerateRoutine(program_, static_cast<int>(objects_.size()), machine_,
                                             machine_.TargetFor(workers_)));
@@ -63,7 +65,7 @@ absl::StatusOr<NativeModule> NativeModuleBuilder::Link() && {
 }
 
 NativeCaller::NativeCaller(const NativeModule& module, ir::Library* library)
-    : RunnelCall(), module_(module), library_(library) {
+    : RunnelCall(), module_(module), library_(library), spans_(module.program.loops.size()) {
   for (const Buffer& buffer : module.program.buffers)
     table_.push_back(const_cast<void*>(buffer.literal.data()));
   buffers = table_.data();
@@ -87,6 +89,23 @@ NativeCaller::NativeCaller(const NativeModule& module, ir::Library* library)
     self.stop_ = self.run_->limits.Check();
     return self.stop_.ok() ? 0 : 1;
   };
+  end_span = EndSpan;
+}
+
+void NativeCaller::BeginSpan(RunnelCall* call, int32_t loop, int32_t part) {
+  auto& self = *static_cast<NativeCaller*>(call);
+  std::optional<tracing::Span>& span = self.spans_[loop][part];
+  if (part == kRunnelWholeLoop) {
+    span.emplace(tracing::Kind::kLoop, self.module_.program.loops[loop]);
+  } else {
+    span.emplace(tracing::Kind::kIteration, part == kRunnelCondition ? "condition" : "body");
+  }
+}
+
+void NativeCaller::EndSpan(RunnelCall* call, int32_t loop, int32_t part, int64_t iterations) {
+  std::optional<tracing::Span>& span = static_cast<NativeCaller*>(call)->spans_[loop][part];
+  if (part == kRunnelWholeLoop) span->set_iterations(iterations);
+  span.reset();
 }
 
 void NativeCaller::LayOut(std::span<const int64_t> symbol_values) {
@@ -132,7 +151,12 @@ absl::Status NativeCaller::Call(RunContext& run, std::span<const int64_t> symbol
   run_ = &run;
   forks_ = 0;
   symbols = laid_out_for_.data();
+  begin_span = tracing::IsRecorded(tracing::Kind::kLoop) ? BeginSpan : nullptr;
   if (module_.code.entry(this) == 0) return absl::OkStatus();
+  // The spans that the code has left open end from the innermost, which has the highest number.
+  for (auto& parts : std::views::reverse(spans_)) {
+    for (std::optional<tracing::Span>& span : std::views::reverse(parts)) span.reset();
+  }
   return stop_.ok() ? absl::AbortedError("a check has failed")
                     : std::exchange(stop_, absl::OkStatus());
 }

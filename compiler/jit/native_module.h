@@ -1,11 +1,14 @@
 #ifndef RUNNEL_COMPILER_JIT_NATIVE_MODULE_H_
 #define RUNNEL_COMPILER_JIT_NATIVE_MODULE_H_
 
+#include <array>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "common_runtime/tracing/span.h"
 #include "compiler/codegen/loader.h"
 #include "compiler/codegen/machine_code.h"
 #include "compiler/ir/library.h"
@@ -62,6 +65,8 @@ class NativeCaller : private RunnelCall {
  private:
   void LayOut(std::span<const int64_t> symbol_values);
   absl::Status CallLibrary(const schedule::CallSite& site);
+  static void BeginSpan(RunnelCall* call, int32_t loop, int32_t part);
+  static void EndSpan(RunnelCall* call, int32_t loop, int32_t part, int64_t iterations);
 
   const NativeModule& module_;
   ir::Library* library_;
@@ -70,6 +75,7 @@ class NativeCaller : private RunnelCall {
   int64_t forks_ = 0;
   std::vector<void*> table_;
   std::vector<Tensor> library_tensors_;
+  std::vector<std::array<std::optional<tracing::Span>, kRunnelLoopParts>> spans_;  // By loop.
   // These follow from the symbols.
   std::vector<int64_t> laid_out_for_;
   std::vector<int64_t> slot_offsets_;  // And the arena's size last.

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "common_runtime/executor/frame.h"
+#include "common_runtime/tracing/span.h"
 #include "compiler/jit/paired_race.h"
 #include "compiler/jit/race.h"
 #include "compiler/jit/traffic.h"
@@ -44,7 +45,7 @@ class Runner final : public FunctionRunner {
     call_ = {&run, arguments, use, results};
     Refresh();
     if (run.tracer != nullptr)
-      return is_required() ? NotCompiled("a trace is of the executor's steps") : Interpret();
+      return is_required() ? NotCompiled("RunMetadata times the executor's steps") : Interpret();
     for (;;) {
       if (run.limits.any()) RETURN_IF_ERROR(run.limits.Check());
       absl::Status status = Attempt();
@@ -213,7 +214,11 @@ class Runner final : public FunctionRunner {
     return way == Way::kExecutor ? Interpret() : Conclude(entry, CallCode(entry));
   }
 
-  absl::Status CallCode(Entry& entry) { return entry.caller.Call(*call_.run, snapshot_, outputs_); }
+  absl::Status CallCode(Entry& entry) {
+    const tracing::Span span(tracing::Kind::kCode, "compiled code",
+                             site_.plan()->steps.back().node->name);
+    return entry.caller.Call(*call_.run, snapshot_, outputs_);
+  }
 
   // Makes the outputs of the code take effect, or has the call repeated if they cannot.
   absl::Status Conclude(Entry& entry, const absl::Status& outcome) {

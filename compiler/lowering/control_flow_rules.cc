@@ -206,6 +206,11 @@ absl::StatusOr<const Plan*> BodyOf(Op& op) {
   return body;
 }
 
+// Gives the loop whose results are `last` its node's name, for traces and listings.
+void NameLoop(const Op& op, const Arrays& last) {
+  if (!last.empty()) last[0].value()->source->text = op.node().name;
+}
+
 absl::Status While(Op& op) {
   ASSIGN_OR_RETURN(const Plan* body, BodyOf(op));
   const LoopState state(op, op.items(), *body);
@@ -234,6 +239,7 @@ absl::Status While(Op& op) {
         return next.value_or(now);
       });
   RETURN_IF_ERROR(status);
+  NameLoop(op, last);
   return op.ReturnAll(state.Unpack(last));
 }
 
@@ -261,6 +267,7 @@ absl::Status For(Op& op) {
         return next.value_or(now);
       });
   RETURN_IF_ERROR(status);
+  NameLoop(op, last);
   return op.ReturnAll(state.Unpack(last));
 }
 

@@ -216,7 +216,10 @@ class Former {
       Assign(state[i], it.operands[i]);
       for (const auto& block : it.blocks) facts_[block->parameters[i].get()].buffer = state[i];
     }
-    Statement loop = {.kind = Kind::kWhile, .blocks = std::vector<Statements>(2)};
+    Statement loop = {.kind = Kind::kWhile,
+                      .blocks = std::vector<Statements>(2),
+                      .site = static_cast<int>(program_.loops.size())};
+    program_.loops.push_back(it.text.empty() ? "loop" : it.text);
     Form(*it.blocks[0], loop.blocks[0], [&] { loop.reads = {BufferOf(it.blocks[0]->yields[0])}; });
     Form(*it.blocks[1], loop.blocks[1], [&] {
       // No state changes until all of the next is known.

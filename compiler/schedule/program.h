@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "absl/functional/function_ref.h"
@@ -161,6 +162,7 @@ struct Program {
   std::vector<int> arguments, results;
   std::vector<ir::Type> result_types;
   std::vector<CallSite> sites;
+  std::vector<std::string> loops;  // The name of each in a trace, by its statement's `site`.
   int slots = 0;
   int routines = 1;  // The body itself is routine 0.
   Statements body;

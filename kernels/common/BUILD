@@ -6,6 +6,7 @@ cc_library(
     hdrs = ["control_flow_kernels.h"],
     visibility = ["//kernels/cpu:__subpackages__"],
     deps = [
+        "//common_runtime/tracing",
         "//framework:branching",
         "//framework:errors",
         "//framework:kernel_registry",

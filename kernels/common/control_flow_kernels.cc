@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "common_runtime/tracing/span.h"
 #include "framework/branching.h"
 #include "framework/errors.h"
 
@@ -67,15 +68,24 @@ absl::Status Case(KernelContext& c) {
   return CallOne(c, branch, 1);
 }
 
+absl::Status RunCondition(KernelContext& c, Operands& state, Tensor& condition) {
+  const tracing::Span span(tracing::Kind::kIteration, "condition");
+  return c.function(0).Call(c.run(), state.arguments(), Arguments::kKeep, {&condition, 1});
+}
+
+absl::Status RunBody(Operands& state, int callee) {
+  const tracing::Span span(tracing::Kind::kIteration, "body");
+  return state.Advance(callee);
+}
+
 absl::Status While(KernelContext& c) {
   Operands state(c, 0);
   for (Tensor condition;;) {
-    RETURN_IF_ERROR(
-        c.function(0).Call(c.run(), state.arguments(), Arguments::kKeep, {&condition, 1}));
+    RETURN_IF_ERROR(RunCondition(c, state, condition));
     ASSIGN_OR_RETURN(const bool goes_on, ToBool(condition));
     c.buffers().Release(condition);
     if (!goes_on) return state.Finish();
-    RETURN_IF_ERROR(state.Advance(1));
+    RETURN_IF_ERROR(RunBody(state, 1));
   }
 }
 
@@ -95,7 +105,7 @@ absl::Status For(KernelContext& c) {
   for (int64_t index = start; delta > 0 ? index < limit : index > limit; index += delta) {
     ASSIGN_OR_RETURN(state.arguments()[0], c.buffers().Allocate(DataType::kInt32, {}));
     *state.arguments()[0].data<int32_t>() = static_cast<int32_t>(index);
-    RETURN_IF_ERROR(state.Advance(0));
+    RETURN_IF_ERROR(RunBody(state, 0));
   }
   return state.Finish();
 }

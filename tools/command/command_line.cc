@@ -59,6 +59,11 @@ class CommandLine {
     profile.add_option("--runs", options_.runs, "How many calls to average")
         ->check(CLI::PositiveNumber)
         ->capture_default_str();
+    profile
+        .add_option("--warm-up", options_.seconds,
+                    "First call it until this many seconds pass with no compile")
+        ->check(CLI::NonNegativeNumber)
+        ->capture_default_str();
     profile.add_option("--top", options_.top, "How many rows each table has")
         ->check(CLI::PositiveNumber)
         ->capture_default_str();

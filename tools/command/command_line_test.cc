@@ -273,9 +273,17 @@ TEST_F(CommandTest, ExplainShowsWhatIsCompiled) {
 
 TEST_F(CommandTest, BenchAndProfileInventInputs) {
   EXPECT_CONTAINS(Out("bench model --seconds 0 --json"), R"("runs": 3, "min_ms": )");
-  EXPECT_CONTAINS(Out("profile model --runs 1 --optimize 0 --trace trace.json"),
-                  "product (MatMul)");
-  EXPECT_CONTAINS(Read("trace.json"), R"({"name": "product", "cat": "step", "ph": "X")");
+  EXPECT_CONTAINS(
+      Out("profile model --runs 1 --warm-up 0 --jit off --optimize 0 --trace trace.json"),
+      "product (MatMul)");
+  EXPECT_CONTAINS(Read("trace.json"), R"({"name":"product","cat":"step","ph":"X")");
+}
+
+TEST_F(CommandTest, ProfileShowsTheCompiledCodeThatRuns) {
+  EXPECT_CONTAINS(Out("profile model --warm-up 0 --jit always --trace trace.json"),
+                  "(compiled code)");
+  for (const std::string category : {"load", "plan", "compile", "run", "code"})
+    EXPECT_CONTAINS(Read("trace.json"), R"("cat":")" + category + '"');
 }
 
 TEST_F(CommandTest, BenchReportsTheErrorBesideTheGainOfAPrecision) {

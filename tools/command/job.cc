@@ -52,8 +52,6 @@ absl::StatusOr<Job> Job::Load(const CommandOptions& options, bool invents_inputs
   return job;
 }
 
-absl::StatusOr<Tensors> Job::Run(Tracer* tracer) const {
-  return model.Run(signature, inputs, {.tracer = tracer});
-}
+absl::StatusOr<Tensors> Job::Run() const { return model.Run(signature, inputs); }
 
 }  // namespace runnel

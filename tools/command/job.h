@@ -12,7 +12,7 @@ struct Job {
   // With `invents_inputs`, an input that is not given is zeros, and has size 1 where any would do.
   static absl::StatusOr<Job> Load(const CommandOptions& options, bool invents_inputs);
 
-  absl::StatusOr<LoadedModel::Tensors> Run(Tracer* tracer = nullptr) const;
+  absl::StatusOr<LoadedModel::Tensors> Run() const;
 
   LoadedModel model;
   Signature signature;

@@ -1,10 +1,15 @@
 #include <algorithm>
+#include <chrono>
+#include <map>
+#include <optional>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "absl/strings/str_cat.h"
-#include "api/json/quote.h"
+#include "absl/strings/str_format.h"
+#include "api/json/write_trace.h"
 #include "common_runtime/formats/file.h"
-#include "common_runtime/profile.h"
+#include "common_runtime/tracing/trace.h"
 #include "framework/errors.h"
 #include "tools/command/commands.h"
 #include "tools/command/job.h"
@@ -12,69 +17,108 @@
 namespace runnel {
 namespace {
 
-struct Row {
-  std::string label;
-  double us = 0;
-  int64_t count = 0;
-};
+using tracing::Kind;
+using Traces = std::vector<tracing::Trace>;
 
-void AppendTable(std::string_view title, std::vector<Row> rows, const CommandOptions& options,
-                 std::string& out) {
-  std::ranges::stable_sort(rows, std::greater<>(), &Row::us);
-  double total = 0;
-  for (const Row& row : rows) total += row.us;
-  const auto runs = static_cast<double>(options.runs);
-  absl::StrAppendFormat(&out, "%10s %6s %9s  %s\n", "ms a run", "share", "steps", title);
-  rows.resize(std::min<size_t>(rows.size(), options.top));
-  for (const Row& row : rows) {
-    absl::StrAppendFormat(&out, "%10.4f %5.1f%% %9.0f  %s\n", row.us / runs / 1e3,
-                          100 * row.us / total, static_cast<double>(row.count) / runs, row.label);
-  }
-  absl::StrAppendFormat(&out, "%10.4f %5.1f%% %9s  all\n", total / runs / 1e3, 100.0, "");
+absl::Status Record(const tracing::Options& options, absl::FunctionRef<absl::Status()> work,
+                    Traces& traces) {
+  RETURN_IF_ERROR(tracing::Start(options));
+  const absl::Status status = work();
+  ASSIGN_OR_RETURN(traces.emplace_back(), tracing::Stop());
+  return status;
 }
 
-// Chrome's trace format, which Perfetto reads too.
-std::string FormatTrace(const Profile& profile) {
-  std::string out = "{\"traceEvents\": [";
-  for (const Profile::Span& span : profile.spans()) {
-    const bool is_step = span.node != nullptr;
-    const std::string name = is_step                     ? span.node->name
-                             : span.region->name.empty() ? "run"
-                                                         : span.region->name;
-    const std::string args =
-        is_step ? absl::StrCat("\"op\": ", QuoteJson(span.node->op), ", \"step\": ", span.step)
-                : "";
-    absl::StrAppendFormat(
-        &out,
-        R"(%s{"name": %s, "cat": "%s", "ph": "X", "pid": 1, "tid": 1, "ts": %.3f, "dur": %.3f, "args": {%s}})",
-        out.ends_with('[') ? "\n" : ",\n", QuoteJson(name), is_step ? "step" : "call",
-        span.start_us, span.duration_us, args);
+bool HasCompile(const tracing::Trace& trace) {
+  return std::ranges::any_of(trace.threads, [](const tracing::ThreadTrace& thread) {
+    return std::ranges::count(thread.labels, Kind::kCompile, &tracing::Label::kind) > 0;
+  });
+}
+
+// Calls the model until `seconds` have passed without a compile, so that later calls take the path
+// that a long-running program's would. The calls themselves are not traced.
+absl::Status WarmUp(const Job& job, double seconds, Traces& traces) {
+  const auto call_for_a_while = [&]() -> absl::Status {
+    const auto end = tracing::Clock::now() + std::chrono::duration<double>(seconds);
+    // The first two calls plan, pack weights and fill the buffer pool.
+    for (int64_t calls = 0; calls < 2 || tracing::Clock::now() < end; ++calls)
+      RETURN_IF_ERROR(job.Run().status());
+    return absl::OkStatus();
+  };
+  do {
+    RETURN_IF_ERROR(Record({.covers_runs = false}, call_for_a_while, traces));
+  } while (HasCompile(traces.back()));
+  return absl::OkStatus();
+}
+
+struct Row {
+  std::string label;
+  double ms = 0;
+  int64_t count = 0;
+};
+using Table = std::map<std::string, Row>;
+
+void Add(const tracing::Label& label, const std::string& name, Table& table) {
+  Row& row = table[name];
+  row = {name, row.ms + std::chrono::duration<double, std::milli>(label.own_time).count(),
+         row.count + label.count};
+}
+
+// Counts a label's time under its op and its node, if that time is part of a run.
+void Add(const tracing::Label& label, Table& ops, Table& nodes) {
+  if (label.kind < Kind::kRun || label.kind == Kind::kIteration) return;
+  const std::string op = label.kind == Kind::kRun    ? "between steps"
+                         : label.kind == Kind::kCode ? "compiled code"
+                         : label.kind == Kind::kLoop ? "compiled loop"
+                                                     : label.detail;
+  Add(label, op, ops);
+  Add(label,
+      absl::StrCat(label.kind == Kind::kCode ? "up to " + label.detail : label.name, " (", op, ")"),
+      nodes);
+}
+
+void AppendTable(std::string_view title, const Table& table, const CommandOptions& options,
+                 std::string& out) {
+  std::vector<Row> rows;
+  double total = 0;
+  for (const auto& [name, row] : table) total += rows.emplace_back(row).ms;
+  std::ranges::stable_sort(rows, std::greater<>(), &Row::ms);
+  const auto runs = static_cast<double>(options.runs);
+  absl::StrAppendFormat(&out, "%10s %6s %9s  %s\n", "ms a run", "share", "calls", title);
+  rows.resize(std::min<size_t>(rows.size(), options.top));
+  for (const Row& row : rows) {
+    absl::StrAppendFormat(&out, "%10.4f %5.1f%% %9.6g  %s\n", row.ms / runs, 100 * row.ms / total,
+                          static_cast<double>(row.count) / runs, row.label);
   }
-  return out + "\n]}\n";
+  absl::StrAppendFormat(&out, "%10.4f %5.1f%% %9s  all\n", total / runs, 100.0, "");
 }
 
 }  // namespace
 
 absl::Status ProfileCommand(const CommandOptions& options, std::string& out) {
-  ASSIGN_OR_RETURN(const Job job, Job::Load(options, /*invents_inputs=*/true));
-  // The first runs plan, pack weights and fill the buffer pool.
-  for (int i = 0; i < 2; ++i) RETURN_IF_ERROR(job.Run().status());
-  Profile profile;
-  for (int64_t i = 0; i < options.runs; ++i) RETURN_IF_ERROR(job.Run(&profile).status());
-  if (!options.trace.empty()) RETURN_IF_ERROR(WriteFile(options.trace, FormatTrace(profile)));
+  Traces traces;
+  std::optional<Job> job;
+  const auto load = [&]() -> absl::Status {
+    ASSIGN_OR_RETURN(job, Job::Load(options, /*invents_inputs=*/true));
+    return absl::OkStatus();
+  };
+  const auto call = [&]() -> absl::Status {
+    for (int64_t i = 0; i < options.runs; ++i) RETURN_IF_ERROR(job->Run().status());
+    return absl::OkStatus();
+  };
+  RETURN_IF_ERROR(Record({.covers_runs = false}, load, traces));
+  RETURN_IF_ERROR(WarmUp(*job, options.seconds, traces));
+  RETURN_IF_ERROR(Record({.waits_for_gpu = true}, call, traces));
+  if (!options.trace.empty()) RETURN_IF_ERROR(WriteFile(options.trace, WriteTrace(traces)));
 
-  std::vector<Row> ops, nodes;
-  for (const Profile::Total& total : profile.Totals()) {
-    nodes.push_back(
-        {absl::StrCat(total.node->name, " (", total.node->op, ")"), total.own_us, total.count});
-    const auto known = std::ranges::find(ops, total.node->op, &Row::label);
-    Row& op = known != ops.end() ? *known : ops.emplace_back(Row{total.node->op});
-    op.us += total.own_us;
-    op.count += total.count;
+  Table ops, nodes;
+  for (const tracing::ThreadTrace& thread : traces.back().threads) {
+    for (const tracing::Label& label : thread.labels) Add(label, ops, nodes);
   }
   AppendTable("op", ops, options, out);
   out += "\n";
   AppendTable("node", nodes, options, out);
+  if (ops.contains("compiled code"))
+    out += "\nCompiled code fuses ops. To time each of them on the executor, add --jit off.\n";
   return absl::OkStatus();
 }
 

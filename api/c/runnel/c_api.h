@@ -144,6 +144,19 @@ void Runnel_RegisterOp(const char* name, const char* signature, const char* cons
 /* Runnel prints nothing. `callback` hears of loads, of compiles, and of a GPU that goes unused,
  * from any thread but one at a time. It must not call Runnel. Null turns it off. */
 void Runnel_SetLogCallback(void (*callback)(const char* message, void* argument), void* argument);
+/* For a host that cannot be called from any thread: in place of a callback, the last 1,024 messages
+ * wait in a queue, with up to 16 KiB of each. */
+void Runnel_QueueLog(void);
+/* The oldest of those, for TF_DeleteBuffer, or null if there is none. */
+TF_Buffer* Runnel_TakeLogMessage(void);
+
+/* Traces */
+
+/* Starts to record the loads, compiles and runs of all the process's models, sessions and threads.
+ * It fails if a trace is being recorded already. */
+void Runnel_StartTrace(TF_Status* status);
+/* Ends the trace, and gives it as JSON for Perfetto or Chrome, in a buffer for TF_DeleteBuffer. */
+TF_Buffer* Runnel_StopTrace(TF_Status* status);
 
 RUNNEL_END_C_API
 

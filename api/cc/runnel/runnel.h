@@ -240,9 +240,15 @@ using OpKernel = std::function<Result<std::vector<Array>>(const std::vector<Arra
 Status RegisterOp(const std::string& name, const std::string& signature,
                   const std::vector<std::string>& attributes, OpKernel kernel);
 
+// Records the loads, compiles and runs of all the process's models and threads, one trace at a
+// time. StopTrace gives JSON for Perfetto or Chrome.
+Status StartTrace();
+Result<std::string> StopTrace();
+
 }  // namespace runnel
 
 #include "runnel/internal/custom_op.h"  // IWYU pragma: export
 #include "runnel/internal/model.h"      // IWYU pragma: export
+#include "runnel/internal/trace.h"      // IWYU pragma: export
 
 #endif  // RUNNEL_API_CC_RUNNEL_RUNNEL_H_

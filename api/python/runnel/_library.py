@@ -1,6 +1,7 @@
 """The C API, through ctypes, which releases the GIL during each call."""
 
 import ctypes
+import logging
 from collections.abc import Callable
 from ctypes import POINTER, c_bool, c_char_p, c_int, c_int64, c_size_t, c_void_p
 from pathlib import Path
@@ -49,6 +50,10 @@ class CLimits(ctypes.Structure):
     _fields_ = (("timeout_ms", c_int64), ("cancelled", c_void_p))
 
 
+class CBuffer(ctypes.Structure):
+    _fields_ = (("data", c_void_p), ("length", c_size_t), ("deallocator", c_void_p))
+
+
 # Each function's result, and then its parameters.
 PROTOTYPES: dict[str, tuple[Any, ...]] = {
     "Runnel_DeleteModel": (None, c_void_p),
@@ -56,6 +61,7 @@ PROTOTYPES: dict[str, tuple[Any, ...]] = {
     "Runnel_FindSignature": (POINTER(CSignature), c_void_p, c_char_p, c_void_p),
     "Runnel_LoadModel": (c_void_p, c_char_p, c_void_p, c_int, c_void_p, c_void_p),
     "Runnel_Prepare": (None, c_void_p, c_void_p, c_void_p, c_void_p),
+    "Runnel_QueueLog": (None,),
     "Runnel_Run": (None, c_void_p, c_void_p, c_void_p, c_void_p, c_void_p, c_void_p),
     "Runnel_SetAllowedFolder": (None, c_void_p, c_char_p),
     "Runnel_SetCodeCache": (None, c_void_p, c_char_p),
@@ -72,7 +78,11 @@ PROTOTYPES: dict[str, tuple[Any, ...]] = {
     "Runnel_SetThreads": (None, c_void_p, c_int),
     "Runnel_SetTimeoutMs": (None, c_void_p, c_int64),
     "Runnel_SignatureAt": (POINTER(CSignature), c_void_p, c_int),
+    "Runnel_StartTrace": (None, c_void_p),
+    "Runnel_StopTrace": (c_void_p, c_void_p),
+    "Runnel_TakeLogMessage": (c_void_p,),
     "TF_AllocateTensor": (c_void_p, c_int, c_void_p, c_int, c_size_t),
+    "TF_DeleteBuffer": (None, c_void_p),
     "TF_DeleteSessionOptions": (None, c_void_p),
     "TF_DeleteStatus": (None, c_void_p),
     "TF_DeleteTensor": (None, c_void_p),
@@ -101,6 +111,10 @@ def _open() -> ctypes.CDLL:
 
 library = _open()
 
+# A callback would need the GIL on the library's own threads, for which a fork or the exit may wait while holding it.
+library.Runnel_QueueLog()
+_logger = logging.getLogger("runnel")
+
 
 class Handle:
     """Owns an object of the library. It can be passed to one of the library's functions."""
@@ -115,10 +129,19 @@ class Handle:
         self._delete(self.pointer)
 
 
+def take_bytes(pointer: int) -> bytes:
+    """Copies a TF_Buffer's bytes, and deletes it."""
+    owner = Handle(pointer, library.TF_DeleteBuffer)
+    buffer = ctypes.cast(owner._as_parameter_, POINTER(CBuffer)).contents
+    return ctypes.string_at(buffer.data, buffer.length)
+
+
 def checked(function: Callable[..., Any], *arguments: object) -> Any:
-    """Calls a function whose last parameter is a status, and raises any error."""
+    """Calls a function whose last parameter is a status, passes on the log, and raises any error."""
     status = Handle(library.TF_NewStatus(), library.TF_DeleteStatus)
     result = function(*arguments, status)
+    while message := library.Runnel_TakeLogMessage():
+        _logger.info("%s", take_bytes(message).decode(errors="replace"))
     if code := library.TF_GetCode(status):
         raise Error(CODES.split()[code], library.TF_Message(status).decode(errors="replace"))
     return result

@@ -235,3 +235,12 @@ class ProtocolsTest(ServerTest):
         self.assertEqual(server.prediction.Predict(predict_request(x=1.0)).outputs["output_0"].float_val, [11])
         self.assertEqual(server.post(":predict", {"inputs": {"x": 1}}).json(), {"outputs": 11})
         self.assertIn("Was: tensorflow/serving/predict", server.post(":regress", {"examples": [{}]}).json()["error"])
+
+    def test_a_trace_has_the_calls_between_its_start_and_its_stop(self):
+        server = self.serve()
+        requests.post(f"{server.url}/trace/start", timeout=60).raise_for_status()
+        for _ in range(3):
+            server.post(":predict", {"inputs": [1]}).raise_for_status()
+        events = requests.post(f"{server.url}/trace/stop", timeout=60).json()["traceEvents"]
+        self.assertEqual([event["name"] for event in events].count("run"), 3)
+        self.assertIn("no trace", requests.post(f"{server.url}/trace/stop", timeout=60).json()["error"])

@@ -33,6 +33,9 @@ struct Backend {
   ProtocolOptions options = {};
   // Says whether a request from another host may load these.
   std::function<absl::Status(const ModelConfigs&)> check_remote_config = nullptr;
+  // These are null unless clients may trace the server. The second gives the trace as JSON.
+  std::function<absl::Status()> start_trace = nullptr;
+  std::function<absl::StatusOr<std::string>()> stop_trace = nullptr;
   std::atomic<bool> is_draining = false;
 };
 

@@ -70,6 +70,18 @@ absl::Status RunModel(Exchange& exchange, const Route& route, const HttpRequest&
   return absl::OkStatus();
 }
 
+absl::StatusOr<std::string> Trace(const Backend& backend, Route::Action action,
+                                  const HttpRequest& request) {
+  if (backend.start_trace == nullptr)
+    return absl::PermissionDeniedError("tracing is off; start the server with --enable_profiler");
+  // Any web page can have its visitor's browser send a POST.
+  if (!request.origin.empty())
+    return absl::PermissionDeniedError("a web page may not trace the server");
+  if (action == kStopTrace) return backend.stop_trace();
+  RETURN_IF_ERROR(backend.start_trace());
+  return "{}\n";
+}
+
 // The body of a JSON reply that runs no model.
 absl::StatusOr<std::string> Describe(Exchange& exchange, const Route& route,
                                      const HttpRequest& request) {
@@ -96,6 +108,9 @@ absl::StatusOr<std::string> Describe(Exchange& exchange, const Route& route,
       if (signature == nullptr) return NotFound("there is no signature '%s'", route.signature);
       return ExampleRequestJson(*signature);
     }
+    case kStartTrace:
+    case kStopTrace:
+      return Trace(exchange.backend, route.action, request);
     case kPreflight:
       if (request.origin.starts_with("http://") || request.origin.starts_with("https://"))
         return "";
@@ -148,7 +163,8 @@ bool RestApi::IsQuick(const HttpRequest& request) const {
   constexpr size_t kMaxQuickBytes = 64 << 10;
   const Route route = Route::Parse(request.method, request.target);
   // Probes and metrics are thus answered under overload too.
-  if (ApiOf(route.action) == Api::kOther) return route.action != kExample;
+  if (ApiOf(route.action) == Api::kOther)
+    return route.action != kExample && route.action != kStopTrace;
   if (request.body.size() > kMaxQuickBytes || !request.content_encoding.empty()) return false;
   const auto servable = backend_.versions.Find(route.query);
   return !servable.ok() || (*servable)->is_quick();

@@ -159,6 +159,20 @@ TEST_F(RestApiTest, RefusesWhatItLacksTheMemoryToDecode) {
   EXPECT_TRUE(Echo("int8", values).ends_with("0, 0]}"));
 }
 
+TEST_F(RestApiTest, TracesOnlyIfAllowedAndNotForAWebPage) {
+  EXPECT_CONTAINS(Send({"POST", "/trace/start"}), "403 {\"error\": \"tracing is off");
+  int starts = 0;
+  fake_.backend.start_trace = [&] {
+    return ++starts == 1 ? absl::OkStatus() : absl::FailedPreconditionError("busy");
+  };
+  fake_.backend.stop_trace = [] { return "[]"; };
+  EXPECT_CONTAINS(Get("/trace/start"), "404");
+  EXPECT_CONTAINS(Send({.method = "POST", .target = "/trace/start", .origin = "null"}), "403");
+  EXPECT_EQ(Send({"POST", "/trace/start"}), "{}");
+  EXPECT_CONTAINS(Send({"POST", "/trace/start"}), "400 {\"error\": \"busy");
+  EXPECT_EQ(Send({"POST", "/trace/stop"}), "[]");
+}
+
 TEST_F(RestApiTest, ThePageKeepsAClientsHostAsText) {
   const std::string page = Send({.method = "GET", .target = "/", .host = "<b>'"});
   EXPECT_CONTAINS(page, R"('http://&lt;b&gt;'\''/v1/models/m:predict')");

@@ -104,6 +104,9 @@ Route Route::Parse(std::string_view method, std::string_view target) {
     route.action = ParseV2(method, path, route.query);
   } else if (method == "GET" && path.Is("/")) {
     route.action = kPage;
+  } else if (method == "POST" && path.Take("/trace/")) {
+    if (path.Is("start")) route.action = kStartTrace;
+    if (path.Is("stop")) route.action = kStopTrace;
   } else if (method == "GET" && path.Take("/examples/") && path.TakeModel(route.query) &&
              path.Take("/signatures/")) {
     route.signature = path.TakeName();

@@ -28,6 +28,8 @@ struct Route {
     kInfer,
     kPage,
     kExample,
+    kStartTrace,
+    kStopTrace,
   };
 
   static Route Parse(std::string_view method, std::string_view target);

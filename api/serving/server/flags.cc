@@ -19,12 +19,9 @@ constexpr const char* kIgnoredValues[] = {"mixed_precision",
                                           "num_unload_threads",
                                           "tensorflow_inter_op_parallelism",
                                           "thread_pool_factory_config_file"};
-constexpr const char* kIgnoredSwitches[] = {"enable_profiler",
-                                            "flush_filesystem_caches",
-                                            "remove_unused_fields_from_bundle_metagraph",
-                                            "skip_initialize_tpu",
-                                            "xla_cpu_compilation_enabled",
-                                            "xla_gpu_compilation_enabled"};
+constexpr const char* kIgnoredSwitches[] = {
+    "flush_filesystem_caches", "remove_unused_fields_from_bundle_metagraph", "skip_initialize_tpu",
+    "xla_cpu_compilation_enabled", "xla_gpu_compilation_enabled"};
 
 class Parser {
  public:
@@ -56,6 +53,9 @@ class Parser {
     try {
       app_.parse(arguments);
       if (!model_.empty()) ApplyModel();
+      // A trace shows the graph's nodes and the model's path, so other hosts get one only by
+      // consent.
+      if (app_.count("--enable_profiler") == 0) flags_.enable_profiler = flags_.host == "127.0.0.1";
       Check();
     } catch (const CLI::ParseError& error) {
       return app_.exit(error) == 0 ? 0 : flags_.is_runnel_serve ? kUsageError : kOriginalFailure;
@@ -123,6 +123,8 @@ class Parser {
     Value("ssl_config_file", flags_.ssl_config_file, "An SSLConfig, for gRPC over TLS");
     Value("monitoring_config_file", flags_.monitoring_config_file,
           "A MonitoringConfig, for Prometheus");
+    Switch("enable_profiler", flags_.enable_profiler,
+           "Let clients record traces over HTTP; on by default if --host is 127.0.0.1");
     Switch("enable_grpc_healthcheck_service", flags_.enable_grpc_healthcheck_service,
            "Serve grpc.health.v1");
     Switch("enable_serialization_as_tensor_content", flags_.enable_serialization_as_tensor_content,

@@ -38,6 +38,7 @@ struct Flags {
   int rest_api_timeout_in_ms = 30'000;
   bool rest_api_enable_cors_support = false;
   std::string monitoring_config_file;
+  bool enable_profiler = false;
 
   bool enable_batching = false;
   bool enable_per_model_batching_parameters = false;

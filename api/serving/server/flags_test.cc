@@ -24,6 +24,19 @@ TEST(FlagsTest, TakesTheOriginalsFlagsAndDefaults) {
   EXPECT_EQ(flags.saved_model_tags, (std::vector<std::string>{"serve", "gpu"}));
 }
 
+TEST(FlagsTest, OtherHostsMayTraceOnlyByConsent) {
+  const auto may_trace = [](const std::vector<std::string>& arguments) {
+    Flags flags;
+    EXPECT_EQ(ParseFlags(arguments, flags), std::nullopt);
+    return flags.enable_profiler;
+  };
+  EXPECT_TRUE(may_trace({"serve", "--model_base_path=/m"}));
+  EXPECT_FALSE(may_trace({"serve", "--model_base_path=/m", "--enable_profiler=false"}));
+  EXPECT_FALSE(may_trace({"serve", "--model_base_path=/m", "--host=0.0.0.0"}));
+  EXPECT_FALSE(may_trace({"--model_base_path=/m"}));
+  EXPECT_TRUE(may_trace({"--model_base_path=/m", "--enable_profiler"}));
+}
+
 TEST(FlagsTest, RefusesWhatItWouldBeWrongToIgnore) {
   for (const char* flag :
        {"--use_alts_credentials", "--prefer_tflite_model=true", "--platform_config_file=a",

@@ -216,4 +216,17 @@ absl::StatusOr<std::unique_ptr<Model>> LoadLibraryModel(const std::string& folde
   return model;
 }
 
+absl::Status StartLibraryTrace() {
+  const StatusPointer status(TF_NewStatus());
+  Runnel_StartTrace(status.get());
+  return FromC(status);
+}
+
+absl::StatusOr<std::string> StopLibraryTrace() {
+  const StatusPointer status(TF_NewStatus());
+  const std::unique_ptr<TF_Buffer, Deleter<TF_DeleteBuffer>> json(Runnel_StopTrace(status.get()));
+  RETURN_IF_ERROR(FromC(status));
+  return std::string(static_cast<const char*>(json->data), json->length);
+}
+
 }  // namespace runnel::serving

@@ -20,6 +20,10 @@ struct LibraryOptions {
 absl::StatusOr<std::unique_ptr<Model>> LoadLibraryModel(const std::string& folder,
                                                         const LibraryOptions& options);
 
+// Runnel_StartTrace and Runnel_StopTrace.
+absl::Status StartLibraryTrace();
+absl::StatusOr<std::string> StopLibraryTrace();
+
 }  // namespace runnel::serving
 
 #endif  // RUNNEL_API_SERVING_SERVER_LIBRARY_MODEL_H_

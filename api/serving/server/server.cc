@@ -79,6 +79,10 @@ class Server {
       const std::lock_guard lock(mutex_);
       return CheckFoldersAreNear(requested, operators_configs_, flags_.reload_folders);
     };
+    if (flags_.enable_profiler) {
+      backend_.start_trace = StartLibraryTrace;
+      backend_.stop_trace = StopLibraryTrace;
+    }
     if (flags_.enable_batching) {
       ASSIGN_OR_RETURN(batching_, ReadBatchingOptions(flags_.batching_parameters_file, cpus_));
     }
