@@ -9,7 +9,7 @@ cc_library(
         "//framework:graph",
         "//framework:kernel_registry",
         "//framework/ops:epilogue_ops",
-        "//kernels/cpu/simd:reduce_loops",
+        "//kernels/cpu/simd:dispatch",
     ],
 )
 
@@ -40,6 +40,7 @@ cc_test(
         ":onednn_engine",
         "//common_runtime:thread_pool",
         "//kernels/cpu/contraction:narrow_contraction",
+        "//kernels/cpu/simd:dispatch",
         "//testing:contraction_problem",
         "//testing:expect",
         "//testing:test_model",
@@ -89,5 +90,23 @@ cc_binary(
         "@runnel_absl//absl/strings",
         "@runnel_benchmark//:benchmark",
         "@runnel_benchmark//:benchmark_main",
+    ],
+)
+
+cc_binary(
+    name = "activations_benchmark",
+    testonly = True,
+    srcs = ["activations_benchmark.cc"],
+    deps = [
+        ":layer_kernels",
+        ":onednn_device",
+        ":runtime",
+        "//common_runtime:thread_pool",
+        "//compiler/jit",
+        "//kernels/cpu/simd:dispatch",
+        "//testing:test_model",
+        "@runnel_absl//absl/strings",
+        "@runnel_absl//absl/strings:str_format",
+        "@runnel_benchmark//:benchmark",
     ],
 )

@@ -1,14 +1,15 @@
 #include "kernels/onednn/layer_kernels.h"
 
+#include <algorithm>
 #include <atomic>
-#include <cmath>
+#include <bit>
 #include <functional>
 #include <memory>
 #include <optional>
 
 #include "framework/graph.h"
 #include "framework/ops/epilogue_ops.h"
-#include "kernels/cpu/simd/reduce_loops.h"
+#include "kernels/cpu/simd/dispatch.h"
 #include "kernels/onednn/runtime.h"
 
 namespace runnel {
@@ -17,14 +18,22 @@ namespace {
 // Makes the description of a primitive for the node's present shapes.
 using Describe = std::function<dnnl::primitive_desc(KernelContext&)>;
 
-// A sum is finite only if all its terms are. One that overflows merely costs a detour.
+// Adding 1 to an exponent carries into the sign only for NaN and infinity.
+struct FiniteLoop {
+  template <int kVectorBytes>
+  RUNNEL_LOOP static bool Run(const float* values, int64_t count) {
+    constexpr uint32_t kExponent = 0x7F800000, kOne = 0x00800000;
+    uint32_t carries = 0;
+    for (int64_t i = 0; i < count; ++i)
+      carries |= (std::bit_cast<uint32_t>(values[i]) & kExponent) + kOne;
+    return carries >> 31 == 0;
+  }
+};
+
 bool IsFinite(const Tensor& tensor, Workers& workers) {
-  const ReduceLoops sum = FindReduceLoops("Sum", DataType::kFloat32);
   std::atomic<bool> finite = true;
   ParallelFor(workers, tensor.size(), 0.05, [&](int64_t begin, int64_t end) {
-    float total = 0;
-    sum.rows(tensor.data<float>() + begin, &total, 1, end - begin);
-    if (!std::isfinite(total)) finite = false;
+    if (!Vectorized<FiniteLoop>()(tensor.data<float>() + begin, end - begin)) finite = false;
   });
   return finite;
 }
@@ -65,34 +74,30 @@ class LayerKernel final : public Kernel {
   const int64_t least_size_;
 };
 
-Describe DescribeActivation(const Node& node) {
-  struct Entry {
-    std::string_view name;
-    dnnl::algorithm algorithm;
-    float alpha = 0, beta = 0;
+struct Eltwise {
+  std::string_view name;
+  dnnl::algorithm algorithm;
+  float alpha = 0, beta = 0;
+};
+
+constexpr Eltwise kActivations[] = {{"Relu", dnnl::algorithm::eltwise_relu},
+                                    {"Relu6", dnnl::algorithm::eltwise_clip_v2, 0, 6},
+                                    {"LeakyRelu", dnnl::algorithm::eltwise_relu},
+                                    {"Elu", dnnl::algorithm::eltwise_elu, 1},
+                                    {"Tanh", dnnl::algorithm::eltwise_tanh},
+                                    {"Sigmoid", dnnl::algorithm::eltwise_logistic},
+                                    {"Swish", dnnl::algorithm::eltwise_swish, 1},
+                                    {"Gelu", dnnl::algorithm::eltwise_gelu_erf},
+                                    {"GeluTanh", dnnl::algorithm::eltwise_gelu_tanh}};
+
+// Null unless the node is the activation `name`.
+Describe DescribeActivation(const Node& node, std::string_view name) {
+  if (name != (node.Is(kActivationOp) ? node.attrs["activation"].text() : node.op)) return nullptr;
+  return [name, alpha = node.attrs["alpha"].real()](KernelContext& c) {
+    return DescribeOneDnnActivation(
+        name, alpha,
+        {{c.input(0).size()}, dnnl::memory::data_type::f32, dnnl::memory::format_tag::a});
   };
-  using enum dnnl::algorithm;
-  const std::string& name = node.Is(kActivationOp) ? node.attrs["activation"].text() : node.op;
-  for (const Entry& entry :
-       std::initializer_list<Entry>{{"Relu", eltwise_relu},
-                                    {"Relu6", eltwise_clip_v2, 0, 6},
-                                    {"LeakyRelu", eltwise_relu, node.attrs["alpha"].real()},
-                                    {"Elu", eltwise_elu, 1},
-                                    {"Tanh", eltwise_tanh},
-                                    {"Sigmoid", eltwise_logistic},
-                                    {"Swish", eltwise_swish, 1},
-                                    {"Gelu", eltwise_gelu_erf},
-                                    {"GeluTanh", eltwise_gelu_tanh}}) {
-    if (entry.name != name) continue;
-    return [entry](KernelContext& c) {
-      const dnnl::memory::desc flat({c.input(0).size()}, dnnl::memory::data_type::f32,
-                                    dnnl::memory::format_tag::a);
-      return dnnl::eltwise_forward::primitive_desc(
-          OneDnnEngine(), dnnl::prop_kind::forward_inference, entry.algorithm, flat, flat,
-          entry.alpha, entry.beta);
-    };
-  }
-  return nullptr;
 }
 
 Describe DescribePooling(const Node& node) {
@@ -109,8 +114,8 @@ Describe DescribePooling(const Node& node) {
   };
 }
 
-KernelFactory Factory(Describe (*describe)(const Node&), const KernelRegistry& twins,
-                      int64_t least_size) {
+KernelFactory Factory(const std::function<Describe(const Node&)>& describe,
+                      const KernelRegistry& twins, int64_t least_size) {
   return [describe, &twins, least_size](const Node& node) -> std::unique_ptr<Kernel> {
     Describe description = node.output_types[0] == DataType::kFloat32 ? describe(node) : nullptr;
     absl::StatusOr<std::unique_ptr<Kernel>> twin = twins.Create(node);
@@ -128,12 +133,27 @@ void RegisterOneDnnPooling(std::initializer_list<std::string_view> ops, KernelRe
     kernels.AddFactory(op, Factory(DescribePooling, twins, least_size));
 }
 
-void RegisterOneDnnActivations(KernelRegistry& kernels, const KernelRegistry& twins,
-                               int64_t least_size) {
-  const KernelFactory factory = Factory(DescribeActivation, twins, least_size);
-  for (const char* op : {"Relu", "Relu6", "LeakyRelu", "Elu", "Tanh", "Sigmoid"})
-    kernels.AddFactory(op, factory);
+std::vector<std::string_view> OneDnnActivations() {
+  std::vector<std::string_view> names;
+  for (const Eltwise& activation : kActivations) names.push_back(activation.name);
+  return names;
+}
+
+dnnl::primitive_desc DescribeOneDnnActivation(std::string_view name, float alpha,
+                                              const dnnl::memory::desc& layout) {
+  const Eltwise& it = *std::ranges::find(kActivations, name, &Eltwise::name);
+  return dnnl::eltwise_forward::primitive_desc(OneDnnEngine(), dnnl::prop_kind::forward_inference,
+                                               it.algorithm, layout, layout,
+                                               name == "LeakyRelu" ? alpha : it.alpha, it.beta);
+}
+
+void RegisterOneDnnActivation(std::string_view name, KernelRegistry& kernels,
+                              const KernelRegistry& twins, int64_t least_size) {
+  const KernelFactory factory = Factory(
+      [name](const Node& node) { return DescribeActivation(node, name); }, twins, least_size);
   kernels.AddFactory(kActivationOp, factory);
+  // Swish and GELU are no ops of their own.
+  if (name != "Swish" && !name.starts_with("Gelu")) kernels.AddFactory(name, factory);
 }
 
 }  // namespace runnel

@@ -4,18 +4,26 @@
 #include <cstdint>
 #include <initializer_list>
 #include <string_view>
+#include <vector>
 
 #include "framework/kernel_registry.h"
+#include "kernels/onednn/runtime.h"
 
 namespace runnel {
 
-// oneDNN's kernels for pooling, and for the activations: Relu, Relu6, LeakyRelu, Elu, Tanh,
-// Sigmoid, GELU and Swish. Each hands an input to its twin among `twins` if that has fewer than
-// `least_size` elements, or holds a NaN or infinity, which oneDNN would not keep.
+// The activations that oneDNN has, by their names in an epilogue.
+std::vector<std::string_view> OneDnnActivations();
+// `name` is one of those, and `alpha` is LeakyRelu's. It throws if oneDNN declines the layout.
+dnnl::primitive_desc DescribeOneDnnActivation(std::string_view name, float alpha,
+                                              const dnnl::memory::desc& layout);
+
+// These register oneDNN's float32 kernels. Each hands an input to Runnel's own kernel, its twin
+// among `twins`, if that has fewer than `least_size` elements, or holds a NaN or infinity, which
+// oneDNN would not keep. The text of `name` must outlive the registry.
 void RegisterOneDnnPooling(std::initializer_list<std::string_view> ops, KernelRegistry& kernels,
                            const KernelRegistry& twins, int64_t least_size);
-void RegisterOneDnnActivations(KernelRegistry& kernels, const KernelRegistry& twins,
-                               int64_t least_size);
+void RegisterOneDnnActivation(std::string_view name, KernelRegistry& kernels,
+                              const KernelRegistry& twins, int64_t least_size);
 
 }  // namespace runnel
 

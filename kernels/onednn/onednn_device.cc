@@ -1,5 +1,8 @@
 #include "kernels/onednn/onednn_device.h"
 
+#include <string_view>
+#include <vector>
+
 #include "kernels/cpu/contraction/depthwise_convolution.h"
 #include "kernels/cpu/contraction/narrow_contraction.h"
 #include "kernels/cpu/contraction/winograd_convolution.h"
@@ -34,13 +37,20 @@ bool IsLarge(const ConvolutionPlan& plan) {
 bool SuitsAmx(const ContractionOptions& options, int64_t rows, bool is_large) {
   constexpr int64_t kTileRows = 16;
   if (options.precision == Precision::kExact || !is_large || rows < kTileRows) return false;
-  const auto amx = static_cast<unsigned>(dnnl::cpu_isa::avx512_core_amx);
-  return (static_cast<unsigned>(dnnl::get_effective_cpu_isa()) & amx) == amx;
+  return OneDnnUses(dnnl::cpu_isa::avx512_core_amx);
 }
 
 ContractionOptions Exactly(ContractionOptions options) {
   options.precision = Precision::kExact;
   return options;
+}
+
+// From AVX2 on, activations_benchmark finds each of Runnel's own activations level with oneDNN's or
+// ahead, at every size. A processor with only AVX runs Runnel's loops for SSE2, at half the width.
+std::vector<std::string_view> FasterActivations() {
+  if (ActiveIsa() != Isa::kSse2) return {};
+  if (OneDnnUses(dnnl::cpu_isa::avx)) return {"Elu", "Sigmoid", "Swish"};
+  return {"Elu"};
 }
 
 class WhereFaster final : public ContractionEngine {
@@ -92,11 +102,11 @@ Device MakeOneDnnDevice(const Device& cpu, bool runs_onednn) {
   Device device = cpu;
   RegisterContractionKernels(device.kernels, *engine);
   RegisterOneDnnPooling({"AvgPool", "AvgPool3D"}, device.kernels, cpu.kernels, kLeastLayerSize);
-  // With AVX2, Runnel's own loops for these are faster than oneDNN's after the search for NaN.
-  if (BestIsa() == Isa::kSse2) {
+  // From AVX2 on, oneDNN's max pooling gains little once the input has been searched for NaN.
+  if (ActiveIsa() == Isa::kSse2)
     RegisterOneDnnPooling({"MaxPool", "MaxPool3D"}, device.kernels, cpu.kernels, kLeastLayerSize);
-    RegisterOneDnnActivations(device.kernels, cpu.kernels, kLeastLayerSize);
-  }
+  for (const std::string_view name : FasterActivations())
+    RegisterOneDnnActivation(name, device.kernels, cpu.kernels, kLeastLayerSize);
   return device;
 }
 
@@ -105,7 +115,8 @@ Device MakeAllOneDnnDevice(const Device& cpu) {
   RegisterContractionKernels(device.kernels, OneDnnContractions());
   RegisterOneDnnPooling({"AvgPool", "AvgPool3D", "MaxPool", "MaxPool3D"}, device.kernels,
                         cpu.kernels, 0);
-  RegisterOneDnnActivations(device.kernels, cpu.kernels, 0);
+  for (const std::string_view name : OneDnnActivations())
+    RegisterOneDnnActivation(name, device.kernels, cpu.kernels, 0);
   return device;
 }
 

@@ -1,9 +1,12 @@
 #include "kernels/onednn/onednn_device.h"
 
 #include <cmath>
+#include <cstdio>
+#include <cstdlib>
 
 #include "common_runtime/thread_pool.h"
 #include "kernels/cpu/contraction/narrow_contraction.h"
+#include "kernels/cpu/simd/dispatch.h"
 #include "kernels/onednn/onednn_engine.h"
 #include "testing/contraction_problem.h"
 #include "testing/expect.h"
@@ -91,12 +94,55 @@ void ExpectAgreesWithTwin(const std::string& node, const std::vector<Shape>& sha
   }
 }
 
+constexpr const char* kActivations[] = {"Relu(x)",
+                                        "Relu(fresh)",
+                                        "Relu6(fresh)",
+                                        "LeakyRelu(fresh) alpha=-2",
+                                        "Elu(fresh)",
+                                        "Tanh(fresh)",
+                                        "Sigmoid(x)",
+                                        "_Activation(fresh) activation=Swish",
+                                        "_Activation(fresh) activation=Gelu",
+                                        "_Activation(x) activation=GeluTanh"};
+
+bool MakesAPrimitive(const Device& device, const std::string& node, const Shape& shape) {
+  std::mt19937 random(1);
+  TestModel model("x = Arg float32\nfresh = Neg(x)\ny = " + node + "\nreturn y",
+                  {.device = &device});
+  // The cache is emptied first, since a full one would not grow.
+  for (const int capacity : {0, 32}) dnnl_set_primitive_cache_capacity(capacity);
+  EXPECT_OK(model.Run({RandomTensor(DataType::kFloat32, shape, random)}));
+  int primitives = 0;
+  dnnl_test_get_primitive_cache_size(&primitives);
+  return primitives > 0;
+}
+
 TEST(OneDnnDeviceTest, ActivationsAgreeWithTheirTwinsInPlaceOrNot) {
-  for (const char* node :
-       {"Relu(x)", "Relu(fresh)", "Relu6(fresh)", "LeakyRelu(fresh) alpha=-2", "Elu(fresh)",
-        "Tanh(fresh)", "Sigmoid(x)", "_Activation(fresh) activation=Swish",
-        "_Activation(fresh) activation=Gelu", "_Activation(x) activation=GeluTanh"})
-    ExpectAgreesWithTwin(node, {{}, {0, 3}, {37}, {260, 257}});
+  for (const char* node : kActivations) ExpectAgreesWithTwin(node, {{}, {0, 3}, {37}, {260, 257}});
+}
+
+// Holds the process to an older processor's instructions, checks the activations that then go to
+// oneDNN, and prints them.
+[[noreturn]] void ListChosenActivations(const char* onednn_isa) {
+  setenv("ONEDNN_MAX_CPU_ISA", onednn_isa, 1);
+  SetActiveIsa(Isa::kSse2);
+  const Device device = MakeOneDnnDevice(TestDevice());
+  for (const char* node : kActivations) {
+    EXPECT_FALSE(MakesAPrimitive(device, node, {1000}));
+    if (!MakesAPrimitive(device, node, {260, 257})) continue;
+    ExpectAgreesWithTwin(node, {{260, 257}});
+    std::fprintf(stderr, "%s; ", node);
+  }
+  std::_Exit(::testing::Test::HasFailure() ? 1 : 0);
+}
+
+// oneDNN reads its limit once, so each processor takes a new process.
+TEST(OneDnnDeviceTest, OlderProcessorsGetTheActivationsThatAreFasterThere) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  EXPECT_EXIT(ListChosenActivations("SSE41"), ::testing::ExitedWithCode(0), "^Elu.fresh.; $");
+  if (BestIsa() == Isa::kSse2) return;
+  EXPECT_EXIT(ListChosenActivations("AVX"), ::testing::ExitedWithCode(0),
+              "^Elu.fresh.; Sigmoid.x.; _Activation.fresh. activation=Swish; $");
 }
 
 TEST(OneDnnDeviceTest, PoolingAgreesWithItsTwin) {
@@ -112,23 +158,11 @@ TEST(OneDnnDeviceTest, PoolingAgreesWithItsTwin) {
 }
 
 TEST(OneDnnDeviceTest, MakesNoPrimitiveOnAProcessorThatCannotRunIt) {
-  const auto primitives = [] {
-    int size = 0;
-    dnnl_test_get_primitive_cache_size(&size);
-    return size;
-  };
-  std::mt19937 random(1);
-  const Tensor x = RandomTensor(DataType::kFloat32, {1, 51, 49, 32}, random);
   for (const bool runs_onednn : {false, true}) {
-    const Device device = MakeOneDnnDevice(TestDevice(), runs_onednn);
-    TestModel model(
-        "x = Arg float32\ny = AvgPool(x) ksize=[1,2,2,1] strides=[1,1,1,1] padding=VALID\nreturn y",
-        {.device = &device});
-    // The cache is emptied first, since a full one would not grow.
-    for (const int capacity : {0, 32}) dnnl_set_primitive_cache_capacity(capacity);
-    const int before = primitives();
-    ASSERT_OK(model.Run({x}));
-    EXPECT_EQ(primitives() > before, runs_onednn);
+    EXPECT_EQ(MakesAPrimitive(MakeOneDnnDevice(TestDevice(), runs_onednn),
+                              "AvgPool(x) ksize=[1,2,2,1] strides=[1,1,1,1] padding=VALID",
+                              {1, 51, 49, 32}),
+              runs_onednn);
   }
 }
 

@@ -41,6 +41,11 @@ const dnnl::engine& OneDnnEngine() {
   return *engine;
 }
 
+bool OneDnnUses(dnnl::cpu_isa isa) {
+  const auto bits = static_cast<unsigned>(isa);
+  return (static_cast<unsigned>(dnnl::get_effective_cpu_isa()) & bits) == bits;
+}
+
 bool CreatePrimitives(int threads, absl::FunctionRef<void()> create) {
   dnnl_threadpool_interop_set_max_concurrency(threads);
   try {

@@ -17,6 +17,9 @@ namespace runnel {
 
 const dnnl::engine& OneDnnEngine();
 
+// Whether oneDNN may use all the instructions of `isa` on this processor.
+bool OneDnnUses(dnnl::cpu_isa isa);
+
 // Calls `create`, which makes primitives for a pool of `threads`. Returns false if oneDNN declines.
 bool CreatePrimitives(int threads, absl::FunctionRef<void()> create);
 

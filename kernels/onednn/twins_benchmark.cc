@@ -33,7 +33,7 @@ Layer Convolution(int64_t side, int64_t taps, int64_t inputs, int64_t outputs, i
 }
 
 std::vector<Layer> Layers() {
-  std::vector<Layer> layers = {
+  return {
       Convolution(224, 7, 3, 64, 2),
       Convolution(56, 1, 64, 256),
       Convolution(14, 1, 1024, 256),
@@ -78,11 +78,6 @@ std::vector<Layer> Layers() {
        {},
        "AvgPool(x) ksize=[1,3,3,1] padding=SAME strides=[1,1,1,1]"},
   };
-  for (const char* name :
-       {"Relu", "Relu6", "LeakyRelu", "Elu", "Tanh", "Sigmoid", "Swish", "Gelu", "GeluTanh"}) {
-    layers.push_back({name, {1 << 18}, {}, absl::StrCat("_Activation(x) activation=", name)});
-  }
-  return layers;
 }
 
 void TimeLayer(benchmark::State& state, const Layer& layer, const Device* device) {
@@ -115,6 +110,9 @@ void TimeBlocked(benchmark::State& state, const Layer& layer, int64_t stride, in
   const auto any = [](const dnnl::memory::dims& dims) {
     return dnnl::memory::desc(dims, dnnl::memory::data_type::f32, dnnl::memory::format_tag::any);
   };
+  const dnnl::memory::format_tag blocked = OneDnnUses(dnnl::cpu_isa::avx512_core)
+                                               ? dnnl::memory::format_tag::nChw16c
+                                               : dnnl::memory::format_tag::nChw8c;
   dnnl::convolution_forward::primitive_desc description;
   CreatePrimitives(pool->size(), [&] {
     description = {
@@ -123,11 +121,9 @@ void TimeBlocked(benchmark::State& state, const Layer& layer, int64_t stride, in
         dnnl::algorithm::convolution_direct,
         {{1, inputs, side, side},
          dnnl::memory::data_type::f32,
-         inputs < 8 ? dnnl::memory::format_tag::nchw : dnnl::memory::format_tag::nChw8c},
+         inputs < 8 ? dnnl::memory::format_tag::nchw : blocked},
         groups > 1 ? any({groups, 1, 1, taps, taps}) : any({outputs, inputs, taps, taps}),
-        {{1, outputs, result, result},
-         dnnl::memory::data_type::f32,
-         dnnl::memory::format_tag::nChw8c},
+        {{1, outputs, result, result}, dnnl::memory::data_type::f32, blocked},
         {stride, stride},
         {padding / 2, padding / 2},
         {padding - padding / 2, padding - padding / 2}};
