@@ -1,4 +1,4 @@
-load("//tools/cc:defs.bzl", "cc_library")
+load("//tools/cc:defs.bzl", "cc_library", "cc_test")
 
 cc_library(
     name = "code",
@@ -8,6 +8,28 @@ cc_library(
         "//framework:data_type",
         "@runnel_absl//absl/functional:function_ref",
         "@runnel_llvm//llvm:Core",  # keep
+        "@runnel_llvm//llvm:headers",
+    ],
+)
+
+cc_test(
+    name = "cpu_code_test",
+    size = "small",
+    srcs = ["cpu_code_test.cc"],
+    deps = [
+        ":llvm_handles",
+        ":loader",
+        ":machine_code",
+        ":program_emitter",
+        ":program_key",
+        "//compiler/ir:parser",
+        "//compiler/schedule:assign_buffers",
+        "//compiler/schedule:pipeline",
+        "//testing:expect",
+        "//testing:graph_text",
+        "@runnel_absl//absl/strings",
+        "@runnel_absl//absl/strings:str_format",
+        "@runnel_googletest//:gtest_main",
         "@runnel_llvm//llvm:headers",
     ],
 )

@@ -6,6 +6,7 @@ cc_library(
     hdrs = ["assign_buffers.h"],
     visibility = [
         "//compiler/aot:__pkg__",
+        "//compiler/codegen:__pkg__",
         "//compiler/jit:__pkg__",
     ],
     deps = [
@@ -250,13 +251,27 @@ cc_library(
 cc_test(
     name = "pipeline_test",
     size = "small",
-    srcs = ["pipeline_test.cc"],
+    srcs = [
+        "pipeline_test.cc",
+        "stages_test.cc",
+    ],
     deps = [
+        ":assign_buffers",
+        ":coalesce",
+        ":collapse_axes",
+        ":form_nests",
+        ":group_tasks",
+        ":liveness",
+        ":merge_nests",
         ":nest",
+        ":outline_routines",
         ":pipeline",
         ":printer",
+        ":tile_products",
         "//compiler/ir:parser",
         "//compiler/passes:pipeline",
+        "//testing:graph_text",
+        "@runnel_absl//absl/strings",
         "@runnel_absl//absl/strings:str_format",
         "@runnel_googletest//:gtest_main",
     ],
