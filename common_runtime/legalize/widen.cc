@@ -36,7 +36,10 @@ void Widen(Node& node, GraphBuilder builder) {
   for (int i = 0; i < node.num_inputs(); ++i) {
     if (is_t(node.def->inputs, i)) inputs[i] = builder.Add("Cast", {inputs[i]}, {{"DstT", wide}});
   }
-  Node* computed = builder.AddNode(node.op, inputs, node.attrs);
+  // The builder cannot infer T for an op that has it only in its outputs.
+  AttrMap attrs = node.attrs;
+  attrs.Set("T", wide);
+  Node* computed = builder.AddNode(node.op, inputs, attrs);
   // The factors lose nothing as bfloat16, so the processor's instructions for that stay exact.
   if (narrow.type() == DataType::kBfloat16 && IsContraction(node.op))
     SetPrecision(Precision::kBfloat16, computed->attrs);
