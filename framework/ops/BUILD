@@ -479,6 +479,7 @@ cc_library(
     visibility = [
         "//common_runtime/passes:__pkg__",
         "//compiler/lowering:__pkg__",
+        "//kernels/common:__pkg__",
     ],
     deps = [
         ":typed_compositions",

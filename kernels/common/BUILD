@@ -184,6 +184,7 @@ cc_library(
         "//framework:errors",
         "//framework:kernel_registry",
         "//framework/ops:shape_pattern",
+        "//framework/ops:value_ops",
         "//framework/weights:weight",
     ],
 )

@@ -4,6 +4,7 @@
 
 #include "framework/errors.h"
 #include "framework/ops/shape_pattern.h"
+#include "framework/ops/value_ops.h"
 #include "framework/weights/weight.h"
 
 namespace runnel {
@@ -23,8 +24,18 @@ absl::Status Const(KernelContext& c) {
   return absl::OkStatus();
 }
 
-// Stands for a value that nothing reads.
-absl::Status FakeParam(KernelContext& c) { return c.AllocateOutput(0, {0}); }
+// Stands for a value whose elements nothing reads. A loop may still push it onto a list that checks
+// its shape, so it has the declared one, with 0 for each unknown size.
+absl::Status FakeParam(KernelContext& c) {
+  // One that a pass has made goes nowhere, so it needs no memory.
+  if (c.attr(kUnreadAttr).boolean()) return c.AllocateOutput(0, {0});
+  Shape shape;
+  for (const int64_t size : c.attr("shape").shape().dims())
+    shape.Append(std::max<int64_t>(size, 0));
+  RETURN_IF_ERROR(c.AllocateOutput(0, shape));
+  Clear(c.output(0));
+  return absl::OkStatus();
+}
 
 absl::Status Forward(KernelContext& c) {
   for (int i = 0; i < c.num_outputs(); ++i) c.output(i) = c.TakeInput(i);

@@ -1,6 +1,7 @@
 #include <glob.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <functional>
 #include <memory>
 #include <string>
@@ -162,7 +163,9 @@ absl::StatusOr<Sequence> CsvRecords(const DatasetInputs& in) {
 // out.
 absl::Status AppendMatches(const std::string& pattern, const FileAccess& access,
                            std::vector<std::string>& paths) {
-  ASSIGN_OR_RETURN(const std::string local, access.ForReading(pattern));
+  ASSIGN_OR_RETURN(std::string local, access.ForReading(pattern));
+  // TensorFlow names the working folder where the part before any wildcard names none.
+  if (local.find('/') >= local.find_first_of("*?[\\")) local.insert(0, "./");
   glob_t matches = {};
   const absl::Cleanup free_matches = [&] { globfree(&matches); };
   // TensorFlow's wildcards match a leading period too.
@@ -201,6 +204,11 @@ absl::Status MatchingFiles(KernelContext& c) {
 
 absl::StatusOr<Sequence> MatchingFilesDataset(const DatasetInputs& in) {
   ASSIGN_OR_RETURN(std::vector<std::string> paths, Matches(in.tensor("patterns"), in.run()));
+  // The MatchingFiles op lists folders too, but the dataset does not.
+  std::erase_if(paths, [](const std::string& path) {
+    std::error_code ignored;
+    return std::filesystem::is_directory(path, ignored);
+  });
   if (paths.empty()) return NotFound("no file matches the patterns");
   const auto elements = std::make_shared<ElementBuffer>();
   for (std::string& path : paths) {

@@ -57,7 +57,8 @@ absl::Status Binomial(KernelContext& c) {
   const Parameters parameters(c, 2);
   const int64_t distributions = parameters.distributions(),
                 samples_each = out.size() / distributions;
-  ASSIGN_OR_RETURN(const Philox stream, ReserveBlocks(c, 50 * distributions * (samples_each + 3)));
+  ASSIGN_OR_RETURN(const Philox stream,
+                   ReserveBlocks(c, 50 * distributions * (samples_each + 3) * kBlocksPerSample));
   ParallelFor(c.workers(), out.size(), 150, [&](int64_t begin, int64_t end) {
     for (int64_t i = begin; i < end; ++i) {
       const int64_t which = i / samples_each;
