@@ -399,6 +399,7 @@ cc_library(
     name = "session_options",
     srcs = ["session_options.cc"],
     hdrs = ["session_options.h"],
+    visibility = ["//testing:__pkg__"],
     deps = [
         ":machine",
         "//common_runtime/executor:region_compiler",

@@ -1,4 +1,4 @@
-load("//tools/cc:defs.bzl", "cc_library")
+load("//tools/cc:defs.bzl", "cc_library", "cc_test")
 
 cc_library(
     name = "attention_graphs",
@@ -44,6 +44,39 @@ cc_library(
     deps = [
         "//kernels/cpu/simd:dispatch",
         "@runnel_googletest//:gtest",
+    ],
+)
+
+# The test programs that between them run every op, each with a filter for the tests that it needs for that.
+OP_TESTS = {
+    ":op_cases_test": "*",
+    ":unrecorded_ops_test": "*",
+    "//common_runtime/formats/stablehlo:import_test": "*.GivesWhatXlaGives*:*.ChecksShapes*",
+    "//common_runtime/passes:grow_caches_in_place_test": "*",
+    "//common_runtime/placement:place_test": "*.BadIndex*:*.BranchesAndSwitches*",
+    "//framework/ops:fused_ops_test": "*",
+    "//kernels/cpu/forests:family_test": "*",
+    "//kernels/cpu/fusion:attention_test": "AttentionTest.KeepsFullyMasked*",
+    "//kernels/cpu/fusion:normalization_test": "*",
+    "//kernels/cpu/image:webp_test": "*",
+    "//kernels/cpu/retrieval:family_test": "*.PadsABatch*:*.AGraphBuilds*",
+    "//kernels/cpu/text:family_test": "NormalizeTest.*",
+}
+
+cc_test(
+    name = "every_op_test",
+    size = "medium",
+    srcs = ["every_op_test.cc"],
+    data = OP_TESTS.keys(),
+    env = {"OP_TESTS": "\n".join(["$(rootpath %s) --gtest_filter='%s'" % test for test in OP_TESTS.items()])},
+    deps = [
+        ":model_files",
+        ":op_ledger",
+        ":shell",
+        "//common_runtime/formats:file",
+        "//framework/ops:standard_ops",
+        "@runnel_absl//absl/strings",
+        "@runnel_googletest//:gtest_main",
     ],
 )
 
@@ -108,6 +141,7 @@ cc_library(
         "//framework:graph",
         "//framework:graph_builder",
         "//framework:narrow_float",
+        "//framework:resolve",
         "//framework:tensor_text",
         "@runnel_absl//absl/strings",
     ],
@@ -148,6 +182,55 @@ cc_library(
         "@runnel_crc32c",
         "@runnel_protobuf//:protobuf",
         "@runnel_snappy",
+    ],
+)
+
+cc_library(
+    name = "op_cases",
+    testonly = True,
+    srcs = ["op_cases.cc"],
+    hdrs = ["op_cases.h"],
+    copts = ["-O0"],
+    data = glob(
+        ["op_cases/*.txt"],
+        allow_empty = False,
+    ),
+    visibility = ["//compiler/jit:__pkg__"],
+    deps = [
+        ":graph_text",
+        ":model_files",
+        ":test_model",
+        "//common_runtime:session_options",
+        "//common_runtime/formats:file",
+        "//framework:graph_builder",
+        "//framework:narrow_float",
+        "//framework/ops:standard_ops",
+        "@runnel_absl//absl/cleanup",
+        "@runnel_absl//absl/strings",
+    ],
+)
+
+cc_test(
+    name = "op_cases_test",
+    size = "medium",
+    srcs = ["op_cases_test.cc"],
+    deps = [
+        ":op_cases",
+        "@runnel_googletest//:gtest_main",
+    ],
+)
+
+cc_library(
+    name = "op_ledger",
+    testonly = True,
+    srcs = ["op_ledger.cc"],
+    hdrs = ["op_ledger.h"],
+    copts = ["-O0"],
+    deps = [
+        "//common_runtime:session",
+        "//common_runtime/executor:tracer",
+        "//framework:errors",
+        "@runnel_absl//absl/status",
     ],
 )
 
@@ -265,6 +348,7 @@ cc_library(
     ],
     deps = [
         ":graph_text",
+        ":op_ledger",
         "//common_runtime:session",
         "//framework:errors",
         "//framework:tensor_text",
@@ -413,5 +497,19 @@ cc_library(
         "//framework/ops:standard_ops",
         "@runnel_absl//absl/status:statusor",
         "@runnel_absl//absl/strings",
+    ],
+)
+
+cc_test(
+    name = "unrecorded_ops_test",
+    size = "small",
+    srcs = ["unrecorded_ops_test.cc"],
+    deps = [
+        ":call_op",
+        ":graph_text",
+        ":model_files",
+        ":test_model",
+        "@runnel_absl//absl/strings",
+        "@runnel_googletest//:gtest_main",
     ],
 )

@@ -1,10 +1,13 @@
 #include "testing/graph_text.h"
 
+#include <algorithm>
 #include <map>
 #include <stdexcept>
 #include <vector>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/escaping.h"
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
@@ -14,6 +17,7 @@
 #include "common_runtime/graph/order.h"
 #include "framework/graph_builder.h"
 #include "framework/narrow_float.h"
+#include "framework/resolve.h"
 #include "framework/tensor_text.h"
 
 namespace runnel {
@@ -31,6 +35,38 @@ std::vector<std::string> Items(std::string_view text, char open, char close) {
       text.substr(begin + 1, text.find(close, begin) - begin - 1), ',', absl::SkipWhitespace());
   for (std::string& item : items) absl::StripAsciiWhitespace(&item);
   return items;
+}
+
+// The operands between a node's parentheses. Those that are tensors have commas of their own.
+std::vector<std::string> Operands(std::string_view text) {
+  std::vector<std::string> operands;
+  const size_t begin = text.find('(');
+  if (begin == std::string_view::npos) return operands;
+  text = text.substr(begin + 1, text.find(')', begin) - begin - 1);
+  while (!(text = absl::StripLeadingAsciiWhitespace(text)).empty()) {
+    const bool is_tensor = text.find('[') < text.find(',');
+    const size_t end = std::min(text.find(',', is_tensor ? text.find('}') : 0), text.size());
+    if (end > 0) operands.emplace_back(absl::StripAsciiWhitespace(text.substr(0, end)));
+    text.remove_prefix(std::min(end + 1, text.size()));
+  }
+  return operands;
+}
+
+std::string ParseString(std::string_view text) {
+  if (text.size() < 2 || !text.starts_with('\'') || !text.ends_with('\'')) return std::string(text);
+  std::string bytes;
+  Require(absl::CUnescape(text.substr(1, text.size() - 2), &bytes), text);
+  return bytes;
+}
+
+template <typename T>
+T ParseNumber(const std::string& text) {
+  if (text == "true" || text == "false") return static_cast<T>(text == "true");
+  // A double cannot hold every integer of 64 bits.
+  if constexpr (std::is_integral_v<T> && sizeof(T) == 8) {
+    if (T integer = 0; absl::SimpleAtoi(text, &integer)) return integer;
+  }
+  return static_cast<T>(std::stod(text));
 }
 
 DataType ParseType(std::string_view text) {
@@ -63,12 +99,18 @@ AttrValue ParseAttr(const AttrDef& def, const std::string& text) {
       shapes.push_back(ParseShape(text.substr(at)));
     return shapes;
   }
-  if (def.is_list && def.kind == AttrKind::kString) return Items(text, '[', ']');
+  if (def.is_list && def.kind == AttrKind::kString) {
+    std::vector<std::string> strings;
+    for (const std::string& item : Items(text, '[', ']')) strings.push_back(ParseString(item));
+    return strings;
+  }
   if (def.is_list && def.kind == AttrKind::kFloat) {
     std::vector<float> numbers;
     for (const std::string& item : Items(text, '[', ']')) numbers.push_back(std::stof(item));
     return numbers;
   }
+  if (def.kind == AttrKind::kTensor) return Literal::Of(ParseTensor(text));
+  if (def.kind == AttrKind::kString) return ParseString(text);
   const Shape dims = ParseShape(text);
   if (def.is_list) return std::vector<int64_t>(dims.dims().begin(), dims.dims().end());
   switch (def.kind) {
@@ -88,6 +130,8 @@ AttrValue ParseAttr(const AttrDef& def, const std::string& text) {
       return text;
   }
 }
+
+bool IsList(const ArgDef& arg) { return !arg.number_attr.empty() || !arg.type_list_attr.empty(); }
 
 class Parser {
  public:
@@ -139,14 +183,26 @@ class Parser {
       return argument;
     }
     const std::string op(text.substr(0, text.find_first_of("( ")));
+    std::vector<std::string> operands = Operands(text);
+    for (std::string& operand : operands) {
+      if (!operand.ends_with('}')) continue;
+      Node* constant = builder.Constant(ParseTensor(operand)).node;
+      nodes_[operand = constant->name] = constant;
+    }
     Node* node = region_->graph.Add("", op);
-    references_.emplace_back(node, Items(text, '(', ')'));
+    references_.emplace_back(node, operands);
     Wire(*node, references_.back().second);
     text.remove_prefix(text.find(')') == std::string_view::npos ? op.size() : text.find(')') + 1);
     if (op == "Const") {
       builder.RewriteAsConstant(*node, ParseTensor(absl::StripAsciiWhitespace(text)));
     } else {
-      builder.Rewrite(*node, op, node->inputs, ParseAttrs(op, text));
+      const AttrMap given = ParseAttrs(op, text);
+      builder.Rewrite(*node, op, node->inputs, given);
+      // The builder takes all of an op's lists to be equally long, so what is given overrules it.
+      if (node->def != nullptr && std::ranges::count_if(node->def->inputs, IsList) > 1) {
+        for (const auto& [name, value] : given) node->attrs.Set(name, value);
+        Resolve(*node, node->def);
+      }
     }
     return node;
   }
@@ -155,6 +211,7 @@ class Parser {
     AttrMap attrs;
     for (const std::string_view item : absl::StrSplit(text, ' ', absl::SkipEmpty())) {
       const std::pair<std::string, std::string> sides = absl::StrSplit(item, '=');
+      Require(library_.FindOp(op) != nullptr, op);
       const AttrDef* def = library_.FindOp(op)->FindAttr(sides.first);
       Require(def != nullptr, item);
       attrs.Set(sides.first, ParseAttr(*def, sides.second));
@@ -213,16 +270,21 @@ Tensor ParseTensor(std::string_view text) {
   Clear(tensor);
   for (int64_t i = 0; i < tensor.size() && !items.empty(); ++i) {
     const std::string& item = items.at(std::min<size_t>(i, items.size() - 1));
-    const auto store = [&]<typename T>() {
-      tensor.data<T>()[i] = static_cast<T>(item == "true"    ? 1
-                                           : item == "false" ? 0
-                                                             : std::stod(item));
+    const auto store = [&]<typename T>() { tensor.data<T>()[i] = ParseNumber<T>(item); };
+    const auto store_complex = [&]<typename T>() {
+      const std::pair<std::string, std::string> parts = absl::StrSplit(item, ':');
+      tensor.data<T>()[2 * i] = ParseNumber<T>(parts.first);
+      tensor.data<T>()[2 * i + 1] = ParseNumber<T>(parts.second);
     };
     if (VisitType<float, double, bool>(tensor.dtype(), store) ||
         VisitIntegerType(LevelType(tensor.dtype()), store))
       continue;
     if (tensor.dtype() == DataType::kString) {
-      tensor.data<std::string>()[i] = item;
+      tensor.data<std::string>()[i] = ParseString(item);
+    } else if (tensor.dtype() == DataType::kComplex64) {
+      store_complex.operator()<float>();
+    } else if (tensor.dtype() == DataType::kComplex128) {
+      store_complex.operator()<double>();
     } else {
       Require(kFloatTypes.contains(tensor.dtype()), text);
       const float wide = std::stof(item);

@@ -21,10 +21,13 @@ namespace runnel {
 //   z = PartitionedCall(c, ^c) f=twice
 //   return z, ^z
 //
-// Attributes that follow from the inputs, or from a callee, are inferred. A mistake throws.
+// An operand may be a tensor, as in Neg(int32[]{1}), which makes a Const. Attributes that follow
+// from the inputs, or from a callee, are inferred. A mistake throws.
 std::unique_ptr<Region> ParseGraph(std::string_view text, FunctionLibrary& library);
 
 // "float32[2]{1,2}". The last value repeats if there are too few, and none at all means zeros.
+// A complex number is like 1:-2. A string in single quotes has C's escapes, and needs them for the
+// notation's own punctuation.
 Tensor ParseTensor(std::string_view text);
 // "float32[2]{1 2}".
 std::string PrintTensor(const Tensor& tensor);

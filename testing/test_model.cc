@@ -11,6 +11,7 @@
 #include "framework/tensor_text.h"
 #include "kernels/cpu/cpu_device.h"
 #include "testing/graph_text.h"
+#include "testing/op_ledger.h"
 
 namespace runnel {
 
@@ -48,7 +49,8 @@ void TestModel::Open(const Region& region, const FunctionLibrary& library, Sessi
 absl::StatusOr<std::vector<Tensor>> TestModel::Run(const std::vector<Tensor>& inputs,
                                                    const RunOptions& options) {
   std::vector<Tensor> outputs(fetches_.size());
-  RETURN_IF_ERROR(session_->Run({feeds_, fetches_, targets_}, inputs, outputs, options));
+  RETURN_IF_ERROR(
+      RunAndEnterInLedger(*session_, {feeds_, fetches_, targets_}, inputs, outputs, options));
   return outputs;
 }
 
@@ -68,7 +70,7 @@ std::shared_ptr<const ManagedPlan> TestModel::Prepare(const std::vector<Tensor>&
 
 absl::Status TestModel::RunTarget(std::string_view name) {
   Node* target = session_->graph().FindNode(name);
-  return session_->Run({.targets = {&target, 1}}, {}, {});
+  return RunAndEnterInLedger(*session_, {.targets = {&target, 1}}, {}, {}, {});
 }
 
 std::string CallGraph(std::string_view text, const std::vector<std::string>& inputs) {

@@ -328,6 +328,7 @@ cc_test(
     name = "grow_caches_in_place_test",
     size = "small",
     srcs = ["grow_caches_in_place_test.cc"],
+    visibility = ["//testing:__pkg__"],
     deps = [
         "//testing:attention_graphs",
         "//testing:step_counter",

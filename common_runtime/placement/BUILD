@@ -54,6 +54,7 @@ cc_test(
     name = "place_test",
     size = "small",
     srcs = ["place_test.cc"],
+    visibility = ["//testing:__pkg__"],
     deps = [
         ":place",
         "//common_runtime:explain",

@@ -350,10 +350,16 @@ cc_test(
     srcs = ["each_op_test.cc"],
     deps = [
         ":jit",
+        "//compiler/ir:opcode",
         "//compiler/lowering:all_rules",
         "//framework/ops:standard_ops",
+        "//framework/ops:variable_ops",
+        "//testing:graph_text",
+        "//testing:op_cases",
         "//testing:op_trial",
         "//testing:test_model",
+        "//tools/ops:probe",
+        "@runnel_absl//absl/strings",
         "@runnel_googletest//:gtest_main",
     ],
 )

@@ -1,13 +1,20 @@
-// Sets the code for each op that has a lowering against its kernel, on a sample of mutated inputs.
+// Sets the code for each op that has a lowering against its kernel, on a sample of mutated inputs,
+// and against TensorFlow's recorded answers.
 
 #include <cstdlib>
 
+#include "absl/strings/match.h"
+#include "compiler/ir/opcode.h"
 #include "compiler/jit/jit.h"
 #include "compiler/lowering/all_rules.h"
 #include "framework/ops/standard_ops.h"
+#include "framework/ops/variable_ops.h"
 #include "gtest/gtest.h"
+#include "testing/graph_text.h"
+#include "testing/op_cases.h"
 #include "testing/op_trial.h"
 #include "testing/test_model.h"
+#include "tools/ops/probe.h"
 
 namespace runnel::jit {
 namespace {
@@ -38,6 +45,70 @@ TEST_P(EachOpTest, CompiledCodeGivesTheKernelsOutcome) {
 }
 
 INSTANTIATE_TEST_SUITE_P(, EachOpTest, ::testing::ValuesIn(LoweredOps()),
+                         [](const auto& info) { return info.param; });
+
+// Whether the table of docs/ops.md promises compiled code for the node.
+bool IsPromised(const Node& node) {
+  const auto is_value = [](DataType dtype) {
+    return ir::kValueTypes.contains(dtype) || dtype == DataType::kResource ||
+           dtype == DataType::kVariant;
+  };
+  if (!std::ranges::all_of(node.output_types, is_value)) return false;
+  if (node.def == nullptr || node.Is("Const")) return true;
+  const AttrDef* const data = DataTypeAttr(*node.def);
+  return Probe(*node.def, data == nullptr ? DataType::kFloat32 : node.attrs[data->name].type())
+      .compiler;
+}
+
+// The rules decline nodes with any of these in their text, although the table lists their ops.
+constexpr std::string_view kKnownDeclines[] = {
+    "incompatible_shape_error=false",  // Equal, whose result's shape then varies.
+    "is_max_k=false",                  // ApproxTopK compiles only where it is TopKV2.
+    "reduction_dimension=",            // Likewise.
+    "TensorArraySplit",                // The elements differ in shape.
+    kAnonymousName,                    // Each run makes a new variable.
+};
+
+bool ShouldCompile(const OpCase& recorded) {
+  for (const std::string_view text : kKnownDeclines) {
+    if (absl::StrContains(recorded.graph, text)) return false;
+  }
+  FunctionLibrary library(StandardOps());
+  const std::unique_ptr<Region> region = ParseGraph(recorded.graph, library);
+  for (const auto& [name, function] : library.functions()) {
+    for (const NodeDef& node : function->nodes) {
+      const OpDef& op = *StandardOps().Find(node.op);
+      if (op.name != "Const" && !Probe(op, DataType::kFloat32).compiler) return false;
+    }
+  }
+  return std::ranges::all_of(region->graph.nodes(),
+                             [](const Node* node) { return IsPromised(*node); });
+}
+
+TEST(ShouldCompileTest, FollowsTheTableOfOps) {
+  const auto should_compile = [](const std::string& node) {
+    OpCase recorded;
+    recorded.graph = "a = " + node + "\nreturn a";
+    return ShouldCompile(recorded);
+  };
+  EXPECT_TRUE(should_compile("Neg(float32[]{1})"));
+  EXPECT_FALSE(should_compile("Neg(complex64[]{1:0})"));
+  EXPECT_FALSE(should_compile("Unique(float32[1]{1})"));
+}
+
+using RecordedCasesTest = ::testing::TestWithParam<std::string>;
+
+TEST_P(RecordedCasesTest, AreCompiledAndGiveTensorFlowsAnswers) {
+  const auto willing = MakeJit({.mode = Options::Mode::kAlways});
+  const auto strict = MakeJit({.mode = Options::Mode::kRequire});
+  for (const OpCase& recorded : ReadOpCases(GetParam())) {
+    const auto compiler = ShouldCompile(recorded) ? strict : willing;
+    EXPECT_EQ(recorded.Check(OpCase::Feeding::kData, {.compiler = compiler}), "")
+        << recorded.Describe();
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(, RecordedCasesTest, ::testing::ValuesIn(OpCaseFamilies()),
                          [](const auto& info) { return info.param; });
 
 }  // namespace

@@ -174,6 +174,7 @@ cc_test(
     name = "fused_ops_test",
     size = "small",
     srcs = ["fused_ops_test.cc"],
+    visibility = ["//testing:__pkg__"],
     deps = [
         "//testing:call_op",
         "//testing:expect",

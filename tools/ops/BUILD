@@ -5,6 +5,7 @@ cc_library(
     testonly = True,
     srcs = ["probe.cc"],
     hdrs = ["probe.h"],
+    visibility = ["//compiler/jit:__pkg__"],
     deps = [
         "//common_runtime/legalize",
         "//common_runtime/legalize:xla_graph_ops",

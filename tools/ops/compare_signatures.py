@@ -1,14 +1,12 @@
-"""Sets the output of list_ops, on standard input, against TensorFlow's signatures in the file that is named."""
+"""Sets the output of list_ops, on standard input, against the signatures that record.py wrote to the named file."""
 
 import json
-import lzma
 import math
 import sys
 from collections.abc import Iterator
 from typing import Any
 
 Json = dict[str, Any]
-SPELLINGS = {"DT_FLOAT": "float32", "DT_DOUBLE": "float64", "DT_HALF": "float16"}
 QUANTIZED_ONLY = {"NCHW_VECT_C"}
 # TensorFlow has no stateful form of For, but the writes in its body must not depend on what is pruned.
 MORE_STATEFUL = {"For"}
@@ -16,49 +14,52 @@ MORE_STATEFUL = {"For"}
 NEWER = {"DecodeWebP"}
 
 
-def dtype_name(name: str) -> str:
-    return SPELLINGS.get(name, name.removeprefix("DT_").lower())
-
-
-def arguments(args: list[Json]) -> list[Json]:
-    return [{key: dtype_name(value) if key == "type" else value for key, value in arg.items() if value} for arg in args]
+def spelled(argument: Json) -> str:
+    dtype = argument["type"] or argument["type_attr"] or f"list {argument['type_list_attr']}"
+    count = f"{argument['number_attr']} * " if argument["number_attr"] else ""
+    return f"{argument['name']}: {'ref ' if argument['is_ref'] else ''}{count}{dtype}"
 
 
 def is_same_default(kind: str, ours: Any, theirs: Any) -> bool:
-    if kind == "type":
-        return bool(ours == dtype_name(theirs))
     if kind == "float":
         return math.isclose(float(ours), float(theirs), rel_tol=1e-6)
-    return kind in ("shape", "tensor") or bool(ours == theirs)
+    if kind == "list(float)":
+        return len(ours) == len(theirs) and all(map(is_same_default, ["float"] * len(ours), ours, theirs))
+    # The file has no value for a shape, a tensor or a function.
+    return theirs is None or bool(ours == theirs)
 
 
-def differences(ours: Json, theirs: Json) -> Iterator[str]:
-    for side in ("inputs", "outputs"):
-        if arguments(ours[side]) != arguments(theirs[side]):
-            yield f"its {side} are {arguments(ours[side])}, and not {arguments(theirs[side])}"
-    if ours["stateful"] != theirs["stateful"]:
-        yield f"stateful should be {theirs['stateful']}"
-    expected = {attr["name"]: attr for attr in theirs["attrs"]}
-    for name in sorted(ours["attrs"].keys() ^ expected.keys()):
-        yield f"attribute {name} is {'missing' if name in expected else 'unknown'}"
-    for name in sorted(ours["attrs"].keys() & expected.keys()):
-        attr, want = ours["attrs"][name], expected[name]
-        if attr["type"] != want["type"]:
-            yield f"{name} should be of type {want['type']}"
-        elif ("default" in attr) != ("default" in want) or (
-            "default" in attr and not is_same_default(attr["type"], attr["default"], want["default"])
-        ):
-            yield f"{name} defaults to {attr.get('default')!r}, and not to {want.get('default')!r}"
-        elif "allowed" in attr and not set(want.get("allowed", [])) - QUANTIZED_ONLY <= set(attr["allowed"]):
-            yield f"{name} should allow {want['allowed']}"
+def attr_difference(ours: Json, kind: str, default: list[Any] | None = None, allowed: list[str] | None = None) -> str:
+    if ours["type"] != kind:
+        return f"should be of type {kind}"
+    if not default:
+        if "default" in ours:
+            return "should have no default"
+    elif "default" not in ours or not is_same_default(kind, ours["default"], default[0]):
+        return f"defaults to {ours.get('default')!r}, and not to {default[0]!r}"
+    if "allowed" in ours and not set(allowed or []) - QUANTIZED_ONLY <= set(ours["allowed"]):
+        return f"should allow {allowed}"
+    return ""
+
+
+def differences(name: str, ours: Json, theirs: list[Any]) -> Iterator[str]:
+    inputs, outputs, attrs, is_stateful = theirs
+    for side, want in (("inputs", inputs), ("outputs", outputs)):
+        if (got := ", ".join(map(spelled, ours[side]))) != want:
+            yield f"its {side} are ({got}), and not ({want})"
+    if ours["stateful"] != (bool(is_stateful) or name in MORE_STATEFUL):
+        yield f"stateful should be {not ours['stateful']}"
+    for attr in sorted(ours["attrs"].keys() ^ attrs.keys()):
+        yield f"attribute {attr} is {'missing' if attr in attrs else 'unknown'}"
+    for attr in sorted(ours["attrs"].keys() & attrs.keys()):
+        if difference := attr_difference(ours["attrs"][attr], *attrs[attr]):
+            yield f"{attr} {difference}"
 
 
 def main() -> int:
-    with lzma.open(sys.argv[1]) as file:
+    with open(sys.argv[1]) as file:
         signatures = json.load(file)
-    for name in MORE_STATEFUL:
-        signatures[name]["stateful"] = True
-    # The file lacks the ops that other libraries add to TensorFlow.
+    # The file lacks some of the ops that other libraries add to TensorFlow.
     ops = {
         name: op
         for name, op in json.load(sys.stdin).items()
@@ -66,7 +67,8 @@ def main() -> int:
     }
     passed = 0
     for name, op in ops.items():
-        faults = list(differences(op, signatures[name])) if name in signatures else ["TensorFlow has no such op"]
+        unrecorded = ["it has no recorded signature; give it a recipe, and run tools/ops/record.py"]
+        faults = list(differences(name, op, signatures[name])) if name in signatures else unrecorded
         passed += not faults
         for fault in faults:
             print(f"{name}: {fault}")

@@ -94,6 +94,7 @@ cc_test(
     name = "import_test",
     size = "small",
     srcs = ["import_test.cc"],
+    visibility = ["//testing:__pkg__"],
     deps = [
         "//common_runtime/legalize",
         "//framework/ops:standard_ops",

@@ -31,6 +31,7 @@ cc_test(
     name = "family_test",
     size = "small",
     srcs = ["family_test.cc"],
+    visibility = ["//testing:__pkg__"],
     deps = [
         "//testing:expect",
         "//testing:forest_files",

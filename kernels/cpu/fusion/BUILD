@@ -15,6 +15,7 @@ cc_test(
     name = "attention_test",
     size = "small",
     srcs = ["attention_test.cc"],
+    visibility = ["//testing:__pkg__"],
     deps = [
         "//kernels/cpu:precision_device",
         "//kernels/cpu/contraction:narrow_contraction",
@@ -93,6 +94,7 @@ cc_test(
     name = "normalization_test",
     size = "small",
     srcs = ["normalization_test.cc"],
+    visibility = ["//testing:__pkg__"],
     deps = [
         "//testing:step_counter",
         "//testing:test_model",

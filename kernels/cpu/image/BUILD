@@ -325,6 +325,7 @@ cc_test(
     name = "webp_test",
     size = "small",
     srcs = ["webp_test.cc"],
+    visibility = ["//testing:__pkg__"],
     deps = [
         "//testing:expect",
         "//testing:graph_text",

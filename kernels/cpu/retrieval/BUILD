@@ -47,6 +47,7 @@ cc_test(
     name = "family_test",
     size = "small",
     srcs = ["family_test.cc"],
+    visibility = ["//testing:__pkg__"],
     deps = [
         ":scann_index",
         "//framework/proto:scann_cc_proto",

@@ -70,6 +70,7 @@ cc_test(
     name = "family_test",
     size = "small",
     srcs = ["family_test.cc"],
+    visibility = ["//testing:__pkg__"],
     deps = [
         ":test_models",
         "//framework:graph",
