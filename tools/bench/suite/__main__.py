@@ -22,7 +22,7 @@ PEER_WARM_UP_SECONDS = 0.3
 SPARE_SECONDS = 600
 
 
-def _library(text: str) -> Path:
+def _file(text: str) -> Path:
     if not Path(text).is_file():
         raise argparse.ArgumentTypeError(f"{text} is not a file")
     return Path(text).resolve()
@@ -42,13 +42,13 @@ def _parse() -> argparse.Namespace:
     add("--only", nargs="+", choices=[*GROUPS, *WORKLOADS], default=GROUPS, metavar="NAME", help="groups or workloads")
     add("--peers", nargs="*", choices=peers, default=peers, metavar="PEER", help="with no name, Runnel runs alone")
     add("--precisions", nargs="+", choices=lineup.PRECISIONS, default=lineup.PRECISIONS, help="by default, all")
-    add("--library", type=_library, help="Runnel's libtensorflow.so.2; by default, this checkout is built")
-    add("--baseline", type=_library, help="another build's libtensorflow.so.2, to compare with")
+    add("--library", type=_file, help="Runnel's libtensorflow.so.2; by default, this checkout is built")
+    add("--baseline", type=_file, help="another build's libtensorflow.so.2, to compare with")
     add("--rounds", type=_positive, default=3, help="processes for each figure (default: %(default)s)")
     add("--seconds", type=float, default=1, help="of timed calls in each process (default: %(default)s)")
     add("--warm-up", type=float, default=3, help="seconds of calls before Runnel is timed (default: %(default)s)")
     add("--chart", type=Path, metavar="FILE", help="draw the chart, such as docs/performance.svg")
-    add("--trials", type=Path, metavar="FILE", help="measure nothing, and report on the trials.json of an earlier run")
+    add("--trials", type=_file, metavar="FILE", help="measure nothing, and report on the trials.json of an earlier run")
     options = parser.parse_args()
     options.peers = [peers[name] for name in options.peers]
     return options
@@ -124,5 +124,7 @@ def main() -> int:
 if __name__ == "__main__":
     try:
         sys.exit(main())
-    except (OSError, subprocess.CalledProcessError) as error:
+    except subprocess.CalledProcessError as error:
+        sys.exit(error.returncode)  # The command has said why it failed.
+    except OSError as error:
         sys.exit(f"runnel: {error}")

@@ -22,7 +22,9 @@ def _tokens(spec: Pretrained) -> Arrays:
     """Each row starts further into the text than the one above, and is two tokens shorter."""
     tokenizer = transformers.AutoTokenizer.from_pretrained(spec.hub_name)
     prefix = "translate English to German: " if spec.task is Task.TRANSLATE else ""
-    words = (10 * TEXT).split()
+    # After the opening words a small model writes only line breaks, which a wrong engine might write too.
+    start = TEXT.index("The conductor") if spec.task is Task.CONTINUE else 0
+    words = (10 * TEXT)[start:].split()
     ids, mask = np.zeros((2, spec.batch, spec.length), np.int32)
     for row in range(spec.batch):
         length = spec.length - 2 * row
