@@ -7,6 +7,7 @@ cc_library(
         "//api/engine:__pkg__",
         "//common_runtime:__subpackages__",
         "//compiler/jit:__pkg__",
+        "//compiler/lowering:__pkg__",
         "//kernels/gpu:__pkg__",
         "//kernels/gpu/runtime:__pkg__",
     ],
@@ -255,6 +256,7 @@ cc_library(
         "//compiler:__subpackages__",
         "//kernels/common:__pkg__",
         "//kernels/cpu:__subpackages__",
+        "//kernels/fusion:__pkg__",
     ],
     deps = [
         ":attr",
@@ -428,6 +430,7 @@ cc_library(
         "//compiler:__subpackages__",
         "//framework/ops:__subpackages__",
         "//kernels/cpu:__subpackages__",
+        "//kernels/fusion:__pkg__",
     ],
     deps = [
         ":attr",

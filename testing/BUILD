@@ -9,6 +9,7 @@ cc_library(
         "//common_runtime/passes:__pkg__",
         "//compiler/jit:__pkg__",
         "//kernels/cpu/fusion:__pkg__",
+        "//kernels/gpu:__pkg__",
     ],
     deps = [
         ":test_model",
@@ -329,6 +330,7 @@ cc_library(
     visibility = [
         "//common_runtime/passes:__pkg__",
         "//kernels/cpu/fusion:__pkg__",
+        "//kernels/gpu:__pkg__",
     ],
     deps = ["//common_runtime/executor:tracer"],
 )

@@ -45,6 +45,7 @@ cc_library(
         "//common_runtime/placement:__pkg__",
         "//compiler:__subpackages__",
         "//kernels/cpu/fusion:__pkg__",
+        "//kernels/fusion:__pkg__",
         "//kernels/gpu:__pkg__",
     ],
     deps = [

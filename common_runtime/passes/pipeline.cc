@@ -110,7 +110,7 @@ void SimplifyTransformers(Region& region, const PassContext& context) {
   OutsideIn(region, context, {RemoveIdentities});
 }
 
-// Fused calls have kernels only on the CPU, and a GPU runs the ops of their definitions faster.
+// A GPU has no kernels for what these passes make. Its generated code fuses normalizations itself.
 template <Pass kPass>
 void OnCpu(Region& region, const PassContext& context) {
   if (context.device.accelerator == nullptr) AcrossRegions<kPass>(region, context);
@@ -155,8 +155,8 @@ std::span<const Pass> OptimizerStages() {
       RewriteArithmetic,
       AcrossRegions<SkipUnreadRows>,
       AcrossRegions<GatherFromWeights>,
-      OnCpu<FuseAttention>,  // It comes before the epilogues, which would take its masks.
-      GrowCaches,
+      AcrossRegions<FuseAttention>,  // It comes before the epilogues, which would take its masks.
+      OnCpu<GrowCaches>,
       RewriteForDevice,
       OnCpu<FuseNormalizations>,
   };

@@ -10,6 +10,7 @@ cc_library(
         "//framework:accelerator",
         "//framework:device",
         "//framework:graph",
+        "//framework/ops:fused_calls",
         "//framework/ops:shape_pattern",
         "@runnel_absl//absl/container:flat_hash_map",
         "@runnel_absl//absl/container:flat_hash_set",
@@ -46,6 +47,7 @@ cc_library(
         "//framework:graph_builder",
         "//framework:op_def",
         "//framework/ops:transfer_ops",
+        "//framework/ops:value_ops",
         "@runnel_absl//absl/container:flat_hash_map",
     ],
 )

@@ -11,6 +11,7 @@
 #include "common_runtime/graph/calls.h"
 #include "common_runtime/passes/static_shapes.h"
 #include "framework/device.h"
+#include "framework/ops/fused_calls.h"
 #include "framework/ops/shape_pattern.h"
 
 namespace runnel {
@@ -103,6 +104,8 @@ class Assigner {
       if (const std::optional<CallLayout> layout = CallLayout::Of(*node)) {
         // A function that is planned when it is first called takes and gives host memory.
         if (HasAllRegions(*node)) AssignCall(*node, *layout);
+        if (node->Is(kAttentionOp) && node->num_outputs() == 1 && IsOnDevice(node->output()))
+          ChoiceOf(*node).on_device = true;
       } else if (IsAnyOf(*node, kPassThroughOps)) {
         AssignPassThrough(*node);
       } else if (IsAnyOf(*node, kShapeOps)) {

@@ -8,6 +8,7 @@
 #include "framework/graph_builder.h"
 #include "framework/op_def.h"
 #include "framework/ops/transfer_ops.h"
+#include "framework/ops/value_ops.h"
 
 namespace runnel {
 namespace {
@@ -21,6 +22,8 @@ void InsertCopies(Region& region, const Assignment& assignment, const OpRegistry
       const Edge source = node->inputs[i];
       if (choice.inputs[i] == Memory::kEither || choice.inputs[i] == assignment.MemoryOf(source))
         continue;
+      // A value that nothing reads is as good in one memory as in the other.
+      if (source.node->Is("FakeParam") && source.node->attrs[kUnreadAttr].boolean()) continue;
       Edge& copy = copies[source];
       if (copy.node == nullptr) {
         GraphBuilder builder(region.graph, ops, source.node);

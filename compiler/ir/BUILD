@@ -58,6 +58,7 @@ cc_library(
         ":ir",
         ":library",
         "//framework:errors",
+        "//framework:narrow_float",
         "//framework/weights:weight",
         "@runnel_absl//absl/status:statusor",
     ],
@@ -181,6 +182,7 @@ cc_library(
     hdrs = ["verifier.h"],
     visibility = ["//compiler:__subpackages__"],
     deps = [
+        ":builder",
         ":ir",
         "//framework:errors",
         "@runnel_absl//absl/status",

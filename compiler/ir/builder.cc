@@ -26,6 +26,10 @@ Layout Normalized(const Dims& dims, Layout layout) {
 
 }  // namespace
 
+DataType DtypeOfSums(DataType factors) {
+  return kNarrowFloatTypes.contains(factors) ? DataType::kFloat32 : factors;
+}
+
 Value* Builder::Constant(Tensor literal) {
   const Type type = TypeOf(literal);
   return Add(Opcode::kConstant, {}, {type}, {.literal = std::move(literal)}).result();
@@ -96,6 +100,7 @@ Value* Builder::Reduce(Opcode combiner, Value* x, size_t axes) {
 
 Value* Builder::Dot(Value* a, Value* b) {
   Type type = a->type;
+  type.dtype = DtypeOfSums(type.dtype);
   type.dims.back() = b->type.dims.back();
   return Add(Opcode::kDot, {a, b}, {type}).result();
 }

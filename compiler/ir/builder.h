@@ -55,6 +55,9 @@ class Builder {
   Block* block_;
 };
 
+// The dtype of a dot. Only a GPU's code has factors of 16 bits, which it sums in float32.
+DataType DtypeOfSums(DataType factors);
+
 }  // namespace runnel::ir
 
 #endif  // RUNNEL_COMPILER_IR_BUILDER_H_

@@ -6,6 +6,7 @@
 
 #include "compiler/ir/elements.h"
 #include "framework/errors.h"
+#include "framework/narrow_float.h"
 #include "framework/weights/weight.h"
 
 namespace runnel::ir {
@@ -61,9 +62,17 @@ void Combine(Opcode combiner, const Element& term, Tensor& total, int64_t index)
 
 void Multiply(const Tensor& a, const Tensor& b, Tensor& product) {
   const int64_t m = a.dim(a.rank() - 2), k = a.shape().back(), n = b.shape().back();
-  VisitType<float, double, int32_t, int64_t>(a.dtype(), [&]<typename T>() {
+  const auto widen = [&](const Tensor& factor) {
+    if (factor.dtype() == product.dtype()) return factor;
+    Tensor wide = Tensor::Allocate(product.dtype(), factor.shape()).value();
+    WidenToFloat(factor.dtype(), factor.data<uint16_t>(), wide.data<float>(), wide.size());
+    return wide;
+  };
+  const Tensor left = widen(a), right = widen(b);
+  VisitType<float, double, int32_t, int64_t>(product.dtype(), [&]<typename T>() {
     for (int64_t i = 0; i < product.size(); ++i) {
-      const T *row = a.data<T>() + i / n * k, *column = b.data<T>() + i / n / m * k * n + i % n;
+      const T *row = left.data<T>() + i / n * k,
+              *column = right.data<T>() + i / n / m * k * n + i % n;
       T sum = 0;
       for (int64_t j = 0; j < k; ++j) sum += row[j] * column[j * n];
       product.data<T>()[i] = sum;

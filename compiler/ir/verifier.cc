@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "compiler/ir/builder.h"
 #include "framework/errors.h"
 
 namespace runnel::ir {
@@ -66,7 +67,9 @@ bool IsSoundDot(const Instruction& it) {
   if (it.operands.size() != 2 || rank < 2 || it.operands[0]->type.rank() != rank) return false;
   Type a = it.type(), b = it.type();
   a.dims[rank - 1] = b.dims[rank - 2] = it.operands[0]->type.dims.back();
-  return TypesOf(it.operands) == std::vector{a, b} && kArithmeticTypes.contains(a.dtype);
+  a.dtype = b.dtype = it.operands[0]->type.dtype;
+  return TypesOf(it.operands) == std::vector{a, b} && it.type().dtype == DtypeOfSums(a.dtype) &&
+         kArithmeticTypes.contains(it.type().dtype);
 }
 
 bool IsSoundControl(const Instruction& it) {

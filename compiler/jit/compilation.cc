@@ -13,7 +13,7 @@
 namespace runnel::jit {
 
 lowering::LowerOptions LowerOptionsFor(const Options& options) {
-  return {.is_for_gpu = options.accelerator != nullptr,
+  return {.gpu = options.accelerator != nullptr ? &options.accelerator->traits() : nullptr,
           .may_copy_variables = options.mode == Options::Mode::kRequire};
 }
 

@@ -173,12 +173,13 @@ absl::Status DeviceCaller::Multiply(const schedule::Nest& nest) {
   const auto operand = [&](const schedule::Expr& view, size_t down,
                            size_t across) -> Stream::MatMul::Operand {
     const auto& [offset, strides] = view.layout;
-    return {static_cast<const char*>(addresses_[view.buffer]) + at(offset) * ElementSize(dot.dtype),
-            has_batch ? at(strides[0]) : 0, at(strides[down]), at(strides[across])};
+    return {
+        static_cast<const char*>(addresses_[view.buffer]) + at(offset) * ElementSize(view.dtype),
+        has_batch ? at(strides[0]) : 0, at(strides[down]), at(strides[across])};
   };
   return stream_->Multiply(
-      {dot.dtype, has_batch ? at(nest.dims[0]) : 1, at(nest.dims[rows]), at(nest.dims[columns]),
-       at(dot.axes[0]), operand(*dot.operands[0], rows, terms),
+      {dot.operands[0]->dtype, has_batch ? at(nest.dims[0]) : 1, at(nest.dims[rows]),
+       at(nest.dims[columns]), at(dot.axes[0]), operand(*dot.operands[0], rows, terms),
        operand(*dot.operands[1], terms, columns), addresses_[nest.stores[0].place->buffer]});
 }
 

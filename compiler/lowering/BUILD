@@ -86,6 +86,7 @@ cc_library(
         ":kernel_rules",
         ":rules",
         "//framework/ops:fused_calls",
+        "//kernels/gpu:attention_tiling",
     ],
 )
 
@@ -212,6 +213,7 @@ cc_library(
         "//common_runtime/graph:steering_reads",
         "//compiler/ir",
         "//compiler/ir:verifier",
+        "//framework:accelerator",
         "//framework/weights:weight",
         "@runnel_absl//absl/status:statusor",
     ],
@@ -228,6 +230,7 @@ cc_library(
         ":variables",
         "//common_runtime/executor:plan",
         "//compiler/lowering/lib:rearrange",
+        "//framework:accelerator",
         "//framework:errors",
         "//framework:op_def",
         "//framework:shape_context",

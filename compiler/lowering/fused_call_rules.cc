@@ -4,6 +4,7 @@
 
 #include "compiler/lowering/kernel_rules.h"
 #include "framework/ops/fused_calls.h"
+#include "kernels/gpu/attention_tiling.h"
 
 namespace runnel::lowering {
 namespace {
@@ -22,6 +23,33 @@ absl::Status InlineWithoutKernels(Op& op) {
   return status;
 }
 
+// The factor of an inlined attention's last matmul that holds its weights, if those are larger than
+// all of its inputs.
+const ir::Value* FindLargeWeights(Op& op, const ir::Value* result) {
+  while (result->MadeBy(Opcode::kView) != nullptr) result = result->source->operands[0];
+  if (result->MadeBy(Opcode::kDot) == nullptr) return nullptr;
+  Dim inputs = 0;
+  for (int i = 0; i < op.num_inputs(); ++i) inputs += op.input(i).size();
+  for (const ir::Value* factor : result->source->operands) {
+    if (op.assume().Example(factor->type.size() - inputs) > 0) return factor;
+  }
+  return nullptr;
+}
+
+// Generated code holds all the scores at once, so the kernel gets an attention that it would tile.
+// Such a call takes so long that it gains little from being compiled.
+absl::Status AttentionOnGpu(Op& op, Array result) {
+  const ir::Value* weights = FindLargeWeights(op, result.value());
+  if (weights == nullptr) return absl::OkStatus();
+  const gpu::AttentionTiling tiling(op.context().gpu->processors);
+  const Dims& dims = weights->type.dims;
+  const int64_t scores = op.assume().Example(ir::Product(dims));
+  if (tiling.Applies(scores, op.assume().Example(ir::Product(ir::Part(dims, 0, dims.size() - 2)))))
+    return Unimplemented("its kernel takes so long a sequence in tiles");
+  if (scores <= tiling.few_scores()) op.assume().AtMost(ir::Product(dims), tiling.few_scores());
+  return absl::OkStatus();
+}
+
 absl::Status Attention(Op& op) {
   // Below this, generated code is done sooner than the kernel, and its scores take little memory.
   constexpr int64_t kMostInlinedCost = 1 << 22;
@@ -30,6 +58,7 @@ absl::Status Attention(Op& op) {
       !std::holds_alternative<Array>(op.outputs()[0]))
     return absl::OkStatus();
   const Array result = std::get<Array>(op.outputs()[0]);
+  if (op.context().gpu != nullptr) return AttentionOnGpu(op, result);
   Dim cost = 0;
   for (int i = 0; i < op.num_inputs(); ++i) cost += op.input(i).size() * result.size();
   // The kernel suits any size, so only the choice to inline needs a guard.

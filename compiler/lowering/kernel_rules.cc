@@ -14,11 +14,19 @@ Rule OverBatch(int data, int batched_outputs = 1) {
 }  // namespace
 
 absl::Status CallKernel(Op& op, const std::vector<Dims>& outputs) {
-  if (op.context().is_for_gpu && !op.node().on_device)
+  if (op.context().gpu != nullptr && !op.node().on_device)
     return Unimplemented("its kernel runs on the CPU");
   if (op.context().stands_alone) return Unimplemented("only the executor has a kernel for it");
   ir::Values operands;
   for (int i = 0; i < op.num_inputs(); ++i) operands.push_back(op.input(i).value());
+  // The host queues a GPU's whole call before any of it runs, so it knows no value but constants.
+  for (const int input : op.step().shape_values) {
+    const Array value = op.input(input);
+    if (op.context().gpu == nullptr || !kIndexTypes.contains(value.dtype())) continue;
+    RETURN_IF_ERROR(op.Known(input).status());
+    operands[input] = op.builder().Constant(
+        IntegerTensor(value.dtype(), op.assume().Example(value.dims()), op.Constants(input)));
+  }
   std::vector<ir::Type> types;
   for (int i = 0; i < op.num_outputs(); ++i) types.push_back({op.output_dtype(i), outputs[i]});
   std::vector<const Step*>& callees = op.context().callees;

@@ -31,10 +31,7 @@ absl::Status CanLowerAlone(const Step& step, bool is_for_gpu = false) {
     return Unimplemented("it works on %v", type.type());
   for (const auto* dtypes : {&node.input_types, &node.output_types}) {
     for (const DataType dtype : *dtypes) {
-      // A GPU's contractions take 16-bit factors themselves, and its casts are best left beside
-      // them.
-      if (!(is_for_gpu ? ir::kNativeValueTypes : ir::kValueTypes).contains(dtype))
-        return Unimplemented("it works on %v", dtype);
+      if (!ir::kValueTypes.contains(dtype)) return Unimplemented("it works on %v", dtype);
     }
   }
   return absl::OkStatus();
@@ -44,7 +41,7 @@ class Attempt final : public Context {
  public:
   Attempt(Lowered& lowered, const LowerOptions& options)
       : Context(lowered.module.body, lowered.signature.examples), lowered_(lowered) {
-    is_for_gpu = options.is_for_gpu;
+    gpu = options.gpu;
     stands_alone = options.stands_alone;
     may_copy_variables = options.may_copy_variables;
   }
@@ -210,7 +207,7 @@ class Attempt final : public Context {
   }
 
   absl::Status LowerStep(Op& op) {
-    RETURN_IF_ERROR(CanLowerAlone(op.step(), is_for_gpu));
+    RETURN_IF_ERROR(CanLowerAlone(op.step(), gpu != nullptr));
     const Rule& rule = *AllRules().Find(op.node().op);
     for (int i = 0; i < op.num_inputs(); ++i) {
       const bool needs_array =

@@ -11,6 +11,7 @@
 #include "compiler/lowering/item.h"
 #include "compiler/lowering/signature.h"
 #include "compiler/lowering/variables.h"
+#include "framework/accelerator.h"
 
 namespace runnel::lowering {
 
@@ -30,8 +31,9 @@ struct Lowered {
 };
 
 struct LowerOptions {
-  // Steps on a GPU are lowered too, so the plan's arguments and results must all be on the host.
-  bool is_for_gpu = false;
+  // If the code is for a GPU, the steps that are placed there are lowered too, so the plan's
+  // arguments and results must all be on the host.
+  const AcceleratorTraits* gpu = nullptr;
   // There are no library calls, even where a kernel would be faster.
   bool stands_alone = false;
   // A write that leaves most of a large variable as it is, is lowered although it then costs a copy

@@ -15,6 +15,7 @@
 #include "compiler/lowering/item.h"
 #include "compiler/lowering/known_values.h"
 #include "compiler/lowering/variables.h"
+#include "framework/accelerator.h"
 #include "framework/errors.h"
 #include "framework/op_def.h"
 
@@ -42,7 +43,7 @@ class Context {
   std::map<const Node*, Dims> list_elements;  // Their shape, by the list's origin.
   std::vector<const Step*> callees;           // Of the library calls.
   bool stands_alone = false;                  // There may be none of those.
-  bool is_for_gpu = false;                    // As in LowerOptions.
+  const AcceleratorTraits* gpu = nullptr;     // As in LowerOptions.
   absl::flat_hash_set<const Node*> steering_reads;
   std::map<int, size_t> rereads;    // As in Lowered.
   bool may_copy_variables = false;  // As in LowerOptions.

@@ -15,6 +15,8 @@ namespace runnel::lowering {
 namespace {
 
 bool SuitsKernel(Op& op, const MatMulPlan& plan) {
+  // A GPU's schedule decides for itself which matmuls go to the library.
+  if (op.context().gpu != nullptr) return false;
   const int64_t matrices =
       plan.batch.size == 0 ? 0 : plan.batch.OffsetOf(1, plan.batch.size - 1) + 1;
   const bool has_narrow_factors = PrecisionOf(op.node().attrs) != Precision::kExact &&
@@ -129,9 +131,9 @@ class Einsum {
     for (const int label : labels_[input]) {
       if (!Has(order, label)) order.push_back(label);
     }
-    return Reduce(Opcode::kAdd,
-                  Spread(op_.input(input), DimsOf(order), PlacesOf(order, labels_[input])),
-                  AxisRange(kept.size(), order.size()));
+    const Array x = Spread(op_.input(input), DimsOf(order), PlacesOf(order, labels_[input]));
+    if (order.size() == kept.size()) return x;
+    return Reduce(Opcode::kAdd, Cast(x, op_.output_dtype()), AxisRange(kept.size(), order.size()));
   }
 
   Op& op_;

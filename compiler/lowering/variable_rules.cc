@@ -70,7 +70,7 @@ absl::Status Read(Op& op) {
   // Once a loop has seen another call's write, a later read must not go back to an older value.
   const bool is_live = context.steering_reads.contains(&op.node()) || !context.rereads.empty();
   if (!is_live || !op.assume().AtMost(value.size(), kMostSteeringElements)) return op.Return(value);
-  if (context.is_for_gpu)
+  if (context.gpu != nullptr)
     return Unimplemented("a loop on the GPU would not see another call's write to it");
   const int callee = static_cast<int>(context.callees.size());
   context.callees.push_back(&op.step());

@@ -22,7 +22,7 @@ Value* Expand(const Instruction& dot, Builder& b) {
   const Dims dims = Join(dot.type().dims, {{left->type.dims.back()}});
   const auto spread = [&](Value* operand, const Dims& strides) {
     const Dims outer = Part(Layout::Dense(operand->type.dims).strides, 0, batch);
-    return b.View(operand, dims, {0, Join(outer, strides)});
+    return b.Convert(b.View(operand, dims, {0, Join(outer, strides)}), dot.type().dtype);
   };
   Value* const rows = spread(left, {dims.back(), 0, 1});
   Value* const columns = spread(right, {0, 1, dims[batch + 1]});

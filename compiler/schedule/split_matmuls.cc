@@ -31,6 +31,10 @@ class Splitter {
       }
       RewriteExprs(statement.nest, [](Expr expr, bool /*is_place*/) {
         if (expr.opcode == Opcode::kDot) {
+          for (ExprRef& factor : expr.operands) {
+            if (factor->dtype != expr.dtype)
+              factor = Share({Opcode::kConvert, expr.dtype, {factor}});
+          }
           expr.operands = {Share({Opcode::kMul, expr.dtype, expr.operands})};
           expr.opcode = Opcode::kReduce;
         }

@@ -151,10 +151,12 @@ cc_library(
     visibility = [
         "//common_runtime/executor:__pkg__",
         "//common_runtime/passes:__pkg__",
+        "//common_runtime/placement:__pkg__",
         "//compiler/jit:__pkg__",
         "//compiler/lowering:__pkg__",
         "//kernels/cpu:__pkg__",
         "//kernels/cpu/fusion:__pkg__",
+        "//kernels/gpu:__pkg__",
     ],
     deps = ["//framework:op_def"],
 )
@@ -285,6 +287,7 @@ cc_library(
     visibility = [
         "//common_runtime/passes:__pkg__",
         "//kernels/cpu/fusion:__pkg__",
+        "//kernels/fusion:__pkg__",
     ],
 )
 
@@ -479,6 +482,7 @@ cc_library(
     hdrs = ["value_ops.h"],
     visibility = [
         "//common_runtime/passes:__pkg__",
+        "//common_runtime/placement:__pkg__",
         "//compiler/lowering:__pkg__",
         "//kernels/common:__pkg__",
     ],

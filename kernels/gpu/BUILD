@@ -1,6 +1,29 @@
 load("//tools/cc:defs.bzl", "cc_library", "cc_test")
 
 cc_library(
+    name = "attention_kernel",
+    srcs = ["attention_kernel.cc"],
+    hdrs = ["attention_kernel.h"],
+    deps = [
+        ":attention_tiling",
+        ":copy_kernels",
+        ":multiply",
+        ":tile_evaluator",
+        "//framework:errors",
+        "//framework:kernel_registry",
+        "//framework/ops:fused_calls",
+        "//kernels/fusion:attention_form",
+        "//kernels/fusion:fused_call_kernel",
+    ],
+)
+
+cc_library(
+    name = "attention_tiling",
+    hdrs = ["attention_tiling.h"],
+    visibility = ["//compiler/lowering:__pkg__"],
+)
+
+cc_library(
     name = "contraction_kernels",
     srcs = ["contraction_kernels.cc"],
     hdrs = ["contraction_kernels.h"],
@@ -94,6 +117,7 @@ cc_library(
         "//tools/ops:__pkg__",
     ],
     deps = [
+        ":attention_kernel",
         ":contraction_kernels",
         ":copy_kernels",
         ":elementwise_kernels",
@@ -186,6 +210,22 @@ cc_library(
 )
 
 cc_library(
+    name = "tile_evaluator",
+    srcs = ["tile_evaluator.cc"],
+    hdrs = ["tile_evaluator.h"],
+    deps = [
+        ":copy_kernels",
+        ":elementwise_kernels",
+        ":reduction_kernels",
+        "//framework:errors",
+        "//framework/ops:broadcast_plan",
+        "//kernels/fusion:grid",
+        "//kernels/gpu/runtime:gpu_stream",
+        "@runnel_absl//absl/container:flat_hash_map",
+    ],
+)
+
+cc_library(
     name = "walks",
     hdrs = ["walks.h"],
     deps = [
@@ -201,7 +241,9 @@ cc_library(
     tags = tags,
     deps = deps + [
         "//api/engine:gpu",
+        "//testing:attention_graphs",
         "//testing:graph_text",
+        "//testing:step_counter",
         "//testing:test_model",
         "@runnel_absl//absl/strings",
         "@runnel_absl//absl/strings:str_format",

@@ -3,6 +3,7 @@
 #include <array>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "framework/errors.h"
 #include "framework/ops/epilogue_ops.h"
@@ -22,11 +23,14 @@ constexpr auto kAliases =
                                                                   {"RealDiv", "Div"},
                                                                   {"Rint", "Round"}});
 
-std::string_view FunctionName(const Node& node) {
-  if (node.Is(kActivationOp)) return node.attrs["activation"].text();
+std::string_view FunctionName(std::string_view op) {
   const auto* alias =
-      std::ranges::find(kAliases, node.op, [](const auto& names) { return names.first; });
-  return alias == kAliases.end() ? node.op : alias->second;
+      std::ranges::find(kAliases, op, [](const auto& names) { return names.first; });
+  return alias == kAliases.end() ? op : alias->second;
+}
+
+std::string_view FunctionName(const Node& node) {
+  return node.Is(kActivationOp) ? node.attrs["activation"].text() : FunctionName(node.op);
 }
 
 std::unique_ptr<Kernel> CreateUnary(const Node& node) {
@@ -82,26 +86,33 @@ std::unique_ptr<Kernel> CreateBinary(const Node& node) {
 }
 
 template <typename Program, typename First, typename T>
-void LaunchTernary(KernelContext& c, GpuStream& stream) {
-  const auto& plan = c.plan<BroadcastPlan>();
-  ForEachWalk<3>(
-      plan.dims, {&plan.strides[0], &plan.strides[1], &plan.strides[2]},
-      [&](const Walk<3>& walk, const auto& starts, int64_t first, int64_t count) {
-        stream.Launch(
-            count, Program{c.input(0).data<First>() + starts[0], c.input(1).data<T>() + starts[1],
-                           c.input(2).data<T>() + starts[2], c.output(0).data<T>() + first, walk});
-      });
+void LaunchTernary(const BroadcastPlan& plan, const Tensor& x, const Tensor& y, const Tensor& z,
+                   Tensor& out, GpuStream& stream) {
+  ForEachWalk<3>(plan.dims, {&plan.strides[0], &plan.strides[1], &plan.strides[2]},
+                 [&](const Walk<3>& walk, const auto& starts, int64_t first, int64_t count) {
+                   stream.Launch(count,
+                                 Program{x.data<First>() + starts[0], y.data<T>() + starts[1],
+                                         z.data<T>() + starts[2], out.data<T>() + first, walk});
+                 });
+}
+
+void LaunchSelect(const BroadcastPlan& plan, const Tensor& condition, const Tensor& if_true,
+                  const Tensor& if_false, Tensor& out, GpuStream& stream) {
+  VisitUnit(ElementSize(out.dtype()), [&]<typename Unit>() {
+    LaunchTernary<Select<Unit>, bool, Unit>(plan, condition, if_true, if_false, out, stream);
+  });
 }
 
 absl::Status SelectKernel(KernelContext& c, GpuStream& stream) {
-  VisitUnit(ElementSize(c.output_dtype(0)),
-            [&]<typename Unit>() { LaunchTernary<Select<Unit>, bool, Unit>(c, stream); });
+  LaunchSelect(c.plan<BroadcastPlan>(), c.input(0), c.input(1), c.input(2), c.output(0), stream);
   return absl::OkStatus();
 }
 
 absl::Status ClipKernel(KernelContext& c, GpuStream& stream) {
-  VisitAmong(Numbers(), c.output_dtype(0),
-             [&]<typename T>() { LaunchTernary<Clip<T>, T, T>(c, stream); });
+  VisitAmong(Numbers(), c.output_dtype(0), [&]<typename T>() {
+    LaunchTernary<Clip<T>, T, T>(c.plan<BroadcastPlan>(), c.input(0), c.input(1), c.input(2),
+                                 c.output(0), stream);
+  });
   return absl::OkStatus();
 }
 
@@ -160,6 +171,38 @@ absl::Status AddOnDevice(const Tensor& x, const Tensor& y, Tensor& out, GpuStrea
                              y, out, stream);
   });
   return status;
+}
+
+absl::StatusOr<Tensor> ApplyOnDevice(std::string_view op, std::span<const Tensor> operands,
+                                     DataType dtype, GpuStream& stream) {
+  Shape shape;
+  std::vector<Shape> shapes;
+  for (const Tensor& operand : operands)
+    shape = Broadcast(shape, shapes.emplace_back(operand.shape())).value();
+  const BroadcastPlan plan = BroadcastPlan::Make(shape, shapes);
+  const Tensor& x = operands[0];
+  ASSIGN_OR_RETURN(Tensor out, stream.Allocate(dtype, shape));
+  if (op == "SelectV2") {
+    LaunchSelect(plan, x, operands[1], operands[2], out, stream);
+    return out;
+  }
+  const int64_t from = CastIndex(Cast::Types(), x.dtype()), to = CastIndex(Cast::Types(), dtype);
+  if (op == "Cast" && from >= 0 && to >= 0) {
+    stream.Launch(out.size(), Cast{x.data(), out.data(), from, to});
+    return out;
+  }
+  absl::Status status = Unimplemented("the GPU has no %s of %v", op, x.dtype());
+  VisitAmong(NumbersAndBool(), x.dtype(), [&]<typename T>() {
+    if (const int64_t unary = IndexOfName(typename Unary<T>::Ops(), FunctionName(op)); unary >= 0) {
+      stream.Launch(out.size(), Unary<T>{x.data<T>(), out.data(), unary, 0});
+      status = absl::OkStatus();
+    } else if (const int64_t binary = IndexOfName(typename Binary<T>::Ops(), FunctionName(op));
+               binary >= 0 && (op != "RealDiv" || std::is_floating_point_v<T>)) {
+      status = LaunchBinary<T>(binary, plan, x, operands[1], out, stream);
+    }
+  });
+  RETURN_IF_ERROR(status);
+  return out;
 }
 
 void RegisterElementwiseKernels(KernelRegistry& kernels) {

@@ -13,6 +13,11 @@ namespace runnel::gpu {
 // For numbers. `out` has the shape that `x` and `y` broadcast to, and may be either.
 absl::Status AddOnDevice(const Tensor& x, const Tensor& y, Tensor& out, GpuStream& stream);
 
+// Applies an op for which IsFusibleElementwise holds, to operands that broadcast. The result has
+// `dtype`.
+absl::StatusOr<Tensor> ApplyOnDevice(std::string_view op, std::span<const Tensor> operands,
+                                     DataType dtype, GpuStream& stream);
+
 void RegisterElementwiseKernels(KernelRegistry& kernels);
 
 }  // namespace runnel::gpu

@@ -16,6 +16,7 @@
 #include "kernels/common/optional_kernels.h"
 #include "kernels/common/tensor_array_kernels.h"
 #include "kernels/common/transfer_kernels.h"
+#include "kernels/gpu/attention_kernel.h"
 #include "kernels/gpu/contraction_kernels.h"
 #include "kernels/gpu/copy_kernels.h"
 #include "kernels/gpu/elementwise_kernels.h"
@@ -58,6 +59,7 @@ class GpuAccelerator final : public Accelerator {
           RegisterReductionKernels, RegisterTensorArrayKernels, RegisterTransferKernels}) {
       add_kernels(kernels_);
     }
+    RegisterAttentionKernel(AttentionTiling(platform_->traits().processors), kernels_);
   }
 
   std::optional<Residence> Accept(const Node& node) const override {

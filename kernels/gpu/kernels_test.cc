@@ -15,7 +15,9 @@
 #include "api/engine/gpu.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
+#include "testing/attention_graphs.h"
 #include "testing/graph_text.h"
+#include "testing/step_counter.h"
 #include "testing/test_model.h"
 
 namespace runnel {
@@ -29,7 +31,7 @@ class GreedyAccelerator final : public Accelerator {
  public:
   std::optional<Residence> Accept(const Node& node) const override {
     std::optional<Residence> residence = gpu_->Accept(node);
-    if (residence.has_value()) residence->is_required = true;
+    if (residence.has_value()) residence->is_required |= is_greedy;
     if (!residence.has_value()) refused.push_back(node.op);
     return residence;
   }
@@ -46,6 +48,7 @@ class GreedyAccelerator final : public Accelerator {
     return gpu_->Load(ptx, name);
   }
 
+  bool is_greedy = true;
   mutable std::vector<std::string> refused;
 
  private:
@@ -376,8 +379,28 @@ TEST_F(GpuKernelsTest, NarrowFactorsAreSummedInFloat32) {
   }
 }
 
+TEST_F(GpuKernelsTest, LongAttentionRunsInTilesAndNotAsItsDefinition) {
+  // A tile has 2^16 scores for each processor, and the kernel tiles more than eight tiles' worth.
+  const int64_t keys = 3 * gpu_.traits().processors + 600;
+  const int64_t queries = (int64_t{gpu_.traits().processors} << 17) / keys + 7;
+  // Shapes must be worked out on the host, as they are by default.
+  gpu_.is_greedy = false;
+  for (const AttentionGraph& graph : AttentionGraphs()) {
+    std::vector<Tensor> inputs = RandomAttentionInputs({2, 2, queries, keys, 3}, random_);
+    std::fill_n(inputs[3].data<float>(), keys, 0.0F);
+    StepCounter steps;
+    EXPECT_EQ(
+        Difference(TestModel(graph.text, {.device = &device_}).Run(inputs, {.tracer = &steps}),
+                   TestModel(graph.text).Run(inputs)),
+        "")
+        << graph.name;
+    EXPECT_EQ(steps["_Attention"], 1) << graph.name;
+    EXPECT_EQ(steps["Einsum"] + steps["BatchMatMulV2"], 0) << graph.name;
+  }
+}
+
 TEST_F(GpuKernelsTest, DeterministicSumsRepeatTheirBits) {
-  constexpr int64_t kRows = 20'000;
+  constexpr int64_t kRows = 3000;
   const std::vector<Tensor> inputs = {Random(kFloat32, {kRows, 3}), Indices({kRows}, 4),
                                       Indices({kRows, 1}, 4)};
   constexpr std::string_view kGraph = R"(

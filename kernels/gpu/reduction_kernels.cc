@@ -52,12 +52,7 @@ std::unique_ptr<Kernel> CreateArgExtreme(const Node& node) {
 
 template <bool kLogarithm>
 absl::Status SoftmaxKernel(KernelContext& c, GpuStream& stream) {
-  const auto& axis = c.plan<AxisPlan>();
-  VisitAmong(Floats(), c.output_dtype(0), [&]<typename T>() {
-    stream.Launch(
-        TeamsFor(axis.length == 0 ? 0 : axis.outer, axis.length, false),
-        Softmax<T>{{}, c.input(0).data<T>(), c.output(0).data<T>(), axis.length, kLogarithm});
-  });
+  SoftmaxOnDevice(c.plan<AxisPlan>(), kLogarithm, c.input(0), c.output(0), stream);
   return absl::OkStatus();
 }
 
@@ -124,6 +119,14 @@ absl::Status ReduceOnDevice(std::string_view op, const AxisPlan& axis, int64_t d
   return chunks == 1
              ? absl::OkStatus()
              : ReduceOnDevice(op, {axis.outer, chunks, axis.inner}, divisor, partial, out, stream);
+}
+
+void SoftmaxOnDevice(const AxisPlan& axis, bool logarithm, const Tensor& in, Tensor& out,
+                     GpuStream& stream) {
+  VisitAmong(Floats(), out.dtype(), [&]<typename T>() {
+    stream.Launch(TeamsFor(axis.length == 0 ? 0 : axis.outer, axis.length, false),
+                  Softmax<T>{{}, in.data<T>(), out.data<T>(), axis.length, logarithm});
+  });
 }
 
 void RegisterReductionKernels(KernelRegistry& kernels) {

@@ -14,6 +14,10 @@ namespace runnel::gpu {
 absl::Status ReduceOnDevice(std::string_view op, const AxisPlan& axis, int64_t divisor,
                             const Tensor& in, Tensor& out, GpuStream& stream);
 
+// For floats, along the last axis.
+void SoftmaxOnDevice(const AxisPlan& axis, bool logarithm, const Tensor& in, Tensor& out,
+                     GpuStream& stream);
+
 // Reductions, softmax, running sums and batch normalization.
 void RegisterReductionKernels(KernelRegistry& kernels);
 

@@ -20,7 +20,9 @@ bool OnlyKernelsShare(Array factor, int64_t matrices) {
 Array Multiply(Array a, Array b) {
   Dims dims = a.dims();
   dims.back() = b.dims().back();
-  if (a.size() == 0 || b.size() == 0) return Splat(a.Number(0), dims);
+  const DataType sums = ir::DtypeOfSums(a.dtype());
+  if (a.size() == 0 || b.size() == 0) return Splat(Cast(a, sums).Number(0), dims);
+  if (a.dtype() != b.dtype()) a = Cast(a, sums), b = Cast(b, sums);
   if (b.rank() == 2) a = Reshape(a, {ir::Product(ir::Part(dims, 0, dims.size() - 1)), b.dims()[0]});
   return Reshape({a.builder(), a.builder().Dot(a.value(), b.value())}, dims);
 }

@@ -14,7 +14,8 @@ bool IsLargeProduct(int64_t m, int64_t k, int64_t n);
 // stored: one that is narrow, or that is a batch of matrices.
 bool OnlyKernelsShare(Array factor, int64_t matrices);
 
-// `a` is [batch..., m, k] and `b` is [batch..., k, n], or lacks the batch.
+// `a` is [batch..., m, k] and `b` is [batch..., k, n], or lacks the batch. Factors of 16 bits give
+// float32.
 Array Multiply(Array a, Array b);
 
 }  // namespace runnel::lowering

@@ -28,36 +28,16 @@ cc_test(
 )
 
 cc_library(
-    name = "expression",
-    srcs = [
-        "expression.cc",
-        "layout.cc",
-    ],
-    hdrs = [
-        "expression.h",
-        "layout.h",
-    ],
-    deps = [
-        "//framework:shape",
-        "//framework:tensor",
-        "@runnel_absl//absl/container:flat_hash_map",
-        "@runnel_absl//absl/container:inlined_vector",
-        "@runnel_absl//absl/functional:function_ref",
-    ],
-)
-
-cc_library(
     name = "family",
     srcs = ["family.cc"],
     hdrs = ["family.h"],
     visibility = ["//kernels/cpu:__pkg__"],
     deps = [
         ":fused_plan",
-        ":trace",
         "//framework:errors",
-        "//framework:graph",
         "//framework:kernel_registry",
         "//framework/ops:fused_calls",
+        "//kernels/fusion:fused_call_kernel",
     ],
 )
 
@@ -70,23 +50,15 @@ cc_library(
     hdrs = ["fused_plan.h"],
     deps = [
         ":attention_loops",
-        ":expression",
         ":tile_program",
         "//framework:buffer_pool",
         "//framework:errors",
         "//framework:parallel",
         "//framework/ops:precision",
+        "//kernels/fusion:attention_form",
+        "//kernels/fusion:expression",
+        "//kernels/fusion:grid",
         "@runnel_absl//absl/status",
-    ],
-)
-
-cc_test(
-    name = "layout_test",
-    size = "small",
-    srcs = ["layout_test.cc"],
-    deps = [
-        ":expression",
-        "@runnel_googletest//:gtest_main",
     ],
 )
 
@@ -110,31 +82,13 @@ cc_library(
     ],
     hdrs = ["tile_program.h"],
     deps = [
-        ":expression",
         "//framework:narrow_float",
         "//kernels/cpu:cast_kernel",
         "//kernels/cpu:elementwise_kernels",
         "//kernels/cpu/simd:binary_loops",
         "//kernels/cpu/simd:reduce_loops",
         "//kernels/cpu/simd:unary_loops",
+        "//kernels/fusion:grid",
         "@runnel_absl//absl/container:flat_hash_map",
-    ],
-)
-
-cc_library(
-    name = "trace",
-    srcs = ["trace.cc"],
-    hdrs = ["trace.h"],
-    deps = [
-        ":expression",
-        "//common_runtime/executor:plan",
-        "//framework:graph",
-        "//framework:graph_builder",
-        "//framework:shape_context",
-        "//framework/ops:block_copy",
-        "//framework/ops:broadcast_plan",
-        "//framework/ops:einsum_op",
-        "//framework/ops:matmul_ops",
-        "//framework/ops:op_kinds",
     ],
 )

@@ -5,32 +5,20 @@
 #include "kernels/cpu/fusion/attention_loops.h"
 #include "kernels/cpu/fusion/fused_plan.h"
 #include "kernels/cpu/fusion/tile_program.h"
+#include "kernels/fusion/attention_form.h"
 
 namespace runnel::fusion {
 namespace {
 
-using Kind = Expression::Kind;
-
 constexpr int64_t kKeyBlock = AttentionLoops::kKeyBlock;
 constexpr int64_t kCacheLine = 64;
-
-// A *head* is a set of queries that share their keys and values. Where several of a model's heads
-// share theirs, and each has one query, they are one head here.
-struct Sizes {
-  int64_t queries() const { return outer[query_axis]; }
-  int64_t heads() const { return Shape(outer).num_elements() / queries(); }
-
-  Ints outer;  // The axes that number the rows of scores.
-  int query_axis;
-  int64_t keys, depth, width;
-};
 
 struct Programs {
   TileProgram queries, keys, weights, values;
 };
 
 struct Tiling {
-  explicit Tiling(const Sizes& sizes) {
+  explicit Tiling(const AttentionSizes& sizes) {
     // The scores of a tile should stay in the second cache, and those of a strip in the first.
     constexpr int64_t kLongSequence = 1024, kStripElements = 2048, kMultiple = 6;
     const int64_t tiles = CeilDiv(sizes.queries(), sizes.keys <= kLongSequence ? 48 : 24);
@@ -55,7 +43,7 @@ void PrefetchNextHead(const RowOperand& rows, int64_t count, int64_t length) {
 
 class Attention final : public FusedPlan {
  public:
-  Attention(Sizes sizes, Programs programs, Ints output_strides, Precision precision)
+  Attention(AttentionSizes sizes, Programs programs, Ints output_strides, Precision precision)
       : sizes_(std::move(sizes)),
         tiling_(sizes_),
         programs_(std::move(programs)),
@@ -227,7 +215,7 @@ class Attention final : public FusedPlan {
   }
 
   const AttentionLoops loops_ = AttentionLoops::Active();
-  const Sizes sizes_;
+  const AttentionSizes sizes_;
   const Tiling tiling_;
   const Programs programs_;
   const Ints output_strides_;  // Along the outer axes, and then the width.
@@ -238,65 +226,27 @@ class Attention final : public FusedPlan {
   int64_t queries_at_, scores_at_, sums_at_, keys_at_, values_at_, pairs_at_, scratch_bytes_;
 };
 
-Ints Extended(Ints axes, std::initializer_list<int64_t> more) {
-  axes.insert(axes.end(), more);
-  return axes;
-}
-
 }  // namespace
 
 std::unique_ptr<FusedPlan> PlanAttention(const Expression& result, int64_t size,
                                          Precision precision) {
-  if (result.kind != Kind::kWeightedSum || result.rows * result.width != size) return nullptr;
-  const Expression &weights = *result.operands[0], &values = *result.operands[1];
-  const Expression* scores = FindPart(weights, Kind::kScores);
-  const std::optional<Layout> output = result.layout.Inverse();
-  if (scores == nullptr || !output.has_value()) return nullptr;
-  const Expression *queries = scores->operands[0].get(), *keys = scores->operands[1].get();
-  for (const Expression* operand : {queries, keys, &values}) {
-    if (FindPart(*operand, Kind::kScores) != nullptr) return nullptr;
-  }
-  const int64_t length = result.length, depth = scores->length, width = result.width;
-
-  std::vector<Layout> layouts = {*output};
-  if (!layouts[0].TakeLast(width).has_value() || !CollectOuterLayouts(weights, {length}, layouts) ||
-      !CollectOuterLayouts(*queries, {length, depth}, layouts) ||
-      !CollectOuterLayouts(*keys, {length, depth}, layouts) ||
-      !CollectOuterLayouts(values, {length, width}, layouts))
-    return nullptr;
-  const std::optional<Ints> common = CommonAxes(layouts);
-  if (!common.has_value()) return nullptr;
-  // The axis of size 1 is that of the queries if no other can be.
-  const Ints outer = Extended(*common, {1});
-  const int key_axis = static_cast<int>(outer.size());
-  const Ints score_axes = Extended(outer, {length}), factor_axes = Extended(score_axes, {depth}),
-             value_axes = Extended(score_axes, {width});
-  if (VariesAlong(*queries, factor_axes, key_axis)) std::swap(queries, keys);
-  if (VariesAlong(*queries, factor_axes, key_axis)) return nullptr;
-  int query_axis = key_axis - 1;
-  for (int axis = 0; axis < key_axis; ++axis) {
-    if (outer[axis] >= outer[query_axis] && !VariesAlong(*keys, factor_axes, axis) &&
-        !VariesAlong(values, value_axes, axis))
-      query_axis = axis;
-  }
-
-  const Sizes sizes = {outer, query_axis, length, depth, width};
-  const Tiling tiling(sizes);
-  const int64_t block = std::min(kKeyBlock, length);
-  auto of_queries = TileProgram::Compile(*queries, {factor_axes, query_axis, key_axis + 1},
-                                         tiling.tile_rows),
-       of_keys = TileProgram::Compile(*keys, {factor_axes, key_axis, key_axis + 1}, block),
-       of_weights =
-           TileProgram::Compile(weights, {score_axes, query_axis, key_axis}, tiling.strip_rows),
-       of_values = TileProgram::Compile(values, {value_axes, key_axis, key_axis + 1}, block);
-  const std::optional<Ints> output_strides = StridesAlong(*output, Extended(outer, {width}));
+  const std::optional<AttentionForm> form = FindAttentionForm(result, size);
+  if (!form.has_value()) return nullptr;
+  const auto compile = [](const AttentionForm::Matrices& matrices, int64_t most_rows) {
+    return TileProgram::Compile(*matrices.expression, matrices.grid, most_rows);
+  };
+  const Tiling tiling(form->sizes);
+  const int64_t block = std::min(kKeyBlock, form->sizes.keys);
+  auto of_queries = compile(form->queries, tiling.tile_rows), of_keys = compile(form->keys, block),
+       of_weights = compile(form->weights, tiling.strip_rows),
+       of_values = compile(form->values, block);
   if (!of_queries.has_value() || !of_keys.has_value() || !of_weights.has_value() ||
-      !of_values.has_value() || !output_strides.has_value())
+      !of_values.has_value())
     return nullptr;
-  return std::make_unique<Attention>(sizes,
+  return std::make_unique<Attention>(form->sizes,
                                      Programs{*std::move(of_queries), *std::move(of_keys),
                                               *std::move(of_weights), *std::move(of_values)},
-                                     *output_strides, precision);
+                                     form->output_strides, precision);
 }
 
 }  // namespace runnel::fusion

@@ -8,7 +8,7 @@
 #include "framework/buffer_pool.h"
 #include "framework/ops/precision.h"
 #include "framework/parallel.h"
-#include "kernels/cpu/fusion/expression.h"
+#include "kernels/fusion/expression.h"
 
 namespace runnel::fusion {
 
@@ -31,17 +31,6 @@ std::unique_ptr<FusedPlan> PlanAttention(const Expression& result, int64_t size,
 
 // Takes a few rows at a time through all the ops.
 std::unique_ptr<FusedPlan> PlanNormalization(const Expression& result, int64_t size);
-
-// The coordinates of element `index` among `axes`, whose axis `skipped` counts as one of size 1.
-inline Ints CoordinatesOf(int64_t index, std::span<const int64_t> axes, int skipped) {
-  Ints coordinates(axes.size(), 0);
-  for (int axis = static_cast<int>(axes.size()) - 1; axis >= 0 && index > 0; --axis) {
-    if (axis == skipped) continue;
-    coordinates[axis] = index % axes[axis];
-    index /= axes[axis];
-  }
-  return coordinates;
-}
 
 }  // namespace runnel::fusion
 

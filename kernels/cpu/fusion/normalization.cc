@@ -4,6 +4,7 @@
 #include "framework/errors.h"
 #include "kernels/cpu/fusion/fused_plan.h"
 #include "kernels/cpu/fusion/tile_program.h"
+#include "kernels/fusion/grid.h"
 
 namespace runnel::fusion {
 namespace {

@@ -7,6 +7,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "framework/narrow_float.h"
 #include "kernels/cpu/fusion/tile_program.h"
+#include "kernels/fusion/grid.h"
 
 namespace runnel::fusion {
 namespace {
@@ -33,38 +34,6 @@ CastLoop FindConversion(DataType from, DataType to) {
 }
 
 }  // namespace
-
-std::optional<Ints> StridesAlong(Layout layout, const Ints& axes) {
-  Ints strides(axes.size());
-  for (size_t axis = axes.size(); axis-- > 0;) {
-    const std::optional<int64_t> stride = layout.TakeLast(axes[axis]);
-    if (!stride.has_value()) return std::nullopt;
-    strides[axis] = *stride;
-  }
-  return layout.axes().empty() ? std::optional(strides) : std::nullopt;
-}
-
-bool VariesAlong(const Expression& expression, const Ints& axes, int axis) {
-  bool varies = false;
-  ForEachPart(expression, [&](const Expression& part) {
-    if (!part.operands.empty()) return;
-    const std::optional<Ints> strides = StridesAlong(part.layout, axes);
-    varies = varies || !strides.has_value() || (*strides)[axis] != 0;
-  });
-  return varies;
-}
-
-bool CollectOuterLayouts(const Expression& expression, const Ints& inner,
-                         std::vector<Layout>& layouts) {
-  bool fits = true;
-  ForEachPart(expression, [&](const Expression& part) {
-    if (!part.operands.empty()) return;
-    Layout& layout = layouts.emplace_back(part.layout);
-    for (size_t axis = inner.size(); axis-- > 0;)
-      fits = fits && layout.TakeLast(inner[axis]).has_value();
-  });
-  return fits;
-}
 
 class TileProgram::Compiler {
  public:
@@ -179,17 +148,11 @@ class TileProgram::Compiler {
     return has_loop ? std::optional(Append(std::move(it), 0.08)) : std::nullopt;
   }
 
-  // The rows that the op works on must be those of the grid.
   std::optional<int> AddOverRows(const Expression& expression) {
     const bool reduces = expression.kind == Kind::kReduction;
     const int64_t columns = program_.columns_;
-    const Layout in_order = reduces ? Layout::Dense(expression.rows).Then(columns, 0)
-                                    : Layout::Dense(expression.rows * columns);
     const std::optional<int> operand = Add(*expression.operands[0]);
-    if (!operand.has_value() || expression.length != columns || expression.layout != in_order ||
-        grid_.column_axis + 1 != std::ssize(grid_.axes) ||
-        in_order.size() != Shape(grid_.axes).num_elements())
-      return std::nullopt;
+    if (!operand.has_value() || !WorksOnRowsOf(expression, grid_)) return std::nullopt;
     const auto [entry, is_new] = over_rows_.try_emplace({expression.op, *operand});
     if (!is_new) return entry->second;
     Instruction it = {

@@ -8,29 +8,12 @@
 #include <vector>
 
 #include "kernels/cpu/cast_kernel.h"
-#include "kernels/cpu/fusion/expression.h"
 #include "kernels/cpu/simd/binary_loops.h"
 #include "kernels/cpu/simd/reduce_loops.h"
 #include "kernels/cpu/simd/unary_loops.h"
+#include "kernels/fusion/grid.h"
 
 namespace runnel::fusion {
-
-// Sees the elements of an expression as a batch of matrices.
-struct Grid {
-  Ints axes;  // The sizes of the axes that the layouts are to be split into.
-  int row_axis, column_axis;
-};
-
-// The stride of `layout` along each of `axes`, if it can be split so.
-std::optional<Ints> StridesAlong(Layout layout, const Ints& axes);
-
-// Whether the expression's elements may differ along an axis.
-bool VariesAlong(const Expression& expression, const Ints& axes, int axis);
-
-// Adds the layouts that the expression loads by, without their last axes, whose sizes are `inner`.
-// Returns whether each had such axes.
-bool CollectOuterLayouts(const Expression& expression, const Ints& inner,
-                         std::vector<Layout>& layouts);
 
 // Evaluates a float32 expression for a few rows of one matrix at a time, so that what lies between
 // its ops stays in the cache. It runs the loops that the ops' own kernels run.

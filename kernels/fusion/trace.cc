@@ -1,4 +1,4 @@
-#include "kernels/cpu/fusion/trace.h"
+#include "kernels/fusion/trace.h"
 
 #include <algorithm>
 #include <any>
@@ -11,6 +11,7 @@
 #include "framework/ops/einsum_op.h"
 #include "framework/ops/matmul_ops.h"
 #include "framework/ops/op_kinds.h"
+#include "framework/ops/transfer_ops.h"
 #include "framework/shape_context.h"
 
 namespace runnel::fusion {
@@ -379,6 +380,12 @@ class Tracer {
   bool AddNode(const Node& node) {
     if (const Tensor* constant = ConstantValue({const_cast<Node*>(&node), 0})) {
       values_[node.id] = {{constant->shape(), Load(*constant, -1), constant}};
+      return true;
+    }
+    trace_.uses_device |= node.on_device;
+    if (node.on_device && (node.Is(kCopyToDeviceOp) || node.Is(kCopyToHostOp))) {
+      const Value& source = ValueOf(node.inputs[0]);
+      values_[node.id] = {{source.shape, source.expression}};
       return true;
     }
     if (!node.status.ok() || node.def == nullptr || node.def->effect != Effect::kNone ||

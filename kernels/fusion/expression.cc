@@ -1,4 +1,4 @@
-#include "kernels/cpu/fusion/expression.h"
+#include "kernels/fusion/expression.h"
 
 #include <optional>
 #include <utility>

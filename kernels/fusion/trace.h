@@ -1,12 +1,12 @@
-#ifndef RUNNEL_KERNELS_CPU_FUSION_TRACE_H_
-#define RUNNEL_KERNELS_CPU_FUSION_TRACE_H_
+#ifndef RUNNEL_KERNELS_FUSION_TRACE_H_
+#define RUNNEL_KERNELS_FUSION_TRACE_H_
 
 #include <optional>
 #include <span>
 #include <vector>
 
 #include "framework/graph.h"
-#include "kernels/cpu/fusion/expression.h"
+#include "kernels/fusion/expression.h"
 
 namespace runnel::fusion {
 
@@ -17,10 +17,11 @@ struct Trace {
   ExpressionRef expression;
   // The inputs whose elements set shapes, and so must stay the same for the trace to hold.
   std::vector<int> inputs_read;
+  bool uses_device = false;  // Placement has put some of the definition on an accelerator.
 };
 
 Trace TraceDefinition(const Region& definition, std::span<const Tensor* const> inputs);
 
 }  // namespace runnel::fusion
 
-#endif  // RUNNEL_KERNELS_CPU_FUSION_TRACE_H_
+#endif  // RUNNEL_KERNELS_FUSION_TRACE_H_

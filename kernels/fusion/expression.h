@@ -1,5 +1,5 @@
-#ifndef RUNNEL_KERNELS_CPU_FUSION_EXPRESSION_H_
-#define RUNNEL_KERNELS_CPU_FUSION_EXPRESSION_H_
+#ifndef RUNNEL_KERNELS_FUSION_EXPRESSION_H_
+#define RUNNEL_KERNELS_FUSION_EXPRESSION_H_
 
 #include <cstdint>
 #include <memory>
@@ -8,7 +8,7 @@
 
 #include "absl/functional/function_ref.h"
 #include "framework/tensor.h"
-#include "kernels/cpu/fusion/layout.h"
+#include "kernels/fusion/layout.h"
 
 namespace runnel::fusion {
 
@@ -63,4 +63,4 @@ const Expression* FindPart(const Expression& expression, Expression::Kind kind);
 
 }  // namespace runnel::fusion
 
-#endif  // RUNNEL_KERNELS_CPU_FUSION_EXPRESSION_H_
+#endif  // RUNNEL_KERNELS_FUSION_EXPRESSION_H_

@@ -1,5 +1,5 @@
-#ifndef RUNNEL_KERNELS_CPU_FUSION_LAYOUT_H_
-#define RUNNEL_KERNELS_CPU_FUSION_LAYOUT_H_
+#ifndef RUNNEL_KERNELS_FUSION_LAYOUT_H_
+#define RUNNEL_KERNELS_FUSION_LAYOUT_H_
 
 #include <cstdint>
 #include <optional>
@@ -56,4 +56,4 @@ std::optional<Ints> CommonAxes(std::span<const Layout> layouts);
 
 }  // namespace runnel::fusion
 
-#endif  // RUNNEL_KERNELS_CPU_FUSION_LAYOUT_H_
+#endif  // RUNNEL_KERNELS_FUSION_LAYOUT_H_

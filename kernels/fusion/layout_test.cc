@@ -1,4 +1,4 @@
-#include "kernels/cpu/fusion/layout.h"
+#include "kernels/fusion/layout.h"
 
 #include <algorithm>
 #include <random>

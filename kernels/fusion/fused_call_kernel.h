@@ -1,0 +1,29 @@
+#ifndef RUNNEL_KERNELS_FUSION_FUSED_CALL_KERNEL_H_
+#define RUNNEL_KERNELS_FUSION_FUSED_CALL_KERNEL_H_
+
+#include <functional>
+#include <memory>
+#include <span>
+
+#include "framework/graph.h"
+#include "framework/kernel.h"
+#include "kernels/fusion/trace.h"
+
+namespace runnel::fusion {
+
+// Sets the output of a fused call, for inputs of the shapes that it was traced with.
+using Shortcut = std::function<absl::Status(std::span<const Tensor* const> inputs, KernelContext&)>;
+
+// Returns null if the device has no better way than the definition. The trace has a shape.
+using FindShortcut = std::function<Shortcut(const Node&, const Trace&)>;
+
+// The kernel traces the node's definition whenever the shapes of its inputs change, and calls that
+// definition unless `find` has a shortcut. Returns null for a node without a definition.
+std::unique_ptr<Kernel> MakeFusedCallKernel(const Node& node, FindShortcut find);
+
+// For a shortcut that gives up before it has set the output.
+absl::Status CallDefinition(KernelContext& c);
+
+}  // namespace runnel::fusion
+
+#endif  // RUNNEL_KERNELS_FUSION_FUSED_CALL_KERNEL_H_
