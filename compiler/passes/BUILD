@@ -64,6 +64,7 @@ cc_library(
         ":simplify",
         ":simplify_state",
         ":sink_updates",
+        ":split_joined_factors",
         "//compiler/ir",
         "//compiler/ir:verifier",
         "//framework:errors",
@@ -122,6 +123,17 @@ cc_library(
         ":rewrite",
         ":trip_count",
         "//compiler/ir",
+    ],
+)
+
+cc_library(
+    name = "split_joined_factors",
+    srcs = ["split_joined_factors.cc"],
+    hdrs = ["split_joined_factors.h"],
+    deps = [
+        ":rewrite",
+        "//compiler/ir",
+        "//compiler/ir:builder",
     ],
 )
 

@@ -13,6 +13,7 @@
 #include "compiler/passes/simplify.h"
 #include "compiler/passes/simplify_state.h"
 #include "compiler/passes/sink_updates.h"
+#include "compiler/passes/split_joined_factors.h"
 #include "framework/errors.h"
 
 namespace runnel::ir {
@@ -32,9 +33,10 @@ constexpr Pass kCleanUp[] = {
     {"RemoveDeadCode", RemoveDeadCode},
 };
 
-// Lifting comes first, since it looks for the products that expanding takes apart.
+// Expanding comes last, since the others look for the matmuls that it takes apart.
 constexpr Pass kRestructure[] = {
     {"LiftProducts", LiftProducts},
+    {"SplitJoinedFactors", SplitJoinedFactors},
     {"ExpandThinProducts", ExpandThinProducts},
 };
 

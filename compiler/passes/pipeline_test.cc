@@ -30,6 +30,38 @@ TEST(PipelineTest, JoinsViews) {
   )"));
 }
 
+TEST(PipelineTest, MultipliesByEachPartOfAConcatenation) {
+  EXPECT_EQ(Optimized(R"(
+    p = f32[2,3,7] parameter
+    old = f32[2,5,4] parameter
+    new = f32[2,2,4] parameter
+    empty = f32[2,7,4] undefined
+    most = f32[2,7,4] update(empty, old) strides=[28,4,1]
+    all = f32[2,7,4] update(most, new) offset=20 strides=[28,4,1]
+    sums = f32[2,3,4] dot(p, all)
+    turned = f32[2,4,7] view(all) strides=[28,1,4]
+    scores = f32[2,3,7] dot(sums, turned)
+    yield scores)"),
+            Dedent(R"(
+    v0 = f32[2,3,7] parameter
+    v1 = f32[2,5,4] parameter
+    v2 = f32[2,2,4] parameter
+    v3 = f32[2,3,5] view(v0) strides=[21,7,1]
+    v4 = f32[2,3,4] dot(v3, v1)
+    v5 = f32[2,3,2] view(v0) offset=5 strides=[21,7,1]
+    v6 = f32[2,3,4] dot(v5, v2)
+    v7 = f32[2,3,4] add(v4, v6)
+    v8 = f32[2,3,7] undefined
+    v9 = f32[2,4,5] view(v1) strides=[20,1,4]
+    v10 = f32[2,3,5] dot(v7, v9)
+    v11 = f32[2,3,7] update(v8, v10) strides=[21,7,1]
+    v12 = f32[2,4,2] view(v2) strides=[8,1,4]
+    v13 = f32[2,3,2] dot(v7, v12)
+    v14 = f32[2,3,7] update(v11, v13) offset=5 strides=[21,7,1]
+    yield v14
+  )"));
+}
+
 TEST(PipelineTest, FoldsAndMergesButKeepsNanAndSignedZero) {
   EXPECT_EQ(Optimized(R"(
     x = f32[2] parameter

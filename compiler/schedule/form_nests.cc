@@ -39,16 +39,28 @@ class Former {
     int uses = 0;
     // These two are of the tree of values without buffers that it is computed from.
     int depth = 0, code_size = 0;
-    bool is_updated = false;
+    const Instruction* last_user = nullptr;
+    // These count instructions in their order: that which makes the value, and the first to update
+    // it.
+    int position = 0;
+    std::optional<int> first_update;
     Statements* home = nullptr;
     int buffer = -1;
   };
 
   void Survey(const ir::Block& block) {
     for (const auto& it : block.instructions) {
-      for (const Value* operand : it->operands) ++facts_[operand].uses;
+      const int position = ++instructions_;
+      for (const auto& result : it->results) facts_[result.get()].position = position;
+      for (const Value* operand : it->operands) {
+        ++facts_[operand].uses;
+        facts_[operand].last_user = it.get();
+      }
       for (const auto& inner : it->blocks) Survey(*inner);
-      for (const Value* array : ir::ArraysUpdatedBy(*it)) facts_[array].is_updated = true;
+      for (const Value* array : ir::ArraysUpdatedBy(*it)) {
+        facts_[array].first_update =
+            std::min(facts_[array].first_update.value_or(position), position);
+      }
     }
     for (const Value* yield : block.yields) ++facts_[yield].uses;
   }
@@ -259,12 +271,29 @@ class Former {
     block_->push_back(std::move(call));
   }
 
+  // Whether the value only goes into a reduction or a matmul that comes before `position`. Those
+  // get their nests at once, as a decoder's attention does before its cache is updated.
+  bool IsSummedBefore(const Value* value, int position) {
+    constexpr int kMostSteps = 4;
+    for (int step = 0; step < kMostSteps; ++step) {
+      const Instruction* user = facts_[value].last_user;
+      if (facts_[value].uses != 1 || user == nullptr) return false;
+      if (user->opcode == kReduce || user->opcode == kDot)
+        return facts_[user->result()].position < position;
+      if (user->opcode != kView && !ir::IsElementwise(user->opcode)) return false;
+      value = user->result();
+    }
+    return false;
+  }
+
   // Such a view is read at once. If it were fused into a later nest, the array's old elements would
   // have to outlive the update, which could then not be in place.
   bool ReadsPartOfUpdated(const Instruction& it) {
     if (it.opcode != kView) return false;
     const Value* array = ir::WithoutReshapes(it.operands[0]);
-    if (!facts_[array].is_updated || facts_[array].buffer < 0) return false;
+    const std::optional<int> update = facts_[array].first_update;
+    if (!update.has_value() || facts_[array].buffer < 0 || IsSummedBefore(it.result(), *update))
+      return false;
     // A gather or a broadcast may be larger than the array, and then cost more than its copy.
     return !ir::Repeats(it.type().dims, it.layout) ||
            program_.Typical(it.type().size()) < program_.Typical(array->type.size());
@@ -315,6 +344,7 @@ class Former {
 
   Program program_;
   Statements* block_ = nullptr;
+  int instructions_ = 0;
   std::unordered_map<const Value*, Facts> facts_;
 };
 
