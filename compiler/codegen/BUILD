@@ -235,6 +235,7 @@ cc_library(
     deps = [
         ":grid_dialect",
         ":grid_nest_emitter",
+        ":grid_team",
         ":memory",
     ],
 )

@@ -22,6 +22,9 @@ class GridDialect {
   virtual Code Block() = 0;
   // Waits for the block or the grid, and then sees what they have written.
   virtual void Barrier(schedule::Reach reach) = 0;
+  // Asks the cache for global memory, without waiting. Both arguments are multiples of 16.
+  virtual void Prefetch(Code address, Code bytes) = 0;
+
   // The int32 that the thread passes whose number differs by the bits of `distance`. The whole warp
   // must call it.
   virtual Code Exchange(Code bits, int distance) = 0;

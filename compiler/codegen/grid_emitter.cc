@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "compiler/codegen/grid_nest_emitter.h"
+#include "compiler/codegen/grid_team.h"
 #include "compiler/codegen/memory.h"
 
 namespace runnel::codegen {
@@ -30,19 +31,28 @@ class GridMemory final : public Memory {
       return dialect_.Pointer(
           static_cast<int>(GridKernel::kFirstSymbol + program().symbols.size() + position));
     }
-    if (space == Space::kShared)
-      return Advance(dialect_.SharedBuffers(), DataType::kUint8, function().Index(offset));
+    if (space == Space::kShared) {
+      const schedule::Buffer& buffer = program().buffers[index];
+      const Code start =
+          Advance(dialect_.SharedBuffers(), DataType::kUint8, function().Index(offset));
+      if (buffer.kind != schedule::Buffer::Kind::kScratch) return start;
+      return Advance(start, buffer.dtype, first_row_ * -buffer.pitch.constant());
+    }
     if (!own_.contains(index))
       own_[index] = function().Allocate(function().MemoryTypeOf(program().buffers[index].dtype));
     return own_[index];
   }
   Code Symbol(int index) override { return dialect_.Integer(GridKernel::kFirstSymbol + index); }
 
+  // Scratch holds only the rows of the present task.
+  void set_first_row(Code row) { first_row_ = row; }
+
  private:
   const schedule::GridProgram& grid_;
   const GridKernel& kernel_;
   GridDialect& dialect_;
   std::map<int, Code> own_;
+  Code first_row_;
 };
 
 // Every thread takes the same way through the statements, so all meet at each barrier, and all stop
@@ -122,6 +132,38 @@ class KernelEmitter {
     });
   }
 
+  // The blocks take the tasks in turns.
+  void EmitRowGroup(const Statement& group) {
+    const ir::Dim tasks = ir::ExactQuotient(group.rows, group.chunk).value();
+    const Code block = Widen(dialect_.Block());
+    const Code turns = (memory_.Emit(tasks) - block + (kernel_.blocks - 1)) / kernel_.blocks;
+    f_.For(block, turns, kernel_.blocks, 0, [&](Code task) {
+      memory_.set_first_row(task * group.chunk);
+      for (const Statement& member : group.blocks[0]) {
+        if (member.kind == Kind::kBarrier) {
+          dialect_.Barrier(member.reach);
+        } else {
+          EmitPartOfGridNest(member, task, tasks, kernel_, dialect_, memory_);
+        }
+      }
+    });
+  }
+
+  // The first thread of each block's warps asks for one piece.
+  void EmitPrefetch(const schedule::Prefetch& prefetch) {
+    constexpr int64_t kAlignment = 16, kLineBytes = 128;
+    const int64_t warps = kernel_.threads / schedule::kWarpSize,
+                  bytes = prefetch.bytes / kAlignment * kAlignment,
+                  piece = RoundUp(CeilDiv(bytes, warps * kernel_.blocks), kLineBytes);
+    const Code thread = Widen(dialect_.Thread());
+    const Code start =
+        (thread / schedule::kWarpSize * kernel_.blocks + Widen(dialect_.Block())) * piece;
+    f_.If(((thread & (schedule::kWarpSize - 1)) == 0) & (start < bytes), [&] {
+      dialect_.Prefetch(Advance(memory_.Base(prefetch.buffer), DataType::kUint8, start),
+                        Select(start + piece > bytes, bytes - start, piece));
+    });
+  }
+
   void EmitBlock(const schedule::Statements& block) {
     for (const Statement& statement : block) {
       if (statement.kind == Kind::kCheck) {
@@ -140,8 +182,11 @@ class KernelEmitter {
                   [&](size_t branch) { EmitBlock(statement.blocks[branch]); });
       } else if (statement.kind == Kind::kBarrier) {
         dialect_.Barrier(statement.reach);
+      } else if (statement.kind == Kind::kParallel) {
+        EmitRowGroup(statement);
       } else {
         EmitGridNest(statement, weights_[&statement], kernel_, dialect_, memory_);
+        if (statement.prefetch.bytes > 0) EmitPrefetch(statement.prefetch);
       }
     }
   }

@@ -55,7 +55,7 @@ class GridNestEmitter {
     for (int64_t turn = 0; turn < CeilDiv(length, team_.size()); ++turn) {
       // A lane that has no last term loads any weight that exists.
       const Code index = turn < length / team_.size()
-                             ? FirstTerm() + turn * TermStride()
+                             ? FirstTerm() + OffsetOf(turn)
                              : Select(HasLastTerm(), LastTerm(), f_.Index(0));
       ElementEmitter element = At(column, Coordinates(index, reductions_[0]->axes));
       for (const Expr* view : schedule::WeightsOf(nest_, memory_.program()))
@@ -67,16 +67,20 @@ class GridNestEmitter {
   void Emit(std::span<const Code> weights) {
     weights_ = weights;
     if (reach_ == Reach::kThread) return EmitPoint(f_.Index(0), {});
+    EmitPoints(f_.Index(0), memory_.Emit(ir::Product(across_)));
+  }
+
+  void EmitPoints(Code first, Code points) {
     // A team that keeps weights must get the same column in each pass, so a few teams may sit out.
     const int64_t step = teams_ - teams_ % std::max<int64_t>(plan_.resident_columns, 1);
-    const Code points = memory_.Emit(ir::Product(across_)),
-               own = first_team_ + team_.index_in_block();
+    const Code own = first_team_ + team_.index_in_block();
     f_.For(f_.Index(0), (points + (step - 1)) / step, step, 1, [&](Code start) {
       const auto has_point = [&](Code team) { return (team < step) & (start + team < points); };
-      if (team_.size() == 1) return f_.If(has_point(own), [&] { EmitPoint(start + own, {}); });
+      if (team_.size() == 1)
+        return f_.If(has_point(own), [&] { EmitPoint(first + start + own, {}); });
       // A team without a point repeats another, since a join needs the whole block.
       f_.If(has_point(first_team_), [&] {
-        EmitPoint(start + Select(has_point(own), own, first_team_),
+        EmitPoint(first + start + Select(has_point(own), own, first_team_),
                   has_point(own) & (team_.lane() == 0));
       });
     });
@@ -153,12 +157,26 @@ class GridNestEmitter {
                        address.value(), value.value(), LLVMAtomicOrderingMonotonic, 0);
   }
 
-  // Every lane has TermsEach terms, and some lanes one more. Where the threads of a warp read
-  // neighbouring points, a lane's terms are neighbours, so that it can load several at once.
+  // Every lane has TermsEach terms, and some lanes one more. They come in runs of neighbours, which
+  // a lane can load at once. Where the threads of a warp read neighbouring points, they are one
+  // run.
   Code Length() const { return memory_.Emit(ir::Product(reductions_[0]->axes)); }
   Code TermsEach() const { return Length() / team_.size(); }
-  Code FirstTerm() const { return plan_.is_strided ? team_.lane() * TermsEach() : team_.lane(); }
+  int64_t RunLength() const {
+    constexpr int64_t kWidestLoad = 4;
+    const bool has_runs = !plan_.is_strided && reductions_[0]->axes.size() == 1 &&
+                          reductions_[0]->axes[0].IsMultipleOf(kWidestLoad * team_.size());
+    return has_runs ? kWidestLoad : 1;
+  }
+  Code FirstTerm() const {
+    return plan_.is_strided ? team_.lane() * TermsEach() : team_.lane() * RunLength();
+  }
   int64_t TermStride() const { return plan_.is_strided ? 1 : team_.size(); }
+  // How far a lane's term lies from its first.
+  int64_t OffsetOf(int64_t turn) const {
+    const int64_t within_run = turn % RunLength();
+    return (turn - within_run) * TermStride() + within_run;
+  }
   Code LastTerm() const { return team_.lane() + TermsEach() * team_.size(); }
   Code HasLastTerm() const { return LastTerm() < Length(); }
 
@@ -187,14 +205,16 @@ class GridNestEmitter {
       }
     };
     const Code each = TermsEach(), first = FirstTerm();
-    const int64_t stride = TermStride(), unroll = weights_.empty()
-                                                      ? ChooseUnrolling()
-                                                      : std::max<int64_t>(*each.constant(), 1);
+    const int64_t stride = TermStride(), run = RunLength();
+    const int64_t unroll =
+        weights_.empty() ? ChooseUnrolling() : std::max<int64_t>(*each.constant(), 1);
+    const auto add_terms = [&](Code at, int64_t count) {
+      for (int64_t turn = 0; turn < count; ++turn) add(at + OffsetOf(turn));
+    };
     const Code rounds = each / unroll;
-    f_.For(first, rounds, unroll * stride, 1, [&](Code at) {
-      for (int64_t i = 0; i < unroll; ++i) add(at + i * stride);
-    });
-    f_.For(first + rounds * (unroll * stride), each - rounds * unroll, stride, unroll, add);
+    f_.For(first, rounds, unroll * stride, 1, [&](Code at) { add_terms(at, unroll); });
+    f_.For(first + rounds * (unroll * stride), (each - rounds * unroll) / run, run * stride,
+           unroll / run, [&](Code at) { add_terms(at, run); });
     if (team_.size() > 1 && (Length() - each * team_.size()).constant() != 0)
       f_.If(HasLastTerm(), [&] { add(LastTerm()); });
     std::vector<Code> partials;
@@ -208,7 +228,7 @@ class GridNestEmitter {
     schedule::ForEachExpr(nest_, [&](const Expr& expr, const Dims& dims) {
       size += dims.size() == nest_.dims.size() ? 0 : CodeSizeOf(expr);
     });
-    return size <= 4 ? 16 : size <= 24 ? 8 : size <= 48 ? 4 : 2;
+    return std::max<int64_t>(size <= 4 ? 32 : size <= 24 ? 8 : size <= 48 ? 4 : 2, RunLength());
   }
 
   static constexpr schedule::Target kScalarTarget = {};
@@ -238,6 +258,13 @@ std::vector<Code> LoadResidentWeights(const schedule::Statement& statement,
 void EmitGridNest(const schedule::Statement& statement, std::span<const Code> weights,
                   const schedule::GridKernel& kernel, GridDialect& dialect, Memory& memory) {
   GridNestEmitter(statement, kernel, dialect, memory).Emit(weights);
+}
+
+void EmitPartOfGridNest(const schedule::Statement& statement, Code part, const ir::Dim& parts,
+                        const schedule::GridKernel& kernel, GridDialect& dialect, Memory& memory) {
+  const Code points =
+      memory.Emit(ir::ExactQuotient(ir::Product(statement.nest.dims), parts).value());
+  GridNestEmitter(statement, kernel, dialect, memory).EmitPoints(part * points, points);
 }
 
 }  // namespace runnel::codegen

@@ -18,6 +18,10 @@ std::vector<Code> LoadResidentWeights(const schedule::Statement& statement,
 void EmitGridNest(const schedule::Statement& statement, std::span<const Code> weights,
                   const schedule::GridKernel& kernel, GridDialect& dialect, Memory& memory);
 
+// The same for one of so many equal parts of the points, which one block does alone.
+void EmitPartOfGridNest(const schedule::Statement& statement, Code part, const ir::Dim& parts,
+                        const schedule::GridKernel& kernel, GridDialect& dialect, Memory& memory);
+
 }  // namespace runnel::codegen
 
 #endif  // RUNNEL_COMPILER_CODEGEN_GRID_NEST_EMITTER_H_

@@ -76,9 +76,9 @@ class KeyWriter {
     Write(dims, stores, rows, columns, skips_zeros, panel_columns);
   }
   void Add(const schedule::Statement& statement) {
-    // The last two are only for a GPU.
+    // The last three are only for a GPU.
     const auto& [kind, nest, reads, writes, blocks, site, axis, rows, chunk, least_chunk, reach,
-                 team] = statement;
+                 team, prefetch] = statement;
     Write(kind, nest, reads, writes, blocks, site, axis, rows, chunk, least_chunk);
   }
   void Add(const schedule::CallSite& site) {

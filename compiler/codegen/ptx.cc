@@ -16,6 +16,7 @@ using schedule::GridKernel;
 using schedule::Reach;
 
 constexpr unsigned kAlignment = 16;
+constexpr unsigned kGlobalSpace = 1, kSharedSpace = 3;
 
 LLVMAttributeRef AttributeOf(LLVMContextRef context, std::string_view name, uint64_t value = 0) {
   return LLVMCreateEnumAttribute(context, LLVMGetEnumAttributeKindForName(name.data(), name.size()),
@@ -42,12 +43,24 @@ class PtxDialect final : public GridDialect {
   Code Integer(int parameter) override { return f_.Parameter(parameter); }
   Code SharedBuffers() override { return shared_; }
   Code Partials() override { return partials_; }
-  Code Thread() override { return f_.CallIntrinsic("llvm.nvvm.read.ptx.sreg.tid.x", {}, {}); }
+  // LLVM cannot hoist assembly out of a loop, nor therefore the addresses that depend on it.
+  Code Thread() override {
+    if (kernel_.is_long)
+      return Assemble("mov.u32 $0, %tid.x;", "=r,", f_.TypeOf(DataType::kInt32)) &
+             (kernel_.threads - 1);
+    return f_.CallIntrinsic("llvm.nvvm.read.ptx.sreg.tid.x", {}, {});
+  }
   Code Block() override { return f_.CallIntrinsic("llvm.nvvm.read.ptx.sreg.ctaid.x", {}, {}); }
   Code Exchange(Code bits, int distance) override {
     return f_.CallIntrinsic(
         "llvm.nvvm.shfl.sync.bfly.i32", {},
         {bits.Number(-1), bits, bits.Number(distance), bits.Number(schedule::kWarpSize - 1)});
+  }
+
+  void Prefetch(Code address, Code bytes) override {
+    Assemble("cp.async.bulk.prefetch.L2.global [$0], $1;", "l,r,", nullptr,
+             {address.Cast(LLVMAddrSpaceCast, LLVMPointerTypeInContext(f_.context(), kGlobalSpace)),
+              bytes.Cast(LLVMTrunc, f_.TypeOf(DataType::kInt32))});
   }
 
   // For the grid, one thread of each block adds to a count that only rises, and waits until all
@@ -77,7 +90,6 @@ class PtxDialect final : public GridDialect {
   }
 
   Code AddShared(const char* name, int64_t bytes) {
-    constexpr unsigned kSharedSpace = 3;
     LLVMTypeRef type = LLVMArrayType2(f_.TypeOf(DataType::kUint8), bytes + kAlignment);
     LLVMValueRef global = LLVMAddGlobalInAddressSpace(f_.module(), type, name, kSharedSpace);
     LLVMSetInitializer(global, LLVMGetUndef(type));
@@ -140,6 +152,19 @@ void EmitFunction(const schedule::Statement& statement, const schedule::GridProg
   LLVMBuildRetVoid(f.builder());
 }
 
+// CUDA's own functions cannot be linked by their names, so kernels/gpu/cuda/math_library.cu exports
+// them under others.
+void RenameMathFunctions(LLVMModuleRef module) {
+  for (LLVMValueRef function = LLVMGetFirstFunction(module); function != nullptr;
+       function = LLVMGetNextFunction(function)) {
+    if (LLVMIsDeclaration(function) == 0 || LLVMGetIntrinsicID(function) != 0) continue;
+    size_t length = 0;
+    const char* own = LLVMGetValueName2(function, &length);
+    const std::string name = absl::StrCat("runnel_", std::string_view(own, length));
+    LLVMSetValueName2(function, name.data(), name.size());
+  }
+}
+
 }  // namespace
 
 std::string KernelName(int number) { return absl::StrCat("runnel_kernel_", number); }
@@ -161,6 +186,7 @@ absl::StatusOr<std::string> GeneratePtx(std::span<const schedule::Statement* con
   return Translate(backend, LLVMAssemblyFile, [&](LLVMModuleRef module) {
     for (const schedule::Statement* kernel : kernels)
       EmitFunction(*kernel, grid, is_hopper, module);
+    RenameMathFunctions(module);
   });
 }
 

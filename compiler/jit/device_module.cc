@@ -45,6 +45,8 @@ schedule::GridTarget GridTargetFor(const AcceleratorTraits& traits, bool is_dete
                                  .may_reorder_sums = !is_deterministic};
   target.block_work = int64_t{96} * target.threads;
   target.library_work = 512 * target.all_threads();
+  // Only a GPU that has clusters can prefetch in bulk, and its cache has about 0.4 MB a processor.
+  if (traits.cluster_blocks > 1) target.prefetch_bytes = int64_t{target.blocks} * (80 << 10);
   return target;
 }
 

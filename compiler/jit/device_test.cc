@@ -5,14 +5,17 @@
 
 #include <atomic>
 #include <chrono>
+#include <cmath>
 #include <random>
 #include <thread>
 
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "api/engine/gpu.h"
 #include "api/engine/kernel_loader.h"
 #include "compiler/jit/jit.h"
 #include "gtest/gtest.h"
+#include "testing/attention_graphs.h"
 #include "testing/expect.h"
 #include "testing/graph_text.h"
 #include "testing/loop_graphs.h"
@@ -159,6 +162,92 @@ TEST_F(DeviceCodeTest, LargeReductionsAndScatters) {
     sums = UnsortedSegmentSum(squares, segments, n)
     return columns, largest, where, sums)",
                   {{Random({rows, 6}), segments}}, OnGpu(Options::Mode::kAlways));
+}
+
+constexpr char kNormalizationBody[] = R"(
+  last = Const int32[]{-1}
+  epsilon = Const float32[]{1e-5}
+  mean = Mean(x, last) keep_dims=true
+  centered = Sub(x, mean)
+  squares = Square(centered)
+  variance = Mean(squares, last) keep_dims=true
+  padded = AddV2(variance, epsilon)
+  scale = Rsqrt(padded)
+  normal = Mul(centered, scale)
+  y = Softmax(normal))";
+
+TEST_F(DeviceCodeTest, RowGroupsOfEveryShape) {
+  const int64_t scale = IsSimulated() ? 1 : 16;
+  // The last rows are too long for shared memory.
+  for (const Shape& shape :
+       {Shape{300 * scale, 3}, {2, 7 * scale, 90}, {5, 333 * scale}, {4, 4500}}) {
+    const Tensor x = Random(shape);
+    const std::string type = absl::StrFormat("float32%v", shape);
+    ExpectAgreement(absl::StrCat("x = Arg ", type, kNormalizationBody, "\nreturn y"), {{x}});
+    ExpectAgreement(RepeatedGraph(type, kNormalizationBody), {{x, Tensor::Scalar(-1.0F)}});
+  }
+  ExpectAgreement(absl::StrCat("x = Arg float32[?,?]", kNormalizationBody, "\nreturn y"),
+                  {{Random({40 * scale, 50})}, {Random({31 * scale, 70})}, {Random({2, 900})}});
+}
+
+TEST_F(DeviceCodeTest, AttentionInEverySpelling) {
+  const int64_t keys = IsSimulated() ? 40 : 200;
+  for (const AttentionGraph& graph : AttentionGraphs()) {
+    ExpectAgreement(graph.text, {RandomAttentionInputs({1, 6, 1, keys, 16}, random_)});
+    ExpectAgreement(graph.text, {RandomAttentionInputs({2, 2, keys / 2, keys, keys / 5}, random_)});
+  }
+}
+
+TEST_F(DeviceCodeTest, ALoopOverManyWeights) {
+  const int64_t width = IsSimulated() ? 260 : 1900;
+  const std::string body = absl::StrFormat(R"(
+    first = Const float32[%1$d,%1$d]{0.3,-0.2,0.1,-0.001}
+    second = Const float32[%1$d,%1$d]{-0.1,0.4,0.2,0.002}
+    p = MatMul(x, first)
+    h = Tanh(p)
+    y = MatMul(h, second) transpose_b=true)",
+                                           width);
+  ExpectAgreement(RepeatedGraph(absl::StrFormat("float32[1,%d]", width), body),
+                  {{Random({1, width}), Tensor::Scalar(-1.0F)}});
+}
+
+TEST_F(DeviceCodeTest, MatMulsOfSixteenBits) {
+  const int64_t side = IsSimulated() ? 48 : 400;
+  for (const char* dtype : {"float16", "bfloat16"}) {
+    for (const int64_t rows : {int64_t{1}, side}) {
+      const std::string text = absl::StrFormat(R"(
+        x = Arg float32[%2$d,%3$d]
+        w = Arg float32[%3$d,%3$d]
+        a = Cast(x) DstT=%1$s
+        b = Cast(w) DstT=%1$s
+        p = MatMul(a, b)
+        q = Einsum(a, b) equation=ij,kj->ik
+        sum = Maximum(p, q)
+        y = Cast(sum) DstT=float32
+        return y)",
+                                               dtype, rows, side);
+      // Sums of small integers are exact in any order, so both devices round the same numbers.
+      std::vector<Tensor> inputs = {Random({rows, side}), Random({side, side})};
+      for (Tensor& input : inputs) {
+        for (float& x : input.flat<float>()) x = std::round(x);
+      }
+      ExpectAgreement(text, {inputs});
+    }
+  }
+}
+
+TEST_F(DeviceCodeTest, CallsTheMathLibrary) {
+  for (const DataType dtype : {kFloat32, kFloat64}) {
+    std::string text = absl::StrFormat("x = Arg %v[100]\n", dtype), results;
+    for (const char* op : {"Acos", "Acosh", "Asin", "Asinh", "Atan", "Atanh", "Cos", "Cosh", "Erf",
+                           "Erfc", "Exp", "Expm1", "Log", "Log1p", "Sin", "Sinh", "Tan", "Tanh"}) {
+      absl::StrAppend(&text, "of", op, " = ", op, "(x)\n");
+      absl::StrAppend(&results, "of", op, ", ");
+    }
+    absl::StrAppend(&text, "a = Atan2(x, ofCos)\nb = Pow(ofExp, x)\nc = TruncateMod(x, ofCosh)\n",
+                    "return ", results, "a, b, c");
+    ExpectAgreement(text, {{RandomTensor(dtype, {100}, random_)}});
+  }
 }
 
 TEST_F(DeviceCodeTest, AnEndlessLoopStopsAtItsLimits) {

@@ -6,6 +6,7 @@
 #include "gtest/gtest.h"
 #include "kernels/gpu/gpu_accelerator.h"
 #include "kernels/gpu/simulator/simulated_platform.h"
+#include "testing/attention_graphs.h"
 #include "testing/expect.h"
 #include "testing/loop_graphs.h"
 #include "testing/test_model.h"
@@ -66,6 +67,85 @@ TEST_F(DeviceTrafficTest, ARecurrentCellKeepsItsWeightsInRegisters) {
   const std::string schedule = gpu.Prepare({Random({9, 1, 48}), Tensor::Scalar(9)})
                                    ->Explain(ManagedPlan::Detail::kGpuSchedule);
   EXPECT_CONTAINS(schedule, "with resident weights");
+}
+
+// Each iteration attends to a cache and to a new key and value, and then stores those.
+constexpr char kDecoder[] = R"(
+  function goes_on
+    n = Arg int32[]
+    q = Arg float32[6,1,16]
+    cache = Arg float32[2,6,40,16]
+    zero = Const int32[]{0}
+    more = Greater(n, zero)
+    return more
+  function step
+    n = Arg int32[]
+    q = Arg float32[6,1,16]
+    cache = Arg float32[2,6,40,16]
+    zero = Const int32[]{0}
+    one = Const int32[]{1}
+    key = Tanh(q)
+    value = Sigmoid(q)
+    past = Unpack(cache) num=2
+    keys = ConcatV2(past, key, one)
+    values = ConcatV2(past:1, value, one)
+    scores = BatchMatMulV2(q, keys) adj_y=true
+    weights = Softmax(scores)
+    next_q = BatchMatMulV2(weights, values)
+    place = Pack(zero, zero, n, zero)
+    both = Pack(key, value)
+    next_cache = XlaDynamicUpdateSlice(cache, both, place)
+    next_n = Sub(n, one)
+    return next_n, next_q, next_cache
+  q = Arg float32[6,1,16]
+  cache = Arg float32[2,6,40,16]
+  n = Arg int32[]
+  loop = While(n, q, cache) cond=goes_on body=step
+  return loop:1)";
+
+TEST_F(DeviceTrafficTest, ADecoderReadsAndUpdatesItsCacheInPlace) {
+  TestModel gpu(kDecoder, OnGpu());
+  const auto inputs_for = [&](int iterations) {
+    return std::vector{Random({6, 1, 16}), Random({2, 6, 40, 16}), Tensor::Scalar(iterations)};
+  };
+  for (int call = 0; call < 2; ++call) RoundTripsOf(gpu, kDecoder, inputs_for(1));
+  EXPECT_EQ(RoundTripsOf(gpu, kDecoder, inputs_for(7)), RoundTripsOf(gpu, kDecoder, inputs_for(2)));
+  const std::string schedule =
+      gpu.Prepare(inputs_for(1))->Explain(ManagedPlan::Detail::kGpuSchedule);
+  const std::string loop = schedule.substr(schedule.find("while {"));
+  EXPECT_CONTAINS(loop, "parallel 6 rows");
+  // These would be copies of the keys, of the values or of both.
+  for (const char* copy : {"nest [3840]", "nest [6,640]", "nest [7680]"})
+    EXPECT_EQ(loop.find(copy), std::string::npos) << loop;
+}
+
+TEST_F(DeviceTrafficTest, ASoftmaxIsOneKernel) {
+  const std::string text = "x = Arg float32[20,100]\ny = Softmax(x)\nreturn y";
+  TestModel gpu(text, OnGpu());
+  RoundTripsOf(gpu, text, {Random({20, 100})});
+  EXPECT_EQ(counters_.generated_launches, 1);
+}
+
+TEST_F(DeviceTrafficTest, NarrowFactorsReachTheLibraryAsTheyAre) {
+  TestModel gpu(R"(
+    x = Arg bfloat16[64,64]
+    p = MatMul(x, x)
+    y = Relu(p)
+    return y)",
+                OnGpu());
+  ASSERT_OK(gpu.Run({RandomTensor(DataType::kBfloat16, {64, 64}, random_)}).status());
+  EXPECT_EQ(counters_.narrow_matmuls, 1);
+  EXPECT_EQ(counters_.generated_launches, 1);
+}
+
+TEST_F(DeviceTrafficTest, AttentionOverALongSequenceTakesLinearMemory) {
+  // The scores alone would take 8 KiB for each token.
+  constexpr int64_t kTokens = 2048;
+  SessionOptions options = OnGpu();
+  options.max_memory_bytes = (32 << 20) + (kTokens << 12);  // With the library's workspace.
+  const std::string text = AttentionGraphs()[0].text;
+  TestModel gpu(text, options);
+  RoundTripsOf(gpu, text, RandomAttentionInputs({1, 1, kTokens, kTokens, 4}, random_));
 }
 
 TEST_F(DeviceTrafficTest, AVariableStaysOnTheGpuBetweenCalls) {

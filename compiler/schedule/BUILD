@@ -51,12 +51,25 @@ cc_library(
 )
 
 cc_library(
+    name = "group_rows",
+    srcs = ["group_rows.cc"],
+    hdrs = ["group_rows.h"],
+    deps = [
+        ":grid_nests",
+        ":grid_program",
+        ":nest",
+        ":row_groups",
+    ],
+)
+
+cc_library(
     name = "group_tasks",
     srcs = ["group_tasks.cc"],
     hdrs = ["group_tasks.h"],
     deps = [
         ":nest",
         ":program",
+        ":row_groups",
         ":target",
     ],
 )
@@ -120,6 +133,16 @@ cc_library(
 )
 
 cc_library(
+    name = "plan_prefetches",
+    srcs = ["plan_prefetches.cc"],
+    hdrs = ["plan_prefetches.h"],
+    deps = [
+        ":grid_nests",
+        ":grid_program",
+    ],
+)
+
+cc_library(
     name = "printer",
     srcs = ["printer.cc"],
     hdrs = ["printer.h"],
@@ -140,6 +163,16 @@ cc_library(
     deps = [
         "//compiler/ir",
         "@runnel_absl//absl/functional:function_ref",
+    ],
+)
+
+cc_library(
+    name = "row_groups",
+    srcs = ["row_groups.cc"],
+    hdrs = ["row_groups.h"],
+    deps = [
+        ":nest",
+        ":program",
     ],
 )
 
@@ -178,9 +211,11 @@ cc_library(
         ":form_kernels",
         ":grid_nests",
         ":grid_program",
+        ":group_rows",
         ":nest",
         ":pipeline",
         ":place_barriers",
+        ":plan_prefetches",
         ":sink_producers",
         ":split_matmuls",
         ":split_reductions",
@@ -234,6 +269,7 @@ cc_library(
     deps = [
         ":grid_nests",
         ":grid_program",
+        ":liveness",
         ":nest",
     ],
 )

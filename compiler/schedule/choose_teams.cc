@@ -15,6 +15,7 @@ namespace {
 // Eight floats fill the least piece of memory that a GPU fetches.
 constexpr int64_t kLeastNeighbours = 8;
 constexpr int64_t kLeastTermsEach = 4;
+constexpr int kMostReductionsThatKeepValues = 16;
 
 int FloorPowerOfTwo(int64_t x) {
   return static_cast<int>(std::bit_floor<uint64_t>(std::clamp<int64_t>(x, 1, 1 << 30)));
@@ -56,7 +57,8 @@ class TeamChooser {
   TeamChooser(const Program& program, const GridKernel& kernel)
       : program_(program), kernel_(kernel) {}
 
-  void Choose(Statement& statement, bool is_in_loop) {
+  void Choose(Statement& statement, bool may_keep_weights) {
+    if (statement.kind == Statement::Kind::kParallel) return ChooseInGroup(statement);
     Nest& nest = statement.nest;
     if (AnchorOf(nest) == nullptr) return;
     Team& team = statement.team;
@@ -64,12 +66,22 @@ class TeamChooser {
     const int64_t threads =
         int64_t{kernel_.threads} * (statement.reach == Reach::kGrid ? kernel_.blocks : 1);
     team.size = SizeFor(nest, team.is_strided, threads);
-    if (Collides(nest) || (is_in_loop && KeepWeights(nest, threads, team))) return;
+    if (Collides(nest) || (may_keep_weights && KeepWeights(nest, threads, team))) return;
     if (team.is_strided) TileRows(nest, threads);
     team.size = SizeFor(nest, team.is_strided, threads);
   }
 
  private:
+  // Each task has a whole block for its share of the points.
+  void ChooseInGroup(Statement& group) const {
+    const int64_t threads = MultiplyDims(kernel_.threads, TasksOf(group, program_));
+    for (Statement& member : group.blocks[0]) {
+      if (AnchorOf(member.nest) == nullptr) continue;
+      member.team.is_strided = PointsAreNeighbours(member.nest);
+      member.team.size = SizeFor(member.nest, member.team.is_strided, threads);
+    }
+  }
+
   int64_t LengthOf(const Nest& nest) const {
     return program_.Typical(ir::Product(AnchorOf(nest)->axes));
   }
@@ -148,13 +160,16 @@ absl::Status ChooseAtomics(Statement& statement, const GridKernel& kernel, const
   return absl::OkStatus();
 }
 
-void FindNests(Statements& block, bool is_in_loop,
-               std::vector<std::pair<Statement*, bool>>& nests) {
-  for (Statement& statement : block) {
-    if (statement.kind == Statement::Kind::kNest) nests.emplace_back(&statement, is_in_loop);
-    for (Statements& inner : statement.blocks)
-      FindNests(inner, is_in_loop || statement.kind == Statement::Kind::kWhile, nests);
-  }
+// A kernel that is one row group has blocks of the size that a task can keep busy.
+void SizeGridForGroup(Statement& group, const Program& program, const GridTarget& target,
+                      GridKernel& launch) {
+  constexpr int kBlocksOfFullSizeEach = 4;
+  const int64_t tasks = TasksOf(group, program);
+  const int64_t wanted = MostElements(group.blocks[0], program) / tasks / kLeastTermsEach;
+  group.reach = Reach::kGrid;
+  launch.threads = std::clamp(2 * FloorPowerOfTwo(wanted - 1), kWarpSize, target.threads);
+  launch.blocks = static_cast<int>(
+      std::min(tasks, kBlocksOfFullSizeEach * target.all_threads() / launch.threads));
 }
 
 }  // namespace
@@ -165,27 +180,38 @@ absl::Status ChooseTeams(Statement& kernel, const GridTarget& target, GridProgra
   const Program& program = grid.program;
   GridKernel& launch = grid.kernels[kernel.site];
   Statements& body = kernel.blocks[0];
+  const bool is_one_group = body.size() == 1 && body[0].kind == Statement::Kind::kParallel;
   const bool is_one_large_nest =
       body.size() == 1 && WorkOf(body[0].nest, program) > target.block_work;
+  if (is_one_group) SizeGridForGroup(body[0], program, target, launch);
   if (is_one_large_nest) {
     body[0].reach = Reach::kGrid;
     launch.threads = std::max(target.threads / 2, kWarpSize);
     launch.blocks = target.blocks * kSmallBlocksEach / 2;
   }
-  std::vector<std::pair<Statement*, bool>> nests;
-  FindNests(body, /*is_in_loop=*/false, nests);
+  std::vector<std::pair<Statement*, bool>> units;
+  ForEachUnit(body,
+              [&](Statement& unit, bool is_in_loop) { units.emplace_back(&unit, is_in_loop); });
   // The largest nests have first claim on the registers.
-  std::ranges::stable_sort(nests, std::greater(),
-                           [&](const auto& entry) { return WorkOf(entry.first->nest, program); });
+  std::ranges::stable_sort(units, std::greater(),
+                           [&](const auto& entry) { return WorkOf(*entry.first, program); });
+  int reductions = 0;
+  ForEachStatement(body, [&](const Statement& statement) {
+    reductions += AnchorOf(statement.nest) != nullptr ? 1 : 0;
+  });
+  launch.is_long = reductions > kMostReductionsThatKeepValues;
   TeamChooser chooser(program, launch);
-  for (const auto& [statement, is_in_loop] : nests) {
-    chooser.Choose(*statement, is_in_loop);
-    if (statement->team.size > 1)
+  for (const auto& [unit, is_in_loop] : units) {
+    chooser.Choose(*unit, /*may_keep_weights=*/is_in_loop && !launch.is_long);
+    if (unit->kind == Statement::Kind::kNest)
+      RETURN_IF_ERROR(ChooseAtomics(*unit, launch, program, target));
+  }
+  ForEachStatement(body, [&](const Statement& statement) {
+    if (statement.team.size > 1)
       launch.partial_bytes =
           std::max(launch.partial_bytes,
-                   static_cast<int64_t>(PartialBytesOf(statement->nest)) * launch.threads);
-    RETURN_IF_ERROR(ChooseAtomics(*statement, launch, program, target));
-  }
+                   static_cast<int64_t>(PartialBytesOf(statement.nest)) * launch.threads);
+  });
   if (is_one_large_nest) {
     const int64_t points = program.Typical(ir::Product(body[0].nest.dims));
     launch.blocks =

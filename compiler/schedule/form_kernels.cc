@@ -19,6 +19,10 @@ bool IsLibraryWork(const Statement& statement) {
   return statement.kind == Kind::kCall || HasProduct(statement.nest);
 }
 
+bool IsControlFlow(const Statement& statement) {
+  return statement.kind == Kind::kWhile || statement.kind == Kind::kConditional;
+}
+
 class KernelFormer {
  public:
   KernelFormer(Program& program, const GridTarget& target) : program_(program), target_(target) {}
@@ -29,7 +33,7 @@ class KernelFormer {
       if (IsLibraryWork(statement)) {
         AddKernel(small, block);
         block.push_back(std::move(statement));
-      } else if (!statement.blocks.empty() && StaysOutside(statement)) {
+      } else if (IsControlFlow(statement) && StaysOutside(statement)) {
         if (statement.kind == Kind::kConditional) {
           AddBranches(std::move(statement), small, block);
           continue;
@@ -50,7 +54,7 @@ class KernelFormer {
  private:
   bool IsLarge(const Statement& statement) const {
     return Contains(statement, [&](const Statement& part) {
-      return WorkOf(part.nest, program_) > target_.block_work;
+      return WorkOf(part, program_) > target_.block_work;
     });
   }
 
@@ -162,7 +166,7 @@ void CopyFlags(Statements& body, Program& program) {
 void Localize(Statement& kernel, const LiveBuffers& live, Program& program,
               const GridTarget& target) {
   Statements& body = kernel.blocks[0];
-  if (body.size() == 1 && body[0].kind == Kind::kNest) return;
+  if (body.size() == 1 && (body[0].kind == Kind::kNest || body[0].kind == Kind::kParallel)) return;
   const bool has_loop = ContainsLoop(kernel);
   const Footprint footprint(kernel);
   std::set<int> touched = footprint.reads;
@@ -170,6 +174,7 @@ void Localize(Statement& kernel, const LiveBuffers& live, Program& program,
   std::map<int, int> names;
   Statements entry, exit;
   for (const int buffer : touched) {
+    if (program.buffers[buffer].kind == Buffer::Kind::kScratch) continue;
     const bool is_fixed = program.buffers[buffer].is_fixed();
     const Dim size = program.buffers[buffer].size;
     const bool is_input = is_fixed || live.before.contains(buffer),

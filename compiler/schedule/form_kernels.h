@@ -5,10 +5,10 @@
 
 namespace runnel::schedule {
 
-// Puts all that the GPU's own code does into kernel statements, and numbers those. A large nest has
-// a kernel to itself, and so has a whole loop; neighbouring small nests share one. A loop stays
-// outside the kernels if it has a library call, or a nest that wants more threads than can run at
-// once.
+// Puts all that the GPU's own code does into kernel statements, and numbers those. A large nest or
+// a row group has a kernel to itself, and so has a whole loop; neighbouring small nests share one.
+// A loop stays outside the kernels if it has a library call, or a nest that wants more threads than
+// can run at once.
 void FormKernels(Program& program, const GridTarget& target);
 
 // Gives each kernel new buffers for the values that no other statement needs, for the flags that it

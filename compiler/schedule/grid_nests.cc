@@ -17,6 +17,48 @@ int64_t WorkOf(const Nest& nest, const Program& program) {
   return std::min(work, int64_t{1} << 48);
 }
 
+int64_t WorkOf(const Statement& statement, const Program& program) {
+  if (statement.kind != Statement::Kind::kParallel) return WorkOf(statement.nest, program);
+  int64_t work = 0;
+  for (const Statement& member : statement.blocks[0]) work += WorkOf(member.nest, program);
+  return work;
+}
+
+int64_t MostElements(const Statements& nests, const Program& program) {
+  int64_t most = 1;
+  for (const Statement& statement : nests) {
+    const Expr* anchor = AnchorOf(statement.nest);
+    const Dims dims = ir::Join(statement.nest.dims, anchor != nullptr ? anchor->axes : Dims());
+    most = std::max(most, program.Typical(ir::Product(dims)));
+  }
+  return most;
+}
+
+int64_t TasksOf(const Statement& group, const Program& program) {
+  return program.Typical(group.rows) / group.chunk;
+}
+
+int64_t SharedBytesOf(const Buffer& buffer) {
+  constexpr int64_t kAlignment = 16;
+  return RoundUp(buffer.size.constant() * static_cast<int64_t>(ElementSize(buffer.dtype)),
+                 kAlignment);
+}
+
+void ForEachUnit(Statements& body, absl::FunctionRef<void(Statement&, bool)> visit) {
+  using enum Statement::Kind;
+  for (Statement& statement : body) {
+    if (statement.kind == kNest || statement.kind == kParallel) {
+      visit(statement, false);
+      continue;
+    }
+    for (Statements& inner : statement.blocks) {
+      ForEachUnit(inner, [&](Statement& unit, bool is_in_loop) {
+        visit(unit, is_in_loop || statement.kind == kWhile);
+      });
+    }
+  }
+}
+
 std::vector<const Expr*> ReductionsOf(const Nest& nest) {
   std::vector<const Expr*> reductions;
   ForEachExpr(nest, [&](const Expr& expr, const Dims& /*dims*/) {

@@ -13,6 +13,22 @@ namespace runnel::schedule {
 // A rough count of the operations at all of a nest's points.
 int64_t WorkOf(const Nest& nest, const Program& program);
 
+// The same for a nest, or for all those of a parallel statement.
+int64_t WorkOf(const Statement& statement, const Program& program);
+
+// The most points that one of the nests has, where each term of a reduction counts as a point.
+int64_t MostElements(const Statements& nests, const Program& program);
+
+// The typical number of a parallel statement's tasks.
+int64_t TasksOf(const Statement& group, const Program& program);
+
+// What a buffer of a fixed size takes of a block's shared memory.
+int64_t SharedBytesOf(const Buffer& buffer);
+
+// Visits a kernel's nests and parallel statements, but not the nests within the latter. `visit`
+// also learns whether a loop encloses each.
+void ForEachUnit(Statements& body, absl::FunctionRef<void(Statement&, bool)> visit);
+
 // On a GPU a nest may have several, which all have the same axes.
 std::vector<const Expr*> ReductionsOf(const Nest& nest);
 // The reductions' partial results of one thread take at most this many bytes, so that those of a

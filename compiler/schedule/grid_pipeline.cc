@@ -9,9 +9,11 @@
 #include "compiler/schedule/collapse_axes.h"
 #include "compiler/schedule/form_kernels.h"
 #include "compiler/schedule/grid_nests.h"
+#include "compiler/schedule/group_rows.h"
 #include "compiler/schedule/nest.h"
 #include "compiler/schedule/pipeline.h"
 #include "compiler/schedule/place_barriers.h"
+#include "compiler/schedule/plan_prefetches.h"
 #include "compiler/schedule/sink_producers.h"
 #include "compiler/schedule/split_matmuls.h"
 #include "compiler/schedule/split_reductions.h"
@@ -22,16 +24,6 @@ namespace runnel::schedule {
 namespace {
 
 using Kind = Statement::Kind;
-
-absl::Status CheckOpcodes(const ir::Module& module) {
-  absl::Status status;
-  ir::ForEachInstruction(module.body, [&](const ir::Instruction& it) {
-    if (ir::IsElementwise(it.opcode) && ir::CallsMathLibrary(it.opcode, it.type().dtype))
-      status.Update(Unimplemented("on the GPU, %s of %v is the executor's", ir::NameOf(it.opcode),
-                                  it.type().dtype));
-  });
-  return status;
-}
 
 // Settles what a launch of the kernel needs: its parameters, and how its blocks meet.
 absl::Status Finish(const Statement& statement, const GridTarget& target, GridProgram& grid) {
@@ -82,7 +74,6 @@ void AssignArena(GridProgram& grid) {
 }  // namespace
 
 absl::StatusOr<GridProgram> ScheduleForGrid(const ir::Module& module, const GridTarget& target) {
-  RETURN_IF_ERROR(CheckOpcodes(module));
   GridProgram grid = {Fuse(module)};
   Program& program = grid.program;
   SplitMatMuls(program, target);
@@ -92,6 +83,7 @@ absl::StatusOr<GridProgram> ScheduleForGrid(const ir::Module& module, const Grid
     if (statement.kind == Kind::kCheck || !statement.blocks.empty())
       grid.control_words = ControlWords::kLineWords;
   });
+  GroupRows(program, target);
   FormKernels(program, target);
   const int first_local = LocalizeBuffers(program, target);
 
@@ -106,6 +98,7 @@ absl::StatusOr<GridProgram> ScheduleForGrid(const ir::Module& module, const Grid
     RETURN_IF_ERROR(Finish(*kernel, target, grid));
   }
   grid.homes.resize(program.buffers.size());
+  PlanPrefetches(target, grid);
   AssignArena(grid);
   return grid;
 }

@@ -23,6 +23,9 @@ struct GridTarget {
   int64_t block_work = 48'000;
   // The library does a matmul of this many multiplications sooner than generated code.
   int64_t library_work = int64_t{1} << 25;
+  // The cache can take this much of the next weights, beside what is in use; 0 if it cannot be
+  // asked.
+  int64_t prefetch_bytes = 0;
   // Floats may be added to one element in any order, so that their last bits differ between runs.
   bool may_reorder_sums = true;
 };
@@ -52,6 +55,9 @@ struct GridKernel {
   int barrier_word = 0;       // Among the control words, for Sync::kGrid.
   int64_t poll_interval = 0;  // In iterations of its loops; 0 if it has none.
   bool skips_after_failure = false;
+  // It has so many reductions that what each could keep between iterations would not fit in the
+  // registers. So it keeps no weights there, and nothing is hoisted out of its loops.
+  bool is_long = false;
   // Its shared memory: that for its buffers, and that in which its teams join their sums.
   int64_t shared_bytes = 0, partial_bytes = 0;
   std::vector<int> buffers = {};

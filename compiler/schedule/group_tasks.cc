@@ -1,11 +1,11 @@
 #include "compiler/schedule/group_tasks.h"
 
 #include <algorithm>
-#include <map>
 #include <optional>
 #include <utility>
 
 #include "compiler/schedule/nest.h"
+#include "compiler/schedule/row_groups.h"
 
 namespace runnel::schedule {
 namespace {
@@ -25,53 +25,10 @@ bool WritesApart(const Nest& nest, size_t axis) {
   });
 }
 
-// How far apart the rows of an access lie, if each touches only its own stretch of the buffer.
-std::optional<Dim> PitchOf(const Access& access, const Dim& rows) {
-  Dims dims = access.dims;
-  dims[0] = ir::ExactQuotient(dims[0], rows).value();
-  const Dim pitch = access.view->layout.strides[0] * dims[0];
-  const std::optional<ir::Extent> extent = ir::ExtentOf(dims, access.view->layout);
-  if (!access.view->scales.empty() || !extent.has_value() || !extent->LiesBelow(pitch))
-    return std::nullopt;
-  return pitch;
-}
-
-// The pitch of each buffer that is written by one of the nests and touched by another.
-std::optional<std::map<int, Dim>> SharedPitches(const Statements& nests, const Dim& rows) {
-  struct Use {
-    bool is_written = false, is_shared = false;
-    const Statement* user = nullptr;
-    std::vector<Access> accesses;
-  };
-  std::map<int, Use> uses;
-  for (const Statement& statement : nests) {
-    for (const Access& access : AccessesOf(statement.nest)) {
-      Use& use = uses[access.view->buffer];
-      use.is_written |= access.writes;
-      use.is_shared |= use.user != nullptr && use.user != &statement;
-      use.user = &statement;
-      use.accesses.push_back(access);
-    }
-  }
-  std::map<int, Dim> pitches;
-  for (const auto& [buffer, use] : uses) {
-    if (!use.is_written || !use.is_shared) continue;
-    for (const Access& access : use.accesses) {
-      const std::optional<Dim> pitch = PitchOf(access, rows);
-      if (!pitch.has_value() || pitches.try_emplace(buffer, *pitch).first->second != *pitch)
-        return std::nullopt;
-    }
-  }
-  return pitches;
-}
-
 class Grouper {
  public:
   Grouper(Program& program, const Target& target)
-      : program_(program), target_(target), users_(program.buffers.size()) {
-    ForEachStatement(program.body, [&](const Statement& statement) {
-      for (const int buffer : Touched(statement)) ++users_[buffer];
-    });
+      : program_(program), target_(target), scratch_(program) {
     for (const Buffer& buffer : program.buffers)
       weight_bytes_ += static_cast<int64_t>(buffer.constant_bytes());
   }
@@ -88,13 +45,6 @@ class Grouper {
   }
 
  private:
-  static std::set<int> Touched(const Statement& statement) {
-    std::set<int> buffers(statement.reads.begin(), statement.reads.end());
-    buffers.insert(statement.writes.begin(), statement.writes.end());
-    for (const Access& access : AccessesOf(statement.nest)) buffers.insert(access.view->buffer);
-    return buffers;
-  }
-
   static bool IsMatrixProduct(const Nest& nest) {
     return nest.dims.size() == 2 && HasProduct(nest);
   }
@@ -177,34 +127,15 @@ class Grouper {
                                           static_cast<double>(program_.Typical(rows_))));
   }
 
-  // A buffer that only the group uses need not hold more rows than the tasks have in hand.
   void MakeScratch(int64_t chunk) {
-    std::map<int, int> users;
-    for (const Statement& statement : group_) {
-      for (const int buffer : Touched(statement)) ++users[buffer];
-    }
-    const std::map<int, Dim> pitches = SharedPitches(group_, rows_).value();
-    for (const auto& [index, pitch] : pitches) {
+    for (const auto& [index, pitch] : scratch_.Find(group_, rows_)) {
       Buffer& buffer = program_.buffers[index];
-      if (buffer.kind != Buffer::Kind::kTemporary || users[index] != users_[index] ||
-          !Begins(index))
-        continue;
       constexpr int64_t kPadding = 64;  // Keeps workers off each other's cache lines.
       buffer.kind = Buffer::Kind::kScratch;
       buffer.pitch = pitch;
       buffer.size = pitch.is_constant() ? RoundUp(pitch.constant() * chunk, kPadding)
                                         : pitch * chunk + kPadding;
     }
-  }
-
-  // Whether the group reads nothing that the buffer held before, as it might on an earlier trip.
-  bool Begins(int buffer) const {
-    const Statement& first = *std::ranges::find_if(
-        group_, [&](const Statement& member) { return Touched(member).contains(buffer); });
-    return !Footprint(first).reads.contains(buffer) &&
-           std::ranges::any_of(first.nest.stores, [&](const Store& store) {
-             return store.place->buffer == buffer && store.begins;
-           });
   }
 
   void Flush() {
@@ -251,7 +182,7 @@ class Grouper {
 
   Program& program_;
   const Target& target_;
-  std::vector<int> users_;  // How many statements touch each buffer.
+  const ScratchFinder scratch_;
   int64_t weight_bytes_ = 0;
   Statements done_, group_;
   Dim rows_;

@@ -8,6 +8,9 @@
 namespace runnel::schedule {
 namespace {
 
+// A global buffer by its index, or a shared one by its offset, which others may have too.
+using Place = std::pair<Space, int64_t>;
+
 // What threads may still be touching, since the last barrier that covers it.
 struct Pending {
   void Add(const Pending& other) {
@@ -16,7 +19,7 @@ struct Pending {
   }
   friend bool operator==(const Pending&, const Pending&) = default;
 
-  std::set<int> reads, writes;
+  std::set<Place> reads, writes;
 };
 
 class Placer {
@@ -31,15 +34,23 @@ class Placer {
       } else if (block[i].kind == Statement::Kind::kConditional) {
         const Pending before = std::exchange(pending, {});
         for (Statements& branch : block[i].blocks) pending.Add(Run(branch, before, places));
-      } else if (const Reach reach = Pass(Footprint(block[i]), pending);
-                 reach != Reach::kThread && places) {
-        block.insert(block.begin() + i++, {.kind = Statement::Kind::kBarrier, .reach = reach});
+      } else {
+        const Reach reach = Pass(Footprint(block[i]), pending);
+        if (block[i].kind == Statement::Kind::kParallel && places) PlaceInTask(block[i].blocks[0]);
+        if (reach != Reach::kThread && places)
+          block.insert(block.begin() + i++, {.kind = Statement::Kind::kBarrier, .reach = reach});
       }
     }
     return pending;
   }
 
  private:
+  // One block does a whole task. The last barrier frees its scratch for the next.
+  void PlaceInTask(Statements& nests) const {
+    Placer(grid_, 1).Run(nests, {}, true);
+    nests.push_back({.kind = Statement::Kind::kBarrier, .reach = Reach::kBlock});
+  }
+
   Pending RunLoop(Statements& test, Statements& body, Pending start, bool places) const {
     Pending earlier;
     do {
@@ -51,26 +62,36 @@ class Placer {
     return after;
   }
 
-  // The threads that see one copy of a buffer.
-  Reach ReachOf(int buffer) const {
-    const Space space = grid_.homes[buffer].space;
-    if (space == Space::kPrivate || grid_.program.buffers[buffer].is_fixed()) return Reach::kThread;
-    return space == Space::kShared || blocks_ == 1 ? Reach::kBlock : Reach::kGrid;
+  // Leaves out what no other thread can change or see.
+  std::set<Place> PlacesOf(const std::set<int>& buffers) const {
+    std::set<Place> places;
+    for (const int buffer : buffers) {
+      const auto& [space, offset] = grid_.homes[buffer];
+      if (space != Space::kPrivate && !grid_.program.buffers[buffer].is_fixed())
+        places.emplace(space, space == Space::kShared ? offset : buffer);
+    }
+    return places;
+  }
+
+  // The threads that see one copy of a place.
+  Reach ReachOf(const Place& place) const {
+    return place.first == Space::kShared || blocks_ == 1 ? Reach::kBlock : Reach::kGrid;
   }
 
   // Returns the barrier that must come first, if any.
   Reach Pass(const Footprint& footprint, Pending& pending) const {
+    const Pending next = {PlacesOf(footprint.reads), PlacesOf(footprint.writes)};
     Reach reach = Reach::kThread;
-    for (const int buffer : footprint.reads) {
-      if (pending.writes.contains(buffer)) reach = std::max(reach, ReachOf(buffer));
+    for (const Place& place : next.reads) {
+      if (pending.writes.contains(place)) reach = std::max(reach, ReachOf(place));
     }
-    for (const int buffer : footprint.writes) {
-      if (pending.reads.contains(buffer) || pending.writes.contains(buffer))
-        reach = std::max(reach, ReachOf(buffer));
+    for (const Place& place : next.writes) {
+      if (pending.reads.contains(place) || pending.writes.contains(place))
+        reach = std::max(reach, ReachOf(place));
     }
-    for (std::set<int>* buffers : {&pending.reads, &pending.writes})
-      std::erase_if(*buffers, [&](int buffer) { return ReachOf(buffer) <= reach; });
-    pending.Add({footprint.reads, footprint.writes});
+    for (std::set<Place>* places : {&pending.reads, &pending.writes})
+      std::erase_if(*places, [&](const Place& place) { return ReachOf(place) <= reach; });
+    pending.Add(next);
     return reach;
   }
 

@@ -49,7 +49,8 @@ std::string Title(const Statement& statement) {
     absl::StrAppend(&title, statement.reach == Reach::kGrid ? " on the grid" : " on each block",
                     " in teams of ", statement.team.size,
                     statement.team.resident_columns > 0 ? " with resident weights" : "",
-                    statement.team.adds_atomically ? " with atomic sums" : "");
+                    statement.team.adds_atomically ? " with atomic sums" : "",
+                    statement.prefetch.bytes > 0 ? " with a prefetch" : "");
   return title;
 }
 

@@ -109,6 +109,12 @@ struct Team {
   bool adds_atomically = false;
 };
 
+// On a GPU: the start of a constant, which the grid asks the cache for once it has done a nest.
+struct Prefetch {
+  int buffer = -1;
+  int64_t bytes = 0;
+};
+
 struct Statement;
 using Statements = std::vector<Statement>;
 
@@ -132,7 +138,8 @@ struct Statement {
   std::vector<int> writes = {};
   std::vector<Statements> blocks = {};
   int site = 0;
-  // Each nest's `axis` is a multiple of `rows` long. A task takes that of `chunk` rows.
+  // Each nest's `axis` is a multiple of `rows` long, or on a GPU the number of its points is. A
+  // task takes that of `chunk` rows, and on a GPU `chunk` divides `rows`.
   size_t axis = 0;
   Dim rows = 0;
   int64_t chunk = 0;
@@ -141,6 +148,7 @@ struct Statement {
   // On a GPU: who shares out a nest's points.
   Reach reach = Reach::kThread;
   Team team = {};
+  Prefetch prefetch = {};
 };
 
 struct CallSite {

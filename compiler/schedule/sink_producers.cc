@@ -72,6 +72,8 @@ class Sinker {
 
   bool Sink(Statements& block, size_t at) {
     const Nest& producer = block[at].nest;
+    // Only the members of a row group have a reach yet, and those are joined already.
+    if (block[at].reach != Reach::kThread) return false;
     if (producer.stores.size() != 1 || ir::Product(producer.dims) == 1 ||
         !FillsBuffer(producer, producer.stores[0], program_))
       return false;

@@ -40,6 +40,13 @@ class HostDialect final : public GridDialect {
   void Barrier(schedule::Reach reach) override {
     Ask(reach == schedule::Reach::kGrid ? kGridBarrier : kBlockBarrier);
   }
+  // Reading both ends shows an address that is out of bounds.
+  void Prefetch(Code address, Code bytes) override {
+    for (const Code offset : {f_.Index(0), bytes - 1})
+      LLVMSetVolatile(Load(Advance(address, DataType::kUint8, offset), DataType::kUint8, 1).value(),
+                      1);
+  }
+
   Code Exchange(Code bits, int distance) override {
     const auto mailbox = [&](int flip) {
       return Advance(Buffer(kMailboxes), DataType::kInt32,

@@ -20,9 +20,10 @@ _FLAGS = [
 
 def _cuda_object_impl(ctx):
     context = cc_common.merge_cc_infos(cc_infos = [dep[CcInfo] for dep in ctx.attr.deps]).compilation_context
-    output = ctx.actions.declare_file(ctx.label.name + ".pic.o")
+    output = ctx.actions.declare_file(ctx.label.name + (".fatbin" if ctx.attr.is_device_only else ".pic.o"))
     args = ctx.actions.args()
-    args.add_all(["-c", ctx.file.src, "-o", output, "-ccbin", ctx.file._host_compiler] + _FLAGS)
+    args.add_all(["--fatbin", "--relocatable-device-code=true"] if ctx.attr.is_device_only else ["-c"])
+    args.add_all([ctx.file.src, "-o", output, "-ccbin", ctx.file._host_compiler] + _FLAGS)
     args.add("-frandom-seed=" + output.short_path)
     args.add_all(_ARCHITECTURES, before_each = "-gencode")
     args.add_all(context.quote_includes, format_each = "-I%s")
@@ -42,12 +43,27 @@ _cuda_object = rule(
     attrs = {
         "deps": attr.label_list(providers = [CcInfo]),
         "hdrs": attr.label_list(allow_files = True),
+        "is_device_only": attr.bool(),
         "src": attr.label(allow_single_file = [".cu"]),
         # nvcc's headers reject the Clang that builds everything else.
         "_host_compiler": attr.label(default = "@runnel_toolchain//:cuda/g++", allow_single_file = True),
         "_nvcc": attr.label(default = "@runnel_cuda//:bin/nvcc", allow_single_file = True),
     },
 )
+
+_NEEDS_CUDA = select({
+    Label(":enabled"): [],
+    "//conditions:default": [Label(":missing")],
+})
+
+def cuda_device_library(name, src):
+    """Makes NAME.fatbin, with device functions that the driver can link into generated kernels.
+
+    Args:
+      name: of the target.
+      src: a .cu file.
+    """
+    _cuda_object(name = name, src = src, is_device_only = True, target_compatible_with = _NEEDS_CUDA)
 
 def cuda_library(name, srcs = [], hdrs = [], deps = [], **kwargs):
     """A cc_library that may include CUDA's headers, and whose .cu files nvcc compiles.
@@ -59,19 +75,15 @@ def cuda_library(name, srcs = [], hdrs = [], deps = [], **kwargs):
       deps: as for cc_library. The CUDA runtime is added.
       **kwargs: passed to cc_library.
     """
-    needs_cuda = select({
-        Label(":enabled"): [],
-        "//conditions:default": [Label(":missing")],
-    })
     objects = {src: src.replace(".", "_") for src in srcs if src.endswith(".cu")}
     for src, target in objects.items():
-        _cuda_object(name = target, src = src, hdrs = hdrs, deps = deps, target_compatible_with = needs_cuda)
+        _cuda_object(name = target, src = src, hdrs = hdrs, deps = deps, target_compatible_with = _NEEDS_CUDA)
     native.cc_library(
         name = name,
         srcs = [objects.get(src, src) for src in srcs],
         hdrs = hdrs,
         linkstatic = True,
-        target_compatible_with = needs_cuda,
+        target_compatible_with = _NEEDS_CUDA,
         deps = deps + ["@runnel_cuda//:runtime"],
         **kwargs
     )

@@ -1,4 +1,4 @@
-load("//tools/cuda:defs.bzl", "cuda_library")
+load("//tools/cuda:defs.bzl", "cuda_device_library", "cuda_library")
 
 cuda_library(
     name = "blas",
@@ -50,6 +50,7 @@ cuda_library(
         ":cuda_stream",
         ":dnn",
         ":driver",
+        ":linker",
         "//framework:errors",
         "//kernels/gpu/runtime:platform",
         "@runnel_absl//absl/status:statusor",
@@ -120,4 +121,23 @@ cuda_library(
         "//kernels/gpu/programs",
         "//kernels/gpu/programs:team",
     ],
+)
+
+cuda_library(
+    name = "linker",
+    srcs = ["linker.cc"],
+    hdrs = ["linker.h"],
+    additional_compiler_inputs = [":math_library"],
+    copts = ["--embed-dir=$(BINDIR)"],
+    deps = [
+        ":driver",
+        "//framework:errors",
+        "@runnel_absl//absl/status:statusor",
+        "@runnel_absl//absl/strings",
+    ],
+)
+
+cuda_device_library(
+    name = "math_library",
+    src = "math_library.cu",
 )

@@ -11,6 +11,7 @@
 #include "kernels/gpu/cuda/cuda_stream.h"
 #include "kernels/gpu/cuda/dnn.h"
 #include "kernels/gpu/cuda/driver.h"
+#include "kernels/gpu/cuda/linker.h"
 
 namespace runnel::gpu {
 namespace {
@@ -54,9 +55,10 @@ class CudaPlatform final : public Platform {
   absl::StatusOr<std::shared_ptr<const void>> Load(const std::string& ptx,
                                                    const std::string& name) override {
     const Context::Scope scope(context_);
+    ASSIGN_OR_RETURN(const std::string image, LinkWithMathLibrary(ptx));
     cudaLibrary_t loaded = nullptr;
     RETURN_IF_ERROR(CudaStatus(
-        cudaLibraryLoadData(&loaded, ptx.c_str(), nullptr, nullptr, 0, nullptr, nullptr, 0),
+        cudaLibraryLoadData(&loaded, image.c_str(), nullptr, nullptr, 0, nullptr, nullptr, 0),
         "load generated code"));
     const std::shared_ptr<void> library(
         loaded, [this](cudaLibrary_t done) { context_.Release([&] { cudaLibraryUnload(done); }); });

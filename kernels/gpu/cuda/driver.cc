@@ -5,20 +5,16 @@
 #include "framework/errors.h"
 
 namespace runnel::gpu {
-namespace {
 
-template <typename Function>
-absl::Status FindInDriver(const char* name, Function*& function) {
+absl::StatusOr<void*> FindSymbolInDriver(const char* name) {
   constexpr int kVersion = 12000;
+  void* symbol = nullptr;
   RETURN_IF_ERROR(
-      CudaStatus(cudaGetDriverEntryPointByVersion(name, reinterpret_cast<void**>(&function),
-                                                  kVersion, cudaEnableDefault),
+      CudaStatus(cudaGetDriverEntryPointByVersion(name, &symbol, kVersion, cudaEnableDefault),
                  "find the driver's functions"));
-  return function != nullptr ? absl::OkStatus()
-                             : FailedPrecondition("the NVIDIA driver lacks %s", name);
+  if (symbol == nullptr) return FailedPrecondition("the NVIDIA driver lacks %s", name);
+  return symbol;
 }
-
-}  // namespace
 
 absl::Status CudaStatus(cudaError_t error, std::string_view action) {
   if (error == cudaSuccess) return absl::OkStatus();

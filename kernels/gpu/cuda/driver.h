@@ -15,6 +15,15 @@ namespace runnel::gpu {
 // `action` completes "cannot ...".
 absl::Status CudaStatus(cudaError_t error, std::string_view action);
 
+absl::StatusOr<void*> FindSymbolInDriver(const char* name);
+
+template <typename Function>
+absl::Status FindInDriver(const char* name, Function*& function) {
+  const absl::StatusOr<void*> symbol = FindSymbolInDriver(name);
+  function = reinterpret_cast<Function*>(symbol.value_or(nullptr));
+  return symbol.status();
+}
+
 // The primary context of one GPU.
 class Context {
  public:
