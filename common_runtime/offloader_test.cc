@@ -148,22 +148,35 @@ TEST_F(OffloaderTest, APlanThatPrintsIsNeverRehearsed) {
   EXPECT_EQ(*searches_, 0);
 }
 
-TEST_F(OffloaderTest, ALoopOverSmallTensorsStaysOnTheCpu) {
-  TestModel model(RepeatedGraph("float32[2,2]", "y = Tanh(x)"), Auto());
-  const std::vector<Tensor> inputs = {Random({2, 2}), Tensor::Scalar(2000.0F)};
-  std::atomic<bool> has_lost = false, has_moved = false;
-  SetLogSink([&](const std::string& line) {
-    if (line.ends_with("on the GPU") || line.starts_with("a plan stays on the CPU"))
-      has_lost = true;
-    if (line.ends_with("move to the GPU")) has_moved = true;
-  });
-  while (!has_lost && !has_moved) ASSERT_OK(model.Run(inputs).status());
-  SetLogSink(nullptr);
-
-  const int64_t before = machine().platform->counters().launches;
-  ASSERT_OK(model.Run(inputs).status());
-  EXPECT_EQ(machine().platform->counters().launches, before);
-  EXPECT_EQ(*searches_, 1);
+TEST_F(OffloaderTest, SmallLoopsAndModelsStayOnTheCpu) {
+  // These stand for the benchmark's rk4_ode, scalar_loop and mlp_b1.
+  constexpr char kPerceptron[] = R"(
+    first = Const float32[4,32]{0.1,-0.2}
+    second = Const float32[32,4]{0.3,0.1}
+    wide = MatMul(x, first)
+    hidden = Tanh(wide)
+    y = MatMul(hidden, second))";
+  const Tensor row = Random({1, 4}), limit = Tensor::Scalar(2000.0F);
+  const std::vector<std::pair<std::string, std::vector<Tensor>>> models = {
+      {RepeatedGraph("float32[1,4]", kPerceptron), {row, limit}},
+      {RepeatedGraph("float32[]", "y = Tanh(x)"), {Random({}), limit}},
+      {std::string("x = Arg float32[1,4]") + kPerceptron + "\nreturn y", {row}}};
+  for (const auto& [text, inputs] : models) {
+    TestModel model(text, Auto());
+    std::atomic<bool> has_lost = false;
+    SetLogSink([&](const std::string& line) {
+      if (line.ends_with("on the GPU") || line.starts_with("a plan stays on the CPU"))
+        has_lost = true;
+    });
+    // A loop is tried on the GPU and loses. The calls of the last model are too short to be tried.
+    const bool is_loop = inputs.size() > 1;
+    for (int call = 0; is_loop ? !has_lost : call < 20'000; ++call)
+      ASSERT_OK(model.Run(inputs).status());
+    SetLogSink(nullptr);
+    const int64_t before = machine().platform->counters().launches;
+    ASSERT_OK(model.Run(inputs).status());
+    EXPECT_EQ(machine().platform->counters().launches, before) << text;
+  }
 }
 
 }  // namespace

@@ -50,7 +50,48 @@ def classifier(name: str) -> Callable[[dict[str, np.ndarray]], Call]:
     return make
 
 
+class DecoderBlock(nn.Module):  # type: ignore[misc]
+    """One of GPT-2's layers, with a key-value cache of a fixed length."""
+
+    def __init__(self, width: int, heads: int, length: int) -> None:
+        super().__init__()
+        self.first, self.qkv, self.out = nn.LayerNorm(width), nn.Linear(width, 3 * width), nn.Linear(width, width)
+        up, down = nn.Linear(width, 4 * width), nn.Linear(4 * width, width)
+        self.perceptron = nn.Sequential(nn.LayerNorm(width), up, nn.GELU("tanh"), down)
+        self.heads, self.cache = heads, nn.Buffer(torch.zeros(2, 1, heads, length, width // heads))
+
+    def forward(self, x: torch.Tensor, start: int) -> torch.Tensor:
+        end = start + x.shape[1]
+        qkv = self.qkv(self.first(x)).view(1, end - start, 3, self.heads, -1).permute(2, 0, 3, 1, 4)
+        self.cache[..., start:end, :] = qkv[1:]
+        keys, values = self.cache[..., :end, :]
+        attended = nn.functional.scaled_dot_product_attention(qkv[0], keys, values, is_causal=start == 0)
+        x = x + self.out(attended.transpose(1, 2).reshape(x.shape))
+        return x + self.perceptron(x)
+
+
+def distilgpt2(inputs: dict[str, np.ndarray]) -> Call:
+    """All 48 greedy steps are one CUDA graph, which is many times faster than Transformers' `generate`."""
+    width, length = 768, inputs["input_ids"].shape[1] + 48
+    words, positions = torch.randn(50257, width).cuda(), torch.randn(length, width).cuda()
+    blocks, norm = [DecoderBlock(width, 12, length).cuda() for _ in range(6)], nn.LayerNorm(width).cuda()
+
+    def generate(prompt: torch.Tensor) -> torch.Tensor:
+        tokens, start = [prompt.long()], 0
+        while start < length - 1:
+            end = start + tokens[-1].shape[1]
+            x = words[tokens[-1]] + positions[start:end]
+            for block in blocks:
+                x = block(x, start)
+            tokens.append((norm(x[:, -1]) @ words.T).argmax(1, keepdim=True))
+            start = end
+        return torch.cat(tokens, 1)
+
+    return replayed(generate, inputs["input_ids"])
+
+
 NETWORKS = {
+    "distilgpt2": distilgpt2,
     "lstm_b1": lstm_b1,
     "gru_b16": gru_b16,
     "mobilenet_v2": classifier("mobilenet_v2"),
