@@ -11,7 +11,7 @@ from tensorflow.python.saved_model.loader_impl import parse_saved_model
 
 from suite.folder import Folder, Form, Signature
 from suite.models.network import Network
-from suite.models.sampler import Sampler
+from suite.models.sampler import LONG_PERIOD, Sampler
 from suite.workloads import CLASSIC_GROUPS, WORKLOADS, Workload
 
 
@@ -19,6 +19,9 @@ def build(workload: Workload, *, repeating: bool) -> Network:
     module = importlib.import_module(f"suite.models.{workload.module}")
     if workload.pretrained:
         network: Network = module.build(workload.pretrained)
+        if repeating:
+            _, owner = network.trace(fixed_shapes=False)
+            Sampler(workload.name, repeating=True, period=LONG_PERIOD).redraw(owner.weights)
     else:
         network = getattr(module, workload.name)(Sampler(workload.name, repeating=repeating))
     return network

@@ -35,7 +35,7 @@ def bert_small(sampler: Sampler) -> Network:
         x = norm()(x + layers.Dense(width)(hidden))
     pooled = layers.Dense(width, activation="tanh")(x[:, 0])
     model = keras.Model(inputs, {"sequence": x, "logits": layers.Dense(2)(pooled)})
-    sampler.redraw(model)
+    sampler.redraw(model.trainable_weights)
 
     def encode(**tensors: tf.Tensor) -> Tensors:
         return dict(model(tensors, training=False))

@@ -32,7 +32,7 @@ def logits_of(model: keras.Model, example: Array) -> Network:
 
 def convolutional(sampler: Sampler, model: keras.Model) -> Network:
     """Runs `model` on one image, once its batch normalizations have taken their statistics from a few."""
-    sampler.redraw(model)
+    sampler.redraw(model.trainable_weights)
     for layer in model.layers:
         if isinstance(layer, keras.layers.BatchNormalization):
             layer.momentum = 0.0

@@ -17,7 +17,7 @@ def lstm_b1(sampler: Sampler) -> Network:
     model = keras.Sequential([keras.Input(example.shape[1:])])
     model.add(layers.LSTM(128, return_sequences=True))
     model.add(layers.Dense(16))
-    sampler.redraw(model)
+    sampler.redraw(model.trainable_weights)
     return logits_of(model, example)
 
 
@@ -28,7 +28,7 @@ def gru_b16(sampler: Sampler) -> Network:
     for is_first in (True, False):
         model.add(tf_keras.layers.GRU(256, return_sequences=is_first))
     model.add(tf_keras.layers.Dense(32))
-    sampler.redraw(model)
+    sampler.redraw(model.trainable_weights)
     return logits_of(model, example)
 
 
@@ -57,7 +57,7 @@ def bilstm_crf_viterbi(sampler: Sampler) -> Network:
     model = keras.Sequential([keras.Input([64], dtype="int32"), embedding(5000, 64, mask_zero=True)])
     model.add(layers.Bidirectional(layers.LSTM(96, return_sequences=True)))
     model.add(layers.Dense(17))
-    sampler.redraw(model)
+    sampler.redraw(model.trainable_weights)
     transitions = sampler.variable(17, 17, deviation=0.2)
 
     def tag(tokens: tf.Tensor) -> Tensors:

@@ -2,6 +2,7 @@
 
 import math
 import random
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -11,21 +12,23 @@ from suite.folder import Array
 
 # The period of repeating weights is a prime, so that neighbouring rows of a matrix still differ.
 PERIOD = 4093
+# This one is longer than a vocabulary, so that no two tokens tie for the highest score.
+LONG_PERIOD = 65521
 
 
 class Sampler:
     """Gives a network the same numbers in every process. With `repeating`, large arrays are periodic and compress."""
 
-    def __init__(self, name: str, *, repeating: bool) -> None:
+    def __init__(self, name: str, *, repeating: bool, period: int = PERIOD) -> None:
         self.rng = np.random.default_rng(list(name.encode()))
-        self._repeating = repeating
+        self._period = period if repeating else None
         # Keras's initializers take their seeds from these two generators.
         random.seed(name)
         tf.random.set_seed(0)
 
     def normal(self, *shape: int, mean: float = 0, deviation: float = 1) -> Array:
         count = math.prod(shape)
-        values = self.rng.standard_normal(min(count, PERIOD) if self._repeating else count, np.float32)
+        values = self.rng.standard_normal(min(count, self._period or count), np.float32)
         return np.resize(values * deviation + mean, shape)
 
     def variable(self, *shape: int, mean: float = 0, deviation: float = 1) -> tf.Variable:
@@ -38,12 +41,12 @@ class Sampler:
     def bias(self, size: int, mean: float = 0) -> tf.Variable:
         return self.variable(size, mean=mean, deviation=0.1)
 
-    def redraw(self, model: Any) -> None:
-        """Replaces a Keras model's weights with samples of the same mean and deviation.
+    def redraw(self, weights: Iterable[Any]) -> None:
+        """Replaces the weights with samples of the same mean and deviation.
 
         Constant weights get noise, since an engine could skip a bias of zeros, which no trained model has.
         """
-        for weight in model.trainable_weights:
+        for weight in weights:
             initial = weight.numpy()
             weight.assign(
                 self.normal(*initial.shape, mean=float(initial.mean()), deviation=float(initial.std()) or 0.1)

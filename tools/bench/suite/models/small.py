@@ -13,7 +13,7 @@ from suite.models.sampler import Sampler
 def _perceptron(sampler: Sampler, *widths: int) -> keras.Model:
     first, *hidden, last = widths
     model = keras.Sequential([keras.Input([first]), *(layers.Dense(w, "relu") for w in hidden), layers.Dense(last)])
-    sampler.redraw(model)
+    sampler.redraw(model.trainable_weights)
     return model
 
 
