@@ -7,9 +7,9 @@ cc_library(
     visibility = ["//api/engine:__pkg__"],
     deps = [
         ":cpp_names",
+        ":entry_point",
         ":header",
         ":request",
-        ":variant",
         "//common_runtime:float_mode",
         "//common_runtime/executor:plan",
         "//compiler/codegen:machine_code",
@@ -46,8 +46,8 @@ cc_library(
     hdrs = ["header.h"],
     deps = [
         ":cpp_names",
+        ":entry_point",
         ":request",
-        ":variant",
         "@runnel_absl//absl/strings",
         "@runnel_absl//absl/strings:str_format",
     ],
@@ -64,9 +64,9 @@ cc_library(
 )
 
 cc_library(
-    name = "variant",
-    srcs = ["variant.cc"],
-    hdrs = ["variant.h"],
+    name = "entry_point",
+    srcs = ["entry_point.cc"],
+    hdrs = ["entry_point.h"],
     deps = [
         ":request",
         "//common_runtime/executor:plan",

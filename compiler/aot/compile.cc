@@ -5,8 +5,8 @@
 
 #include "common_runtime/float_mode.h"
 #include "compiler/aot/cpp_names.h"
+#include "compiler/aot/entry_point.h"
 #include "compiler/aot/header.h"
-#include "compiler/aot/variant.h"
 #include "compiler/codegen/machine_code.h"
 #include "framework/errors.h"
 
@@ -20,7 +20,7 @@ absl::StatusOr<codegen::Machine> MachineNamed(const std::string& cpu) {
   return InvalidArgument("the CPU is '%s', but must be x86-64, x86-64-v3 or x86-64-v4", cpu);
 }
 
-int RankOf(const Variant::Argument& argument) { return argument.shape.rank(); }
+int RankOf(const EntryPoint::Argument& argument) { return argument.shape.rank(); }
 
 }  // namespace
 
@@ -32,12 +32,12 @@ absl::StatusOr<Files> Compile(const Plan& plan, const Request& request) {
   ASSIGN_OR_RETURN(const codegen::Machine machine, MachineNamed(request.cpu));
   if (request.output_keys.empty()) return InvalidArgument("the signature has no outputs");
   Weights weights;
-  std::vector<Variant> variants;
+  std::vector<EntryPoint> entry_points;
   for (const std::vector<Shape>& shapes : request.input_shapes) {
-    ASSIGN_OR_RETURN(variants.emplace_back(),
-                     MakeVariant(plan, request, shapes, machine.TargetFor(1), weights));
-    if (!std::ranges::equal(variants.front().arguments, variants.back().arguments, {}, RankOf,
-                            RankOf))
+    ASSIGN_OR_RETURN(entry_points.emplace_back(),
+                     MakeEntryPoint(plan, request, shapes, machine.TargetFor(1), weights));
+    if (!std::ranges::equal(entry_points.front().arguments, entry_points.back().arguments, {},
+                            RankOf, RankOf))
       return InvalidArgument(
           "an input or output has different ranks for different shapes; compile a class for each");
   }
@@ -45,8 +45,9 @@ absl::StatusOr<Files> Compile(const Plan& plan, const Request& request) {
     return ResourceExhausted("the weights take more than 1.5 GiB");
   const Symbols symbols(class_parts);
   std::map<std::string, const schedule::Program*> programs;
-  for (size_t i = 0; i < variants.size(); ++i) programs[symbols.Entry(i)] = &variants[i].program;
-  Files files = {WriteHeader(request, symbols, variants), ""};
+  for (size_t i = 0; i < entry_points.size(); ++i)
+    programs[symbols.Entry(i)] = &entry_points[i].program;
+  Files files = {WriteHeader(request, symbols, entry_points), ""};
   ASSIGN_OR_RETURN(files.object,
                    codegen::GenerateLibrary(programs, symbols.weights(), weights.bytes(), machine));
   return files;

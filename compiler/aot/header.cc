@@ -53,7 +53,7 @@ $ARGUMENTS    };
   friend struct ::runnel::aot::internal::Access;
 
 $TABLES  static constexpr ::runnel::aot::internal::Variant kVariants[] = {
-$VARIANTS  };
+$ENTRY_POINTS  };
   static constexpr ::runnel::aot::internal::Program kProgram = {$PROGRAM};
 
   ::runnel::aot::internal::Instance instance_{kProgram};
@@ -76,15 +76,15 @@ class HeaderWriter {
     keys_.insert(keys_.end(), request.output_keys.begin(), request.output_keys.end());
   }
 
-  std::string Write(std::span<const Variant> variants) {
+  std::string Write(std::span<const EntryPoint> entry_points) {
     const size_t inputs = request_.input_keys.size();
-    const std::span<const Variant::Argument> arguments = variants.front().arguments;
+    const std::span<const EntryPoint::Argument> arguments = entry_points.front().arguments;
     const std::vector<std::string> input_names = MemberNames(request_.input_keys),
                                    output_names = MemberNames(request_.output_keys);
     for (size_t i = 0; i < inputs; ++i) AddInput(input_names[i], arguments[i]);
     for (size_t i = inputs; i < arguments.size(); ++i)
       AddOutput(output_names[i - inputs], arguments[i]);
-    for (size_t i = 0; i < variants.size(); ++i) AddVariant(i, variants[i]);
+    for (size_t i = 0; i < entry_points.size(); ++i) AddEntryPoint(i, entry_points[i]);
     const std::string space = absl::StrJoin(symbols_.parts.begin(), symbols_.parts.end() - 1, "::");
     const int level = request_.cpu == "x86-64" ? 1 : request_.cpu.back() - '0';
     return absl::StrReplaceAll(
@@ -101,18 +101,18 @@ class HeaderWriter {
          {"$SHAPES", shapes_},
          {"$ARGUMENTS", arguments_},
          {"$TABLES", tables_},
-         {"$VARIANTS", variants_},
-         {"$PROGRAM", absl::StrFormat("kVariants, %d, %d, %d, %s, %d", variants.size(), inputs,
+         {"$ENTRY_POINTS", entry_points_},
+         {"$PROGRAM", absl::StrFormat("kVariants, %d, %d, %d, %s, %d", entry_points.size(), inputs,
                                       arguments.size(), symbols_.weights(), level)}});
   }
 
  private:
-  static std::string ShapeMember(const std::string& name, const Variant::Argument& argument) {
+  static std::string ShapeMember(const std::string& name, const EntryPoint::Argument& argument) {
     return absl::StrFormat("      ::std::array<::std::int64_t, %d> %s;\n", argument.shape.rank(),
                            name);
   }
 
-  void AddInput(const std::string& name, const Variant::Argument& argument) {
+  void AddInput(const std::string& name, const EntryPoint::Argument& argument) {
     absl::StrAppendFormat(&inputs_, "    ::runnel::aot::Input<%s, %d> %s;\n",
                           CppType(argument.dtype), argument.shape.rank(), name);
     input_shapes_ += ShapeMember(name, argument);
@@ -120,7 +120,7 @@ class HeaderWriter {
                           name, name);
   }
 
-  void AddOutput(const std::string& name, const Variant::Argument& argument) {
+  void AddOutput(const std::string& name, const EntryPoint::Argument& argument) {
     absl::StrAppendFormat(&outputs_, "    ::runnel::aot::Output<%s> %s;\n", CppType(argument.dtype),
                           name);
     output_shapes_ += ShapeMember(name, argument);
@@ -129,14 +129,14 @@ class HeaderWriter {
   }
 
   // Each array ends with a spare entry, since none may be empty.
-  void AddVariant(size_t index, const Variant& variant) {
+  void AddEntryPoint(size_t index, const EntryPoint& entry_point) {
     absl::StrAppend(&entries_, "::std::int32_t ", symbols_.Entry(index),
                     "(::runnel::aot::internal::Call*);\n");
     std::string dims, tensors, places;
     std::vector<std::string> shapes;
     int64_t first_dim = 0;
-    for (size_t i = 0; i < variant.arguments.size(); ++i) {
-      const auto& [dtype, shape, buffer] = variant.arguments[i];
+    for (size_t i = 0; i < entry_point.arguments.size(); ++i) {
+      const auto& [dtype, shape, buffer] = entry_point.arguments[i];
       shapes.push_back(Braced(shape));
       for (const int64_t size : shape.dims()) absl::StrAppend(&dims, size, ", ");
       absl::StrAppendFormat(&tensors, "      {\"%s\", %d, %d, %d, kDims%d + %d, %d, %d},\n",
@@ -145,7 +145,7 @@ class HeaderWriter {
                             first_dim, shape.num_elements(), buffer);
       first_dim += shape.rank();
     }
-    for (const auto& [buffer, is_weight, offset] : variant.places)
+    for (const auto& [buffer, is_weight, offset] : entry_point.places)
       absl::StrAppendFormat(&places, "      {%d, %v, %d},\n", buffer, is_weight, offset);
     const auto outputs = shapes.begin() + std::ssize(request_.input_keys);
     absl::StrAppend(&shapes_, "      {{", absl::StrJoin(shapes.begin(), outputs, ", "), "}, {",
@@ -156,16 +156,16 @@ class HeaderWriter {
         "  static constexpr ::runnel::aot::internal::Tensor kTensors%d[] = {\n%s      {}};\n"
         "  static constexpr ::runnel::aot::internal::Place kPlaces%d[] = {\n%s      {}};\n",
         index, dims, index, tensors, index, places);
-    absl::StrAppendFormat(&variants_, "      {%s, kTensors%d, kPlaces%d, %d, %d, %d},\n",
-                          symbols_.Entry(index), index, index, variant.places.size(),
-                          variant.program.buffers.size(), variant.arena_bytes);
+    absl::StrAppendFormat(&entry_points_, "      {%s, kTensors%d, kPlaces%d, %d, %d, %d},\n",
+                          symbols_.Entry(index), index, index, entry_point.places.size(),
+                          entry_point.program.buffers.size(), entry_point.arena_bytes);
   }
 
   const Request& request_;
   const Symbols& symbols_;
   std::vector<std::string> keys_;
   std::string entries_, inputs_, outputs_, input_shapes_, output_shapes_, shapes_, arguments_,
-      tables_, variants_;
+      tables_, entry_points_;
 };
 
 }  // namespace
@@ -175,11 +175,13 @@ Symbols::Symbols(std::vector<std::string> class_parts)
   for (const std::string& part : parts) absl::StrAppend(&prefix, part.size(), part, "_");
 }
 
-std::string Symbols::Entry(size_t variant) const { return absl::StrCat(prefix, "entry", variant); }
+std::string Symbols::Entry(size_t entry_point) const {
+  return absl::StrCat(prefix, "entry", entry_point);
+}
 
 std::string WriteHeader(const Request& request, const Symbols& symbols,
-                        std::span<const Variant> variants) {
-  return HeaderWriter(request, symbols).Write(variants);
+                        std::span<const EntryPoint> entry_points) {
+  return HeaderWriter(request, symbols).Write(entry_points);
 }
 
 }  // namespace runnel::aot

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "compiler/aot/entry_point.h"
 #include "compiler/aot/request.h"
-#include "compiler/aot/variant.h"
 
 namespace runnel::aot {
 
@@ -14,16 +14,16 @@ namespace runnel::aot {
 struct Symbols {
   explicit Symbols(std::vector<std::string> class_parts);
 
-  std::string Entry(size_t variant) const;
+  std::string Entry(size_t entry_point) const;
   std::string weights() const { return prefix + "weights"; }
 
   std::vector<std::string> parts;  // Of the class's name.
   std::string prefix;
 };
 
-// The typed class, over runnel/aot.h. The variants' arguments must agree in rank.
+// The typed class, over runnel/aot.h. The entry_points' arguments must agree in rank.
 std::string WriteHeader(const Request& request, const Symbols& symbols,
-                        std::span<const Variant> variants);
+                        std::span<const EntryPoint> entry_points);
 
 }  // namespace runnel::aot
 

@@ -117,9 +117,9 @@ cc_library(
 )
 
 cc_library(
-    name = "product_emitter",
-    srcs = ["product_emitter.cc"],
-    hdrs = ["product_emitter.h"],
+    name = "matmul_emitter",
+    srcs = ["matmul_emitter.cc"],
+    hdrs = ["matmul_emitter.h"],
     deps = [
         ":element_emitter",
         ":memory",
@@ -139,7 +139,7 @@ cc_library(
     deps = [
         ":call_memory",
         ":element_emitter",
-        ":product_emitter",
+        ":matmul_emitter",
         "//compiler/runtime:call",
         "//compiler/schedule:nest",
         "//compiler/schedule:program",

@@ -8,7 +8,7 @@
 
 #include "compiler/codegen/call_memory.h"
 #include "compiler/codegen/element_emitter.h"
-#include "compiler/codegen/product_emitter.h"
+#include "compiler/codegen/matmul_emitter.h"
 #include "compiler/runtime/call.h"
 #include "compiler/schedule/nest.h"
 
@@ -31,8 +31,8 @@ class NestEmitter {
 
   void Emit() {
     ElementEmitter origin(memory_, target_);
-    has_product_ = schedule::HasProduct(nest_);
-    lanes_ = has_product_ || origin.ChooseReduction(nest_) ? 1 : origin.LanesFor(nest_);
+    has_matmul_ = schedule::HasMatMul(nest_);
+    lanes_ = has_matmul_ || origin.ChooseReduction(nest_) ? 1 : origin.LanesFor(nest_);
     EmitAxis(0, origin);
   }
 
@@ -43,8 +43,8 @@ class NestEmitter {
       point.Hoist(*store.value);
       for (const schedule::ExprRef& index : store.place->operands) point.Hoist(*index);
     }
-    if (has_product_ && axis + 2 == ranges_.size())
-      return EmitProduct(nest_, point, ranges_[axis], ranges_[axis + 1], memory_, target_);
+    if (has_matmul_ && axis + 2 == ranges_.size())
+      return EmitMatMul(nest_, point, ranges_[axis], ranges_[axis + 1], memory_, target_);
     ForVectors(ranges_[axis], axis + 1 == ranges_.size() ? lanes_ : 1,
                [&](Code at, int lanes) { EmitAxis(axis + 1, point.At(at, lanes)); });
   }
@@ -53,7 +53,7 @@ class NestEmitter {
   Memory& memory_;
   const schedule::Target& target_;
   std::vector<Range> ranges_;
-  bool has_product_ = false;
+  bool has_matmul_ = false;
   int lanes_ = 1;
 };
 

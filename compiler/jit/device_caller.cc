@@ -42,8 +42,8 @@ absl::Status DeviceCaller::FetchConstants(RunContext& run) {
   for (const schedule::GridKernel& kernel : module_.grid.kernels)
     used.insert(kernel.buffers.begin(), kernel.buffers.end());
   schedule::ForEachStatement(program_.body, [&](const Statement& statement) {
-    for (const schedule::Store& product : statement.nest.stores) {
-      for (const schedule::ExprRef& factor : product.value->operands) used.insert(factor->buffer);
+    for (const schedule::Store& matmul : statement.nest.stores) {
+      for (const schedule::ExprRef& factor : matmul.value->operands) used.insert(factor->buffer);
     }
     for (size_t i = 0; i < statement.reads.size(); ++i) {
       if (statement.kind != Statement::Kind::kCall ||

@@ -383,7 +383,7 @@ TEST(StandAlonePathTest, AgreesOnEpiloguesThatNormalize) {
       Path{"alone", Stage::kNative, codegen::Machine::Host(), {}, true});
   std::mt19937 random(1);
   const Tensor x = RandomTensor(DataType::kFloat32, {2, 3, 4, 2}, random);
-  for (const char* product :
+  for (const char* matmul :
        {"w = Const float32[2,2]{1,2,3,4}\np = BatchMatMulV2(x, w)",
         "w = Const float32[1,1,2,2]{1,2,3,4}\np = Conv2D(x, w) strides=[1,1,1,1] padding=SAME",
         "w = Const float32[2,1,2,1]{1,2,3,4}\n"
@@ -393,7 +393,7 @@ TEST(StandAlonePathTest, AgreesOnEpiloguesThatNormalize) {
           "x = Arg float32\n%s\na = Const float32[2]{0.3,-7}\nb = Const float32[2]{5,2}\n"
           "q = BiasAdd(p, a)\nr = Sub(q, b)\ns = %s(r, a)\nt = AddV2(s, b)\ny = AddV2(t, "
           "x)\nreturn y",
-          product, scaling);
+          matmul, scaling);
       EXPECT_EQ(Difference(TestModel(text, {.compiler = compiler}).Run({x}),
                            TestModel(text, {.optimize = false}).Run({x})),
                 "")

@@ -94,8 +94,8 @@ TEST(SixteenBitTest, ALayerRoundsAfterEachOp) {
     const std::string graph =
         absl::StrCat("x = Arg int32\nw = Const ", dtype, "[128,130]{", weights, "}\nstep = Const ",
                      dtype, "[]{0.3}\nnarrow = Cast(x) DstT=", dtype, R"(
-        product = MatMul(narrow, w)
-        shifted = AddV2(product, step)
+        matmul = MatMul(narrow, w)
+        shifted = AddV2(matmul, step)
         squared = Square(shifted)
         edges = Const int32[2,2]{1,0,0,2}
         padded = Pad(squared, edges)

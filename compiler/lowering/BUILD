@@ -21,9 +21,9 @@ cc_library(
         ":join_rules",
         ":kernel_rules",
         ":list_rules",
+        ":matmul_rules",
         ":pattern_rules",
         ":pool_rules",
-        ":product_rules",
         ":rearrange_rules",
         ":reduction_rules",
         ":rules",
@@ -252,14 +252,14 @@ cc_library(
 )
 
 cc_library(
-    name = "product_rules",
-    srcs = ["product_rules.cc"],
-    hdrs = ["product_rules.h"],
+    name = "matmul_rules",
+    srcs = ["matmul_rules.cc"],
+    hdrs = ["matmul_rules.h"],
     deps = [
         ":kernel_rules",
         ":rules",
         "//compiler/lowering/lib:math",
-        "//compiler/lowering/lib:products",
+        "//compiler/lowering/lib:matmul",
         "//compiler/lowering/lib:rearrange",
         "//framework/ops:einsum_op",
         "//framework/ops:matmul_ops",
@@ -371,7 +371,7 @@ cc_library(
         ":op",
         ":rules",
         "//compiler/lowering/lib:math",
-        "//compiler/lowering/lib:products",
+        "//compiler/lowering/lib:matmul",
         "//compiler/lowering/lib:rearrange",
         "//compiler/lowering/lib:windows",
         "//framework/ops:convolution_ops",

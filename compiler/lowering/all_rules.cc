@@ -12,9 +12,9 @@
 #include "compiler/lowering/join_rules.h"
 #include "compiler/lowering/kernel_rules.h"
 #include "compiler/lowering/list_rules.h"
+#include "compiler/lowering/matmul_rules.h"
 #include "compiler/lowering/pattern_rules.h"
 #include "compiler/lowering/pool_rules.h"
-#include "compiler/lowering/product_rules.h"
 #include "compiler/lowering/rearrange_rules.h"
 #include "compiler/lowering/reduction_rules.h"
 #include "compiler/lowering/slice_rules.h"
@@ -31,7 +31,7 @@ const Rules& AllRules() {
          {AddBatchNormRules, AddControlFlowRules, AddConvolutionRules, AddElementwiseRules,
           AddFunctionRules,  AddGatherRules,      AddGradientRules,    AddGroupingRules,
           AddJoinRules,      AddKernelRules,      AddListRules,        AddPatternRules,
-          AddPoolRules,      AddProductRules,     AddRearrangeRules,   AddReductionRules,
+          AddPoolRules,      AddMatMulRules,      AddRearrangeRules,   AddReductionRules,
           AddSliceRules,     AddTensorArrayRules, AddValueRules,       AddVariableRules})
       add(*rules);
     AddFusedCallRules(*rules);

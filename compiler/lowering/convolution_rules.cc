@@ -2,7 +2,7 @@
 
 #include "compiler/lowering/kernel_rules.h"
 #include "compiler/lowering/lib/math.h"
-#include "compiler/lowering/lib/products.h"
+#include "compiler/lowering/lib/matmul.h"
 #include "compiler/lowering/lib/rearrange.h"
 #include "compiler/lowering/lib/windows.h"
 #include "compiler/lowering/op.h"
@@ -13,12 +13,12 @@
 namespace runnel::lowering {
 namespace {
 
-// Any other would copy each input element into many patches, at more cost than the product saves.
-bool IsProduct(const ConvolutionPlan& plan) {
+// Any other would copy each input element into many patches, at more cost than the matmul saves.
+bool SuitsMatMul(const ConvolutionPlan& plan) {
   constexpr int64_t kMostPatchElements = 48;
   const int64_t depth = plan.window.taps() * plan.in_channels;
   return plan.groups == 1 && (plan.window.taps() == 1 || depth <= kMostPatchElements) &&
-         !IsLargeProduct(plan.window.output_pixels(), depth, plan.out_channels);
+         !IsLargeMatMul(plan.window.output_pixels(), depth, plan.out_channels);
 }
 
 // Each output channel sums the taps of one input channel.
@@ -65,7 +65,7 @@ absl::Status Convolve(Op& op) {
       RepaysNarrowFactors(plan.window.output_pixels(), plan.window.taps(), plan.in_channels,
                           plan.out_channels);
   const bool is_generated = op.context().stands_alone ? plan.groups == 1 || is_depthwise
-                                                      : IsProduct(plan) && !has_narrow_factors &&
+                                                      : SuitsMatMul(plan) && !has_narrow_factors &&
                                                             !OnlyKernelsShare(filter, 1);
   const bool is_empty =
       std::min({plan.window.input_pixels(), plan.in_channels, plan.output.num_elements()}) == 0;

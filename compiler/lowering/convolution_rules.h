@@ -5,7 +5,7 @@
 
 namespace runnel::lowering {
 
-// 2-D convolutions, as generated products where that is faster than a library call.
+// 2-D convolutions, as generated matmuls where that is faster than a library call.
 void AddConvolutionRules(Rules& rules);
 
 }  // namespace runnel::lowering

@@ -1,9 +1,9 @@
 load("//tools/cc:defs.bzl", "cc_library", "cc_test")
 
 cc_library(
-    name = "expand_thin_products",
-    srcs = ["expand_thin_products.cc"],
-    hdrs = ["expand_thin_products.h"],
+    name = "expand_thin_matmuls",
+    srcs = ["expand_thin_matmuls.cc"],
+    hdrs = ["expand_thin_matmuls.h"],
     deps = [
         ":rewrite",
         "//compiler/ir",
@@ -32,9 +32,9 @@ cc_library(
 )
 
 cc_library(
-    name = "lift_products",
-    srcs = ["lift_products.cc"],
-    hdrs = ["lift_products.h"],
+    name = "lift_matmuls",
+    srcs = ["lift_matmuls.cc"],
+    hdrs = ["lift_matmuls.h"],
     deps = [
         ":rewrite",
         ":trip_count",
@@ -55,10 +55,10 @@ cc_library(
     hdrs = ["pipeline.h"],
     visibility = ["//compiler:__subpackages__"],
     deps = [
-        ":expand_thin_products",
+        ":expand_thin_matmuls",
         ":fold_constants",
         ":hoist_invariants",
-        ":lift_products",
+        ":lift_matmuls",
         ":merge_duplicates",
         ":remove_dead_code",
         ":simplify",

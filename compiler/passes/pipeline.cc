@@ -4,10 +4,10 @@
 #include <string_view>
 
 #include "compiler/ir/verifier.h"
-#include "compiler/passes/expand_thin_products.h"
+#include "compiler/passes/expand_thin_matmuls.h"
 #include "compiler/passes/fold_constants.h"
 #include "compiler/passes/hoist_invariants.h"
-#include "compiler/passes/lift_products.h"
+#include "compiler/passes/lift_matmuls.h"
 #include "compiler/passes/merge_duplicates.h"
 #include "compiler/passes/remove_dead_code.h"
 #include "compiler/passes/simplify.h"
@@ -35,9 +35,9 @@ constexpr Pass kCleanUp[] = {
 
 // Expanding comes last, since the others look for the matmuls that it takes apart.
 constexpr Pass kRestructure[] = {
-    {"LiftProducts", LiftProducts},
+    {"LiftMatMuls", LiftMatMuls},
     {"SplitJoinedFactors", SplitJoinedFactors},
-    {"ExpandThinProducts", ExpandThinProducts},
+    {"ExpandThinMatMuls", ExpandThinMatMuls},
 };
 
 // The order of instructions is settled last, once no pass will add a read.

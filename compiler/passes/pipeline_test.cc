@@ -154,7 +154,7 @@ TEST(PipelineTest, CountsTrips) {
   EXPECT_EQ(TripCount(*module.body.instructions.back(), {{7}}), 7);
 }
 
-TEST(PipelineTest, LiftsASequencesProductOutOfItsLoop) {
+TEST(PipelineTest, LiftsASequencesMatMulOutOfItsLoop) {
   EXPECT_EQ(Optimized(kCell), Dedent(R"(
     symbols 10
     v0 = f32[s0,2,3] parameter
@@ -182,7 +182,7 @@ TEST(PipelineTest, LiftsASequencesProductOutOfItsLoop) {
   )"));
 }
 
-TEST(PipelineTest, ExpandsAProductWithOneColumn) {
+TEST(PipelineTest, ExpandsAMatMulWithOneColumn) {
   EXPECT_EQ(Optimized(R"(
     x = f32[2,3] parameter
     w = f32[3,1] parameter

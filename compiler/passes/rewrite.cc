@@ -11,14 +11,14 @@ namespace {
 
 class Rewriter {
  public:
-  explicit Rewriter(Rule rule) : rule_(rule) {}
+  explicit Rewriter(Replacer replacer) : replacer_(replacer) {}
 
   bool Run(Block& block) {
     Builder builder(block);
     for (auto& instruction : std::exchange(block.instructions, {})) {
       Redirect(instruction->operands);
       for (const auto& inner : instruction->blocks) Run(*inner);
-      const std::optional<Values> replacements = rule_(*instruction, builder);
+      const std::optional<Values> replacements = replacer_(*instruction, builder);
       if (!replacements.has_value()) {
         builder.Append(std::move(instruction));
         continue;
@@ -39,14 +39,14 @@ class Rewriter {
     }
   }
 
-  Rule rule_;
+  Replacer replacer_;
   std::unordered_map<const Value*, Value*> replacements_;
   std::vector<std::unique_ptr<Instruction>> replaced_;  // So that no address is reused.
 };
 
 }  // namespace
 
-bool Rewrite(Block& block, Rule rule) { return Rewriter(rule).Run(block); }
+bool Rewrite(Block& block, Replacer replacer) { return Rewriter(replacer).Run(block); }
 
 void ReplaceUses(Block& block, const Value* from, Value* to) {
   std::ranges::replace(block.yields, from, to);

@@ -9,13 +9,13 @@
 
 namespace runnel::ir {
 
-// Returns what stands for the instruction's results, or nothing to keep it. What a rule builds goes
-// before the instruction.
-using Rule = absl::FunctionRef<std::optional<Values>(Instruction&, Builder&)>;
+// Returns what stands for the instruction's results, or nothing to keep it. What a replacer builds
+// goes before the instruction.
+using Replacer = absl::FunctionRef<std::optional<Values>(Instruction&, Builder&)>;
 
-// Applies `rule` to every instruction in order, each after those that are nested in it. Returns
+// Applies `replacer` to every instruction in order, each after those that are nested in it. Returns
 // whether it replaced any.
-bool Rewrite(Block& block, Rule rule);
+bool Rewrite(Block& block, Replacer replacer);
 
 // Makes everything in `block` use `to` in place of `from`.
 void ReplaceUses(Block& block, const Value* from, Value* to);

@@ -125,7 +125,7 @@ cc_library(
         ":pack_weights",
         ":program",
         ":target",
-        ":tile_products",
+        ":tile_matmuls",
         "//compiler/ir",
         "//framework:errors",
         "@runnel_absl//absl/status:statusor",
@@ -184,9 +184,9 @@ cc_library(
 )
 
 cc_library(
-    name = "tile_products",
-    srcs = ["tile_products.cc"],
-    hdrs = ["tile_products.h"],
+    name = "tile_matmuls",
+    srcs = ["tile_matmuls.cc"],
+    hdrs = ["tile_matmuls.h"],
     deps = [
         ":nest",
         ":pack_weights",
@@ -303,7 +303,7 @@ cc_test(
         ":outline_routines",
         ":pipeline",
         ":printer",
-        ":tile_products",
+        ":tile_matmuls",
         "//compiler/ir:parser",
         "//compiler/passes:pipeline",
         "//testing:graph_text",

@@ -42,7 +42,7 @@ void CollapseNest(Nest& nest) {
     });
   }
   Dims dims = nest.dims;
-  Collapse(nest, dims, 0, HasProduct(nest) ? 2 : 0);
+  Collapse(nest, dims, 0, HasMatMul(nest) ? 2 : 0);
   nest.dims = std::move(dims);
 }
 

@@ -16,7 +16,7 @@ namespace {
 using Kind = Statement::Kind;
 
 bool IsLibraryWork(const Statement& statement) {
-  return statement.kind == Kind::kCall || HasProduct(statement.nest);
+  return statement.kind == Kind::kCall || HasMatMul(statement.nest);
 }
 
 bool IsControlFlow(const Statement& statement) {

@@ -141,7 +141,7 @@ class Former {
     if (it.opcode != kUndefined && value->type.size() != 0) {
       Statements* const outer = std::exchange(block_, facts.home);
       const ExprRef element = it.opcode == kReduce ? Reduction(it)
-                              : it.opcode == kDot  ? Product(it)
+                              : it.opcode == kDot  ? MatMul(it)
                                                    : Compute(it, dims, Layout::Dense(dims), true);
       AddNest(dims,
               {.place = Load(buffer, dims, Layout::Dense(dims)), .value = element, .begins = true});
@@ -189,7 +189,7 @@ class Former {
     return Load(BufferOf(value), dims, at);
   }
 
-  ExprRef Product(const Instruction& it) {
+  ExprRef MatMul(const Instruction& it) {
     const Value *const a = it.operands[0], *const b = it.operands[1];
     const Dim &k = a->type.dims.back(), &n = b->type.dims.back();
     const Dims dims = ir::Join(it.type().dims, {{k}});

@@ -106,7 +106,7 @@ class RowGrouper {
 
   bool TryToJoin(const Statement& statement, Candidate& group) const {
     const Nest& nest = statement.nest;
-    if (statement.kind != Kind::kNest || nest.dims.empty() || HasProduct(nest) || Collides(nest) ||
+    if (statement.kind != Kind::kNest || nest.dims.empty() || HasMatMul(nest) || Collides(nest) ||
         !ir::ExactQuotient(ir::Product(nest.dims), group.rows).has_value())
       return false;
     const int64_t work = WorkOf(nest, program_);

@@ -14,8 +14,8 @@ using Kind = Statement::Kind;
 
 constexpr double kLeastParallelNanoseconds = 4000;
 constexpr double kTaskNanoseconds = 5000;
-// Fewer rows would each reread the weights of a product too often.
-constexpr int64_t kLeastProductRows = 4;
+// Fewer rows would each reread the weights of a matmul too often.
+constexpr int64_t kLeastMatMulRows = 4;
 
 bool WritesApart(const Nest& nest, size_t axis) {
   return std::ranges::all_of(nest.stores, [&](const Store& store) {
@@ -45,8 +45,8 @@ class Grouper {
   }
 
  private:
-  static bool IsMatrixProduct(const Nest& nest) {
-    return nest.dims.size() == 2 && HasProduct(nest);
+  static bool IsUnbatchedMatMul(const Nest& nest) {
+    return nest.dims.size() == 2 && HasMatMul(nest);
   }
 
   bool MayGoBeforeGroup(const Statement& statement) const {
@@ -71,9 +71,9 @@ class Grouper {
     if (!group_.empty() && code_size > 3 * kMostNestSize) return false;
     // A matmul's tiles are far more code than its expression, and cost LLVM about 1 MB.
     constexpr int kMostMatMuls = 8;
-    const auto multiplies = [](const Statement& member) { return HasProduct(member.nest); };
-    if (HasProduct(nest) && std::ranges::count_if(group_, multiplies) == kMostMatMuls) return false;
-    if (IsMatrixProduct(nest) && program_.Typical(nest.dims[0]) < 2 * kLeastProductRows)
+    const auto multiplies = [](const Statement& member) { return HasMatMul(member.nest); };
+    if (HasMatMul(nest) && std::ranges::count_if(group_, multiplies) == kMostMatMuls) return false;
+    if (IsUnbatchedMatMul(nest) && program_.Typical(nest.dims[0]) < 2 * kLeastMatMulRows)
       return false;
     Dim rows = nest.dims[0];
     if (!group_.empty()) {
@@ -102,9 +102,9 @@ class Grouper {
           program_.Typical(ir::ExactQuotient(statement.nest.dims[0], rows_).value());
       if (statement.nest.dims.size() == 1 && AnchorOf(statement.nest) == nullptr)
         grain = std::max(grain, std::min(CeilDiv(4 * kCacheLine, factor), share));
-      if (IsMatrixProduct(statement.nest)) {
+      if (IsUnbatchedMatMul(statement.nest)) {
         grain = std::max(grain,
-                         CeilDiv(std::clamp(share * factor, kLeastProductRows, kTileRows), factor));
+                         CeilDiv(std::clamp(share * factor, kLeastMatMulRows, kTileRows), factor));
         least = std::min(share, CeilDiv(4 * kTileRows, factor));
       }
     }
@@ -158,17 +158,17 @@ class Grouper {
 
   Statement SplitColumns(Statement statement) const {
     const Nest& nest = statement.nest;
-    if (target_.workers == 1 || !IsMatrixProduct(nest) || !WritesApart(nest, 1)) return statement;
-    // Such a product takes as long as its weights take to arrive, and longer once they outgrow a
+    if (target_.workers == 1 || !IsUnbatchedMatMul(nest) || !WritesApart(nest, 1)) return statement;
+    // Such a matmul takes as long as its weights take to arrive, and longer once they outgrow a
     // core's cache.
     constexpr int64_t kCacheBytes = 1 << 20;
-    const Expr& product = *AnchorOf(nest);
+    const Expr& matmul = *AnchorOf(nest);
     const int64_t columns = program_.Typical(nest.dims[1]);
-    const int64_t bytes = columns * program_.Typical(product.axes[0]) *
-                          static_cast<int64_t>(ElementSize(product.dtype));
+    const int64_t bytes = columns * program_.Typical(matmul.axes[0]) *
+                          static_cast<int64_t>(ElementSize(matmul.dtype));
     const double nanoseconds = static_cast<double>(bytes) / (weight_bytes_ > kCacheBytes ? 15 : 60);
     const int64_t chunk =
-        RoundUp(CeilDiv(columns, target_.workers), 4 * int64_t{target_.lanes(product.dtype)});
+        RoundUp(CeilDiv(columns, target_.workers), 4 * int64_t{target_.lanes(matmul.dtype)});
     if (std::max(nanoseconds, Nanoseconds(nest, program_, target_)) < kLeastParallelNanoseconds ||
         chunk >= columns)
       return statement;

@@ -8,7 +8,7 @@ namespace runnel::schedule {
 
 // Splits heavy nests into tasks. Neighbours that work row by row, as the stages of a softmax or of
 // a recurrent cell do, share their tasks: the threads meet once, and a row stays in one core's
-// cache. A product with too few rows for that is split by columns, so that each core keeps its own
+// cache. A matmul with too few rows for that is split by columns, so that each core keeps its own
 // weights.
 void GroupTasks(Program& program, const Target& target);
 

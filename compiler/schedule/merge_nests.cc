@@ -92,7 +92,7 @@ class Merger {
   static std::optional<Nest> Merge(const Entry& first, const Entry& second) {
     const Nest &a = first.statement.nest, &b = second.statement.nest;
     if (const std::optional<Nest> reindexed = Reindex(b, a.dims)) return Join(a, *reindexed);
-    const std::optional<Nest> reindexed = HasProduct(a) ? std::nullopt : Reindex(a, b.dims);
+    const std::optional<Nest> reindexed = HasMatMul(a) ? std::nullopt : Reindex(a, b.dims);
     return reindexed.has_value() ? Join(*reindexed, b) : std::nullopt;
   }
 

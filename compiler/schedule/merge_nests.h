@@ -6,7 +6,7 @@
 namespace runnel::schedule {
 
 // Joins nests of one size that touch the same elements, so that a value goes from one to the other
-// in a register. What follows a product or a reduction thus becomes its epilogue.
+// in a register. What follows a matmul or a reduction thus becomes its epilogue.
 void MergeNests(Program& program);
 
 }  // namespace runnel::schedule

@@ -66,7 +66,7 @@ const Expr* AnchorOf(const Nest& nest) {
   return anchor;
 }
 
-bool HasProduct(const Nest& nest) {
+bool HasMatMul(const Nest& nest) {
   const Expr* anchor = AnchorOf(nest);
   return anchor != nullptr && anchor->opcode == Opcode::kDot;
 }

@@ -20,9 +20,9 @@ void ForEachExpr(const Nest& nest, absl::FunctionRef<void(const Expr&, const Dim
 // operands rebuilt, and whether it is a place.
 void RewriteExprs(Nest& nest, absl::FunctionRef<ExprRef(Expr, bool)> replace);
 
-// The nest's reduction or product, if it has one.
+// The nest's reduction or matmul, if it has one.
 const Expr* AnchorOf(const Nest& nest);
-bool HasProduct(const Nest& nest);
+bool HasMatMul(const Nest& nest);
 
 // Bit i is set if the value changes along axis i.
 uint64_t AxesOf(const Expr& expr);

@@ -11,22 +11,21 @@
 
 namespace runnel::schedule {
 
-bool WeightPacker::CanPack(const Nest& product) const {
-  const Expr &dot = *AnchorOf(product), &right = *dot.operands[1];
+bool WeightPacker::CanPack(const Nest& matmul) const {
+  const Expr &dot = *AnchorOf(matmul), &right = *dot.operands[1];
   const Dims& strides = right.layout.strides;
   const bool is_one_matrix = std::all_of(strides.begin(), strides.end() - 2,
                                          [](const Dim& stride) { return stride == 0; });
   return program_.buffers[right.buffer].kind == Buffer::Kind::kConstant && right.scales.empty() &&
          is_one_matrix &&
-         ir::AreConstant(
-             ir::Join({product.dims.back(), dot.axes[0], right.layout.offset}, strides));
+         ir::AreConstant(ir::Join({matmul.dims.back(), dot.axes[0], right.layout.offset}, strides));
 }
 
-absl::StatusOr<ExprRef> WeightPacker::Pack(const Nest& product, int64_t panel) {
-  const Expr& dot = *AnchorOf(product);
+absl::StatusOr<ExprRef> WeightPacker::Pack(const Nest& matmul, int64_t panel) {
+  const Expr& dot = *AnchorOf(matmul);
   Expr view = *dot.operands[1];
   const Panels panels = {.rows = dot.axes[0].constant(),
-                         .columns = product.dims.back().constant(),
+                         .columns = matmul.dims.back().constant(),
                          .width = panel,
                          .row_stride = view.layout.strides.back().constant(),
                          .column_stride = view.layout.strides.end()[-2].constant(),

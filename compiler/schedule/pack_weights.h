@@ -13,10 +13,10 @@ class WeightPacker {
  public:
   explicit WeightPacker(Program& program) : program_(program) {}
 
-  bool CanPack(const Nest& product) const;
+  bool CanPack(const Nest& matmul) const;
   // Returns the factor in panels of `panel` columns. Its layout holds only at a panel's first
   // column, which the others follow.
-  absl::StatusOr<ExprRef> Pack(const Nest& product, int64_t panel);
+  absl::StatusOr<ExprRef> Pack(const Nest& matmul, int64_t panel);
 
  private:
   Program& program_;

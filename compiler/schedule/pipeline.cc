@@ -12,7 +12,7 @@
 #include "compiler/schedule/merge_nests.h"
 #include "compiler/schedule/outline_routines.h"
 #include "compiler/schedule/pack_weights.h"
-#include "compiler/schedule/tile_products.h"
+#include "compiler/schedule/tile_matmuls.h"
 #include "framework/errors.h"
 
 namespace runnel::schedule {
@@ -43,7 +43,7 @@ constexpr Pass kForCpu[] = {
       GroupTasks(program, target);
       return absl::OkStatus();
     },
-    TileProducts,
+    TileMatMuls,
     [](Program& program, const Target& /*target*/) { return LoadWeights(program); },
     ForAnyTarget<OutlineRoutines>,
     ForAnyTarget<AssignBuffers>,

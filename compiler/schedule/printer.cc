@@ -44,7 +44,7 @@ std::string Title(const Statement& statement) {
   std::string title = "nest " + ir::ToString(nest.dims);
   if (anchor != nullptr)
     absl::StrAppend(&title, " ", ir::NameOf(anchor->opcode), " ", ir::ToString(anchor->axes));
-  if (HasProduct(nest)) absl::StrAppend(&title, " tile ", nest.tile.rows, "x", nest.tile.columns);
+  if (HasMatMul(nest)) absl::StrAppend(&title, " tile ", nest.tile.rows, "x", nest.tile.columns);
   if (statement.reach != Reach::kThread)
     absl::StrAppend(&title, statement.reach == Reach::kGrid ? " on the grid" : " on each block",
                     " in teams of ", statement.team.size,

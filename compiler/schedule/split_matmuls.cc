@@ -25,7 +25,7 @@ class Splitter {
     for (Statement& statement : std::exchange(block, {})) {
       for (Statements& inner : statement.blocks)
         Run(inner, is_in_loop || statement.kind == Statement::Kind::kWhile);
-      if (HasProduct(statement.nest) && SuitsLibrary(statement.nest, is_in_loop)) {
+      if (HasMatMul(statement.nest) && SuitsLibrary(statement.nest, is_in_loop)) {
         Split(std::move(statement), block);
         continue;
       }

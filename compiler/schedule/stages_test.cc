@@ -16,7 +16,7 @@
 #include "compiler/schedule/outline_routines.h"
 #include "compiler/schedule/pipeline.h"
 #include "compiler/schedule/printer.h"
-#include "compiler/schedule/tile_products.h"
+#include "compiler/schedule/tile_matmuls.h"
 #include "gtest/gtest.h"
 #include "testing/graph_text.h"
 
@@ -227,9 +227,9 @@ TEST(GroupTasksTest, SplitsAMatMulOfFewRowsByColumnsIfThereAreWorkers) {
   EXPECT_EQ(After(GroupTasks, program, Target()), Print(program));
 }
 
-TEST(TileProductsTest, FitsTheTileToTheRegistersAndReadsPackedWeights) {
+TEST(TileMatMulsTest, FitsTheTileToTheRegistersAndReadsPackedWeights) {
   const auto tile = [](Program& program, const Target& target) {
-    EXPECT_TRUE(TileProducts(program, target).ok());
+    EXPECT_TRUE(TileMatMuls(program, target).ok());
   };
   const Program program = Fused(Layer(48, 16, 96));
   EXPECT_EQ(Print(program), "nest [48,96] dot [16] tile 1x1: result3 <- argument0 constant2\n");

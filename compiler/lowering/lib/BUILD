@@ -68,9 +68,9 @@ cc_library(
 )
 
 cc_library(
-    name = "products",
-    srcs = ["products.cc"],
-    hdrs = ["products.h"],
+    name = "matmul",
+    srcs = ["matmul.cc"],
+    hdrs = ["matmul.h"],
     visibility = ["//compiler/lowering:__pkg__"],
     deps = [
         ":array",

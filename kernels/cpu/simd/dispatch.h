@@ -43,10 +43,10 @@ RUNNEL_LOOP void StoreVector(T* to, const V& value) {
 
 // `Loop` has a static function template `Run<int kVectorBytes>`.
 template <typename Loop, typename Signature = decltype(Loop::template Run<16>)>
-struct Variants;
+struct IsaClones;
 
 template <typename Loop, typename Result, typename... Args>
-struct Variants<Loop, Result(Args...)> {
+struct IsaClones<Loop, Result(Args...)> {
   static Result Sse2(Args... args) { return Loop::template Run<16>(args...); }
   [[gnu::target("avx2,fma,bmi2,f16c")]] static Result Avx2(Args... args) {
     return Loop::template Run<32>(args...);
@@ -61,15 +61,15 @@ struct Variants<Loop, Result(Args...)> {
 template <typename Loop>
 auto Vectorized() {
   const Isa isa = ActiveIsa();
-  return isa == Isa::kAvx512 ? &Variants<Loop>::Avx512
-         : isa == Isa::kAvx2 ? &Variants<Loop>::Avx2
-                             : &Variants<Loop>::Sse2;
+  return isa == Isa::kAvx512 ? &IsaClones<Loop>::Avx512
+         : isa == Isa::kAvx2 ? &IsaClones<Loop>::Avx2
+                             : &IsaClones<Loop>::Sse2;
 }
 
 // For a loop that wider vectors would not help, and which is then compiled only once.
 template <typename Loop>
 auto Portable() {
-  return &Variants<Loop>::Sse2;
+  return &IsaClones<Loop>::Sse2;
 }
 
 }  // namespace runnel

@@ -1,4 +1,4 @@
-#include "compiler/aot/variant.h"
+#include "compiler/aot/entry_point.h"
 
 #include <utility>
 
@@ -45,15 +45,15 @@ absl::StatusOr<ir::Module> LowerWhole(const Plan& plan, const Request& request,
   return std::move(lowered.module);
 }
 
-void LayOut(Variant& variant, Weights& weights) {
-  const schedule::Program& program = variant.program;
+void LayOut(EntryPoint& entry_point, Weights& weights) {
+  const schedule::Program& program = entry_point.program;
   const std::vector<int64_t> starts = schedule::SlotOffsets(program, {}, /*workers=*/1);
-  variant.arena_bytes = starts.back();
+  entry_point.arena_bytes = starts.back();
   for (int i = 0; i < std::ssize(program.buffers); ++i) {
     const Buffer& buffer = program.buffers[i];
     if (buffer.kind == Buffer::Kind::kConstant)
-      variant.places.push_back({i, true, weights.Add(buffer.literal)});
-    if (buffer.slot >= 0) variant.places.push_back({i, false, starts[buffer.slot]});
+      entry_point.places.push_back({i, true, weights.Add(buffer.literal)});
+    if (buffer.slot >= 0) entry_point.places.push_back({i, false, starts[buffer.slot]});
   }
 }
 
@@ -70,21 +70,22 @@ int64_t Weights::Add(const Tensor& constant) {
   return entry->second;
 }
 
-absl::StatusOr<Variant> MakeVariant(const Plan& plan, const Request& request,
-                                    const std::vector<Shape>& input_shapes,
-                                    const schedule::Target& target, Weights& weights) {
+absl::StatusOr<EntryPoint> MakeEntryPoint(const Plan& plan, const Request& request,
+                                          const std::vector<Shape>& input_shapes,
+                                          const schedule::Target& target, Weights& weights) {
   ASSIGN_OR_RETURN(ir::Module module, LowerWhole(plan, request, input_shapes));
   RETURN_IF_ERROR(ir::Optimize(module));
-  Variant variant;
-  ASSIGN_OR_RETURN(variant.program, schedule::Schedule(module, target));
-  const schedule::Program& program = variant.program;
+  EntryPoint entry_point;
+  ASSIGN_OR_RETURN(entry_point.program, schedule::Schedule(module, target));
+  const schedule::Program& program = entry_point.program;
   for (size_t i = 0; i < input_shapes.size(); ++i)
-    variant.arguments.push_back({request.input_types[i], input_shapes[i], program.arguments[i]});
+    entry_point.arguments.push_back(
+        {request.input_types[i], input_shapes[i], program.arguments[i]});
   for (size_t i = 0; i < program.results.size(); ++i)
-    variant.arguments.push_back(
+    entry_point.arguments.push_back(
         {program.result_types[i].dtype, program.result_types[i].ShapeAt({}), program.results[i]});
-  LayOut(variant, weights);
-  return variant;
+  LayOut(entry_point, weights);
+  return entry_point;
 }
 
 }  // namespace runnel::aot

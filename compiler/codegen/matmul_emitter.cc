@@ -1,4 +1,4 @@
-#include "compiler/codegen/product_emitter.h"
+#include "compiler/codegen/matmul_emitter.h"
 
 #include <algorithm>
 #include <bit>
@@ -28,19 +28,19 @@ void ForEachNonzero(Code elements, DataType dtype, Code count, absl::FunctionRef
   });
 }
 
-class ProductEmitter {
+class MatMulEmitter {
  public:
-  ProductEmitter(const schedule::Nest& nest, const ElementEmitter& point, Memory& memory,
-                 const schedule::Target& target)
+  MatMulEmitter(const schedule::Nest& nest, const ElementEmitter& point, Memory& memory,
+                const schedule::Target& target)
       : nest_(nest),
-        product_(*schedule::AnchorOf(nest)),
+        matmul_(*schedule::AnchorOf(nest)),
         point_(point),
         memory_(memory),
         f_(memory.function()),
-        lanes_(target.lanes(product_.dtype)) {}
+        lanes_(target.lanes(matmul_.dtype)) {}
 
   void Emit(Range rows, Range columns) {
-    // The columns' remainder is that of the whole product, since tasks take whole panels.
+    // The columns' remainder is that of the whole matmul, since tasks take whole panels.
     const int panel = nest_.tile.columns;
     const ir::Dim& total = nest_.dims.back();
     const Code panels = columns.count / panel, tail = columns.begin + panels * panel,
@@ -69,22 +69,22 @@ class ProductEmitter {
   int64_t OffsetOfVector(int vector) const {
     const int64_t column = int64_t{vector} * lanes_, panel = nest_.tile.panel_columns;
     if (panel == 0) return column;
-    return column / panel * panel * product_.axes[0].constant() + column % panel;
+    return column / panel * panel * matmul_.axes[0].constant() + column % panel;
   }
 
   // Returns the sums of each row of the tile, a vector at a time.
   std::vector<Code> Multiply(Code row, int height, Code column, int width) {
-    const Expr &a = *product_.operands[0], &b = *product_.operands[1];
-    const DataType dtype = product_.dtype;
+    const Expr &a = *matmul_.operands[0], &b = *matmul_.operands[1];
+    const DataType dtype = matmul_.dtype;
     const int vectors = static_cast<int>(CeilDiv(width, lanes_)), count = height * vectors;
-    const Code depth = memory_.Emit(product_.axes[0]);
+    const Code depth = memory_.Emit(matmul_.axes[0]);
     // Each sum waits for its last step, so too few leave the multipliers idle.
     const int turns =
         nest_.tile.skips_zeros
             ? 1
             : static_cast<int>(std::bit_floor(std::clamp<uint64_t>(
                   8 / count, 1,
-                  std::max<int64_t>(memory_.program().Typical(product_.axes[0]) / 2, 1))));
+                  std::max<int64_t>(memory_.program().Typical(matmul_.axes[0]) / 2, 1))));
     const auto lanes_of = [&](int vector) { return std::min(lanes_, width - vector * lanes_); };
     std::vector<Variable> sums;
     for (int i = 0; i < turns * count; ++i)
@@ -135,12 +135,12 @@ class ProductEmitter {
   }
 
   void EmitTile(Code row, int height, Code column, int width) {
-    const DataType dtype = product_.dtype;
+    const DataType dtype = matmul_.dtype;
     const std::vector<Code> sums = Multiply(row, height, column, width);
     const int64_t vectors = std::ssize(sums) / height;
     const auto finish = [&](Code r, Code offset, Code sum) {
       ElementEmitter element = point_.At(row + r).At(column + offset, sum.lanes());
-      element.Define(product_, sum);
+      element.Define(matmul_, sum);
       element.EmitStores(nest_.stores);
     };
     constexpr int64_t kMostUnrolledSize = 200;
@@ -164,7 +164,7 @@ class ProductEmitter {
   }
 
   const schedule::Nest& nest_;
-  const Expr& product_;
+  const Expr& matmul_;
   const ElementEmitter& point_;
   Memory& memory_;
   Function& f_;
@@ -174,9 +174,9 @@ class ProductEmitter {
 
 }  // namespace
 
-void EmitProduct(const schedule::Nest& nest, const ElementEmitter& point, Range rows, Range columns,
-                 Memory& memory, const schedule::Target& target) {
-  ProductEmitter(nest, point, memory, target).Emit(rows, columns);
+void EmitMatMul(const schedule::Nest& nest, const ElementEmitter& point, Range rows, Range columns,
+                Memory& memory, const schedule::Target& target) {
+  MatMulEmitter(nest, point, memory, target).Emit(rows, columns);
 }
 
 }  // namespace runnel::codegen

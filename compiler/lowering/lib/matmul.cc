@@ -1,11 +1,11 @@
-#include "compiler/lowering/lib/products.h"
+#include "compiler/lowering/lib/matmul.h"
 
 #include "compiler/lowering/lib/rearrange.h"
 #include "framework/weights/weight.h"
 
 namespace runnel::lowering {
 
-bool IsLargeProduct(int64_t m, int64_t k, int64_t n) {
+bool IsLargeMatMul(int64_t m, int64_t k, int64_t n) {
   constexpr int64_t kMostWeights = 500'000, kFewRows = 16;
   return m > kFewRows && k * n > kMostWeights;
 }

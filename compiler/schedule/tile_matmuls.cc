@@ -1,4 +1,4 @@
-#include "compiler/schedule/tile_products.h"
+#include "compiler/schedule/tile_matmuls.h"
 
 #include <algorithm>
 #include <cmath>
@@ -71,7 +71,7 @@ class Tiler {
   absl::Status Run(Statements& block, const Statement* parent) {
     for (Statement& statement : block) {
       for (Statements& inner : statement.blocks) RETURN_IF_ERROR(Run(inner, &statement));
-      if (HasProduct(statement.nest))
+      if (HasMatMul(statement.nest))
         RETURN_IF_ERROR(TileNest(
             statement.nest,
             parent != nullptr && parent->kind == Statement::Kind::kParallel ? parent : nullptr));
@@ -87,21 +87,21 @@ class Tiler {
     Dims dims = nest.dims;
     if (tasks != nullptr)
       dims[tasks->axis] = ir::ExactQuotient(dims[tasks->axis], tasks->rows).value() * tasks->chunk;
-    const Expr& product = *AnchorOf(nest);
+    const Expr& matmul = *AnchorOf(nest);
     const bool can_pack = packer_.CanPack(nest), shares = can_pack && shares_panels_;
     nest.tile = ChooseTile(program_.Typical(dims.end()[-2]), program_.Typical(dims.back()),
                            shares ? kPanelVectors : 1, tasks != nullptr && tasks->axis == 1,
-                           product.dtype, target_);
+                           matmul.dtype, target_);
 
     if (!can_pack) return absl::OkStatus();
     nest.tile.panel_columns =
         shares
-            ? kPanelVectors * target_.lanes(product.dtype)
+            ? kPanelVectors * target_.lanes(matmul.dtype)
             : static_cast<int>(std::min<int64_t>(nest.tile.columns, nest.dims.back().constant()));
     ASSIGN_OR_RETURN(const ExprRef packed, packer_.Pack(nest, nest.tile.panel_columns));
-    const Expr& left = *product.operands[0];
+    const Expr& left = *matmul.operands[0];
     nest.tile.skips_zeros = nest.dims.end()[-2] == 1 &&
-                            nest.tile.columns >= 4 * target_.lanes(product.dtype) &&
+                            nest.tile.columns >= 4 * target_.lanes(matmul.dtype) &&
                             left.layout.strides.back() == 1 && rectified_.contains(left.buffer) &&
                             AreFinite(program_.buffers[packed->buffer].literal);
     RewriteExprs(nest, [&](Expr expr, bool /*is_place*/) {
@@ -120,7 +120,7 @@ class Tiler {
 
 }  // namespace
 
-absl::Status TileProducts(Program& program, const Target& target) {
+absl::Status TileMatMuls(Program& program, const Target& target) {
   return Tiler(program, target).Run(program.body, nullptr);
 }
 

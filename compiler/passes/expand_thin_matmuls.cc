@@ -1,4 +1,4 @@
-#include "compiler/passes/expand_thin_products.h"
+#include "compiler/passes/expand_thin_matmuls.h"
 
 #include "compiler/passes/rewrite.h"
 
@@ -31,7 +31,7 @@ Value* Expand(const Instruction& dot, Builder& b) {
 
 }  // namespace
 
-bool ExpandThinProducts(Module& module) {
+bool ExpandThinMatMuls(Module& module) {
   return Rewrite(module.body, [&](Instruction& it, Builder& b) -> std::optional<Values> {
     if (it.opcode != kDot || !IsThin(it, module.symbols)) return std::nullopt;
     return Values{Expand(it, b)};

@@ -1,11 +1,11 @@
-#include "compiler/lowering/product_rules.h"
+#include "compiler/lowering/matmul_rules.h"
 
 #include <algorithm>
 #include <map>
 
 #include "compiler/lowering/kernel_rules.h"
 #include "compiler/lowering/lib/math.h"
-#include "compiler/lowering/lib/products.h"
+#include "compiler/lowering/lib/matmul.h"
 #include "compiler/lowering/lib/rearrange.h"
 #include "framework/ops/einsum_op.h"
 #include "framework/ops/matmul_ops.h"
@@ -22,7 +22,7 @@ bool SuitsKernel(Op& op, const MatMulPlan& plan) {
   const bool has_narrow_factors = PrecisionOf(op.node().attrs) != Precision::kExact &&
                                   RepaysNarrowFactors(plan.m, 1, plan.k, plan.n);
   return !op.context().stands_alone &&
-         (IsLargeProduct(plan.m, plan.k, plan.n) || has_narrow_factors ||
+         (IsLargeMatMul(plan.m, plan.k, plan.n) || has_narrow_factors ||
           OnlyKernelsShare(op.input(1), matrices));
 }
 
@@ -144,7 +144,7 @@ class Einsum {
 
 }  // namespace
 
-void AddProductRules(Rules& rules) {
+void AddMatMulRules(Rules& rules) {
   rules.Add({"MatMul", "BatchMatMul", "BatchMatMulV2", WithEpilogue("MatMul"),
              WithEpilogue("BatchMatMulV2")},
             {MatMul, ir::kArithmeticTypes});

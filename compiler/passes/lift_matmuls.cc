@@ -1,4 +1,4 @@
-#include "compiler/passes/lift_products.h"
+#include "compiler/passes/lift_matmuls.h"
 
 #include <algorithm>
 #include <unordered_set>
@@ -28,11 +28,11 @@ class Lifter {
     return Rewrite(body_, [&](Instruction& it, Builder& b) -> std::optional<Values> {
       if (it.opcode != kDot || it.type().rank() != 2 || varying_.contains(it.operands[1]))
         return std::nullopt;
-      Value* product = Lift(it.operands[0], it.operands[1], b);
-      if (product == nullptr) product = LiftSide(it.operands[0], it.operands[1], b);
-      if (product == nullptr) return std::nullopt;
-      varying_.insert(product);
-      return Values{product};
+      Value* matmul = Lift(it.operands[0], it.operands[1], b);
+      if (matmul == nullptr) matmul = LiftSide(it.operands[0], it.operands[1], b);
+      if (matmul == nullptr) return std::nullopt;
+      varying_.insert(matmul);
+      return Values{matmul};
     });
   }
 
@@ -65,8 +65,8 @@ class Lifter {
     const Instruction& slice = *x->source;
     Value* sequence = outside_.View(slice.operands[0], {*steps, m, k},
                                     {0, Join(slice.scales, slice.layout.strides)});
-    Value* products = outside_.Dot(outside_.Reshape(sequence, {*steps * m, k}), weights);
-    return b.View(products, {m, n}, Layout::Dense(Dims{m, n}), {{{slice.indices()[0], m * n}}});
+    Value* matmuls = outside_.Dot(outside_.Reshape(sequence, {*steps * m, k}), weights);
+    return b.View(matmuls, {m, n}, Layout::Dense(Dims{m, n}), {{{slice.indices()[0], m * n}}});
   }
 
   // For `x` that joins two matrices side by side, of which one is a step of a sequence.
@@ -104,7 +104,7 @@ class Lifter {
 
 }  // namespace
 
-bool LiftProducts(Module& module) {
+bool LiftMatMuls(Module& module) {
   bool changed = false;
   Rewrite(module.body, [&](Instruction& it, Builder& b) {
     const int64_t trips = it.opcode == kWhile ? TripCount(it, module.symbols).value_or(0) : 0;

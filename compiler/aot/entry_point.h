@@ -1,5 +1,5 @@
-#ifndef RUNNEL_COMPILER_AOT_VARIANT_H_
-#define RUNNEL_COMPILER_AOT_VARIANT_H_
+#ifndef RUNNEL_COMPILER_AOT_ENTRY_POINT_H_
+#define RUNNEL_COMPILER_AOT_ENTRY_POINT_H_
 
 #include <cstdint>
 #include <string>
@@ -15,7 +15,7 @@
 
 namespace runnel::aot {
 
-// The constants of all variants, each stored once.
+// The constants of all entry_points, each stored once.
 class Weights {
  public:
   // Returns its offset.
@@ -29,7 +29,7 @@ class Weights {
 };
 
 // A plan for one list of input shapes, with its memory laid out.
-struct Variant {
+struct EntryPoint {
   struct Place {
     int buffer;
     bool is_weight;  // Otherwise it is in the arena.
@@ -47,10 +47,10 @@ struct Variant {
   int64_t arena_bytes = 0;
 };
 
-absl::StatusOr<Variant> MakeVariant(const Plan& plan, const Request& request,
-                                    const std::vector<Shape>& input_shapes,
-                                    const schedule::Target& target, Weights& weights);
+absl::StatusOr<EntryPoint> MakeEntryPoint(const Plan& plan, const Request& request,
+                                          const std::vector<Shape>& input_shapes,
+                                          const schedule::Target& target, Weights& weights);
 
 }  // namespace runnel::aot
 
-#endif  // RUNNEL_COMPILER_AOT_VARIANT_H_
+#endif  // RUNNEL_COMPILER_AOT_ENTRY_POINT_H_
