@@ -117,6 +117,8 @@ cc_library(
     deps = [
         ":allocator",
         ":budget",
+        "@runnel_absl//absl/base:core_headers",
+        "@runnel_absl//absl/synchronization",
     ],
 )
 
@@ -564,8 +566,10 @@ cc_library(
         ":errors",
         ":tensor",
         "//framework/weights:weight_store",
+        "@runnel_absl//absl/base:core_headers",
         "@runnel_absl//absl/functional:function_ref",
         "@runnel_absl//absl/status:statusor",
+        "@runnel_absl//absl/synchronization",
     ],
 )
 
@@ -621,7 +625,11 @@ cc_library(
         "//kernels/cpu:__subpackages__",
         "//kernels/gpu/runtime:__pkg__",
     ],
-    deps = ["@runnel_absl//absl/functional:function_ref"],
+    deps = [
+        "@runnel_absl//absl/base:core_headers",
+        "@runnel_absl//absl/functional:function_ref",
+        "@runnel_absl//absl/synchronization",
+    ],
 )
 
 cc_library(
@@ -665,7 +673,9 @@ cc_library(
     ],
     deps = [
         ":tensor",
+        "@runnel_absl//absl/base:core_headers",
         "@runnel_absl//absl/functional:function_ref",
+        "@runnel_absl//absl/synchronization",
     ],
 )
 

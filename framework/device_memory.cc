@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "absl/synchronization/mutex.h"
+
 namespace runnel {
 
 void* DeviceMemory::Counted::Allocate(size_t bytes) {
@@ -22,7 +24,7 @@ DeviceMemory::DeviceMemory(Allocator& lasting_source, size_t max_bytes,
 
 bool DeviceMemory::Take(size_t bytes) {
   const Budget::Scope scope(budget_.get());
-  const std::lock_guard lock(mutex_);
+  const absl::MutexLock lock(mutex_);
   if (bytes > max_bytes_ - bytes_ || !charge_.Set(bytes_ + bytes)) return false;
   bytes_ += bytes;
   return true;
@@ -30,7 +32,7 @@ bool DeviceMemory::Take(size_t bytes) {
 
 void DeviceMemory::Return(size_t bytes) {
   const Budget::Scope scope(budget_.get());
-  const std::lock_guard lock(mutex_);
+  const absl::MutexLock lock(mutex_);
   charge_.Set(bytes_ -= bytes);
 }
 

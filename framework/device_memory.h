@@ -3,8 +3,9 @@
 
 #include <cstddef>
 #include <memory>
-#include <mutex>
 
+#include "absl/base/thread_annotations.h"
+#include "absl/synchronization/mutex.h"
 #include "framework/allocator.h"
 #include "framework/budget.h"
 
@@ -41,9 +42,9 @@ class DeviceMemory {
   Counted lasting_;
   const size_t max_bytes_;
   const std::shared_ptr<Budget> budget_;
-  std::mutex mutex_;  // Guards the next two.
-  size_t bytes_ = 0;
-  Charge charge_;
+  absl::Mutex mutex_;
+  size_t bytes_ ABSL_GUARDED_BY(mutex_) = 0;
+  Charge charge_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace runnel

@@ -1,17 +1,19 @@
 #include "framework/log.h"
 
-#include <mutex>
 #include <utility>
 #include <vector>
+
+#include "absl/base/thread_annotations.h"
+#include "absl/synchronization/mutex.h"
 
 namespace runnel {
 
 namespace {
 
 struct Listener {
-  std::mutex mutex;
-  LogSink sink;
-  std::vector<LogSink> print_listeners;
+  absl::Mutex mutex;
+  LogSink sink ABSL_GUARDED_BY(mutex);
+  std::vector<LogSink> print_listeners ABSL_GUARDED_BY(mutex);
 };
 
 // Never destroyed, since a compile in the background may end while the process does.
@@ -23,22 +25,22 @@ Listener& TheListener() {
 }  // namespace
 
 void SetLogSink(LogSink sink) {
-  const std::lock_guard lock(TheListener().mutex);
+  const absl::MutexLock lock(TheListener().mutex);
   TheListener().sink = std::move(sink);
 }
 
 void Log(absl::FunctionRef<std::string()> message) {
-  const std::lock_guard lock(TheListener().mutex);
+  const absl::MutexLock lock(TheListener().mutex);
   if (TheListener().sink != nullptr) TheListener().sink(message());
 }
 
 void AddPrintListener(LogSink listener) {
-  const std::lock_guard lock(TheListener().mutex);
+  const absl::MutexLock lock(TheListener().mutex);
   TheListener().print_listeners.push_back(std::move(listener));
 }
 
 void LogPrint(const std::string& text, const std::string& end) {
-  const std::lock_guard lock(TheListener().mutex);
+  const absl::MutexLock lock(TheListener().mutex);
   if (TheListener().sink != nullptr) TheListener().sink(text);
   for (const LogSink& listener : TheListener().print_listeners) listener(text + end);
 }

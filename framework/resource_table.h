@@ -4,11 +4,12 @@
 #include <cstdint>
 #include <map>
 #include <memory>
-#include <mutex>
 #include <string>
 #include <utility>
 
+#include "absl/base/thread_annotations.h"
 #include "absl/functional/function_ref.h"
+#include "absl/synchronization/mutex.h"
 #include "framework/tensor.h"
 
 namespace runnel {
@@ -29,8 +30,8 @@ class ResourceSlot final : public Object {
 
  private:
   const std::string name_;
-  mutable std::mutex mutex_;
-  ObjectRef resource_;
+  mutable absl::Mutex mutex_;
+  ObjectRef resource_ ABSL_GUARDED_BY(mutex_);
 };
 
 // A session's state other than its variables. It outlives plans and kernels. Thread-safe.
@@ -48,8 +49,9 @@ class ResourceTable {
   std::unique_ptr<ResourceTable> CopyWithout(Kind kind);
 
  private:
-  std::mutex mutex_;
-  std::map<Kind, std::map<std::string, std::shared_ptr<ResourceSlot>>> slots_;
+  absl::Mutex mutex_;
+  std::map<Kind, std::map<std::string, std::shared_ptr<ResourceSlot>>> slots_
+      ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace runnel

@@ -2,8 +2,11 @@
 
 #include <pthread.h>
 
+#include <mutex>
 #include <set>
 
+#include "absl/base/thread_annotations.h"
+#include "absl/synchronization/mutex.h"
 #include "framework/errors.h"
 #include "framework/weights/weight_store.h"
 
@@ -26,6 +29,8 @@ struct DeviceVariables {
     return *instance;
   }
 
+  // The child of a fork unlocks this mutex, and absl::Mutex would then pass the turn to a waiting
+  // thread that the child does not have.
   std::mutex mutex;
   std::set<const Variable*> all;
 };
@@ -80,18 +85,18 @@ void Variable::MakeWeight(WeightStore* store) {
 }
 
 void Variable::MoveToStore(WeightStore& store) {
-  const std::lock_guard lock(mutex_);
+  const absl::MutexLock lock(mutex_);
   MakeWeight(&store);
 }
 
 Tensor Variable::Peek(const Allocator* device_memory) const {
-  const std::lock_guard lock(mutex_);
+  const absl::MutexLock lock(mutex_);
   const bool may_stay = download_ != nullptr && &value_.buffer()->allocator() == device_memory;
   return may_stay ? value_ : HostValue().value_or(Tensor());
 }
 
 bool Variable::is_initialized() const {
-  const std::lock_guard lock(mutex_);
+  const absl::MutexLock lock(mutex_);
   return value_.has_value() || weight_.has_value();
 }
 
@@ -108,7 +113,7 @@ absl::Status Variable::CheckReadable(DataType dtype) const {
 }
 
 absl::StatusOr<Tensor> Variable::Read(DataType dtype) const {
-  const std::lock_guard lock(mutex_);
+  const absl::MutexLock lock(mutex_);
   RETURN_IF_ERROR(CheckReadable(dtype));
   return HostValue();
 }
@@ -120,7 +125,7 @@ void Variable::Thaw() {
 }
 
 absl::Status Variable::Write(absl::FunctionRef<absl::Status(Tensor&)> update) {
-  const std::lock_guard lock(mutex_);
+  const absl::MutexLock lock(mutex_);
   RETURN_IF_ERROR(BringToHost());
   RETURN_IF_ERROR(TakeBackWeight());
   Thaw();
@@ -129,7 +134,7 @@ absl::Status Variable::Write(absl::FunctionRef<absl::Status(Tensor&)> update) {
 
 absl::Status Variable::WriteAnywhere(const Download& download,
                                      absl::FunctionRef<absl::Status(Tensor&)> update) {
-  const std::lock_guard lock(mutex_);
+  const absl::MutexLock lock(mutex_);
   RETURN_IF_ERROR(TakeBackWeight());
   Thaw();
   RETURN_IF_ERROR(update(value_));
@@ -138,7 +143,7 @@ absl::Status Variable::WriteAnywhere(const Download& download,
 }
 
 absl::Status Variable::Modify(DataType dtype, absl::FunctionRef<absl::Status(Tensor&)> update) {
-  return Write([&](Tensor& value) -> absl::Status {
+  return Write([&](Tensor& value) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) -> absl::Status {
     RETURN_IF_ERROR(CheckReadable(dtype));
     if (!value.is_exclusive()) {
       ASSIGN_OR_RETURN(value, value.Copy());
@@ -150,7 +155,7 @@ absl::Status Variable::Modify(DataType dtype, absl::FunctionRef<absl::Status(Ten
 std::optional<Literal> Variable::Freeze(WeightStore* store) {
   // Reloading weights once or twice keeps them constant; a counter or a training step does not.
   constexpr int kMaxThaws = 3;
-  const std::lock_guard lock(mutex_);
+  const absl::MutexLock lock(mutex_);
   if (!CheckReadable(DataType::kInvalid).ok() || thaws_ >= kMaxThaws || !BringToHost().ok())
     return std::nullopt;
   frozen_ = true;
@@ -160,14 +165,14 @@ std::optional<Literal> Variable::Freeze(WeightStore* store) {
 
 std::shared_ptr<Variable> VariableTable::FindOrCreate(const std::string& container,
                                                       const std::string& name) {
-  const std::lock_guard lock(mutex_);
+  const absl::MutexLock lock(mutex_);
   std::shared_ptr<Variable>& variable = variables_[{container, name}];
   if (variable == nullptr) variable = std::make_shared<Variable>(name, epoch_);
   return variable;
 }
 
 std::vector<std::shared_ptr<Variable>> VariableTable::All() {
-  const std::lock_guard lock(mutex_);
+  const absl::MutexLock lock(mutex_);
   std::vector<std::shared_ptr<Variable>> all;
   for (const auto& [key, variable] : variables_) all.push_back(variable);
   return all;
@@ -175,10 +180,11 @@ std::vector<std::shared_ptr<Variable>> VariableTable::All() {
 
 std::unique_ptr<VariableTable> VariableTable::Copy() {
   auto copy = std::make_unique<VariableTable>();
-  const std::lock_guard lock(mutex_);
+  const absl::MutexLock lock(mutex_);
   for (const auto& [key, variable] : variables_) {
     Variable& duplicate = *copy->FindOrCreate(key.first, key.second);
-    const std::lock_guard reading(variable->mutex_);
+    const absl::MutexLock reading(variable->mutex_);
+    const absl::MutexLock writing(duplicate.mutex_);
     duplicate.weight_ = variable->weight_;
     if (variable->BringToHost().ok()) duplicate.value_ = variable->value_;
   }

@@ -7,14 +7,15 @@
 #include <functional>
 #include <map>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "absl/base/thread_annotations.h"
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
+#include "absl/synchronization/mutex.h"
 #include "framework/attr.h"
 #include "framework/tensor.h"
 
@@ -66,24 +67,26 @@ class Variable final : public Object {
  private:
   friend class VariableTable;
 
-  // The caller holds the mutex.
-  absl::Status BringToHost() const;
-  absl::StatusOr<Tensor> HostValue() const;
-  absl::Status TakeBackWeight();
-  void MakeWeight(WeightStore* store);
-  absl::Status CheckReadable(DataType dtype) const;
-  void Thaw();
+  absl::Status BringToHost() const ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  absl::StatusOr<Tensor> HostValue() const ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  absl::Status TakeBackWeight() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void MakeWeight(WeightStore* store) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  absl::Status CheckReadable(DataType dtype) const ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void Thaw() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
   const std::string name_;
   const std::shared_ptr<FrozenEpoch> epoch_;
-  mutable std::mutex mutex_;
-  mutable Download download_;  // Before the value, since it keeps the memory of that alive.
-  mutable Tensor value_;
-  std::optional<Literal> weight_;  // If this is set, it stands in place of the value.
-  mutable std::optional<std::chrono::steady_clock::time_point> last_read_of_weight_;
+  mutable absl::Mutex mutex_;
+  mutable Download download_
+      ABSL_GUARDED_BY(mutex_);  // Before the value, since it keeps the memory of that alive.
+  mutable Tensor value_ ABSL_GUARDED_BY(mutex_);
+  std::optional<Literal> weight_
+      ABSL_GUARDED_BY(mutex_);  // If this is set, it stands in place of the value.
+  mutable std::optional<std::chrono::steady_clock::time_point> last_read_of_weight_
+      ABSL_GUARDED_BY(mutex_);
   std::atomic<bool> allows_device_values_ = false;
-  bool frozen_ = false;
-  int thaws_ = 0;
+  bool frozen_ ABSL_GUARDED_BY(mutex_) = false;
+  int thaws_ ABSL_GUARDED_BY(mutex_) = 0;
 };
 
 // A session's variables, by name. Thread-safe.
@@ -104,8 +107,9 @@ class VariableTable {
  private:
   std::atomic<bool> is_final_ = false;
   const std::shared_ptr<FrozenEpoch> epoch_ = std::make_shared<FrozenEpoch>(0);
-  std::mutex mutex_;
-  std::map<std::pair<std::string, std::string>, std::shared_ptr<Variable>> variables_;
+  absl::Mutex mutex_;
+  std::map<std::pair<std::string, std::string>, std::shared_ptr<Variable>> variables_
+      ABSL_GUARDED_BY(mutex_);
 };
 
 // The variable that a resource tensor refers to.

@@ -395,6 +395,7 @@ cc_library(
         "//common_runtime/formats:tensor_proto",
         "//framework:errors",
         "//framework:resolve",
+        "@runnel_absl//absl/synchronization",
     ],
     alwayslink = True,
 )
@@ -486,8 +487,10 @@ cc_library(
         "//common_runtime/passes:static_shapes",
         "//framework:errors",
         "//framework:resolve",
+        "@runnel_absl//absl/base:core_headers",
         "@runnel_absl//absl/functional:function_ref",
         "@runnel_absl//absl/status:statusor",
+        "@runnel_absl//absl/synchronization",
     ],
     alwayslink = True,
 )

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "absl/synchronization/mutex.h"
 #include "api/c/c_attr_value.h"
 #include "api/c/c_buffer.h"
 #include "api/c/c_status.h"
@@ -84,7 +85,7 @@ void TF_OperationAllInputs(TF_Operation* operation, TF_Output* inputs, int limit
 }
 
 int TF_OperationOutputConsumers(TF_Output output, TF_Input* consumers, int limit) {
-  const std::lock_guard lock(output.oper->graph->mutex());
+  const absl::MutexLock lock(output.oper->graph->mutex());
   const auto takes_it = [&](TF_Input input) {
     return input.oper->node->inputs[input.index].index == output.index;
   };
@@ -108,7 +109,7 @@ int TF_OperationNumControlInputs(TF_Operation* operation) {
 }
 
 int TF_OperationGetControlOutputs(TF_Operation* operation, TF_Operation** consumers, int limit) {
-  const std::lock_guard lock(operation->graph->mutex());
+  const absl::MutexLock lock(operation->graph->mutex());
   return runnel::Give(operation->control_consumers, consumers, limit);
 }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "absl/base/thread_annotations.h"
+#include "absl/synchronization/mutex.h"
 #include "api/engine/custom_ops.h"
 #include "framework/errors.h"
 #include "framework/resolve.h"
@@ -25,7 +27,7 @@ void ClientGraph::Link(TF_Operation& operation) {
 }
 
 void ClientGraph::Unlink(TF_Operation& operation) {
-  ForEachSource(*operation.node, [&](const Node* source) {
+  ForEachSource(*operation.node, [&](const Node* source) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
     std::erase_if(operations_[source->id].consumers,
                   [&](const TF_Input& input) { return input.oper == &operation; });
     std::erase(operations_[source->id].control_consumers, &operation);
@@ -33,7 +35,7 @@ void ClientGraph::Unlink(TF_Operation& operation) {
 }
 
 absl::StatusOr<Imported> ClientGraph::Import(GraphDef def, const ImportOptions& options) {
-  const std::lock_guard lock(mutex_);
+  const absl::MutexLock lock(mutex_);
   ASSIGN_OR_RETURN(Imported imported, ImportWithOptions(*model_, std::move(def), options));
   AdoptNewNodes();
   return imported;
@@ -65,7 +67,7 @@ absl::Status ClientGraph::Check(const NodeDef& def) {
 }
 
 absl::StatusOr<TF_Operation*> ClientGraph::Add(NodeDef def) {
-  const std::lock_guard lock(mutex_);
+  const absl::MutexLock lock(mutex_);
   RETURN_IF_ERROR(WithContext(Check(def), absl::StrFormat("node '%s' (%s)", def.name, def.op)));
   RETURN_IF_ERROR(model_->Extend({.nodes = {std::move(def)}, .functions = {}}));
   AdoptNewNodes();
@@ -73,7 +75,7 @@ absl::StatusOr<TF_Operation*> ClientGraph::Add(NodeDef def) {
 }
 
 absl::Status ClientGraph::ExtendWith(absl::FunctionRef<absl::StatusOr<GraphDef>()> make) {
-  const std::lock_guard lock(mutex_);
+  const absl::MutexLock lock(mutex_);
   ASSIGN_OR_RETURN(GraphDef def, make());
   RETURN_IF_ERROR(model_->Extend(std::move(def)));
   AdoptNewNodes();
@@ -81,7 +83,7 @@ absl::Status ClientGraph::ExtendWith(absl::FunctionRef<absl::StatusOr<GraphDef>(
 }
 
 void ClientGraph::Change(Node& node, absl::FunctionRef<void()> change) {
-  const std::lock_guard lock(mutex_);
+  const absl::MutexLock lock(mutex_);
   Unlink(operations_[node.id]);
   model_->Modify([&] {
     change();
@@ -99,7 +101,7 @@ void ClientGraph::Change(Node& node, absl::FunctionRef<void()> change) {
 
 absl::Status ClientGraph::ReplaceFunction(std::string_view name,
                                           std::optional<Function> replacement) {
-  const std::lock_guard lock(mutex_);
+  const absl::MutexLock lock(mutex_);
   return model_->ReplaceFunction(name, std::move(replacement));
 }
 
@@ -108,7 +110,7 @@ TF_Operation* ClientGraph::OperationOf(const Node* node) {
 }
 
 TF_Operation* ClientGraph::OperationAt(size_t position) {
-  const std::lock_guard lock(mutex_);
+  const absl::MutexLock lock(mutex_);
   return position < operations_.size() ? &operations_[position] : nullptr;
 }
 
@@ -147,22 +149,22 @@ absl::StatusOr<std::vector<Edge>> ClientGraph::EdgesOf(std::span<const TF_Output
 }
 
 StaticTensor ClientGraph::Infer(const Edge& edge) {
-  const std::lock_guard lock(mutex_);
+  const absl::MutexLock lock(mutex_);
   return shapes_.Infer(edge);
 }
 
 absl::Status ClientGraph::RefineShape(const Edge& edge, const Shape& shape) {
-  const std::lock_guard lock(mutex_);
+  const absl::MutexLock lock(mutex_);
   return shapes_.Refine(edge, shape);
 }
 
 std::vector<HandleContent> ClientGraph::ContentsOf(const Edge& handle) {
-  const std::lock_guard lock(mutex_);
+  const absl::MutexLock lock(mutex_);
   return shapes_.ContentsOf(handle);
 }
 
 void ClientGraph::DeclareContents(const Edge& handle, std::vector<HandleContent> contents) {
-  const std::lock_guard lock(mutex_);
+  const absl::MutexLock lock(mutex_);
   shapes_.DeclareContents(handle, std::move(contents));
 }
 

@@ -3,13 +3,14 @@
 
 #include <deque>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <span>
 #include <vector>
 
+#include "absl/base/thread_annotations.h"
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
+#include "absl/synchronization/mutex.h"
 #include "api/c/client_shapes.h"
 #include "common_runtime/graph/import_options.h"
 #include "common_runtime/graph/model_graph.h"
@@ -23,7 +24,8 @@ class ClientGraph;
 struct TF_Operation {
   runnel::Node* node;
   runnel::ClientGraph* graph;
-  // The graph's mutex guards these two.
+  // The graph's mutex guards both lists of consumers. Clang cannot check that, since ClientGraph
+  // is incomplete here.
   std::vector<TF_Input> consumers = {};
   std::vector<TF_Operation*> control_consumers = {};
 };
@@ -68,19 +70,19 @@ class ClientGraph {
   std::vector<HandleContent> ContentsOf(const Edge& handle);
   void DeclareContents(const Edge& handle, std::vector<HandleContent> contents);
 
-  std::mutex& mutex() { return mutex_; }
+  absl::Mutex& mutex() ABSL_LOCK_RETURNED(mutex_) { return mutex_; }
 
  private:
-  absl::Status Check(const NodeDef& def);
-  void AdoptNewNodes();
+  absl::Status Check(const NodeDef& def) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void AdoptNewNodes() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   // These add the operation to the lists of its sources' consumers, and take it out.
-  void Link(TF_Operation& operation);
-  void Unlink(TF_Operation& operation);
+  void Link(TF_Operation& operation) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void Unlink(TF_Operation& operation) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
   const std::shared_ptr<ModelGraph> model_;
-  std::mutex mutex_;                     // Guards the next two, and is held while the graph grows.
-  std::deque<TF_Operation> operations_;  // By node id.
-  ClientShapes shapes_;
+  absl::Mutex mutex_;  // The mutex is also held while `model_` grows.
+  std::deque<TF_Operation> operations_ ABSL_GUARDED_BY(mutex_);  // By node id.
+  ClientShapes shapes_ ABSL_GUARDED_BY(mutex_);
 };
 
 // A client's array, which is empty if the count is negative.

@@ -131,6 +131,7 @@ cc_library(
         "//kernels/cpu:precision_device",
         "@runnel_absl//absl/status:statusor",
         "@runnel_absl//absl/strings",
+        "@runnel_absl//absl/synchronization",
     ] + select({
         "//tools/cuda:enabled": [":gpu_cuda"],
         "//tools/cuda:simulated": [":gpu_simulated"],
@@ -219,8 +220,10 @@ cc_library(
         "//framework:op_def",
         "//framework:tensor",
         "//framework/ops:standard_ops",
+        "@runnel_absl//absl/base:core_headers",
         "@runnel_absl//absl/status:statusor",
         "@runnel_absl//absl/strings",
+        "@runnel_absl//absl/synchronization",
         "@runnel_re2",
     ],
 )

@@ -3,10 +3,11 @@
 #include <deque>
 #include <map>
 #include <memory>
-#include <mutex>
 #include <utility>
 
+#include "absl/base/thread_annotations.h"
 #include "absl/strings/str_cat.h"
+#include "absl/synchronization/mutex.h"
 #include "framework/errors.h"
 #include "framework/graph.h"
 #include "framework/ops/standard_ops.h"
@@ -22,13 +23,15 @@ struct CustomOp {
 };
 
 struct CustomOps {
-  std::mutex mutex;
-  std::map<std::string, CustomOp> by_name;
+  absl::Mutex mutex;
+  std::map<std::string, CustomOp> by_name ABSL_GUARDED_BY(mutex);
   // Graphs read a registry without a lock, so one that has been handed out is copied, not changed.
-  std::deque<OpRegistry> versions;
-  bool is_last_in_use = true;
+  std::deque<OpRegistry> versions ABSL_GUARDED_BY(mutex);
+  bool is_last_in_use ABSL_GUARDED_BY(mutex) = true;
 
-  const OpRegistry& latest() const { return versions.empty() ? StandardOps() : versions.back(); }
+  const OpRegistry& latest() const ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex) {
+    return versions.empty() ? StandardOps() : versions.back();
+  }
 };
 
 CustomOps& AllCustomOps() {
@@ -115,7 +118,7 @@ absl::Status RegisterCustomOp(const std::string& name, std::string_view signatur
   for (const std::string& attribute : attributes) RETURN_IF_ERROR(CheckAttribute(attribute));
 
   CustomOps& ops = AllCustomOps();
-  const std::lock_guard lock(ops.mutex);
+  const absl::MutexLock lock(ops.mutex);
   if (ops.by_name.contains(name))
     return AlreadyExists("an op named %s has been registered already", name);
   // No error, or a host that fills a gap would break on the release that closes it.
@@ -135,7 +138,7 @@ absl::Status RegisterCustomOp(const std::string& name, std::string_view signatur
 
 const OpRegistry& KnownOps() {
   CustomOps& ops = AllCustomOps();
-  const std::lock_guard lock(ops.mutex);
+  const absl::MutexLock lock(ops.mutex);
   ops.is_last_in_use = true;
   return ops.latest();
 }
@@ -143,7 +146,7 @@ const OpRegistry& KnownOps() {
 void RegisterCustomKernels(KernelRegistry& kernels) {
   kernels.AddFactory(KernelRegistry::kAnyOtherOp, [](const Node& node) -> std::unique_ptr<Kernel> {
     CustomOps& ops = AllCustomOps();
-    const std::lock_guard lock(ops.mutex);
+    const absl::MutexLock lock(ops.mutex);
     const auto found = ops.by_name.find(node.op);
     if (found == ops.by_name.end()) return nullptr;
     return std::make_unique<CustomOpKernel>(found->second, *node.def);

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cstdlib>
 #include <map>
-#include <mutex>
 #include <tuple>
 
 #include "absl/strings/numbers.h"
+#include "absl/synchronization/mutex.h"
 #include "api/engine/compiler.h"
 #include "api/engine/custom_ops.h"
 #include "api/engine/gpu.h"
@@ -96,9 +96,9 @@ absl::StatusOr<const Device*> ChooseHost(const Settings& settings) {
   ASSIGN_OR_RETURN(const Precision precision, ChoosePrecision(settings));
   const Device* exact = onednn ? &TunedDevice() : &CpuDevice();
   if (precision == Precision::kExact) return exact;
-  static auto* const mutex = new std::mutex;
+  static auto* const mutex = new absl::Mutex;
   static auto* const devices = new std::map<std::pair<const Device*, Precision>, Device>;
-  const std::lock_guard lock(*mutex);
+  const absl::MutexLock lock(*mutex);
   const auto [entry, is_new] = devices->try_emplace({exact, precision});
   if (is_new) entry->second = WithPrecision(*exact, precision);
   return &entry->second;
@@ -106,10 +106,10 @@ absl::StatusOr<const Device*> ChooseHost(const Settings& settings) {
 
 // `host` with a GPU beside it. Each GPU is looked for once.
 absl::StatusOr<const Device*> WithGpu(const Device& host, int ordinal, bool allows_tf32) {
-  static auto* const mutex = new std::mutex;
+  static auto* const mutex = new absl::Mutex;
   static auto* const devices =
       new std::map<std::tuple<const Device*, int, bool>, absl::StatusOr<Device>>;
-  const std::lock_guard lock(*mutex);
+  const absl::MutexLock lock(*mutex);
   const auto [entry, is_new] = devices->try_emplace({&host, ordinal, allows_tf32}, host);
   absl::StatusOr<Device>& device = entry->second;
   if (is_new) {

@@ -36,8 +36,10 @@ cc_library(
         "//framework:errors",
         "//framework:log",
         "//framework:tensor",
+        "@runnel_absl//absl/base:core_headers",
         "@runnel_absl//absl/status:statusor",
         "@runnel_absl//absl/strings",
+        "@runnel_absl//absl/synchronization",
         "@runnel_crc32c",
     ],
 )
@@ -140,8 +142,10 @@ cc_library(
         "//framework:errors",
         "//framework:parallel",
         "//framework:tensor",
+        "@runnel_absl//absl/base:core_headers",
         "@runnel_absl//absl/functional:function_ref",
         "@runnel_absl//absl/status:statusor",
+        "@runnel_absl//absl/synchronization",
     ],
 )
 
@@ -164,7 +168,11 @@ cc_library(
         "//kernels/contraction:__pkg__",
         "//kernels/cpu:__pkg__",
     ],
-    deps = [":weight"],
+    deps = [
+        ":weight",
+        "@runnel_absl//absl/base:core_headers",
+        "@runnel_absl//absl/synchronization",
+    ],
 )
 
 cc_test(

@@ -15,6 +15,7 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "absl/synchronization/mutex.h"
 #include "crc32c/crc32c.h"
 #include "framework/allocator.h"
 #include "framework/errors.h"
@@ -184,7 +185,7 @@ void CodeCache::Add(std::string_view key, std::string_view note, const Tensor& e
 }
 
 void CodeCache::MakeRoom(int64_t bytes) {
-  const std::lock_guard lock(mutex_);
+  const absl::MutexLock lock(mutex_);
   if ((allowance_ -= bytes) >= 0) return;
   DIR* const listing = fdopendir(openat(folder_, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC));
   if (listing == nullptr) return;

@@ -3,12 +3,13 @@
 
 #include <cstdint>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <string>
 #include <string_view>
 
+#include "absl/base/thread_annotations.h"
 #include "absl/status/statusor.h"
+#include "absl/synchronization/mutex.h"
 #include "framework/tensor.h"
 
 namespace runnel {
@@ -50,9 +51,9 @@ class CodeCache {
 
   const int folder_;  // A descriptor, so that no later rename can put another folder in its place.
   const int64_t max_bytes_;
-  std::mutex mutex_;  // Guards the next.
+  absl::Mutex mutex_;
   // How much this process may write before it must measure the folder again.
-  int64_t allowance_ = 0;
+  int64_t allowance_ ABSL_GUARDED_BY(mutex_) = 0;
 };
 
 }  // namespace runnel

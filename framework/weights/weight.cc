@@ -7,6 +7,7 @@
 #include <cstring>
 #include <utility>
 
+#include "absl/synchronization/mutex.h"
 #include "framework/errors.h"
 #include "framework/parallel.h"
 #include "framework/weights/cached_weight.h"
@@ -84,7 +85,7 @@ Weight::Weight(std::shared_ptr<Weight> narrow, Dequantization dequantization)
 Weight::~Weight() = default;
 
 StoredElements Weight::stored() const {
-  const std::lock_guard lock(mutex_);
+  const absl::MutexLock lock(mutex_);
   return stored_;
 }
 
@@ -130,12 +131,12 @@ absl::StatusOr<Tensor> Weight::UnpackLocked() const {
 }
 
 absl::StatusOr<Tensor> Weight::Unpack() const {
-  const std::lock_guard lock(mutex_);
+  const absl::MutexLock lock(mutex_);
   return UnpackLocked();
 }
 
 absl::StatusOr<Tensor> Weight::Plain() {
-  const std::lock_guard lock(mutex_);
+  const absl::MutexLock lock(mutex_);
   if (narrow_ == nullptr && !stored_.panels.has_value()) {
     if (cached_ != nullptr && !cached_->is_shared()) ShareStored();
     return stored_.elements;
@@ -165,7 +166,7 @@ Tensor Weight::AddForm(std::string_view name, Tensor value) {
 }
 
 absl::StatusOr<Tensor> Weight::Form(std::string_view name, Maker make) {
-  const std::lock_guard lock(mutex_);
+  const absl::MutexLock lock(mutex_);
   if (const Tensor* found = FindForm(name)) return *found;
   ASSIGN_OR_RETURN(Tensor plain, UnpackLocked());
   ASSIGN_OR_RETURN(Tensor value, make(std::exchange(plain, {})));
@@ -174,7 +175,7 @@ absl::StatusOr<Tensor> Weight::Form(std::string_view name, Maker make) {
 
 absl::StatusOr<Tensor> Weight::Packed(const Panels& panels, Workers& workers,
                                       const Lender& scratch) {
-  const std::lock_guard lock(mutex_);
+  const absl::MutexLock lock(mutex_);
   if (stored_.panels == panels) return stored_.elements;
   const std::string name = panels.Name();
   if (const Tensor* found = FindForm(name)) return *found;
@@ -238,14 +239,14 @@ void Weight::ShareStored() {
 }
 
 void Weight::UseCache(const std::shared_ptr<CodeCache>& cache) {
-  const std::lock_guard lock(mutex_);
+  const absl::MutexLock lock(mutex_);
   if (cached_ != nullptr || narrow_ != nullptr || stored_.panels.has_value()) return;
   cached_ = std::make_unique<CachedWeight>(cache, stored_.elements);
   if (std::optional<StoredElements> mapped = cached_->Find(stored_)) Store(*std::move(mapped));
 }
 
 void Weight::DropIdleForms() {
-  const std::lock_guard lock(mutex_);
+  const absl::MutexLock lock(mutex_);
   for (NamedForm& form : forms_) {
     if (form.value.is_exclusive()) Free(std::move(form.value));
   }
@@ -253,7 +254,7 @@ void Weight::DropIdleForms() {
 }
 
 void Weight::AddBytesTo(WeightBytes& bytes) const {
-  const std::lock_guard lock(mutex_);
+  const absl::MutexLock lock(mutex_);
   (stored_.panels.has_value() ? bytes.packed : bytes.plain) += stored_.elements.byte_size();
   for (const auto& [name, value] : forms_) {
     (!value.host_accessible() ? bytes.on_device

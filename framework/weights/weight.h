@@ -5,13 +5,14 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
-#include <mutex>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "absl/base/thread_annotations.h"
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
+#include "absl/synchronization/mutex.h"
 #include "framework/tensor.h"
 #include "framework/weights/dequantization.h"
 #include "framework/weights/panels.h"
@@ -87,14 +88,14 @@ class Weight {
   };
 
   StoredElements stored() const;
-  // The caller of the rest holds `mutex_`.
-  absl::StatusOr<Tensor> UnpackLocked() const;
-  const Tensor* FindForm(std::string_view name);
-  Tensor AddForm(std::string_view name, Tensor value);
-  bool PackInPlace(const Panels& panels, Workers& workers, const Lender& scratch);
-  absl::Status Repack(const Panels& panels, Workers& workers);
-  void Store(StoredElements elements);
-  void ShareStored();
+  absl::StatusOr<Tensor> UnpackLocked() const ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  const Tensor* FindForm(std::string_view name) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  Tensor AddForm(std::string_view name, Tensor value) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  bool PackInPlace(const Panels& panels, Workers& workers, const Lender& scratch)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  absl::Status Repack(const Panels& panels, Workers& workers) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void Store(StoredElements elements) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void ShareStored() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
   const DataType dtype_;
   const int64_t size_;
@@ -102,10 +103,10 @@ class Weight {
   const Dequantization dequantization_;
   const size_t fingerprint_;
 
-  mutable std::mutex mutex_;      // Guards the rest, and is held while a form is made.
-  StoredElements stored_;         // It is empty if `narrow_` holds the elements.
-  std::vector<NamedForm> forms_;  // The oldest comes first.
-  std::unique_ptr<CachedWeight> cached_;
+  mutable absl::Mutex mutex_;  // The mutex stays held while a form is made, so each is made once.
+  StoredElements stored_ ABSL_GUARDED_BY(mutex_);  // It is empty if `narrow_` holds the elements.
+  std::vector<NamedForm> forms_ ABSL_GUARDED_BY(mutex_);  // The oldest comes first.
+  std::unique_ptr<CachedWeight> cached_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace runnel

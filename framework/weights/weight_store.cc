@@ -1,5 +1,7 @@
 #include "framework/weights/weight_store.h"
 
+#include "absl/synchronization/mutex.h"
+
 namespace runnel {
 
 std::shared_ptr<Weight> WeightStore::Intern(std::shared_ptr<Weight> weight) {
@@ -11,7 +13,7 @@ std::shared_ptr<Weight> WeightStore::Intern(std::shared_ptr<Weight> weight) {
       weight = std::make_shared<Weight>(std::move(narrow), weight->dequantization());
   }
   {
-    const std::lock_guard lock(mutex_);
+    const absl::MutexLock lock(mutex_);
     const auto [first, end] = by_fingerprint_.equal_range(weight->fingerprint());
     for (auto entry = first; entry != end; ++entry) {
       if (!entry->second.owner_before(weight) && !weight.owner_before(entry->second)) return weight;
@@ -36,7 +38,7 @@ std::shared_ptr<Weight> WeightStore::Intern(std::shared_ptr<Weight> weight) {
 }
 
 std::vector<std::shared_ptr<Weight>> WeightStore::Weights() {
-  const std::lock_guard lock(mutex_);
+  const absl::MutexLock lock(mutex_);
   std::vector<std::shared_ptr<Weight>> weights;
   for (const auto& [fingerprint, known] : by_fingerprint_) {
     if (std::shared_ptr<Weight> weight = known.lock()) weights.push_back(std::move(weight));

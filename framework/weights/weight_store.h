@@ -4,10 +4,11 @@
 #include <cstddef>
 #include <map>
 #include <memory>
-#include <mutex>
 #include <utility>
 #include <vector>
 
+#include "absl/base/thread_annotations.h"
+#include "absl/synchronization/mutex.h"
 #include "framework/weights/weight.h"
 
 namespace runnel {
@@ -33,9 +34,9 @@ class WeightStore {
   std::vector<std::shared_ptr<Weight>> Weights();
 
   const std::shared_ptr<CodeCache> cache_;
-  std::mutex mutex_;  // Guards the rest.
-  std::multimap<size_t, std::weak_ptr<Weight>> by_fingerprint_;
-  size_t size_after_sweep_ = 0;
+  absl::Mutex mutex_;
+  std::multimap<size_t, std::weak_ptr<Weight>> by_fingerprint_ ABSL_GUARDED_BY(mutex_);
+  size_t size_after_sweep_ ABSL_GUARDED_BY(mutex_) = 0;
 };
 
 }  // namespace runnel

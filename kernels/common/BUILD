@@ -217,6 +217,7 @@ cc_library(
         "//framework:kernel",
         "//framework:tensor",
         "@runnel_absl//absl/status:statusor",
+        "@runnel_absl//absl/synchronization",
     ],
 )
 

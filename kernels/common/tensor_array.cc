@@ -3,6 +3,7 @@
 #include <optional>
 #include <utility>
 
+#include "absl/synchronization/mutex.h"
 #include "framework/errors.h"
 #include "kernels/common/elements.h"
 
@@ -15,7 +16,7 @@ absl::Status TensorArray::Use(KernelContext& c,
                     : dynamic_cast<TensorArray*>(c.input(0).scalar<ObjectRef>().get());
   if (array == nullptr)
     return InvalidArgument("the resource handle does not refer to a TensorArray");
-  const std::lock_guard lock(array->mutex_);
+  const absl::MutexLock lock(array->mutex_);
   if (array->options_.stream.get() != c.run().stream)
     return Unimplemented("a TensorArray cannot pass between runs on a GPU; set RUNNEL_DEVICE=cpu");
   if (array->closed_) return InvalidArgument("the TensorArray is closed");

@@ -4,11 +4,11 @@
 #include <cstdint>
 #include <map>
 #include <memory>
-#include <mutex>
 #include <string>
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "absl/synchronization/mutex.h"
 #include "framework/kernel.h"
 #include "framework/tensor.h"
 
@@ -55,7 +55,9 @@ class TensorArray final : public Object {
   // That which the element has, had or is to have, if that is known.
   Shape ShapeOf(int64_t index) const;
 
-  std::mutex mutex_;  // Loops that run side by side may share an array.
+  // Loops that run concurrently may share an array, so Use holds this mutex around each operation.
+  // The members carry no annotations, since Clang cannot follow a lock through a function pointer.
+  absl::Mutex mutex_;
   Options options_;
   bool closed_ = false, has_sums_ = false;
   std::vector<Tensor> elements_;

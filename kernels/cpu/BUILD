@@ -94,8 +94,10 @@ cc_library(
         "//kernels/contraction",
         "//kernels/contraction:packed_weights",
         "//kernels/cpu/contraction:native_engine",
+        "@runnel_absl//absl/base:core_headers",
         "@runnel_absl//absl/strings",
         "@runnel_absl//absl/strings:str_format",
+        "@runnel_absl//absl/synchronization",
     ],
 )
 

@@ -3,11 +3,12 @@
 #include <array>
 #include <map>
 #include <memory>
-#include <mutex>
 #include <string>
 
+#include "absl/base/thread_annotations.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
+#include "absl/synchronization/mutex.h"
 #include "framework/errors.h"
 #include "framework/graph.h"
 #include "framework/ops/einsum_op.h"
@@ -168,7 +169,7 @@ class EinsumKernel final : public EngineKernel {
       KernelContext& c, const std::shared_ptr<Weight>& weight) const override {
     const auto& [gather, kept, summed] = c.plan<EinsumPlan>().operands[1];
     if (gather.IsContiguous() && summed == 1) return weight;
-    const std::lock_guard lock(mutex_);
+    const absl::MutexLock lock(mutex_);
     std::shared_ptr<Weight>& arranged = arrangements_[absl::StrFormat(
         "[%s] from [%s] to [%s], in sums of %d", absl::StrJoin(gather.dims, ","),
         absl::StrJoin(gather.from.strides, ","), absl::StrJoin(gather.to.strides, ","), summed)];
@@ -198,9 +199,9 @@ class EinsumKernel final : public EngineKernel {
     return absl::OkStatus();
   }
 
-  mutable std::mutex mutex_;  // Guards the next.
+  mutable absl::Mutex mutex_;
   // A constant's shape is fixed, so only the rank of the other operand can call for another entry.
-  mutable std::map<std::string, std::shared_ptr<Weight>> arrangements_;
+  mutable std::map<std::string, std::shared_ptr<Weight>> arrangements_ ABSL_GUARDED_BY(mutex_);
 };
 
 template <typename KernelType>

@@ -11,7 +11,10 @@ cc_library(
         ":model",
         "//api/engine:guard",
         "//framework:errors",
+        "@runnel_absl//absl/base:core_headers",
         "@runnel_absl//absl/status:statusor",
+        "@runnel_absl//absl/synchronization",
+        "@runnel_absl//absl/time",
     ],
 )
 
@@ -24,6 +27,7 @@ cc_test(
         ":batcher",
         ":fake_model",
         "//testing:expect",
+        "@runnel_absl//absl/synchronization",
         "@runnel_googletest//:gtest_main",
     ],
 )
@@ -98,9 +102,11 @@ cc_library(
     deps = [
         ":model",
         "//api/json:quote",
+        "@runnel_absl//absl/base:core_headers",
         "@runnel_absl//absl/status",
         "@runnel_absl//absl/strings",
         "@runnel_absl//absl/strings:str_format",
+        "@runnel_absl//absl/synchronization",
     ],
 )
 
@@ -157,7 +163,9 @@ cc_library(
     deps = [
         ":model",
         "//framework:errors",
+        "@runnel_absl//absl/base:core_headers",
         "@runnel_absl//absl/status",
+        "@runnel_absl//absl/synchronization",
     ],
 )
 
@@ -196,8 +204,11 @@ cc_library(
         ":servable",
         "//api/engine:guard",
         "//framework:errors",
+        "@runnel_absl//absl/base:core_headers",
         "@runnel_absl//absl/status:statusor",
         "@runnel_absl//absl/strings",
+        "@runnel_absl//absl/synchronization",
+        "@runnel_absl//absl/time",
     ],
 )
 

@@ -1,9 +1,10 @@
 #include "api/serving/core/batcher.h"
 
 #include <algorithm>
-#include <condition_variable>
 #include <optional>
 
+#include "absl/synchronization/mutex.h"
+#include "absl/time/time.h"
 #include "api/engine/guard.h"
 #include "api/serving/core/join_calls.h"
 #include "framework/errors.h"
@@ -21,7 +22,7 @@ constexpr size_t kMaxPaddingBytes = size_t{1} << 30;
 
 }  // namespace
 
-// It has its own copy of the call, since a caller may leave while the batch runs.
+// A task has its own copy of the call, since a caller may leave while the batch runs.
 struct Batcher::Task {
   Call call;
   int64_t rows;
@@ -37,7 +38,7 @@ struct Batcher::Batch {
   std::vector<std::shared_ptr<Task>> tasks;
   int64_t rows = 0;
   Clock::time_point due;
-  std::condition_variable changed;
+  absl::CondVar changed;
 };
 
 absl::Status BatchingOptions::Check() const {
@@ -75,7 +76,7 @@ absl::StatusOr<Outputs> Batcher::Run(const Call& call, const RunLimits& limits) 
   if (rows > options_.max_batch_rows) return RunInPieces(call, rows, limits);
 
   const auto task = std::make_shared<Task>(call, rows, limits);
-  std::unique_lock lock(mutex_);
+  absl::ReleasableMutexLock lock(mutex_);
   if (waiting_rows_ + rows > options_.max_enqueued_batches * options_.max_batch_rows)
     return absl::UnavailableError(
         "The batch scheduling queue to which this task was submitted is full");
@@ -86,14 +87,15 @@ absl::StatusOr<Outputs> Batcher::Run(const Call& call, const RunLimits& limits) 
       return stop;
     }
     if (batch->tasks.front() == task && MayStart(*batch)) {
-      Execute(*batch, lock);
+      Execute(*batch);
     } else {
       const Clock::time_point now = Clock::now(), poll = now + kPollInterval;
-      batch->changed.wait_until(lock, batch->due > now ? std::min(batch->due, poll) : poll);
+      const Clock::time_point wake = batch->due > now ? std::min(batch->due, poll) : poll;
+      batch->changed.WaitWithTimeout(&mutex_, absl::FromChrono(wake - now));
     }
   }
   if (task->result.has_value()) return *std::move(task->result);
-  lock.unlock();
+  lock.Release();
   RETURN_IF_ERROR(limits.Check());
   return RunAlone(call, limits);
 }
@@ -101,7 +103,7 @@ absl::StatusOr<Outputs> Batcher::Run(const Call& call, const RunLimits& limits) 
 std::shared_ptr<Batcher::Batch> Batcher::Enqueue(const std::shared_ptr<Task>& task) {
   const auto close = [](Batch& batch) {
     batch.state = Batch::State::kClosed;
-    batch.changed.notify_all();
+    batch.changed.SignalAll();
   };
   auto found = std::ranges::find_if(waiting_, [&](const auto& batch) {
     return batch->state == Batch::State::kOpen &&
@@ -140,11 +142,11 @@ bool Batcher::MayStart(const Batch& batch) const {
 
 void Batcher::WakeWaitingBatches() const {
   for (const auto& batch : waiting_) {
-    if (MayStart(*batch)) return batch->changed.notify_all();
+    if (MayStart(*batch)) return batch->changed.SignalAll();
   }
 }
 
-void Batcher::Execute(Batch& batch, std::unique_lock<std::mutex>& lock) {
+void Batcher::Execute(Batch& batch) {
   batch.state = Batch::State::kRunning;
   std::erase_if(waiting_, [&](const auto& other) { return other.get() == &batch; });
   waiting_rows_ -= batch.rows;
@@ -157,7 +159,7 @@ void Batcher::Execute(Batch& batch, std::unique_lock<std::mutex>& lock) {
     limits = {.deadline = start + std::max<Clock::duration>(
                                       kLeastPatience, kPatienceFactor * batch.rows * slowest_row_)};
   }
-  lock.unlock();
+  mutex_.unlock();
 
   std::vector<Outputs> outputs;
   const absl::Status status = Guard([&]() -> absl::Status {
@@ -170,14 +172,14 @@ void Batcher::Execute(Batch& batch, std::unique_lock<std::mutex>& lock) {
     return absl::OkStatus();
   });
 
-  lock.lock();
+  mutex_.lock();
   // A batch that was given up counts too, so that a model that is simply slow soon gets its time.
   if (status.ok() || (!is_alone && absl::IsDeadlineExceeded(status) && slowest_row_.count() == 0))
     slowest_row_ = std::max(slowest_row_, (Clock::now() - start) / batch.rows);
   for (size_t i = 0; i < outputs.size(); ++i) batch.tasks[i]->result = std::move(outputs[i]);
   if (is_alone && !status.ok()) batch.tasks.front()->result = status;
   batch.state = Batch::State::kDone;
-  batch.changed.notify_all();
+  batch.changed.SignalAll();
   --running_;
   WakeWaitingBatches();
 }

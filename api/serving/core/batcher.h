@@ -4,11 +4,12 @@
 #include <cstdint>
 #include <deque>
 #include <memory>
-#include <mutex>
 #include <span>
 #include <vector>
 
+#include "absl/base/thread_annotations.h"
 #include "absl/status/statusor.h"
+#include "absl/synchronization/mutex.h"
 #include "api/serving/core/metrics.h"
 #include "api/serving/core/model.h"
 
@@ -44,14 +45,15 @@ class Batcher {
   struct Task;
   struct Batch;
 
-  // The caller holds `mutex_` for these four.
-  std::shared_ptr<Batch> Enqueue(const std::shared_ptr<Task>& task);
-  void Withdraw(const std::shared_ptr<Task>& task, Batch& batch);
-  bool MayStart(const Batch& batch) const;
-  void WakeWaitingBatches() const;
+  std::shared_ptr<Batch> Enqueue(const std::shared_ptr<Task>& task)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void Withdraw(const std::shared_ptr<Task>& task, Batch& batch)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  bool MayStart(const Batch& batch) const ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void WakeWaitingBatches() const ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
-  // Unlocks `lock` meanwhile.
-  void Execute(Batch& batch, std::unique_lock<std::mutex>& lock);
+  // Runs the batch, and releases the mutex while the model runs.
+  void Execute(Batch& batch) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   // Returns the outputs of each call.
   absl::StatusOr<std::vector<Outputs>> RunJoined(std::span<const Call* const> calls,
                                                  const RunLimits& limits) const;
@@ -63,11 +65,12 @@ class Batcher {
   const BatchingOptions options_;
   Histogram& queuing_;
 
-  std::mutex mutex_;                            // Guards the rest, and all batches and tasks.
-  std::deque<std::shared_ptr<Batch>> waiting_;  // The oldest first.
-  int64_t waiting_rows_ = 0;
-  int64_t running_ = 0;
-  Clock::duration slowest_row_{0};  // Among the batches that have succeeded.
+  absl::Mutex mutex_;  // The mutex also guards every Batch and Task.
+  std::deque<std::shared_ptr<Batch>> waiting_ ABSL_GUARDED_BY(mutex_);  // The oldest first.
+  int64_t waiting_rows_ ABSL_GUARDED_BY(mutex_) = 0;
+  int64_t running_ ABSL_GUARDED_BY(mutex_) = 0;
+  Clock::duration slowest_row_ ABSL_GUARDED_BY(mutex_){
+      0};  // Among the batches that have succeeded.
 };
 
 }  // namespace runnel::serving

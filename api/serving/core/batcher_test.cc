@@ -4,6 +4,7 @@
 #include <random>
 #include <thread>
 
+#include "absl/synchronization/mutex.h"
 #include "api/serving/core/fake_model.h"
 #include "testing/expect.h"
 
@@ -34,11 +35,11 @@ class BatcherTest : public testing::Test {
     return Tensor::Of({1, std::ssize(values)}, values);
   }
 
-  std::mutex mutex_;
+  absl::Mutex mutex_;  // The mutex orders the runs. A test reads `batches_` after they have ended.
   std::vector<std::string> batches_;
   FakeModel model_{[this](const Call& call, const RunLimits& limits) {
     {
-      const std::lock_guard lock(mutex_);
+      const absl::MutexLock lock(mutex_);
       batches_.push_back(call.inputs[0].shape().ToString());
     }
     const std::span<const float> values = call.inputs[0].flat<float>();

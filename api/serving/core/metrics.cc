@@ -5,6 +5,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
+#include "absl/synchronization/mutex.h"
 #include "api/json/quote.h"
 
 namespace runnel::serving {
@@ -117,14 +118,14 @@ ModelMetrics::Summary ModelMetrics::Summarize() const {
 }
 
 ModelMetrics& Metrics::OfModel(std::string_view name) {
-  const std::lock_guard lock(mutex_);
+  const absl::MutexLock lock(mutex_);
   return models_[ToUtf8(name)];
 }
 
 ModelMetrics& Metrics::OfRequested(std::string_view name) {
   constexpr int kMaxUnknownNames = 100;
   constexpr size_t kMaxNameBytes = 256;
-  const std::lock_guard lock(mutex_);
+  const absl::MutexLock lock(mutex_);
   if (const auto found = models_.find(name); found != models_.end()) return found->second;
   if (unknown_names_ == kMaxUnknownNames || name.size() > kMaxNameBytes || !IsUtf8(name))
     return models_[""];
@@ -137,7 +138,7 @@ void Metrics::RecordWarmup(const std::string& folder, const absl::Status& status
   constexpr size_t kMaxWarmups = 1000;
   const std::string labels = absl::StrCat(Label("model_path", folder), ",",
                                           Label("status", absl::StatusCodeToString(status.code())));
-  const std::lock_guard lock(mutex_);
+  const absl::MutexLock lock(mutex_);
   if (warmups_.size() == kMaxWarmups) warmups_.erase(warmups_.begin());
   warmups_[labels].Add(time);
 }
@@ -149,7 +150,7 @@ std::string Metrics::Prometheus() const {
     absl::StrAppend(&out, "# TYPE ", name, " ", type, "\n");
     return name;
   };
-  const std::lock_guard lock(mutex_);
+  const absl::MutexLock lock(mutex_);
   std::string name = begin("request_count", "counter");
   for (const auto& [model, metrics] : models_) {
     for (int code = 0; code < ModelMetrics::kCodes; ++code) {

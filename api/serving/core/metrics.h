@@ -6,11 +6,12 @@
 #include <cstdint>
 #include <map>
 #include <memory>
-#include <mutex>
 #include <string>
 #include <string_view>
 
+#include "absl/base/thread_annotations.h"
 #include "absl/status/status.h"
+#include "absl/synchronization/mutex.h"
 #include "api/serving/core/model.h"
 
 namespace runnel::serving {
@@ -77,10 +78,10 @@ class Metrics {
 
  private:
   Histogram batch_queuing_;
-  mutable std::mutex mutex_;  // Guards the rest.
-  std::map<std::string, ModelMetrics, std::less<>> models_;
-  int unknown_names_ = 0;
-  std::map<std::string, Histogram> warmups_;  // By their labels.
+  mutable absl::Mutex mutex_;
+  std::map<std::string, ModelMetrics, std::less<>> models_ ABSL_GUARDED_BY(mutex_);
+  int unknown_names_ ABSL_GUARDED_BY(mutex_) = 0;
+  std::map<std::string, Histogram> warmups_ ABSL_GUARDED_BY(mutex_);  // By their labels.
 };
 
 }  // namespace runnel::serving

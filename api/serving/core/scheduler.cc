@@ -1,15 +1,16 @@
 #include "api/serving/core/scheduler.h"
 
+#include "absl/synchronization/mutex.h"
 #include "framework/errors.h"
 
 namespace runnel::serving {
 
 Scheduler::~Scheduler() {
   {
-    const std::lock_guard lock(mutex_);
+    const absl::MutexLock lock(mutex_);
     is_stopping_ = true;
   }
-  has_work_.notify_all();
+  has_work_.SignalAll();
   for (std::thread& thread : threads_) thread.join();
 }
 
@@ -18,7 +19,7 @@ absl::Status Scheduler::Submit(std::optional<Clock::time_point> deadline,
   constexpr size_t kMaxQueued = 16384;
   const Clock::time_point now = Clock::now();
   {
-    const std::lock_guard lock(mutex_);
+    const absl::MutexLock lock(mutex_);
     const auto threads = static_cast<size_t>(options_.threads);
     const size_t jobs = running_ + queue_.size();
     if (jobs >= threads) {
@@ -38,23 +39,23 @@ absl::Status Scheduler::Submit(std::optional<Clock::time_point> deadline,
     }
     queue_.push_back({std::move(job), now});
   }
-  has_work_.notify_one();
+  has_work_.Signal();
   return absl::OkStatus();
 }
 
 void Scheduler::Work() {
-  std::unique_lock lock(mutex_);
+  const absl::MutexLock lock(mutex_);
   while (true) {
-    has_work_.wait(lock, [&] { return !queue_.empty() || is_stopping_; });
+    while (queue_.empty() && !is_stopping_) has_work_.Wait(&mutex_);
     if (queue_.empty()) return;
     std::function<void()> job = std::move(queue_.front().run);
     queue_.pop_front();
     ++running_;
-    lock.unlock();
+    mutex_.unlock();
     const Clock::time_point start = Clock::now();
     std::exchange(job, nullptr)();
     const Clock::duration time = Clock::now() - start;
-    lock.lock();
+    mutex_.lock();
     --running_;
     // One job that ran for minutes must not make the next hundred look slow.
     const Clock::duration counted = std::min(time, 4 * typical_job_ + options_.max_wait);

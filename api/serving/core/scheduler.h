@@ -1,16 +1,16 @@
 #ifndef RUNNEL_API_SERVING_CORE_SCHEDULER_H_
 #define RUNNEL_API_SERVING_CORE_SCHEDULER_H_
 
-#include <condition_variable>
 #include <cstddef>
 #include <deque>
 #include <functional>
-#include <mutex>
 #include <optional>
 #include <thread>
 #include <vector>
 
+#include "absl/base/thread_annotations.h"
 #include "absl/status/status.h"
+#include "absl/synchronization/mutex.h"
 #include "api/serving/core/model.h"
 
 namespace runnel::serving {
@@ -43,13 +43,13 @@ class Scheduler {
   void Work();
 
   const Options options_;
-  std::mutex mutex_;  // Guards the rest.
-  std::condition_variable has_work_;
-  std::deque<Job> queue_;
-  std::vector<std::thread> threads_;
-  size_t running_ = 0;
-  Clock::duration typical_job_{0};  // A moving average.
-  bool is_stopping_ = false;
+  absl::Mutex mutex_;
+  absl::CondVar has_work_;
+  std::deque<Job> queue_ ABSL_GUARDED_BY(mutex_);
+  std::vector<std::thread> threads_ ABSL_GUARDED_BY(mutex_);
+  size_t running_ ABSL_GUARDED_BY(mutex_) = 0;
+  Clock::duration typical_job_ ABSL_GUARDED_BY(mutex_){0};  // A moving average.
+  bool is_stopping_ ABSL_GUARDED_BY(mutex_) = false;
 };
 
 }  // namespace runnel::serving

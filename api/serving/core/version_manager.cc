@@ -5,7 +5,10 @@
 #include <algorithm>
 #include <ranges>
 
+#include "absl/base/thread_annotations.h"
 #include "absl/strings/str_cat.h"
+#include "absl/synchronization/mutex.h"
+#include "absl/time/time.h"
 #include "api/engine/guard.h"
 #include "api/serving/core/log.h"
 #include "framework/errors.h"
@@ -19,10 +22,10 @@ constexpr std::chrono::milliseconds kTick{10};
 constexpr size_t kMaxEndedVersions = 100, kMaxRemovedModels = 1000;
 
 template <typename Function>
-auto Unlocked(std::unique_lock<std::mutex>& lock, Function function) {
-  lock.unlock();
+auto Unlocked(absl::Mutex& mutex, Function function) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex) {
+  mutex.unlock();
   auto result = function();
-  lock.lock();
+  mutex.lock();
   return result;
 }
 
@@ -33,10 +36,10 @@ VersionManager::VersionManager(Loader loader, const Options& options)
 
 VersionManager::~VersionManager() {
   {
-    const std::lock_guard lock(mutex_);
+    const absl::MutexLock lock(mutex_);
     is_stopping_ = true;
   }
-  changed_.notify_all();
+  changed_.SignalAll();
   thread_.join();
 }
 
@@ -61,18 +64,19 @@ absl::Status VersionManager::CheckLabels(const ModelConfig& config) const {
 
 absl::Status VersionManager::Configure(const ModelConfigs& configs) {
   RETURN_IF_ERROR(CheckConfigs(configs));
-  const std::lock_guard lock(mutex_);
+  const absl::MutexLock lock(mutex_);
   for (const ModelConfig& config : configs) RETURN_IF_ERROR(CheckLabels(config));
   for (auto& [name, entry] : entries_) entry.config.reset();
   for (const ModelConfig& config : configs) entries_[config.name].config = config;
   ++configs_given_;
-  changed_.notify_all();
+  changed_.SignalAll();
   return absl::OkStatus();
 }
 
 absl::Status VersionManager::AwaitModels(bool is_patient, const RunLimits& limits) const {
-  Lock lock(mutex_);
-  for (const int64_t wanted = configs_given_;; changed_.wait_for(lock, kTick)) {
+  const absl::MutexLock lock(mutex_);
+  for (const int64_t wanted = configs_given_;;
+       changed_.WaitWithTimeout(&mutex_, absl::FromChrono(kTick))) {
     RETURN_IF_ERROR(limits.Check());
     if (configs_applied_ < wanted) continue;
     bool is_settled = true;
@@ -101,7 +105,7 @@ absl::StatusOr<std::shared_ptr<const Servable>> VersionManager::Find(
     const VersionQuery& query) const {
   if (query.name.empty()) return InvalidArgument("ModelSpec has no name specified.");
   std::optional<int64_t> number = query.version;
-  const std::lock_guard lock(mutex_);
+  const absl::MutexLock lock(mutex_);
   const auto found = entries_.find(query.name);
   const Entry* const entry = found == entries_.end() ? nullptr : &found->second;
   if (query.label.has_value()) {
@@ -125,7 +129,7 @@ absl::StatusOr<std::shared_ptr<const Servable>> VersionManager::Find(
 
 std::vector<VersionStatus> VersionManager::StatusOf(std::string_view name) const {
   std::vector<VersionStatus> statuses;
-  const std::lock_guard lock(mutex_);
+  const absl::MutexLock lock(mutex_);
   if (const auto entry = entries_.find(name); entry != entries_.end()) {
     for (const auto& [number, version] : entry->second.versions)
       statuses.push_back({number, version.state, version.error});
@@ -135,7 +139,7 @@ std::vector<VersionStatus> VersionManager::StatusOf(std::string_view name) const
 
 ModelConfigs VersionManager::configs() const {
   ModelConfigs configs;
-  const std::lock_guard lock(mutex_);
+  const absl::MutexLock lock(mutex_);
   for (const auto& [name, entry] : entries_) {
     if (entry.config.has_value()) configs.push_back(*entry.config);
   }
@@ -143,29 +147,30 @@ ModelConfigs VersionManager::configs() const {
 }
 
 bool VersionManager::is_ready() const {
-  const std::lock_guard lock(mutex_);
+  const absl::MutexLock lock(mutex_);
   return std::ranges::all_of(entries_ | std::views::values, [](const Entry& entry) {
     return !entry.config.has_value() || HighestAvailable(entry) != nullptr;
   });
 }
 
 void VersionManager::Work() {
-  Lock lock(mutex_);
+  const absl::MutexLock lock(mutex_);
   for (Clock::time_point next_look = Clock::time_point::max(); !is_stopping_;) {
     if (configs_applied_ < configs_given_ || Clock::now() >= next_look) {
       const int64_t given = configs_given_;
       for (auto& [name, entry] : entries_) {
-        if (!is_stopping_) Reconcile(entry, lock);
-        DestroyDrained(lock);
+        if (!is_stopping_) Reconcile(entry);
+        DestroyDrained();
       }
       ForgetOldest();
       configs_applied_ = given;
       next_look = NextLook();
-      changed_.notify_all();
+      changed_.SignalAll();
     } else {
       const Clock::duration longest = draining_.empty() ? std::chrono::hours(1) : kTick;
-      changed_.wait_until(lock, std::min(next_look, Clock::now() + longest));
-      DestroyDrained(lock);
+      changed_.WaitWithTimeout(&mutex_,
+                               absl::FromChrono(std::min(next_look - Clock::now(), longest)));
+      DestroyDrained();
     }
   }
 }
@@ -186,7 +191,7 @@ Clock::time_point VersionManager::NextLook() const {
   return next;
 }
 
-void VersionManager::Reconcile(Entry& entry, Lock& lock) {
+void VersionManager::Reconcile(Entry& entry) {
   if (!entry.config.has_value()) return Retire(entry, {});
   const ModelConfig config = *entry.config;
   const auto report = [&](const absl::Status& problem, bool may_recover) {
@@ -196,7 +201,7 @@ void VersionManager::Reconcile(Entry& entry, Lock& lock) {
     entry.may_recover = may_recover;
   };
   const bool polls = options_.poll_interval.count() > 0;
-  const auto folders = Unlocked(lock, [&] { return ListVersions(config.base_path); });
+  const auto folders = Unlocked(mutex_, [&] { return ListVersions(config.base_path); });
   // A folder that cannot be read, such as a mount that has gone away, unloads nothing.
   if (!folders.ok()) return report(folders.status(), polls);
 
@@ -208,7 +213,7 @@ void VersionManager::Reconcile(Entry& entry, Lock& lock) {
     if (config.only_versions.has_value() && !config.only_versions->contains(number)) continue;
     kept.insert(number);
     Version& version = entry.versions[number];
-    LoadIfDue(config.name, number, folder, version, lock);
+    LoadIfDue(config.name, number, folder, version);
     serving += version.servable != nullptr ? 1 : 0;
     if (failed == nullptr && !version.error.ok()) failed = &version;
   }
@@ -234,9 +239,9 @@ void VersionManager::Reconcile(Entry& entry, Lock& lock) {
 }
 
 void VersionManager::LoadIfDue(const std::string& name, int64_t number, const std::string& folder,
-                               Version& version, Lock& lock) {
+                               Version& version) {
   if (version.servable != nullptr && version.folder == folder && version.error.ok()) return;
-  const uint64_t fingerprint = Unlocked(lock, [&] { return FingerprintOf(folder); });
+  const uint64_t fingerprint = Unlocked(mutex_, [&] { return FingerprintOf(folder); });
   if (version.error.ok() || version.folder != folder || version.fingerprint != fingerprint) {
     version.failures = 0;
   } else if (!version.next_attempt.has_value() || Clock::now() < *version.next_attempt) {
@@ -249,7 +254,7 @@ void VersionManager::LoadIfDue(const std::string& name, int64_t number, const st
   std::shared_ptr<const Servable> loaded;
   bool has_changed = false;
   const Clock::time_point start = Clock::now();
-  version.error = Unlocked(lock, [&] {
+  version.error = Unlocked(mutex_, [&] {
     const absl::Status status = Guard([&]() -> absl::Status {
       ASSIGN_OR_RETURN(auto servable, loader_(name, number, folder, {.cancelled = &is_stopping_}));
       // A part of a vocabulary loads as well as the whole does.
@@ -302,7 +307,7 @@ void VersionManager::Retire(Entry& entry, const std::set<int64_t>& kept) {
   }
 }
 
-void VersionManager::DestroyDrained(Lock& lock) {
+void VersionManager::DestroyDrained() {
   // Nothing hands these out any more, so a count of one cannot rise.
   const auto is_idle = [](const auto& servable) { return servable.use_count() == 1; };
   for (auto idle = std::ranges::find_if(draining_, is_idle); idle != draining_.end();
@@ -311,12 +316,12 @@ void VersionManager::DestroyDrained(Lock& lock) {
     draining_.erase(idle);
     const std::string name = servable->name();
     const int64_t number = servable->version();
-    lock.unlock();
+    mutex_.unlock();
     servable.reset();
     // The allocator would otherwise keep the pages.
     malloc_trim(0);
     LogLine(absl::StrCat("model ", name, " version ", number, " is unloaded"));
-    lock.lock();
+    mutex_.lock();
     const auto entry = entries_.find(name);
     if (entry == entries_.end()) continue;
     const auto version = entry->second.versions.find(number);

@@ -1,18 +1,18 @@
 #ifndef RUNNEL_API_SERVING_CORE_VERSION_MANAGER_H_
 #define RUNNEL_API_SERVING_CORE_VERSION_MANAGER_H_
 
-#include <condition_variable>
 #include <cstdint>
 #include <functional>
 #include <map>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <string>
 #include <thread>
 #include <vector>
 
+#include "absl/base/thread_annotations.h"
 #include "absl/status/statusor.h"
+#include "absl/synchronization/mutex.h"
 #include "api/serving/core/model_config.h"
 #include "api/serving/core/servable.h"
 
@@ -85,32 +85,31 @@ class VersionManager {
     absl::Status problem;  // Why the last look did not give all that the config asks for.
     bool may_recover = true;
   };
-  using Lock = std::unique_lock<std::mutex>;
 
-  // The caller holds `mutex_` for all of these but Work. Those that take `lock` release it
-  // meanwhile.
-  absl::Status CheckLabels(const ModelConfig& config) const;
+  absl::Status CheckLabels(const ModelConfig& config) const ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   static const Version* HighestAvailable(const Entry& entry);
   void Work();
-  void Reconcile(Entry& entry, Lock& lock);
+  // Reconcile, LoadIfDue and DestroyDrained release the mutex while they read files, load or
+  // unload.
+  void Reconcile(Entry& entry) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   void LoadIfDue(const std::string& name, int64_t number, const std::string& folder,
-                 Version& version, Lock& lock);
-  void Retire(Entry& entry, const std::set<int64_t>& kept);
-  void DestroyDrained(Lock& lock);
-  void ForgetOldest();
-  Clock::time_point NextLook() const;
+                 Version& version) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void Retire(Entry& entry, const std::set<int64_t>& kept) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void DestroyDrained() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void ForgetOldest() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  Clock::time_point NextLook() const ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
   const Loader loader_;
   const Options options_;
   std::atomic<bool> is_stopping_ = false;
 
-  mutable std::mutex mutex_;  // Guards the next five.
-  mutable std::condition_variable changed_;
+  mutable absl::Mutex mutex_;
+  mutable absl::CondVar changed_;
   // Only the manager's thread erases entries or changes their versions, so its references last.
-  std::map<std::string, Entry, std::less<>> entries_;
-  std::vector<std::shared_ptr<const Servable>> draining_;
-  int64_t configs_given_ = 0;
-  int64_t configs_applied_ = 0;
+  std::map<std::string, Entry, std::less<>> entries_ ABSL_GUARDED_BY(mutex_);
+  std::vector<std::shared_ptr<const Servable>> draining_ ABSL_GUARDED_BY(mutex_);
+  int64_t configs_given_ ABSL_GUARDED_BY(mutex_) = 0;
+  int64_t configs_applied_ ABSL_GUARDED_BY(mutex_) = 0;
 
   std::thread thread_;
 };

@@ -76,7 +76,9 @@ cc_library(
         "//common_runtime:machine",
         "//common_runtime/formats:file",
         "//framework:errors",
+        "@runnel_absl//absl/base:core_headers",
         "@runnel_absl//absl/status",
         "@runnel_absl//absl/strings",
+        "@runnel_absl//absl/synchronization",
     ],
 )

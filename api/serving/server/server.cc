@@ -3,7 +3,9 @@
 #include <cstdio>
 #include <thread>
 
+#include "absl/base/thread_annotations.h"
 #include "absl/strings/str_cat.h"
+#include "absl/synchronization/mutex.h"
 #include "api/json/write_tensor.h"
 #include "api/serving/core/log.h"
 #include "api/serving/core/scheduler.h"
@@ -76,7 +78,7 @@ class Server {
     if (flags_.is_runnel_serve && flags_.monitoring_config_file.empty())
       options.metrics_path = kDefaultMetricsPath;
     backend_.check_remote_config = [this](const ModelConfigs& requested) {
-      const std::lock_guard lock(mutex_);
+      const absl::MutexLock lock(mutex_);
       return CheckFoldersAreNear(requested, operators_configs_, flags_.reload_folders);
     };
     if (flags_.enable_profiler) {
@@ -105,7 +107,7 @@ class Server {
       ASSIGN_OR_RETURN(configs, ReadModelConfigs(flags_.model_config_file));
     }
     RETURN_IF_ERROR(versions_.Configure(configs));
-    const std::lock_guard lock(mutex_);
+    const absl::MutexLock lock(mutex_);
     operators_configs_ = std::move(configs);
     return absl::OkStatus();
   }
@@ -252,8 +254,8 @@ class Server {
   std::optional<BatchingOptions> batching_;
   std::optional<TlsConfig> tls_;
   LibraryOptions library_;
-  std::mutex mutex_;  // Guards the next one.
-  ModelConfigs operators_configs_;
+  absl::Mutex mutex_;
+  ModelConfigs operators_configs_ ABSL_GUARDED_BY(mutex_);
 
   // Each of these uses those before it, but for the backend, which a load needs to the end.
   Metrics metrics_;

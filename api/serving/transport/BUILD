@@ -44,7 +44,9 @@ cc_library(
         "//api/serving/core:scheduler",
         "//api/serving/protocol:http",
         "//framework:errors",
+        "@runnel_absl//absl/base:core_headers",
         "@runnel_absl//absl/strings",
+        "@runnel_absl//absl/synchronization",
         "@runnel_boost",
     ],
 )
@@ -64,6 +66,7 @@ cc_library(
         "//api/serving/protocol:http",
         "//framework:errors",
         "@runnel_absl//absl/status:statusor",
+        "@runnel_absl//absl/synchronization",
         "@runnel_boost",
     ],
 )

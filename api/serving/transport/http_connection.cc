@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "absl/strings/str_cat.h"
+#include "absl/synchronization/mutex.h"
 #include "api/engine/guard.h"
 #include "boost/asio/post.hpp"
 #include "boost/asio/steady_timer.hpp"
@@ -41,14 +42,14 @@ HttpConnection::HttpConnection(Group& group, EventLoop& loop, Socket socket)
   error_code ignored;
   socket_.non_blocking(true, ignored);
   socket_.set_option(asio::ip::tcp::no_delay(true), ignored);
-  const std::lock_guard lock(group_.mutex);
+  const absl::MutexLock lock(group_.mutex);
   group_.members.insert(this);
 }
 
 HttpConnection::~HttpConnection() {
   // Under the lock, Inspect cannot see a descriptor that has been reused, and the server cannot
   // destroy the loop while the socket is leaving it.
-  const std::lock_guard lock(group_.mutex);
+  const absl::MutexLock lock(group_.mutex);
   group_.members.erase(this);
   error_code ignored;
   socket_.close(ignored);

@@ -4,10 +4,11 @@
 #include <atomic>
 #include <chrono>
 #include <memory>
-#include <mutex>
 #include <string>
 #include <unordered_set>
 
+#include "absl/base/thread_annotations.h"
+#include "absl/synchronization/mutex.h"
 #include "api/serving/core/byte_budget.h"
 #include "api/serving/core/scheduler.h"
 #include "api/serving/protocol/http.h"
@@ -33,8 +34,8 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
     Scheduler& scheduler;
     ByteBudget& budget;
     std::atomic<bool> is_draining = false;
-    std::mutex mutex = {};  // Guards `members`.
-    std::unordered_set<HttpConnection*> members = {};
+    absl::Mutex mutex = {};
+    std::unordered_set<HttpConnection*> members ABSL_GUARDED_BY(mutex) = {};
   };
 
   HttpConnection(Group& group, EventLoop& loop, Socket socket);

@@ -5,6 +5,7 @@
 #include <thread>
 #include <vector>
 
+#include "absl/synchronization/mutex.h"
 #include "api/engine/guard.h"
 #include "api/serving/transport/event_loop.h"
 #include "api/serving/transport/http_connection.h"
@@ -89,13 +90,13 @@ class AsioServer final : public HttpServer {
   // Returns how many there are.
   template <typename Visitor>
   size_t ForEachConnection(Visitor visit) {
-    const std::lock_guard lock(group_.mutex);
+    const absl::MutexLock lock(group_.mutex);
     for (HttpConnection* connection : group_.members) visit(*connection);
     return group_.members.size();
   }
 
   size_t Connections() {
-    const std::lock_guard lock(group_.mutex);
+    const absl::MutexLock lock(group_.mutex);
     return group_.members.size();
   }
 

@@ -287,6 +287,7 @@ cc_library(
         "//kernels/cpu/simd:dispatch",
         "@runnel_absl//absl/status:statusor",
         "@runnel_absl//absl/strings",
+        "@runnel_absl//absl/synchronization",
     ],
 )
 

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <atomic>
-#include <mutex>
 #include <span>
 
 #include "absl/strings/str_cat.h"
+#include "absl/synchronization/mutex.h"
 #include "framework/errors.h"
 #include "kernels/cpu/contraction/filter_profile.h"
 #include "kernels/cpu/simd/dispatch.h"
@@ -99,13 +99,13 @@ absl::StatusOr<bool> WinogradGuard::Screen(const ContractionOperands& operands,
               });
   if (!finite) return false;
 
-  std::mutex mutex;
+  absl::Mutex mutex;
   ParallelFor(workers, window_.batch * tile_rows_, 3.0 * static_cast<double>(columns_ * tile_size_),
               [&](int64_t begin, int64_t end) {
                 std::vector<int64_t> found;
                 for (int64_t row = begin; row < end; ++row) JudgeTiles(levels, row, found);
                 if (found.empty()) return;
-                const std::scoped_lock lock(mutex);
+                const absl::MutexLock lock(mutex);
                 unsafe.insert(unsafe.end(), found.begin(), found.end());
               });
   return 2 * std::ssize(unsafe) < window_.output_pixels();

@@ -40,6 +40,8 @@ cc_library(
         "//kernels/common:list_access",
         "//kernels/common:tensor_array",
         "//kernels/cpu:variant_math_kernels",
+        "@runnel_absl//absl/base:core_headers",
+        "@runnel_absl//absl/synchronization",
     ],
 )
 

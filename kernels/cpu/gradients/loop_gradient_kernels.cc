@@ -1,11 +1,12 @@
 #include "kernels/cpu/gradients/loop_gradient_kernels.h"
 
 #include <memory>
-#include <mutex>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "absl/base/thread_annotations.h"
+#include "absl/synchronization/mutex.h"
 #include "framework/errors.h"
 #include "framework/ops/variable_ops.h"
 #include "framework/variant.h"
@@ -19,11 +20,11 @@ namespace runnel {
 namespace {
 
 struct Stack final : Object {
-  std::mutex mutex;  // Loops that run side by side may share a stack.
+  absl::Mutex mutex;  // Loops that run side by side may share a stack.
   DataType dtype = DataType::kInvalid;
   int64_t max_size = -1;  // No limit.
-  bool closed = false;
-  std::vector<Tensor> elements;
+  bool closed ABSL_GUARDED_BY(mutex) = false;
+  std::vector<Tensor> elements ABSL_GUARDED_BY(mutex);
 };
 
 absl::Status CreateStack(KernelContext& c) {
@@ -39,14 +40,14 @@ absl::Status OnStack(KernelContext& c) {
   auto* stack =
       c.input(0).size() == 0 ? nullptr : dynamic_cast<Stack*>(c.input(0).scalar<ObjectRef>().get());
   if (stack == nullptr) return InvalidArgument("the resource handle does not refer to a stack");
-  const std::lock_guard lock(stack->mutex);
+  const absl::MutexLock lock(stack->mutex);
   if (c.num_outputs() > 0 && stack->closed) return InvalidArgument("the stack is closed");
   if (c.num_outputs() > 0 && c.output_dtype(0) != stack->dtype)
     return InvalidArgument("the stack holds %v, not %v", stack->dtype, c.output_dtype(0));
   return kOperation(c, *stack);
 }
 
-absl::Status Push(KernelContext& c, Stack& stack) {
+absl::Status Push(KernelContext& c, Stack& stack) ABSL_EXCLUSIVE_LOCKS_REQUIRED(stack.mutex) {
   if (std::ssize(stack.elements) == stack.max_size)
     return InvalidArgument("the stack is full, at its max_size of %d", stack.max_size);
   c.output(0) = c.TakeInput(1);
@@ -55,14 +56,14 @@ absl::Status Push(KernelContext& c, Stack& stack) {
   return absl::OkStatus();
 }
 
-absl::Status Pop(KernelContext& c, Stack& stack) {
+absl::Status Pop(KernelContext& c, Stack& stack) ABSL_EXCLUSIVE_LOCKS_REQUIRED(stack.mutex) {
   if (stack.elements.empty()) return InvalidArgument("the stack is empty");
   c.output(0) = std::move(stack.elements.back());
   stack.elements.pop_back();
   return absl::OkStatus();
 }
 
-absl::Status Close(KernelContext& /*c*/, Stack& stack) {
+absl::Status Close(KernelContext& /*c*/, Stack& stack) ABSL_EXCLUSIVE_LOCKS_REQUIRED(stack.mutex) {
   stack.closed = true;
   stack.elements.clear();
   return absl::OkStatus();

@@ -46,8 +46,10 @@ cc_library(
         "//framework:run_context",
         "//framework:tensor",
         "//kernels/common:named_resource",
+        "@runnel_absl//absl/base:core_headers",
         "@runnel_absl//absl/container:inlined_vector",
         "@runnel_absl//absl/status:statusor",
+        "@runnel_absl//absl/synchronization",
     ],
 )
 

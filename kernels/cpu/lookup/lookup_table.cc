@@ -1,16 +1,16 @@
 #include "kernels/cpu/lookup/lookup_table.h"
 
 #include <algorithm>
-#include <mutex>
 
 #include "absl/container/inlined_vector.h"
+#include "absl/synchronization/mutex.h"
 #include "framework/errors.h"
 #include "kernels/common/named_resource.h"
 
 namespace runnel {
 
 int64_t LookupTable::size() const {
-  const std::shared_lock lock(mutex_);
+  const absl::ReaderMutexLock lock(mutex_);
   return CountEntries();
 }
 
@@ -26,7 +26,7 @@ absl::StatusOr<Tensor> LookupTable::Find(const Tensor& keys, const Tensor& defau
   absl::InlinedVector<int64_t, 64> rows(keys.size() / type_.key_shape.num_elements());
   const int64_t width = value_size();
   const int64_t default_stride = HasDefaultForEachKey() && defaults.shape() == shape ? width : 0;
-  const std::shared_lock lock(mutex_);
+  const absl::ReaderMutexLock lock(mutex_);
   RETURN_IF_ERROR(FindRows(keys, {rows.data(), rows.size()}, *run.workers));
   VisitStorageType(type_.value_dtype, [&]<typename T>() {
     T* out = found.data<T>();
@@ -49,6 +49,7 @@ absl::StatusOr<LookupTable::IdReader> LookupTable::ReadIds() const {
 }
 
 absl::StatusOr<int64_t> LookupTable::IdReader::Find(const std::string& key) const {
+  table_->mutex_.AssertReaderHeld();
   Workers caller_alone;
   int64_t row = kAbsent;
   RETURN_IF_ERROR(
@@ -58,25 +59,25 @@ absl::StatusOr<int64_t> LookupTable::IdReader::Find(const std::string& key) cons
 
 absl::Status LookupTable::Insert(const TableEntries& entries) {
   RETURN_IF_ERROR(CheckEntries(entries));
-  const std::lock_guard lock(mutex_);
+  const absl::MutexLock lock(mutex_);
   return InsertEntries(entries);
 }
 
 absl::Status LookupTable::Remove(const Tensor& keys) {
   RETURN_IF_ERROR(ValuesShape(keys).status());
-  const std::lock_guard lock(mutex_);
+  const absl::MutexLock lock(mutex_);
   return RemoveKeys(keys);
 }
 
 absl::Status LookupTable::Import(const TableEntries& entries) {
   RETURN_IF_ERROR(ValuesShape(entries.keys).status());
   RETURN_IF_ERROR(CheckValueType(entries.values));
-  const std::lock_guard lock(mutex_);
+  const absl::MutexLock lock(mutex_);
   return ImportEntries(entries);
 }
 
 absl::StatusOr<TableEntries> LookupTable::Export() const {
-  const std::shared_lock lock(mutex_);
+  const absl::ReaderMutexLock lock(mutex_);
   return ExportEntries();
 }
 

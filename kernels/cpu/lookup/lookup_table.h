@@ -6,7 +6,9 @@
 #include <span>
 #include <utility>
 
+#include "absl/base/thread_annotations.h"
 #include "absl/status/statusor.h"
+#include "absl/synchronization/mutex.h"
 #include "framework/run_context.h"
 #include "framework/tensor.h"
 
@@ -41,7 +43,7 @@ class LookupTable : public Object {
     explicit IdReader(const LookupTable& table) : table_(&table), lock_(table.mutex_) {}
 
     const LookupTable* table_;
-    std::shared_lock<std::shared_mutex> lock_;
+    std::shared_lock<absl::Mutex> lock_;
   };
 
   const TableType& type() const { return type_; }
@@ -65,16 +67,19 @@ class LookupTable : public Object {
   int64_t value_size() const { return type_.value_shape.num_elements(); }
   absl::Status CheckEntries(const TableEntries& entries) const;
 
-  // The rest runs under the lock.
-  virtual int64_t CountEntries() const = 0;
+  // This class takes the lock around the hooks below, so it also guards `values_` and a subclass's
+  // own members.
+  virtual int64_t CountEntries() const ABSL_SHARED_LOCKS_REQUIRED(mutex_) = 0;
   // Gives each key's row in `values_`, or kAbsent.
-  virtual absl::Status FindRows(const Tensor& keys, std::span<int64_t> rows,
-                                Workers& workers) const = 0;
-  virtual absl::Status InsertEntries(const TableEntries& entries) = 0;
-  virtual absl::Status RemoveKeys(const Tensor& keys) = 0;
+  virtual absl::Status FindRows(const Tensor& keys, std::span<int64_t> rows, Workers& workers) const
+      ABSL_SHARED_LOCKS_REQUIRED(mutex_) = 0;
+  virtual absl::Status InsertEntries(const TableEntries& entries)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) = 0;
+  virtual absl::Status RemoveKeys(const Tensor& keys) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) = 0;
   // Checks the shapes itself.
-  virtual absl::Status ImportEntries(const TableEntries& entries) = 0;
-  virtual absl::StatusOr<TableEntries> ExportEntries() const = 0;
+  virtual absl::Status ImportEntries(const TableEntries& entries)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) = 0;
+  virtual absl::StatusOr<TableEntries> ExportEntries() const ABSL_SHARED_LOCKS_REQUIRED(mutex_) = 0;
   // If not, the first of the defaults stands for all, as in TensorFlow.
   virtual bool HasDefaultForEachKey() const { return false; }
 
@@ -86,7 +91,7 @@ class LookupTable : public Object {
   absl::Status CheckValueType(const Tensor& values) const;
 
   const TableType type_;
-  mutable std::shared_mutex mutex_;
+  mutable absl::Mutex mutex_;
 };
 
 // The table that a resource handle refers to.
