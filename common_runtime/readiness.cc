@@ -38,7 +38,7 @@ std::string UnsetResource(const Node& node, Session& session) {
 // Whether the node gives a resource its value, or may, or passes the handle on to where it is not
 // followed. One that asks whether there is a value is taken to guard the reads.
 bool MayInitialize(const Node& node) {
-  return node.def == nullptr || node.Is("AssignVariableOp") || node.Is(HandleTwinOf("Assign")) ||
+  return node.def == nullptr || node.Is("AssignVariableOp") || node.Is(HandleFormOf("Assign")) ||
          node.Is("LookupTableImportV2") || node.op.starts_with("InitializeTable") ||
          node.Is("VarIsInitializedOp") || CallLayout::Of(node).has_value() ||
          std::ranges::count(node.output_types, DataType::kResource) > 0;

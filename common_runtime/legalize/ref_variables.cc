@@ -56,7 +56,7 @@ void PassHandles(Node& node, Graph& graph, const OpRegistry& ops) {
     builder.Rewrite(node, "VarHandleOp", {}, attrs);
   } else if (node.Is("IsVariableInitialized")) {
     builder.Rewrite(node, "VarIsInitializedOp", node.inputs);
-  } else if (const OpDef* twin = ops.Find(HandleTwinOf(node.op))) {
+  } else if (const OpDef* twin = ops.Find(HandleFormOf(node.op))) {
     node.op = twin->name;
     Resolve(node, twin);
   } else if (NamesResource(*node.def)) {

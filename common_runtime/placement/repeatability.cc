@@ -16,7 +16,7 @@ using enum Repeatability;
 bool WritesOnlyVariables(const Node& node) {
   constexpr auto kPrefixes =
       std::to_array<std::string_view>({"Assign", "Resource", "Rng", "Stack", "Stateful"});
-  return IsHandleTwin(node.op) || std::ranges::any_of(kPrefixes, [&](std::string_view prefix) {
+  return IsHandleForm(node.op) || std::ranges::any_of(kPrefixes, [&](std::string_view prefix) {
            return node.op.starts_with(prefix);
          });
 }

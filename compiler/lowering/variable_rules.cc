@@ -172,16 +172,16 @@ void AddOptimizerRule(Rules& rules) {
 }  // namespace
 
 void AddVariableRules(Rules& rules) {
-  update::ForEachRule([&]<size_t kIndex>() { AddOptimizerRule<kIndex>(rules); });
+  update::ForEachOptimizer([&]<size_t kIndex>() { AddOptimizerRule<kIndex>(rules); });
   const auto plumbing = [&](std::initializer_list<std::string_view> ops,
                             absl::Status (*lower)(Op&)) {
     rules.Add(ops, {.lower = lower, .inputs = Rule::Inputs::kAny, .computes = false});
   };
   plumbing({"VarHandleOp"}, LowerHandle);
   plumbing({"ReadVariableOp"}, Read);
-  plumbing({"AssignVariableOp", HandleTwinOf("Assign")}, Assign);
-  rules.Add({"AssignAddVariableOp", HandleTwinOf("AssignAdd")}, Modification(kAdd, Accumulate));
-  rules.Add({"AssignSubVariableOp", HandleTwinOf("AssignSub")}, Modification(kSub, Accumulate));
+  plumbing({"AssignVariableOp", HandleFormOf("Assign")}, Assign);
+  rules.Add({"AssignAddVariableOp", HandleFormOf("AssignAdd")}, Modification(kAdd, Accumulate));
+  rules.Add({"AssignSubVariableOp", HandleFormOf("AssignSub")}, Modification(kSub, Accumulate));
   rules.Add({"ResourceScatterUpdate"}, PartialModification({}, Scatter));
   rules.Add({"ResourceScatterAdd"}, PartialModification(kAdd, Scatter));
   rules.Add({"ResourceScatterSub"}, PartialModification(kSub, Scatter));

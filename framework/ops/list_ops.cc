@@ -156,13 +156,13 @@ void DefineStackOps(OpRegistry& ops) {
   ops.Define("StackCloseV2", "(handle: resource) -> ()").Stateful(Effect::kWrites);
 
   // Until TensorFlow 1.3, a reference stood for the stack.
-  DefineHandleTwin(ops, ops.Define("Stack", "() -> (handle: ref string)")
+  DefineHandleForm(ops, ops.Define("Stack", "() -> (handle: ref string)")
                             .Attrs({"elem_type: type", "stack_name: string = ''"})
                             .Stateful(Effect::kWrites));
-  DefineHandleTwin(ops, ops.Define("StackPush", "(handle: ref string, elem: T) -> (output: T)")
+  DefineHandleForm(ops, ops.Define("StackPush", "(handle: ref string, elem: T) -> (output: T)")
                             .Attrs({"swap_memory: bool = false"}));
-  DefineHandleTwin(ops, ops.Define("StackPop", "(handle: ref string) -> (elem: elem_type)"));
-  DefineHandleTwin(ops, ops.Define("StackClose", "(handle: ref string) -> ()"));
+  DefineHandleForm(ops, ops.Define("StackPop", "(handle: ref string) -> (elem: elem_type)"));
+  DefineHandleForm(ops, ops.Define("StackClose", "(handle: ref string) -> ()"));
 }
 
 }  // namespace

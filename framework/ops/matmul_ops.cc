@@ -11,7 +11,7 @@
 namespace runnel {
 namespace {
 
-absl::Status PlanProduct(ShapeContext& c, bool transpose_a, bool transpose_b, bool broadcasts) {
+absl::Status PlanMatMul(ShapeContext& c, bool transpose_a, bool transpose_b, bool broadcasts) {
   RETURN_IF_ERROR(c.RequireMinRank(0, 2, "the left operand"));
   RETURN_IF_ERROR(c.RequireMinRank(1, 2, "the right operand"));
   const Shape &a = c.input(0), &b = c.input(1);
@@ -39,12 +39,12 @@ absl::Status PlanProduct(ShapeContext& c, bool transpose_a, bool transpose_b, bo
 absl::Status MatMulShape(ShapeContext& c) {
   RETURN_IF_ERROR(c.RequireRank(0, 2, "the left operand"));
   RETURN_IF_ERROR(c.RequireRank(1, 2, "the right operand"));
-  return PlanProduct(c, c.attr("transpose_a").boolean(), c.attr("transpose_b").boolean(), false);
+  return PlanMatMul(c, c.attr("transpose_a").boolean(), c.attr("transpose_b").boolean(), false);
 }
 
 template <bool kBroadcasts>
 absl::Status BatchMatMulShape(ShapeContext& c) {
-  return PlanProduct(c, c.attr("adj_x").boolean(), c.attr("adj_y").boolean(), kBroadcasts);
+  return PlanMatMul(c, c.attr("adj_x").boolean(), c.attr("adj_y").boolean(), kBroadcasts);
 }
 
 void ComposeBatchMatMulV3(Composer& c) {
@@ -56,7 +56,7 @@ void ComposeBatchMatMulV3(Composer& c) {
 }
 
 // MatMul has no adjoint attributes, so it only transposes.
-void ComposeComplexProduct(Composer& c) {
+void ComposeComplexMatMul(Composer& c) {
   ComposeProductByParts(c, c.attr("adj_x").boolean(), c.attr("adj_y").boolean());
 }
 
@@ -68,10 +68,10 @@ void ComposeSparseMatMul(Composer& c) {
 }
 
 // TensorFlow multiplies bytes only in BatchMatMulV3, and unsigned integers not at all.
-OpDef& AsProduct(OpDef& op) {
+OpDef& AsMatMul(OpDef& op) {
   std::ranges::find(op.attrs, "T", &AttrDef::name)->allowed_types =
       kFloatTypes | kComplexTypes | kIndexTypes | TypeSet{DataType::kInt16};
-  return op.Widens().ComposedBy(ComposeComplexProduct);
+  return op.Widens().ComposedBy(ComposeComplexMatMul);
 }
 
 OpDef& WithAdjoints(OpDef& op) {
@@ -91,7 +91,7 @@ void MatMulPlan::SetBatch(const Shape& result, const Shape& of_a, const Shape& o
 }
 
 void DefineMatMulOps(OpRegistry& ops) {
-  AsProduct(ops.Define("MatMul", "(a: T, b: T) -> (product: T)"))
+  AsMatMul(ops.Define("MatMul", "(a: T, b: T) -> (product: T)"))
       .Attrs({"transpose_a: bool = false", "transpose_b: bool = false", "grad_a: bool = false",
               "grad_b: bool = false"})
       .Shapes(MatMulShape);
@@ -102,8 +102,8 @@ void DefineMatMulOps(OpRegistry& ops) {
       .Shapes(MatMulShape)
       .ComposedBy(ComposeSparseMatMul);
   constexpr std::string_view kBatched = "(x: T, y: T) -> (output: T)";
-  WithAdjoints(AsProduct(ops.Define("BatchMatMul", kBatched))).Shapes(BatchMatMulShape<false>);
-  WithAdjoints(AsProduct(ops.Define("BatchMatMulV2", kBatched))).Shapes(BatchMatMulShape<true>);
+  WithAdjoints(AsMatMul(ops.Define("BatchMatMul", kBatched))).Shapes(BatchMatMulShape<false>);
+  WithAdjoints(AsMatMul(ops.Define("BatchMatMulV2", kBatched))).Shapes(BatchMatMulShape<true>);
   WithAdjoints(ops.Define("BatchMatMulV3", "(x: Ta, y: Tb) -> (output: Tout)"))
       .Shapes(BatchMatMulShape<true>)
       .ComposedBy(ComposeBatchMatMulV3);

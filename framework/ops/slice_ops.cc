@@ -206,7 +206,7 @@ void DefineSliceOps(OpRegistry& ops) {
   WithMasks(ops.Define("ResourceStridedSliceAssign",
                        "(ref: resource, begin: Index, end: Index, strides: Index, value: T) -> ()"))
       .Stateful(Effect::kWrites);
-  DefineHandleTwin(ops, WithMasks(ops.Define("StridedSliceAssign",
+  DefineHandleForm(ops, WithMasks(ops.Define("StridedSliceAssign",
                                              "(ref: ref T, begin: Index, end: Index, strides: "
                                              "Index, value: T) -> (output_ref: ref T)")));
 }

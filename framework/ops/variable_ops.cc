@@ -92,24 +92,24 @@ void DefineReferenceOps(OpRegistry& ops) {
       .WithUnknownRanks()
       .effect = Effect::kReads;
   constexpr std::string_view kAssign = "(ref: ref T, value: T) -> (output_ref: ref T)";
-  DefineHandleTwin(ops, ops.Define("Assign", kAssign)
+  DefineHandleForm(ops, ops.Define("Assign", kAssign)
                             .Attrs({"validate_shape: bool = true", "use_locking: bool = true"})
                             .Shapes(AssignShape)
                             .WithUnknownRanks());
   for (const char* name : {"AssignAdd", "AssignSub"}) {
-    DefineHandleTwin(ops, ops.Define(name, kAssign)
+    DefineHandleForm(ops, ops.Define(name, kAssign)
                               .Attrs({"T: numeric", "use_locking: bool = false"})
                               .Shapes(AssignShape)
                               .WithUnknownRanks());
   }
-  DefineHandleTwin(ops, ops.Define("CountUpTo", "(ref: ref T) -> (output: T)")
+  DefineHandleForm(ops, ops.Define("CountUpTo", "(ref: ref T) -> (output: T)")
                             .Attrs({"T: index", "limit: int"})
                             .Shapes(ScalarOutputs));
-  DefineHandleTwin(ops, ops.Define("TemporaryVariable", "() -> (ref: ref dtype)")
+  DefineHandleForm(ops, ops.Define("TemporaryVariable", "() -> (ref: ref dtype)")
                             .Attrs({"shape: shape", "var_name: string = ''"})
                             .Shapes(VariableShape)
                             .Stateful(Effect::kWrites));
-  DefineHandleTwin(ops, ops.Define("DestroyTemporaryVariable", "(ref: ref T) -> (value: T)")
+  DefineHandleForm(ops, ops.Define("DestroyTemporaryVariable", "(ref: ref T) -> (value: T)")
                             .Attrs({"var_name: string"})
                             .Shapes(SameShapeAsInput));
 }
@@ -126,14 +126,14 @@ void DefineScatterOps(OpRegistry& ops) {
         .Shapes(SameShapeAsInput);
   };
   for (const char* combiner : kRowCombiners) {
-    DefineHandleTwin(ops, of_reference(combiner));
+    DefineHandleForm(ops, of_reference(combiner));
     ops.Define(absl::StrCat("ResourceScatter", combiner),
                "(resource: resource, indices: Tindices, updates: dtype) -> ()")
         .Attrs({kIndices})
         .Stateful(Effect::kWrites);
   }
   for (const char* combiner : kNdCombiners) {
-    DefineHandleTwin(ops, of_reference(combiner).Attrs({kPolicy}));
+    DefineHandleForm(ops, of_reference(combiner).Attrs({kPolicy}));
     ops.Define(absl::StrCat("ResourceScatter", combiner),
                "(ref: resource, indices: Tindices, updates: T) -> ()")
         .Attrs({kIndices, "use_locking: bool = true", kPolicy})
@@ -166,22 +166,22 @@ void DefineCheckpointOps(OpRegistry& ops) {
 
 }  // namespace
 
-std::string HandleTwinOf(std::string_view op) { return absl::StrCat("_", op, "Ref"); }
+std::string HandleFormOf(std::string_view op) { return absl::StrCat("_", op, "Ref"); }
 
-bool IsHandleTwin(std::string_view op) { return op.starts_with("_") && op.ends_with("Ref"); }
+bool IsHandleForm(std::string_view op) { return op.starts_with("_") && op.ends_with("Ref"); }
 
-OpDef& DefineHandleTwin(OpRegistry& ops, OpDef& op) {
+OpDef& DefineHandleForm(OpRegistry& ops, OpDef& op) {
   op.effect = Effect::kWrites;
-  OpDef& twin = ops.Define(HandleTwinOf(op.name), "() -> ()").Stateful(Effect::kWrites);
-  twin.inputs = op.inputs;
-  twin.outputs = op.outputs;
-  twin.attrs = op.attrs;
-  for (std::vector<ArgDef>* args : {&twin.inputs, &twin.outputs}) {
+  OpDef& form = ops.Define(HandleFormOf(op.name), "() -> ()").Stateful(Effect::kWrites);
+  form.inputs = op.inputs;
+  form.outputs = op.outputs;
+  form.attrs = op.attrs;
+  for (std::vector<ArgDef>* args : {&form.inputs, &form.outputs}) {
     for (ArgDef& arg : *args) {
       if (arg.is_ref) arg = {.name = arg.name, .type = DataType::kResource};
     }
   }
-  return twin;
+  return form;
 }
 
 void DefineVariableOps(OpRegistry& ops) {

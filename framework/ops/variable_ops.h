@@ -11,10 +11,10 @@ namespace runnel {
 
 // A plan turns a reference variable into a resource. Its ops then become their twins, which take
 // and give handles where the originals take and give references.
-std::string HandleTwinOf(std::string_view op);
-bool IsHandleTwin(std::string_view op);
+std::string HandleFormOf(std::string_view op);
+bool IsHandleForm(std::string_view op);
 // Returns the twin, which has no shape function. Both ops write.
-OpDef& DefineHandleTwin(OpRegistry& ops, OpDef& op);
+OpDef& DefineHandleForm(OpRegistry& ops, OpDef& op);
 
 // How the names of the scatters into variables end. Those by rows, or by tuples of indices.
 inline constexpr std::array kRowCombiners = {"Update", "Add", "Sub", "Mul", "Div", "Min", "Max"};

@@ -102,7 +102,7 @@ TEST(ListKernelsTest, ALoopFillsItsListInPlace) {
     filled = For(one, size, one, list) body=fill
     y = TensorListStack(filled, any) element_dtype=int32
     return y)");
-  // A copy of the list on each trip would take 10^10 steps.
+  // A copy of the list on each iteration would take 10^10 steps.
   const Tensor filled = model.Run({ParseTensor("int32[100000]{7,0}")}).value()[0];
   EXPECT_EQ(std::ranges::count(filled.flat<int32_t>(), 7), 100000);
 }

@@ -152,11 +152,11 @@ void RegisterVariableKernels(KernelRegistry& kernels) {
   add("VariableShape", ShapeOf);
   add("DisableCopyOnRead", DisableCopyOnRead);
   add("AssignVariableOp", Assign);
-  add(HandleTwinOf("Assign"), Assign);
+  add(HandleFormOf("Assign"), Assign);
   add("DestroyResourceOp", Destroy);
-  add(HandleTwinOf("TemporaryVariable"), CreateTemporary);
-  add(HandleTwinOf("DestroyTemporaryVariable"), DestroyTemporary);
-  add(HandleTwinOf("CountUpTo"), CountUpTo);
+  add(HandleFormOf("TemporaryVariable"), CreateTemporary);
+  add(HandleFormOf("DestroyTemporaryVariable"), DestroyTemporary);
+  add(HandleFormOf("CountUpTo"), CountUpTo);
   add("ResourceCountUpTo", CountUpTo);
 }
 

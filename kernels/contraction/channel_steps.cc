@@ -27,15 +27,15 @@ absl::StatusOr<Tensor> NeutralNormalization(int64_t channels) {
 
 }  // namespace
 
-ChannelSteps::ChannelSteps(const Node& product) {
-  const bool is_depthwise = product.Is("DepthwiseConv2dNative");
-  least_rank_ = product.Is("Conv3D") ? 5 : product.Is("Conv2D") || is_depthwise ? 4 : 2;
-  const Literal* weights = ConstantLiteral(product.inputs[1]);
+ChannelSteps::ChannelSteps(const Node& contraction) {
+  const bool is_depthwise = contraction.Is("DepthwiseConv2dNative");
+  least_rank_ = contraction.Is("Conv3D") ? 5 : contraction.Is("Conv2D") || is_depthwise ? 4 : 2;
+  const Literal* weights = ConstantLiteral(contraction.inputs[1]);
   if (weights == nullptr || weights->shape.rank() != least_rank_ ||
       weights->shape.num_elements() == 0)
     return;
   const bool transposed =
-      product.attrs["transpose_b"].boolean() || product.attrs["adj_y"].boolean();
+      contraction.attrs["transpose_b"].boolean() || contraction.attrs["adj_y"].boolean();
   channels_ = transposed ? weights->shape.dim(0)
                          : weights->shape.ElementsFrom(is_depthwise ? 2 : least_rank_ - 1);
 }

@@ -21,7 +21,7 @@ class ChannelSteps {
  public:
   // `product` is a float32 matrix product or convolution. Only constant weights tell the number of
   // channels, so with others nothing but a BiasAdd is absorbed.
-  explicit ChannelSteps(const Node& product);
+  explicit ChannelSteps(const Node& contraction);
 
   // Takes in `node`, which consumes `source`, if it is such arithmetic and its slots are free.
   bool Absorb(const Node& node, const Node& source);
@@ -39,7 +39,7 @@ class ChannelSteps {
   bool Fill(Slot slot, const Values& values);
 
   int64_t channels_ = 0;  // Zero if it is unknown.
-  int least_rank_ = 0;    // Of the product.
+  int least_rank_ = 0;    // Of the contraction.
   int next_slot_ = kBias;
   std::optional<Edge> given_bias_;
   Tensor bias_, normalization_;

@@ -40,19 +40,20 @@ std::optional<Activation> ActivationOf(const Node& node) {
   return std::nullopt;
 }
 
-void Fuse(Node& product, const std::vector<std::vector<Node*>>& consumers, GraphBuilder builder) {
+void Fuse(Node& contraction, const std::vector<std::vector<Node*>>& consumers,
+          GraphBuilder builder) {
   Epilogue epilogue;
-  std::vector<Edge> inputs = product.inputs;
+  std::vector<Edge> inputs = contraction.inputs;
   std::vector<Node*> controls;
-  Node *last = &product, *next = SoleConsumer(product, consumers);
+  Node *last = &contraction, *next = SoleConsumer(contraction, consumers);
   const auto advance = [&] {
     controls.insert(controls.end(), last->control_inputs.begin(), last->control_inputs.end());
     // What has been absorbed must not look to another product like a sum that is free to take.
-    if (last != &product) builder.RewriteAsIdentity(*last, {});
+    if (last != &contraction) builder.RewriteAsIdentity(*last, {});
     last = next;
     next = SoleConsumer(*last, consumers);
   };
-  ChannelSteps steps(product);
+  ChannelSteps steps(contraction);
   while (next != nullptr && UsesOnlyFirstOutput(*next, consumers) && steps.Absorb(*next, *last))
     advance();
   steps.AddTo(epilogue, inputs, builder);
@@ -71,12 +72,12 @@ void Fuse(Node& product, const std::vector<std::vector<Node*>>& consumers, Graph
     epilogue.alpha = next->attrs["alpha"].real();
     advance();
   }
-  if (last == &product) return;
-  AttrMap attrs = product.attrs;
+  if (last == &contraction) return;
+  AttrMap attrs = contraction.attrs;
   epilogue.ToAttrs(attrs);
-  builder.Rewrite(*last, WithEpilogue(product.op), inputs, attrs);
-  last->name = product.name;
-  last->function = product.function;
+  builder.Rewrite(*last, WithEpilogue(contraction.op), inputs, attrs);
+  last->name = contraction.name;
+  last->function = contraction.function;
   last->AddControlInputs(controls);
 }
 

@@ -20,7 +20,7 @@ namespace {
 class AccumulateKernel final : public Kernel {
  public:
   static std::unique_ptr<Kernel> Create(const Node& node) {
-    const bool subtracts = node.Is("AssignSubVariableOp") || node.Is(HandleTwinOf("AssignSub"));
+    const bool subtracts = node.Is("AssignSubVariableOp") || node.Is(HandleFormOf("AssignSub"));
     const BinaryLoop loop = FindUpdateLoop(subtracts ? "Sub" : "AddV2", node.input_types[1]);
     return loop.run == nullptr ? nullptr : std::make_unique<AccumulateKernel>(loop);
   }
@@ -74,10 +74,10 @@ class SliceAssignKernel final : public Kernel {
 
 void RegisterVariableUpdateKernels(KernelRegistry& kernels) {
   kernels.AddFactory("ResourceStridedSliceAssign", SliceAssignKernel::Create);
-  kernels.AddFactory(HandleTwinOf("StridedSliceAssign"), SliceAssignKernel::Create);
+  kernels.AddFactory(HandleFormOf("StridedSliceAssign"), SliceAssignKernel::Create);
   for (const std::string op : {"AssignAdd", "AssignSub"}) {
     kernels.AddFactory(op + "VariableOp", AccumulateKernel::Create);
-    kernels.AddFactory(HandleTwinOf(op), AccumulateKernel::Create);
+    kernels.AddFactory(HandleFormOf(op), AccumulateKernel::Create);
   }
 }
 

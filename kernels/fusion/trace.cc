@@ -77,7 +77,7 @@ ExpressionRef OverRows(Kind kind, std::string_view op, ExpressionRef x, int64_t 
 }
 
 // A matmul as an einsum.
-struct Product {
+struct Einsum {
   // Walks a tensor whose axes have the labels `own`, along the labels of `order`.
   std::optional<Layout> Walk(const Labels& own, const Shape& shape, const Labels& order) const {
     if (std::ranges::any_of(own, [&](int label) { return std::ranges::count(order, label) != 1; }))
@@ -324,16 +324,16 @@ class NodeTracer {
 
   ExpressionRef MatMul(const Shape& shape) const {
     if (inputs_[0].expression == nullptr || inputs_[1].expression == nullptr) return nullptr;
-    const Product product = {inputs_, MatMulLabels(shape)};
-    const Labels& output = product.labels[2];
+    const Einsum einsum = {inputs_, MatMulLabels(shape)};
+    const Labels& output = einsum.labels[2];
     if (std::ranges::any_of(output,
                             [&](int label) { return std::ranges::count(output, label) > 1; }))
       return nullptr;
     for (const int operand : {0, 1}) {
       if (FindPart(*inputs_[operand].expression, Kind::kScores) != nullptr)
-        return product.AsWeightedSum(operand, shape);
+        return einsum.AsWeightedSum(operand, shape);
     }
-    return product.AsScores();
+    return einsum.AsScores();
   }
 
   const Node& node_;

@@ -40,14 +40,14 @@ bool IsFinite(const Tensor& tensor, Workers& workers) {
 
 class LayerKernel final : public Kernel {
  public:
-  LayerKernel(std::unique_ptr<Kernel> twin, Describe describe, int64_t least_size)
-      : Kernel(twin->outputs()),
-        twin_(std::move(twin)),
+  LayerKernel(std::unique_ptr<Kernel> fallback, Describe describe, int64_t least_size)
+      : Kernel(fallback->outputs()),
+        fallback_(std::move(fallback)),
         describe_(std::move(describe)),
         least_size_(least_size) {}
 
   absl::Status Run(KernelContext& c) const override {
-    if (c.input(0).size() < least_size_ || c.output(0).size() == 0) return twin_->Run(c);
+    if (c.input(0).size() < least_size_ || c.output(0).size() == 0) return fallback_->Run(c);
     auto& prepared = c.state<std::optional<Prepared>>();
     if (!prepared.has_value()) {
       prepared.emplace();
@@ -56,7 +56,7 @@ class LayerKernel final : public Kernel {
         *prepared = {dnnl::primitive(description), description.src_desc(), description.dst_desc()};
       });
     }
-    if (!prepared->primitive || !IsFinite(c.input(0), c.workers())) return twin_->Run(c);
+    if (!prepared->primitive || !IsFinite(c.input(0), c.workers())) return fallback_->Run(c);
     return Execute(prepared->primitive,
                    {{DNNL_ARG_SRC, Wrap(prepared->input, c.input(0))},
                     {DNNL_ARG_DST, Wrap(prepared->output, c.output(0))}},
@@ -69,7 +69,7 @@ class LayerKernel final : public Kernel {
     dnnl::memory::desc input, output;
   };
 
-  const std::unique_ptr<Kernel> twin_;
+  const std::unique_ptr<Kernel> fallback_;
   const Describe describe_;
   const int64_t least_size_;
 };
@@ -115,12 +115,13 @@ Describe DescribePooling(const Node& node) {
 }
 
 KernelFactory Factory(const std::function<Describe(const Node&)>& describe,
-                      const KernelRegistry& twins, int64_t least_size) {
-  return [describe, &twins, least_size](const Node& node) -> std::unique_ptr<Kernel> {
+                      const KernelRegistry& own_kernels, int64_t least_size) {
+  return [describe, &own_kernels, least_size](const Node& node) -> std::unique_ptr<Kernel> {
     Describe description = node.output_types[0] == DataType::kFloat32 ? describe(node) : nullptr;
-    absl::StatusOr<std::unique_ptr<Kernel>> twin = twins.Create(node);
-    return description && twin.ok()
-               ? std::make_unique<LayerKernel>(*std::move(twin), std::move(description), least_size)
+    absl::StatusOr<std::unique_ptr<Kernel>> fallback = own_kernels.Create(node);
+    return description && fallback.ok()
+               ? std::make_unique<LayerKernel>(*std::move(fallback), std::move(description),
+                                               least_size)
                : nullptr;
   };
 }
@@ -128,9 +129,9 @@ KernelFactory Factory(const std::function<Describe(const Node&)>& describe,
 }  // namespace
 
 void RegisterOneDnnPooling(std::initializer_list<std::string_view> ops, KernelRegistry& kernels,
-                           const KernelRegistry& twins, int64_t least_size) {
+                           const KernelRegistry& own_kernels, int64_t least_size) {
   for (const std::string_view op : ops)
-    kernels.AddFactory(op, Factory(DescribePooling, twins, least_size));
+    kernels.AddFactory(op, Factory(DescribePooling, own_kernels, least_size));
 }
 
 std::vector<std::string_view> OneDnnActivations() {
@@ -148,9 +149,9 @@ dnnl::primitive_desc DescribeOneDnnActivation(std::string_view name, float alpha
 }
 
 void RegisterOneDnnActivation(std::string_view name, KernelRegistry& kernels,
-                              const KernelRegistry& twins, int64_t least_size) {
+                              const KernelRegistry& own_kernels, int64_t least_size) {
   const KernelFactory factory = Factory(
-      [name](const Node& node) { return DescribeActivation(node, name); }, twins, least_size);
+      [name](const Node& node) { return DescribeActivation(node, name); }, own_kernels, least_size);
   kernels.AddFactory(kActivationOp, factory);
   // Swish and GELU are no ops of their own.
   if (name != "Swish" && !name.starts_with("Gelu")) kernels.AddFactory(name, factory);

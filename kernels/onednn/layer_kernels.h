@@ -21,9 +21,9 @@ dnnl::primitive_desc DescribeOneDnnActivation(std::string_view name, float alpha
 // among `twins`, if that has fewer than `least_size` elements, or holds a NaN or infinity, which
 // oneDNN would not keep. The text of `name` must outlive the registry.
 void RegisterOneDnnPooling(std::initializer_list<std::string_view> ops, KernelRegistry& kernels,
-                           const KernelRegistry& twins, int64_t least_size);
+                           const KernelRegistry& own_kernels, int64_t least_size);
 void RegisterOneDnnActivation(std::string_view name, KernelRegistry& kernels,
-                              const KernelRegistry& twins, int64_t least_size);
+                              const KernelRegistry& own_kernels, int64_t least_size);
 
 }  // namespace runnel
 

@@ -74,19 +74,20 @@ TEST(OneDnnEngineTest, MultipliesInBfloat16IfThatIsAllowed) {
   EXPECT_GT(taken, 10);
 }
 
-// Runs `node` on x with oneDNN wherever it applies, and where it is the faster, against its twin.
-void ExpectAgreesWithTwin(const std::string& node, const std::vector<Shape>& shapes) {
+// Runs `node` on x with oneDNN wherever it applies, and where it is the faster, against Runnel's
+// own kernel.
+void ExpectAgreesWithOwnKernel(const std::string& node, const std::vector<Shape>& shapes) {
   static const Device all = MakeAllOneDnnDevice(TestDevice()),
                       faster = MakeOneDnnDevice(TestDevice());
   const std::string graph = "x = Arg float32\nfresh = Neg(x)\ny = " + node + "\nreturn y";
   std::mt19937 random(1);
   for (const Device* device : {&all, &faster}) {
-    TestModel twin(graph), model(graph, {.device = device, .threads = 2});
+    TestModel reference(graph), model(graph, {.device = device, .threads = 2});
     for (const Shape& shape : shapes) {
       Tensor x = RandomTensor(DataType::kFloat32, shape, random);
       for (const float last : {30.0F, -30.0F, NAN, INFINITY, -INFINITY}) {
         if (x.size() > 0) x.flat<float>().back() = last;
-        const auto want = twin.Run({x});
+        const auto want = reference.Run({x});
         ASSERT_OK(want);
         EXPECT_EQ(Difference(model.Run({x}), want), "") << node;
       }
@@ -117,8 +118,9 @@ bool MakesAPrimitive(const Device& device, const std::string& node, const Shape&
   return primitives > 0;
 }
 
-TEST(OneDnnDeviceTest, ActivationsAgreeWithTheirTwinsInPlaceOrNot) {
-  for (const char* node : kActivations) ExpectAgreesWithTwin(node, {{}, {0, 3}, {37}, {260, 257}});
+TEST(OneDnnDeviceTest, ActivationsAgreeWithOwnKernelsInPlaceOrNot) {
+  for (const char* node : kActivations)
+    ExpectAgreesWithOwnKernel(node, {{}, {0, 3}, {37}, {260, 257}});
 }
 
 // Holds the process to an older processor's instructions, checks the activations that then go to
@@ -130,7 +132,7 @@ TEST(OneDnnDeviceTest, ActivationsAgreeWithTheirTwinsInPlaceOrNot) {
   for (const char* node : kActivations) {
     EXPECT_FALSE(MakesAPrimitive(device, node, {1000}));
     if (!MakesAPrimitive(device, node, {260, 257})) continue;
-    ExpectAgreesWithTwin(node, {{260, 257}});
+    ExpectAgreesWithOwnKernel(node, {{260, 257}});
     std::fprintf(stderr, "%s; ", node);
   }
   std::_Exit(::testing::Test::HasFailure() ? 1 : 0);
@@ -145,15 +147,15 @@ TEST(OneDnnDeviceTest, OlderProcessorsGetTheActivationsThatAreFasterThere) {
               "^Elu.fresh.; Sigmoid.x.; _Activation.fresh. activation=Swish; $");
 }
 
-TEST(OneDnnDeviceTest, PoolingAgreesWithItsTwin) {
+TEST(OneDnnDeviceTest, PoolingAgreesWithOwnKernel) {
   for (const std::string op : {"MaxPool", "AvgPool"}) {
     for (const char* window : {"ksize=[1,2,2,1] strides=[1,2,2,1] padding=VALID",
                                "ksize=[1,3,4,1] strides=[1,2,1,1] padding=SAME",
                                "ksize=[1,1,1,1] strides=[1,3,3,1] padding=SAME"})
-      ExpectAgreesWithTwin(op + "(x) " + window,
-                           {{2, 7, 9, 5}, {0, 4, 4, 1}, {1, 2, 2, 3}, {1, 47, 45, 32}});
-    ExpectAgreesWithTwin(op + "3D(x) ksize=[1,2,3,2,1] strides=[1,1,2,2,1] padding=SAME",
-                         {{2, 3, 5, 4, 9}});
+      ExpectAgreesWithOwnKernel(op + "(x) " + window,
+                                {{2, 7, 9, 5}, {0, 4, 4, 1}, {1, 2, 2, 3}, {1, 47, 45, 32}});
+    ExpectAgreesWithOwnKernel(op + "3D(x) ksize=[1,2,3,2,1] strides=[1,1,2,2,1] padding=SAME",
+                              {{2, 3, 5, 4, 9}});
   }
 }
 
@@ -166,9 +168,9 @@ TEST(OneDnnDeviceTest, MakesNoPrimitiveOnAProcessorThatCannotRunIt) {
   }
 }
 
-TEST(OneDnnDeviceTest, ProductsAgreeWithTheirTwinsAsShapesChange) {
-  ExpectAgreesWithTwin("BatchMatMulV2(x, fresh) adj_y=true",
-                       {{3, 4}, {2, 0}, {2, 3, 5, 7}, {210, 200}, {3, 4}});
+TEST(OneDnnDeviceTest, MatMulsAgreeWithOwnKernelsAsShapesChange) {
+  ExpectAgreesWithOwnKernel("BatchMatMulV2(x, fresh) adj_y=true",
+                            {{3, 4}, {2, 0}, {2, 3, 5, 7}, {210, 200}, {3, 4}});
 }
 
 }  // namespace

@@ -5,7 +5,7 @@
 namespace runnel {
 
 void DefineTrainingFamily(OpRegistry& ops) {
-  update::ForEachRule(
+  update::ForEachOptimizer(
       [&]<size_t kIndex>() { DefineOptimizerOps(update::kOptimizer<kIndex>, ops); });
 }
 

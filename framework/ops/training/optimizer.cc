@@ -50,7 +50,7 @@ void DefineOp(const Optimizer& optimizer, bool is_resource, bool is_sparse, OpRe
   if (is_resource) {
     op.Stateful(Effect::kWrites);
   } else {
-    DefineHandleTwin(ops, op).Shapes(op.shape_function);
+    DefineHandleForm(ops, op).Shapes(op.shape_function);
   }
 }
 
@@ -60,7 +60,7 @@ std::vector<std::string> Optimizer::PlannedOps(bool is_sparse) const {
   std::vector<std::string> names;
   if (is_sparse && !Has(kSparse)) return names;
   names.push_back(OpName(*this, true, is_sparse));
-  if (!Has(kResourceOnly)) names.push_back(HandleTwinOf(OpName(*this, false, is_sparse)));
+  if (!Has(kResourceOnly)) names.push_back(HandleFormOf(OpName(*this, false, is_sparse)));
   return names;
 }
 

@@ -13,7 +13,7 @@ namespace {
 constexpr int64_t kKeyBlock = AttentionLoops::kKeyBlock;
 constexpr int64_t kCacheLine = 64;
 
-struct Programs {
+struct TilePrograms {
   TileProgram queries, keys, weights, values;
 };
 
@@ -43,7 +43,7 @@ void PrefetchNextHead(const RowOperand& rows, int64_t count, int64_t length) {
 
 class Attention final : public FusedPlan {
  public:
-  Attention(AttentionSizes sizes, Programs programs, Ints output_strides, Precision precision)
+  Attention(AttentionSizes sizes, TilePrograms programs, Ints output_strides, Precision precision)
       : sizes_(std::move(sizes)),
         tiling_(sizes_),
         programs_(std::move(programs)),
@@ -217,7 +217,7 @@ class Attention final : public FusedPlan {
   const AttentionLoops loops_ = AttentionLoops::Active();
   const AttentionSizes sizes_;
   const Tiling tiling_;
-  const Programs programs_;
+  const TilePrograms programs_;
   const Ints output_strides_;  // Along the outer axes, and then the width.
   const int64_t padded_width_;
   bool packs_;
@@ -244,8 +244,8 @@ std::unique_ptr<FusedPlan> PlanAttention(const Expression& result, int64_t size,
       !of_values.has_value())
     return nullptr;
   return std::make_unique<Attention>(form->sizes,
-                                     Programs{*std::move(of_queries), *std::move(of_keys),
-                                              *std::move(of_weights), *std::move(of_values)},
+                                     TilePrograms{*std::move(of_queries), *std::move(of_keys),
+                                                  *std::move(of_weights), *std::move(of_values)},
                                      form->output_strides, precision);
 }
 

@@ -89,7 +89,7 @@ void RegisterLoopGradientKernels(KernelRegistry& kernels) {
     kernels.Add(op, function, Outputs::kSetByKernel);
   };
   const auto add_both_versions = [&](const std::string& op, KernelFunction function) {
-    add(HandleTwinOf(op), function);
+    add(HandleFormOf(op), function);
     add(op + "V2", function);
   };
   add_both_versions("Stack", CreateStack);

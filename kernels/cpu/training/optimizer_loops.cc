@@ -43,7 +43,7 @@ OptimizerLoop Find(DataType dtype) {
 
 std::vector<OptimizerLoops> AllOptimizerLoops() {
   std::vector<OptimizerLoops> all;
-  update::ForEachRule(
+  update::ForEachOptimizer(
       [&]<size_t kIndex>() { all.push_back({update::kOptimizer<kIndex>, Find<kIndex>}); });
   return all;
 }

@@ -117,7 +117,7 @@ void RegisterScatterKernels(KernelRegistry& kernels) {
       return ScatterKernel::Create(node, combiner);
     };
     kernels.AddFactory(absl::StrCat("ResourceScatter", combiner), create);
-    kernels.AddFactory(HandleTwinOf(absl::StrCat("Scatter", combiner)), create);
+    kernels.AddFactory(HandleFormOf(absl::StrCat("Scatter", combiner)), create);
   };
   for (const char* combiner : kRowCombiners) add(combiner);
   for (const char* combiner : kNdCombiners) add(combiner);

@@ -36,7 +36,7 @@ TEST(OptimizerTest, MomentumFollowsItsFormulaInEachFloatType) {
 }
 
 TEST(OptimizerTest, ASparseStepOnAllRowsIsTheDenseStep) {
-  struct Rule {
+  struct Case {
     const char *name, *before_gradient, *after_gradient;
   };
   const std::string inputs = R"(
@@ -48,9 +48,9 @@ TEST(OptimizerTest, ASparseStepOnAllRowsIsTheDenseStep) {
   )";
   std::mt19937 random(1);
   for (const auto [name, before, after] :
-       {Rule{"Momentum", "rate", ", rate"}, Rule{"KerasMomentum", "rate", ", rate"},
-        Rule{"Adagrad", "rate", ""}, Rule{"AdagradV2", "rate, rate", ""},
-        Rule{"ProximalAdagrad", "rate, rate, rate", ""}}) {
+       {Case{"Momentum", "rate", ", rate"}, Case{"KerasMomentum", "rate", ", rate"},
+        Case{"Adagrad", "rate", ""}, Case{"AdagradV2", "rate, rate", ""},
+        Case{"ProximalAdagrad", "rate, rate, rate", ""}}) {
     const std::vector<Tensor> values = {RandomTensor(DataType::kFloat32, {3, 37}, random),
                                         RandomTensor(DataType::kFloat32, {3, 37}, random)};
     const auto step = [&](const char* kind, const char* gradient) {
