@@ -17,18 +17,18 @@ class DeviceMemory;
 class Stream;
 struct DeviceCode;
 
-// A variant in device memory has its handle on the host and its plain elements on the device.
-// Strings and resources are always on the host.
+// The side of the machine that holds a tensor. A variant in device memory has its handle on the
+// host and its plain elements on the device. Strings and resources are always on the host.
 enum class Memory : uint8_t { kHost, kDevice, kEither };
 
-// Where a kernel wants each input, and leaves each output.
+// A Residence says in which memory a kernel wants each input and leaves each output.
 struct Residence {
   std::vector<Memory> inputs;
   std::vector<Memory> outputs;
   bool is_required = false;  // The node may not stay on the host, however small its work.
 };
 
-// What a compiler and a session must know of an accelerator.
+// AcceleratorTraits are the facts about an accelerator that the compiler and a session plan by.
 struct AcceleratorTraits {
   int processors = 1;  // How many blocks of generated code can surely run at once.
   int block_threads = 512;
@@ -37,20 +37,22 @@ struct AcceleratorTraits {
   size_t memory_bytes = 0;
 };
 
-// A processor beside the CPU, with memory that the host cannot read. Thread-safe.
+// An Accelerator is a processor beside the CPU, such as a GPU, with memory that the host cannot
+// read. All methods are thread-safe.
 class Accelerator {
  public:
   virtual ~Accelerator() = default;
 
-  // Nothing if the node has no kernel here.
+  // Returns where the node's kernel wants its tensors, or nothing if the accelerator has no kernel
+  // for the node.
   virtual std::optional<Residence> Accept(const Node& node) const = 0;
   virtual const KernelRegistry& kernels() const = 0;
   virtual const AcceleratorTraits& traits() const = 0;
-  // False in the child of a fork, to which the driver's state does not pass. What was made before
-  // the fork may still be destroyed there.
+  // Returns false in the child of a fork, which does not inherit the driver's state. The child may
+  // still destroy objects that were made before the fork.
   virtual bool is_usable() const = 0;
 
-  // The source for a DeviceMemory.
+  // Returns the allocator from which a DeviceMemory takes memory that outlives a run.
   virtual Allocator& lasting_memory() const = 0;
   virtual absl::StatusOr<std::shared_ptr<Stream>> OpenStream(
       std::shared_ptr<DeviceMemory> memory) const = 0;

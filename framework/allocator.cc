@@ -14,8 +14,8 @@ class SystemAllocator final : public Allocator {
     void* data = nullptr;
     if (posix_memalign(&data, kBufferAlignment, bytes) != 0) return nullptr;
     // Huge pages make loading weights, and streaming through them, markedly faster. Aligning the
-    // buffer to one would keep malloc from reusing it, so only those wholly inside it are asked
-    // for.
+    // buffer to a huge page would keep malloc from reusing it, so the allocator asks only for the
+    // huge pages that lie wholly inside the buffer.
     constexpr size_t kHugePage = size_t{2} << 20;
     const size_t lead = -reinterpret_cast<uintptr_t>(data) % kHugePage;
     if (bytes >= lead + kHugePage)
@@ -30,7 +30,8 @@ class SystemAllocator final : public Allocator {
 }  // namespace
 
 Allocator& HostAllocator() {
-  // Never destroyed: the host may release tensors from its own static destructors.
+  // The allocator is never destroyed, since the host program may release tensors from its own
+  // static destructors.
   static auto* const allocator = new SystemAllocator;
   return *allocator;
 }

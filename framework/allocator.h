@@ -5,10 +5,11 @@
 
 namespace runnel {
 
-// Every buffer starts on a multiple of this, as clients of the C API may assume.
+// Every buffer is aligned to this many bytes, which clients of the C API may assume.
 inline constexpr size_t kBufferAlignment = 64;
 
-// A source of memory. Implementations are thread-safe, and outlive their allocations.
+// An Allocator is a source of host or device memory. Implementations are thread-safe, and outlive
+// their allocations.
 class Allocator {
  public:
   virtual ~Allocator() = default;

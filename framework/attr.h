@@ -14,21 +14,23 @@
 #include "framework/shape.h"
 #include "framework/tensor.h"
 
+// The values of node attributes, in Runnel's own types, so that only the file formats see Protobuf.
 namespace runnel {
 
 class Weight;
 
-// A constant. As in files, `values` may be shorter than `shape`, in which case the last value, or
-// zero, fills the rest. It stays short until it is needed, since most initializers never are.
+// A Literal is a constant tensor. As in a TensorProto, `values` may have fewer elements than
+// `shape`, in which case the last value, or zero, fills the rest. A literal is expanded only on
+// demand, since most initializers never run.
 struct Literal {
-  // A large tensor becomes a weight, and nothing may write to it afterwards.
+  // Wraps `tensor`. A large tensor becomes a Weight, so the caller must not write to it afterwards.
   static Literal Of(const Tensor& tensor);
   static Literal Of(const Shape& shape, std::shared_ptr<Weight> weight);
   absl::StatusOr<Tensor> Expand() const;
 
   Shape shape;
   Tensor values;
-  // If this is set, it holds the elements, and `values` is empty and gives only their dtype.
+  // When `weight` is set it holds the elements, and `values` is empty and gives only their dtype.
   std::shared_ptr<Weight> weight = nullptr;
 };
 
@@ -44,8 +46,10 @@ enum class AttrKind : uint8_t {
   kShape,
   kTensor,
   kFunction,
-  kPlaceholder,  // Stands for the attribute of the enclosing function that text() names.
-  kOpaque,       // Not understood. It is kept for export, and is an error only if it is needed.
+  kPlaceholder,  // A placeholder stands for the enclosing function's attribute that text() names.
+  // An opaque value is one that Runnel cannot interpret. It is kept for export, and is an error
+  // only if a run needs it.
+  kOpaque,
 };
 
 // An immutable attribute value, cheap to copy. An accessor of the wrong kind returns a zero value.
@@ -74,7 +78,7 @@ class AttrValue {
   AttrValue(std::vector<FunctionRef> values);
   // NOLINTEND(google-explicit-constructor)
   static AttrValue Placeholder(std::string name);
-  // text() gives back `serialized`.
+  // Makes a value of kind kOpaque, whose text() returns `serialized`.
   static AttrValue Opaque(std::string serialized, const absl::Status& reason);
 
   AttrKind kind() const { return kind_; }
@@ -90,18 +94,18 @@ class AttrValue {
   const FunctionRef& function() const;
   absl::Status why_opaque() const;
 
-  std::span<const int64_t> integers() const;  // Also a list of bools.
+  std::span<const int64_t> integers() const;  // integers() also reads a list of bools.
   std::span<const float> reals() const;
   std::span<const DataType> types() const;
-  // These four see a single value as a list of one.
+  // The next four accessors treat a single value as a list of one.
   std::span<const std::string> strings() const;
   std::span<const Shape> shapes() const;
   std::span<const Literal> literals() const;
   std::span<const FunctionRef> functions() const;
 
-  // For people; large tensors are abridged.
+  // Formats the value for people to read, abridging large tensors.
   std::string ToString() const;
-  // Exact: tensors and floats compare by their bits.
+  // Equality is exact: tensors and floats compare by their bits.
   friend bool operator==(const AttrValue& a, const AttrValue& b);
 
  private:
@@ -114,10 +118,11 @@ class AttrValue {
   bool is_list_ = true;
   float real_ = 0;
   int64_t integer_ = 0;
-  std::shared_ptr<const void> values_;  // A std::vector of what `kind_` says.
+  // `values_` points to a std::vector whose element type follows from `kind_`.
+  std::shared_ptr<const void> values_;
 };
 
-// Attributes, sorted by name.
+// An AttrMap holds the attributes of one node, sorted by name.
 class AttrMap {
  public:
   using Entry = std::pair<std::string, AttrValue>;
@@ -141,6 +146,7 @@ class AttrMap {
   std::vector<Entry> entries_;
 };
 
+// A FunctionRef names a function, with the attributes to instantiate it with.
 struct FunctionRef {
   std::string name;
   AttrMap attrs = {};
@@ -148,7 +154,7 @@ struct FunctionRef {
   friend bool operator==(const FunctionRef&, const FunctionRef&) = default;
 };
 
-// "int", "list(type)" and so on, as op signatures spell them.
+// Returns "int", "list(type)" and so on, as op signatures spell the types of attributes.
 std::string AttrTypeName(AttrKind kind, bool is_list);
 
 }  // namespace runnel

@@ -4,12 +4,15 @@
 #include "absl/status/statusor.h"
 #include "framework/tensor.h"
 
+// The rules by which If, Case and While read their conditions.
 namespace runnel {
 
-// A scalar is true unless it is zero or the empty string; any other tensor unless it is empty.
+// Converts a condition as TensorFlow does. A scalar is true unless it is zero or the empty string,
+// and any other tensor is true unless it is empty.
 absl::StatusOr<bool> ToBool(const Tensor& condition);
 
-// Which callee of an If or a Case runs. A Case takes its last for any index out of range.
+// These functions return the index of the branch that an If or a Case runs. A Case runs its last
+// branch for any index that is out of range.
 absl::StatusOr<int> IfBranch(const Tensor& condition);
 absl::StatusOr<int> CaseBranch(const Tensor& index, int branches);
 

@@ -12,11 +12,12 @@ namespace runnel {
 
 inline constexpr int kDefaultMaxNesting = 100;
 
-// What a session's values may use. It goes with the thread and not with each call, so that no
-// allocation can forget it. A thread that has no budget has no limit of memory.
+// A Budget limits the memory that a session's values take, and how deeply its variants nest. The
+// current budget is thread-local instead of being a parameter, so that no allocation can omit it. A
+// thread without a budget has no memory limit.
 class Budget {
  public:
-  // Makes `budget`, which may be null, the thread's own for a while.
+  // A Scope makes `budget`, which may be null, the thread's current budget until the scope ends.
   class Scope {
    public:
     explicit Scope(Budget* budget);
@@ -28,7 +29,8 @@ class Budget {
     Budget* outer_;
   };
 
-  // The budget lasts until its charges have ended too.
+  // Creates a budget, which stays alive until both the returned pointer and all of its charges are
+  // gone.
   static std::shared_ptr<Budget> Open(size_t max_bytes, int max_nesting);
   static Budget* Current();
 
@@ -46,10 +48,12 @@ class Budget {
 
   const size_t max_bytes_;
   const int max_nesting_;
-  std::atomic<size_t> balance_ = kOwnersShare;  // Serves as the count of references.
+  // The balance is the bytes in use plus kOwnersShare, so it doubles as the reference count.
+  std::atomic<size_t> balance_ = kOwnersShare;
 };
 
-// Memory that counts against the budget of the thread that first set it.
+// A Charge counts some bytes against a budget for as long as it lives. It uses the budget of the
+// thread that first sets it.
 class Charge {
  public:
   Charge() = default;
@@ -57,7 +61,7 @@ class Charge {
   Charge& operator=(const Charge&) = delete;
   ~Charge() { Set(0); }
 
-  // Returns false, and changes nothing, if the budget lacks the room.
+  // Sets the charge to `bytes`. Returns false, and changes nothing, if the budget lacks the room.
   bool Set(size_t bytes);
 
  private:
@@ -65,10 +69,12 @@ class Charge {
   size_t bytes_ = 0;
 };
 
-// RESOURCE_EXHAUSTED, with the limit and its remedy if the thread has a budget.
+// Returns RESOURCE_EXHAUSTED. If the thread has a budget, the message gives the limit and how to
+// raise it.
 absl::Status NoMemory(std::string_view what);
 
-// One level of a recursion into variants that hold variants.
+// A NestingLevel counts one level of recursion into variants that hold variants, so that Check can
+// refuse a depth that would overflow the stack.
 class NestingLevel {
  public:
   NestingLevel();

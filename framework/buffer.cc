@@ -7,7 +7,7 @@
 namespace runnel {
 namespace {
 
-// Calls `visit(first, count)` on the elements, unless they are plain.
+// Calls `visit(first, count)` on strings or objects, and does nothing for plain elements.
 template <typename Visitor>
 void VisitObjects(DataType dtype, void* data, size_t bytes, Visitor visit) {
   if (dtype == DataType::kString) {
@@ -17,8 +17,8 @@ void VisitObjects(DataType dtype, void* data, size_t bytes, Visitor visit) {
   }
 }
 
-// A small buffer's elements follow it in one allocation, since an aligned one costs several times
-// as much.
+// A small buffer and its elements share one allocation, since a separate aligned allocation costs
+// several times as much.
 bool HoldsElements(const Allocator& allocator, size_t bytes) {
   return bytes <= 512 && &allocator == &HostAllocator();
 }
@@ -51,8 +51,8 @@ Buffer* Buffer::Create(Allocator& allocator, size_t bytes, DataType dtype) {
 
 void Buffer::Destroy() {
   if (is_plain()) return Free();
-  // Objects hold buffers in chains of any length, which would overflow the stack if each freed the
-  // next.
+  // Objects can hold buffers in chains of any length. Freeing a chain recursively would overflow
+  // the stack, so its buffers wait in a list.
   thread_local Buffer* waiting = nullptr;
   thread_local bool is_freeing = false;
   next_to_free_ = std::exchange(waiting, this);

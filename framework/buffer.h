@@ -14,13 +14,14 @@
 namespace runnel {
 
 class Object;
-// An element of a resource or variant tensor. It may be null.
+// An ObjectRef is one element of a resource or variant tensor, and may be null.
 using ObjectRef = std::shared_ptr<Object>;
 
-// Reference-counted memory that tensors view.
+// A Buffer is the reference-counted memory behind one or more tensors.
 class Buffer {
  public:
-  // What a buffer is charged beyond its elements, so that tiny ones count too.
+  // Each buffer is charged this many bytes beyond its elements, so that tiny buffers count against
+  // the budget too.
   static constexpr size_t kOverhead = 128;
 
   // Returns a buffer with one reference, or null. For a dtype that is not plain, the buffer

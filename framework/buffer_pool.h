@@ -14,11 +14,12 @@
 
 namespace runnel {
 
-// Recycles the buffers of one run after another, so that a warm run allocates only what it hands
-// to its caller. One thread uses it at a time. Tensors need not come back, and may outlive it.
+// A BufferPool recycles buffers from one run to the next, so that a warm run allocates only the
+// results that it returns. One thread uses a pool at a time. Tensors need not be released to the
+// pool, and may outlive it.
 class BufferPool {
  public:
-  // The most that a pool keeps between runs.
+  // A pool keeps at most this many idle bytes between runs.
   static constexpr size_t kMaxIdleBytes = size_t{256} << 20;
 
   explicit BufferPool(Allocator& allocator = HostAllocator()) : allocator_(allocator) {}
@@ -27,7 +28,8 @@ class BufferPool {
   ~BufferPool();
 
   absl::StatusOr<Tensor> Allocate(DataType dtype, const Shape& shape);
-  // As Allocate, for a caller that has kept the shape's element count and TensorBytes.
+  // Allocates as Allocate does, but skips computing the element count and TensorBytes, which the
+  // caller already knows.
   absl::Status AllocateInto(Tensor& tensor, DataType dtype, const Shape& shape, int64_t size,
                             size_t bytes);
 
@@ -37,10 +39,10 @@ class BufferPool {
   // Frees the buffers that have lain unused since the last call. Call it after each run.
   void Trim();
   void FreeIdle();
-  // As of the last call of either.
+  // Returns the idle bytes as of the last call of Trim or FreeIdle.
   size_t idle_bytes() const { return idle_bytes_; }
 
-  // How many buffers the pool has had to get from its allocator.
+  // Returns how many buffers the pool has taken from its allocator.
   int64_t allocations() const { return allocations_; }
 
  private:
@@ -57,7 +59,7 @@ class BufferPool {
   int64_t allocations_ = 0;
 };
 
-// A temporary tensor, which goes back to its pool at the end of the scope.
+// A Scratch is a temporary tensor, which returns to its pool at the end of the scope.
 class Scratch {
  public:
   explicit Scratch(BufferPool& pool) : pool_(pool) {}

@@ -8,9 +8,11 @@
 #include <string>
 #include <string_view>
 
+// The dtypes of tensors, sets of dtypes, and dispatch from a dtype to its C++ type.
 namespace runnel {
 
-// The numbers are those of the file formats. A graph may hold others, which no kernel accepts.
+// The numbers are those of TensorFlow's DataType. A graph may hold other numbers, which no kernel
+// accepts.
 enum class DataType : int32_t {
   kInvalid = 0,
   kFloat32 = 1,
@@ -38,10 +40,11 @@ enum class DataType : int32_t {
   kUint64 = 23,
 };
 
-// The bytes of one element in memory, or 0 for a dtype that tensors cannot hold.
+// Returns the size of one element in memory, or 0 for a dtype that tensors cannot hold.
 size_t ElementSize(DataType dtype);
 
-// The integer dtype that holds the levels of a quantized one. Any other dtype is its own.
+// Returns the integer dtype that stores a quantized dtype, such as int8 for qint8. Any other dtype
+// is returned unchanged.
 DataType LevelType(DataType dtype);
 
 std::string DataTypeName(DataType dtype);
@@ -81,10 +84,11 @@ inline constexpr TypeSet kFloatTypes = {DataType::kFloat16, DataType::kBfloat16,
 inline constexpr TypeSet kComplexTypes = {DataType::kComplex64, DataType::kComplex128};
 inline constexpr TypeSet kRealTypes = kIntegerTypes | kFloatTypes;
 inline constexpr TypeSet kNumericTypes = kRealTypes | kComplexTypes;
-// Integers that stand for the levels of a range. They can be moved, but take no arithmetic.
+// A quantized dtype holds integers that stand for evenly spaced real numbers, called levels.
+// Ordinary ops can move them, but do no arithmetic on them.
 inline constexpr TypeSet kQuantizedTypes = {DataType::kQint8, DataType::kQuint8, DataType::kQint16,
                                             DataType::kQuint16, DataType::kQint32};
-// Elements that are nothing but their bytes.
+// A plain dtype has elements that can be copied as bytes, unlike strings, resources and variants.
 inline constexpr TypeSet kPlainTypes = kNumericTypes | kQuantizedTypes | TypeSet{DataType::kBool};
 inline constexpr TypeSet kAllTypes =
     kPlainTypes | TypeSet{DataType::kString, DataType::kResource, DataType::kVariant};

@@ -11,10 +11,11 @@ class Accelerator;
 class OpRegistry;
 struct Region;
 
-// Changes a region, whose nodes are in topological order, to suit a back end's kernels.
+// A GraphRewrite adapts a region, whose nodes are in topological order, to a back end's kernels.
 using GraphRewrite = void (*)(Region&, const OpRegistry&);
 
-// Where steps run: the CPU's kernels, the rewrites that kernels ask for, and any accelerator.
+// A Device is what a session runs on: the CPU's kernels, the graph rewrites that those kernels
+// need, and optionally an accelerator.
 struct Device {
   KernelRegistry kernels;
   std::vector<GraphRewrite> rewrites;

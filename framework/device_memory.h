@@ -15,7 +15,8 @@ namespace runnel {
 // within the session's limits. Thread-safe.
 class DeviceMemory {
  public:
-  // Takes from `source` what the limits allow. It must not outlive either argument.
+  // Counted is an allocator that takes from `source` only what the limits of `memory` allow. It
+  // must not outlive either argument.
   class Counted final : public Allocator {
    public:
     Counted(Allocator& source, DeviceMemory& memory) : source_(source), memory_(memory) {}
@@ -29,10 +30,11 @@ class DeviceMemory {
     DeviceMemory& memory_;
   };
 
-  // If `budget` is not null, the memory counts against it too, beside the host's.
+  // If `budget` is not null, device memory counts against that budget along with host memory.
   DeviceMemory(Allocator& lasting_source, size_t max_bytes, std::shared_ptr<Budget> budget);
 
-  // It is slow to get and to give back.
+  // Returns the allocator for memory that outlives a run. Allocating and freeing through it are
+  // slow.
   Allocator& lasting() { return lasting_; }
 
  private:

@@ -9,6 +9,8 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/str_format.h"
 
+// Helpers for making and passing on an absl::Status. InvalidArgument("rank %d", rank) and its
+// siblings format their message as absl::StrFormat does.
 namespace runnel {
 
 #define RUNNEL_DEFINE_ERROR(Name)                                                                 \
@@ -29,7 +31,7 @@ RUNNEL_DEFINE_ERROR(Unimplemented)
 // Returns `status` with "context: " before its message. An OK status stays OK.
 absl::Status WithContext(const absl::Status& status, std::string_view context);
 
-// What a library means by an exception.
+// Converts an exception that a library has thrown to a status.
 absl::Status StatusOf(const std::exception& exception);
 
 #define RETURN_IF_ERROR(...)                                              \

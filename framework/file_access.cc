@@ -17,7 +17,7 @@ namespace runnel {
 
 namespace {
 
-// The names on the way from the root to `path`.
+// Returns the path components from the root down to `path`.
 std::vector<std::string> Components(std::string_view path) {
   std::string absolute(path);
   if (!path.starts_with('/')) {
@@ -36,7 +36,7 @@ bool IsInside(std::string_view path, std::string_view folder) {
   return unmatched == outer.end() && std::find(rest, inner.end(), "..") == inner.end();
 }
 
-// Empty if it cannot be told.
+// Returns `path` with its symbolic links resolved, or an empty string if they cannot be.
 std::string WithoutLinks(std::string_view path) {
   std::error_code error;
   return path.empty()

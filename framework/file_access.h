@@ -9,26 +9,27 @@
 
 namespace runnel {
 
-// A path as TensorFlow takes it, which may be a file:// URI, as the system takes it. Any other
-// scheme is UNIMPLEMENTED.
+// Converts a path in TensorFlow's notation, which may be a file:// URI, to a local path. Any other
+// URI scheme is UNIMPLEMENTED.
 absl::StatusOr<std::string> LocalPath(std::string_view path);
 
-// The files that a session's ops may touch. A path must lie in one of these folders both as it is
-// spelled and once its links are followed.
+// A FileAccess says which files a session's ops may touch. A path must lie in one of its folders,
+// both as it is spelled and after its symbolic links are resolved.
 struct FileAccess {
-  // Each returns the local path, or PERMISSION_DENIED, with the remedy, for one that is not
-  // allowed.
+  // ForReading and ForWriting return the local path. For a path that is not allowed they return
+  // PERMISSION_DENIED, with the remedy in the message.
   absl::StatusOr<std::string> ForReading(std::string_view path) const;
   absl::StatusOr<std::string> ForWriting(std::string_view path) const;
 
-  std::string model_folder = {};  // May be read.
-  // Where saved_model.pb really is. Model caches and build tools make a folder of links to another.
+  std::string model_folder = {};  // Ops may read this folder.
+  // `linked_folder` is where saved_model.pb really lies, since model caches and build tools make a
+  // model's folder out of links to another folder.
   std::string linked_folder = {};
-  // The files in a cache that the model's own assets and checkpoint are links to. They may be read
-  // through those links.
+  // `cached_files` are the targets, in a cache, of the model's own assets and checkpoint. Ops may
+  // read them through those links.
   std::set<std::string> cached_files = {};
-  std::string allowed_folder = {};  // May be read and written.
-  bool is_unrestricted = false;     // The host itself runs the op.
+  std::string allowed_folder = {};  // Ops may read and write this folder.
+  bool is_unrestricted = false;     // An op that the host program runs eagerly may touch any file.
 };
 
 }  // namespace runnel

@@ -11,10 +11,11 @@
 #include "framework/attr.h"
 #include "framework/op_def.h"
 
+// Nodes and functions as files store them, and the library that resolves their names.
 namespace runnel {
 
-// A node as files store it. Inputs are "node", "node:1" or "^node" in a graph, and "argument",
-// "node:output_arg:1", "node:output_arg" or "^node" in a function.
+// A NodeDef is a node whose inputs are still names. Inputs are "node", "node:1" or "^node" in a
+// graph, and "argument", "node:output_arg:1", "node:output_arg" or "^node" in a function.
 struct NodeDef {
   std::string name;
   std::string op;
@@ -25,7 +26,7 @@ struct NodeDef {
   friend bool operator==(const NodeDef&, const NodeDef&) = default;
 };
 
-// A function as files store it, before its attributes have values.
+// A Function is TensorFlow's FunctionDef: a function before its attributes have values.
 struct Function {
   const std::string& name() const { return signature.name; }
 
@@ -37,7 +38,8 @@ struct Function {
   std::map<int, AttrMap> argument_attrs;
 };
 
-// The ops and functions that a graph can name. Copies share the functions, which are immutable.
+// A FunctionLibrary holds the ops and functions that a graph can name. Copies of a library share
+// the functions, which are immutable.
 class FunctionLibrary {
  public:
   explicit FunctionLibrary(const OpRegistry& ops) : ops_(&ops) {}
@@ -45,9 +47,9 @@ class FunctionLibrary {
   // Adding the same function again is no error.
   absl::Status Add(Function function);
   const Function* Find(std::string_view name) const;
-  // The definition of an op, or the signature of a function that is called like one.
+  // Returns the definition of an op, or the signature of a function that is called like an op.
   const OpDef* FindOp(std::string_view name) const;
-  // `stem`, with a suffix if that is taken.
+  // Returns `stem`, with a suffix added if that name is taken.
   std::string UnusedName(std::string_view stem) const;
 
   const OpRegistry& ops() const { return *ops_; }

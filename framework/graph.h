@@ -13,16 +13,17 @@
 #include "framework/attr.h"
 #include "framework/op_def.h"
 
+// The in-memory graph that passes rewrite and the executor is planned from.
 namespace runnel {
 
 struct Node;
 struct Region;
 
-// One output of a node.
+// An Edge refers to one output of a node.
 struct Edge {
-  // kInvalid where the node's op is unknown.
+  // Returns kInvalid if the node's op is unknown.
   DataType dtype() const;
-  // "node" for a first output, and "node:1" for others.
+  // Returns "node" for a first output, and "node:1" and so on for the others.
   std::string name() const;
 
   friend bool operator==(const Edge&, const Edge&) = default;
@@ -35,11 +36,13 @@ struct Edge {
   int index = 0;
 };
 
+// A Node is one use of an op, with its attributes and its incoming edges.
 struct Node {
   Node();
   ~Node();
 
-  // Never true of a node with an error, so that whoever asks may rely on the op's signature.
+  // Returns whether the node is a valid `op_name`. A node with an error never matches, so the
+  // caller may rely on the op's signature.
   bool Is(std::string_view op_name) const { return op == op_name && status.ok(); }
   int num_inputs() const { return static_cast<int>(inputs.size()); }
   int num_outputs() const { return static_cast<int>(output_types.size()); }
@@ -47,10 +50,10 @@ struct Node {
   void AddControlInput(Node* source);
   void AddControlInputs(std::span<Node* const> sources);
 
-  // "function 'f', node 'n' (Op)", for messages.
+  // Returns "function 'f', node 'n' (Op)", for use in messages.
   std::string Describe() const;
 
-  int id = 0;  // The node's place in its graph.
+  int id = 0;  // The id is the node's index in its graph.
   std::string name;
   std::string op;
   std::string device;
@@ -59,48 +62,53 @@ struct Node {
   std::vector<Edge> inputs;
   std::vector<Node*> control_inputs;
 
-  // Resolve sets these. A node that does not resolve is an error only if a run reaches it.
+  // Resolve sets the fields below. A node that does not resolve is an error only if a run reaches
+  // it.
   absl::Status status;
   const OpDef* def = nullptr;
   std::vector<DataType> input_types;
   std::vector<DataType> output_types;
 
-  // In a graph that is being planned: a private copy of each function that the node calls, for
-  // passes to specialize. A null entry is instantiated when it is first called.
+  // While a graph is being planned, `regions` holds a private copy of each function that the node
+  // calls, so that passes can specialize it. A null entry is instantiated when it is first called.
   std::vector<std::unique_ptr<Region>> regions;
   bool on_device = false;  // Placement has given the node to the accelerator.
 };
 
-// Nodes have stable addresses. Names need be unique only in a graph that users see.
+// A Graph owns its nodes, whose addresses are stable. Node names need to be unique only in a graph
+// that users see.
 class Graph {
  public:
   Node* Add(std::string name, std::string op);
-  // A copy of `node` without its edges and regions.
+  // Adds a copy of `node` without its edges and regions.
   Node* AddCopy(const Node& node);
   // Moves the nodes of `other` to the end of this graph.
   void Absorb(Graph& other);
 
   int size() const { return static_cast<int>(nodes_.size()); }
   Node* node(int id) const { return nodes_[id].get(); }
-  // A snapshot, so that the caller may add nodes while it iterates.
+  // Returns a snapshot of the nodes, so that the caller may add nodes while it iterates.
   std::vector<Node*> nodes() const;
 
-  // Keeps only the nodes of `order`, and renumbers them so.
+  // Deletes the nodes that are not in `order`, and renumbers the rest in that order.
   void Keep(std::span<Node* const> order);
 
  private:
   std::vector<std::unique_ptr<Node>> nodes_;
 };
 
-// A graph with arguments and results: a function's body, or the part of a model that a run needs.
+// A Region is a graph with arguments and results: a function's body, or the part of a model that a
+// run needs.
 struct Region {
   std::span<const Edge> results() const { return sink->inputs; }
 
   std::string name;
-  absl::Status status;  // Why the region cannot run, if a pass has found that it cannot.
+  absl::Status status;  // A pass sets an error here when it finds that the region cannot run.
   Graph graph;
-  std::vector<Node*> arguments;  // Op _Arg.
-  Node* sink = nullptr;  // Op _Return. Its inputs are the results; its control inputs must run.
+  std::vector<Node*> arguments;  // Each argument is an _Arg node.
+  // The sink is a _Return node. Its inputs are the region's results, and its control inputs must
+  // run.
+  Node* sink = nullptr;
 };
 
 inline constexpr std::string_view kArgumentOp = "_Arg";

@@ -11,8 +11,9 @@
 
 namespace runnel {
 
-// Makes resolved nodes. Attributes that follow from the inputs' dtypes and number are inferred.
-// A mistake is kept in the node's status, so callers need no error handling of their own.
+// A GraphBuilder adds resolved nodes to a graph, and infers the attributes that follow from the
+// dtypes and the number of the inputs. A mistake is recorded in the node's status, so callers need
+// no error handling of their own.
 class GraphBuilder {
  public:
   // New nodes are named after `origin`, if there is one, so that messages point to a user's node.
@@ -37,7 +38,8 @@ class GraphBuilder {
   const Node* origin_;
 };
 
-// What an op's composition works with.
+// A Composer is the builder that an op's composition receives. A composition replaces one node with
+// simpler ops, so that its op needs no kernel.
 class Composer : public GraphBuilder {
  public:
   Composer(Graph& graph, const OpRegistry& ops, Node& node)
@@ -52,9 +54,11 @@ class Composer : public GraphBuilder {
   Node& node_;
 };
 
-// The value of `edge`, if it comes from a Const that waits for nothing and is spelled out in full.
+// Returns the value of `edge` if it comes from a Const that has no control inputs and stores all of
+// its elements, and null otherwise.
 const Literal* ConstantLiteral(const Edge& edge);
-// The same, unless it is so large that it is a weight, whose elements may not be at hand.
+// Returns the tensor of ConstantLiteral, or null if the constant is a Weight, whose elements may be
+// packed.
 const Tensor* ConstantValue(const Edge& edge);
 
 }  // namespace runnel

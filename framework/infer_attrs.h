@@ -8,14 +8,14 @@
 
 namespace runnel {
 
-// The dtypes that a client gave for one argument of an op.
+// A GivenArgument holds the dtypes that a client passed for one argument of an op.
 struct GivenArgument {
   bool is_list = false;
   std::vector<DataType> types;
 };
 
-// The type and length attributes that follow from `arguments`, as far as they match the op's. The
-// first argument that mentions an attribute decides it.
+// Returns the type and length attributes that follow from `arguments`, as far as those match the
+// op's signature. The first argument that mentions an attribute decides its value.
 AttrMap InferAttrs(const OpDef& def, std::span<const GivenArgument> arguments);
 
 }  // namespace runnel

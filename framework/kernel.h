@@ -13,23 +13,27 @@
 #include "framework/run_context.h"
 #include "framework/tensor.h"
 
+// The interface between the executor and the kernels. A frame is the executor's state for one
+// running call of a region, so concurrent runs share kernels but never frames.
 namespace runnel {
 
-// A function that a node calls, with a frame of its own that it keeps between calls.
+// A FunctionRunner calls one of a node's functions, such as a While's body. It keeps that
+// function's frame between calls.
 class FunctionRunner {
  public:
   enum class Arguments : uint8_t {
     kKeep,
-    kConsume,  // The callee may then update them in place.
+    kConsume,  // The callee takes the arguments, and may update them in place.
   };
 
   virtual ~FunctionRunner() = default;
-  // `results` may be the same span as consumed `arguments`.
+  // Runs the function. With kConsume, `results` may be the same span as `arguments`.
   virtual absl::Status Call(RunContext& run, std::span<Tensor> arguments, Arguments use,
                             std::span<Tensor> results) = 0;
 };
 
-// One node, in one frame: all that its kernel sees.
+// A KernelContext is all that a kernel sees: the inputs, outputs and state of one node in one
+// frame.
 class KernelContext {
  public:
   struct Input {
@@ -47,22 +51,23 @@ class KernelContext {
   Tensor TakeInput(int index) {
     return inputs_[index].is_last_use ? std::move(*inputs_[index].tensor) : *inputs_[index].tensor;
   }
-  // The input's elements, in a tensor that the kernel may overwrite.
+  // Returns the input's elements in a tensor that the kernel may overwrite.
   absl::StatusOr<Tensor> TakeWritableInput(int index);
 
   int num_outputs() const { return static_cast<int>(outputs_.size()); }
   Tensor& output(int index) { return *outputs_[index].tensor; }
   DataType output_dtype(int index) const { return outputs_[index].dtype; }
-  // What the shape function said.
+  // Returns the shape that the op's shape function computed for an output.
   const Shape& output_shape(int index) const { return output_shapes_[index]; }
   absl::Status AllocateOutput(int index, const Shape& shape);
 
-  // What the shape function left.
+  // Returns the plan that the op's shape function stored for the kernel.
   template <typename Plan>
   const Plan& plan() const {
     return *std::any_cast<Plan>(&plan_);
   }
-  // The kernel's own, kept until the shape function runs again. It starts as State{}.
+  // Returns state that is private to the kernel in this frame. The state starts as State{}, and is
+  // reset whenever the shape function runs again.
   template <typename State>
   State& state() {
     State* kept = std::any_cast<State>(&state_);
@@ -88,25 +93,29 @@ class KernelContext {
   std::vector<std::unique_ptr<FunctionRunner>> functions_;
 };
 
-// Who provides a kernel's outputs.
+// Outputs says who allocates a kernel's outputs.
 enum class Outputs : uint8_t {
-  kAllocated,     // The executor, with the shapes that the shape function gave.
-  kMayOverwrite,  // Likewise, but output 0 may be the memory of an input of its size and dtype.
+  kAllocated,  // The executor allocates the outputs, with the shapes from the shape function.
+  // The executor allocates the outputs, but for output 0 it may reuse the memory of an input of the
+  // same size and dtype.
+  kMayOverwrite,
   kSetByKernel,
 };
 
-// Computes one node. Many threads may run one kernel at once, each in its own frame.
+// A Kernel computes one node. Many threads may run one kernel at once, each in its own frame.
 class Kernel {
  public:
   explicit Kernel(Outputs outputs) : outputs_(outputs) {}
   virtual ~Kernel() = default;
 
-  // The shape function has accepted the inputs. The executor adds the node's name to an error.
+  // Computes the outputs. The shape function has already checked the inputs, and the executor adds
+  // the node's name to any error.
   virtual absl::Status Run(KernelContext& c) const = 0;
 
   Outputs outputs() const { return outputs_; }
-  // Whether the kernel has taken that input's Weight from its node, and never reads the elements of
-  // the input itself. Unless another step reads them, the input is then only a dtype and a shape.
+  // Returns whether the kernel holds the Weight of that constant input, and so never reads the
+  // input's elements. Unless another step reads them, the input tensor then has only a dtype and a
+  // shape.
   virtual bool holds_weight(int /*input*/) const { return false; }
 
  private:

@@ -16,25 +16,28 @@ namespace runnel {
 
 struct Node;
 
-// Returns null to leave the node to the kernels that were added before.
+// A KernelFactory makes the kernel for a node, or returns null to leave the node to the factories
+// that were added earlier.
 using KernelFactory = std::function<std::unique_ptr<Kernel>(const Node&)>;
 using KernelFunction = absl::Status (*)(KernelContext&);
 
 std::unique_ptr<Kernel> MakeKernel(KernelFunction function, Outputs outputs);
 
-// The kernels of one device. Filled once at start-up, and read-only afterwards.
+// A KernelRegistry maps ops to the kernels of one device. It is filled once at start-up, and is
+// read-only afterwards.
 class KernelRegistry {
  public:
-  // Its factories are asked about the ops that have none of their own.
+  // Factories that are added under this name are asked about the ops that have no factory of their
+  // own.
   static constexpr std::string_view kAnyOtherOp = "";
 
-  // For a kernel that needs no preparation. `types` are the dtypes that its inputs and outputs
-  // may have.
+  // Adds a kernel that is a plain function and needs no preparation. `types` are the dtypes that
+  // its inputs and outputs may have.
   void Add(std::string_view op, KernelFunction function, Outputs outputs = Outputs::kAllocated,
            TypeSet types = kAllTypes);
   void AddFactory(std::string_view op, KernelFactory factory);
 
-  // The kernel that was added last among those that accept the node, or UNIMPLEMENTED.
+  // Returns a kernel from the most recently added factory that accepts the node, or UNIMPLEMENTED.
   absl::StatusOr<std::unique_ptr<Kernel>> Create(const Node& node) const;
 
  private:

@@ -16,7 +16,7 @@ struct Listener {
   std::vector<LogSink> print_listeners ABSL_GUARDED_BY(mutex);
 };
 
-// Never destroyed, since a compile in the background may end while the process does.
+// The listener is never destroyed, since a background compile may log while the process exits.
 Listener& TheListener() {
   static auto* const listener = new Listener;
   return *listener;

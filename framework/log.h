@@ -6,6 +6,8 @@
 
 #include "absl/functional/function_ref.h"
 
+// The process-wide log. Runnel prints nothing itself, so messages go only to the sinks that the
+// host program installs.
 namespace runnel {
 
 using LogSink = std::function<void(const std::string&)>;
@@ -16,10 +18,10 @@ void SetLogSink(LogSink sink);
 // Calls `message` only if there is a sink.
 void Log(absl::FunctionRef<std::string()> message);
 
-// Adds a listener for what graphs print. It stays for the life of the process.
+// Adds a listener for the text that Print ops emit. The listener stays for the life of the process.
 void AddPrintListener(LogSink listener);
 
-// Gives `text` to the sink, and to each of those listeners with `end` after it.
+// Passes `text` to the sink, and `text` followed by `end` to each print listener.
 void LogPrint(const std::string& text, const std::string& end);
 
 }  // namespace runnel

@@ -7,7 +7,8 @@
 
 namespace runnel {
 
-// Conversions for `dtype` float16 or bfloat16. Narrowing rounds to the nearest even.
+// These functions convert between float and `dtype`, which is float16 or bfloat16. Narrowing rounds
+// to nearest, with ties to even.
 void WidenToFloat(DataType dtype, const uint16_t* from, float* to, int64_t count);
 void NarrowFromFloat(DataType dtype, const float* from, uint16_t* to, int64_t count);
 

@@ -20,7 +20,7 @@ std::pair<std::string_view, std::string_view> SplitOnce(std::string_view text,
           absl::StripAsciiWhitespace(text.substr(position + at.size()))};
 }
 
-// The items of "(a, b)", "[a, b]" or "{a, b}".
+// Splits "(a, b)", "[a, b]" or "{a, b}" into its items.
 std::vector<std::string_view> Items(std::string_view text) {
   return absl::StrSplit(text.substr(1, text.size() - 2), ", ", absl::SkipEmpty());
 }

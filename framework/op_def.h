@@ -14,74 +14,82 @@
 #include "framework/attr.h"
 #include "framework/data_type.h"
 
+// The definitions of ops, and their registry. Each op is defined once, with its signature, its
+// shape function, and any composition or gradient.
 namespace runnel {
 
 class Composer;
 class GradientBuilder;
 class ShapeContext;
 
-// An input or output of an op or function. It stands for one tensor, or for a list of them.
+// An ArgDef is an input or output of an op or function. It stands for one tensor or for a list of
+// tensors.
 struct ArgDef {
   std::string name;
   DataType type = DataType::kInvalid;
-  std::string type_attr = {};       // Gives the dtype, if `type` does not.
-  std::string number_attr = {};     // Gives the length of a list of one dtype.
-  std::string type_list_attr = {};  // Gives the dtypes of a list.
+  std::string type_attr = {};       // This attribute gives the dtype, if `type` does not.
+  std::string number_attr = {};     // This attribute gives the length of a list of one dtype.
+  std::string type_list_attr = {};  // This attribute gives the dtypes of a mixed list.
   bool is_ref = false;
 };
 
+// An AttrDef declares one attribute of an op, with its default and the values that it admits.
 struct AttrDef {
   std::string name;
   AttrKind kind = AttrKind::kOpaque;  // kOpaque admits any value.
   bool is_list = false;
   std::optional<AttrValue> default_value = {};
-  TypeSet allowed_types = {};  // Empty admits all.
+  TypeSet allowed_types = {};  // An empty set admits every dtype.
   std::vector<std::string> allowed_strings = {};
 };
 
-// What graph passes must respect, beyond data dependences.
+// An op's Effect says what graph passes must respect beyond its data dependences.
 enum class Effect : uint8_t {
-  kNone,       // Outputs, and any error, depend on the inputs alone.
-  kReads,      // Depends on state, but may be dropped if nothing uses it.
-  kWrites,     // Changes state or asserts something, and so runs for its own sake.
-  kOfCallees,  // Has those of the functions that it calls.
+  kNone,   // The outputs, and any error, depend on the inputs alone.
+  kReads,  // The op reads state, but may be dropped if nothing uses its outputs.
+  // The op changes state or asserts something, so it runs even if nothing uses its outputs.
+  kWrites,
+  kOfCallees,  // The op has the effects of the functions that it calls.
 };
 
 using ShapeFunction = std::function<absl::Status(ShapeContext&)>;
 using Composition = void (*)(Composer&);
 using GradientFunction = void (*)(GradientBuilder&);
 
-// The one definition of an op, or the signature of a function.
+// An OpDef is the one definition of an op, or the signature of a function.
 struct OpDef {
   const AttrDef* FindAttr(std::string_view attr_name) const;
 
-  // Each is "name: kind" or "name: kind = default". A kind is int, float, bool, string, type,
-  // shape, tensor, func, list(kind), {A, B} for one of some strings, or a class of dtypes: index,
-  // integer, floating, inexact, real, numeric, quantized or plain.
+  // Declares attributes, each as "name: kind" or "name: kind = default". A kind is int, float,
+  // bool, string, type, shape, tensor, func, list(kind), {A, B} for one of some strings, or a class
+  // of dtypes: index, integer, floating, inexact, real, numeric, quantized or plain.
   OpDef& Attrs(std::initializer_list<std::string_view> specs);
 
-  // `values` are the inputs, counted from the end if negative, whose elements `function` reads.
+  // Sets the shape function. `values` lists the inputs whose elements `function` reads, and a
+  // negative index counts from the end.
   OpDef& Shapes(ShapeFunction function, std::initializer_list<int> values = {});
-  // The shape function copes with kUnknownValue.
+  // Declares that the shape function accepts kUnknownValue among the elements that it reads.
   OpDef& WithUnknownValues();
-  // The shape function copes with inputs of unknown rank.
+  // Declares that the shape function accepts inputs of unknown rank.
   OpDef& WithUnknownRanks();
 
   OpDef& Stateful(Effect op_effect);
-  // The op is cheap if it is the last to use its first input, and copies all of it otherwise.
+  // Declares that the op updates its first input in place if it is that input's last user, and
+  // otherwise copies all of it.
   OpDef& UpdatesFirstInput();
-  // Narrow dtypes may be computed in a wider one, and the result cast back.
+  // Declares that narrow dtypes may be computed in a wider dtype, with the result cast back.
   OpDef& Widens();
-  // `function` spells the op in other ops, unless it leaves a node to the kernels.
+  // Sets the composition, which replaces a node with other ops. A node that `function` leaves
+  // unchanged runs on a kernel.
   OpDef& ComposedBy(Composition function);
-  // `function` spells the gradients of the inputs in other ops, given those of the outputs.
+  // Sets the gradient function, which builds the inputs' gradients from the outputs' gradients.
   OpDef& Gradient(GradientFunction function);
 
   std::string name;
   std::vector<ArgDef> inputs;
   std::vector<ArgDef> outputs;
   std::vector<AttrDef> attrs;
-  bool is_stateful = false;  // As files record it.
+  bool is_stateful = false;  // This flag is TensorFlow's own, as files record it.
 
   Effect effect = Effect::kNone;
   ShapeFunction shape_function = nullptr;  // If null, only the kernel knows the output shapes.
@@ -94,7 +102,8 @@ struct OpDef {
   GradientFunction gradient = nullptr;
 };
 
-// Filled once at start-up, and read-only afterwards.
+// An OpRegistry holds the definitions of ops by name. It is filled once at start-up, and is
+// read-only afterwards.
 class OpRegistry {
  public:
   // `signature` is like "(values: N * T, rest: list Tin, v: ref T, axis: int32) -> (output: T)".
@@ -108,7 +117,8 @@ class OpRegistry {
   std::map<std::string, OpDef, std::less<>> ops_;
 };
 
-// The kind that AttrTypeName calls `name`, or kOpaque.
+// Returns an attribute of the kind that AttrTypeName calls `type_name`, or of kind kOpaque if there
+// is none.
 AttrDef AttrDefOfType(std::string attr_name, std::string_view type_name);
 
 }  // namespace runnel

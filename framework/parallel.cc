@@ -10,7 +10,8 @@ void Workers::Run(int64_t count, absl::FunctionRef<void(int64_t, int)> task) {
 
 void ParallelForRanges(Workers& workers, int64_t count, double nanoseconds,
                        absl::FunctionRef<void(int64_t, int64_t)> body) {
-  // Several ranges a thread let a late starter be helped, but each must be worth its claim.
+  // Several ranges for each thread let the others take over from a thread that starts late, but
+  // each range must hold enough work to repay claiming it.
   const auto affordable =
       static_cast<int64_t>(std::min(2 * nanoseconds / kMinParallelNanoseconds, 1e6));
   int64_t ranges = std::min({count, affordable, int64_t{4} * workers.size()});

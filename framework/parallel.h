@@ -7,12 +7,13 @@
 
 namespace runnel {
 
-// The threads that a kernel may use. The base class has only the caller's.
+// Workers is the interface through which a kernel uses threads. This base class runs everything on
+// the calling thread, and the session's thread pool overrides it.
 class Workers {
  public:
   virtual ~Workers() = default;
 
-  // How many threads may take part, counting the caller.
+  // Returns how many threads may take part, counting the caller.
   virtual int size() const { return 1; }
 
   // Calls `task(index, worker)` for each index in [0, count), and returns when all are done.
@@ -21,7 +22,8 @@ class Workers {
   virtual void Run(int64_t count, absl::FunctionRef<void(int64_t, int)> task);
 };
 
-// Less work than this does not repay handing it to another core and fetching the results back.
+// Work that takes less time than this does not repay handing it to another core and fetching the
+// results back.
 inline constexpr double kMinParallelNanoseconds = 6000;
 
 void ParallelForRanges(Workers& workers, int64_t count, double nanoseconds,
@@ -38,7 +40,8 @@ void ParallelFor(Workers& workers, int64_t count, double nanoseconds_each, Body&
   }
 }
 
-// As Workers::Run, but on the caller alone if all the tasks together are too little work.
+// Runs the tasks as Workers::Run does, but on the calling thread alone if their total time is too
+// short to repay threads.
 void ParallelTasks(Workers& workers, int64_t count, double nanoseconds,
                    absl::FunctionRef<void(int64_t, int)> task);
 

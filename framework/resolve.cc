@@ -52,7 +52,7 @@ absl::Status CheckInputs(const Node& node) {
   }
   for (int i = 0; i < node.num_inputs(); ++i) {
     const Edge& input = node.inputs[i];
-    if (!input.node->status.ok()) continue;  // That node has the better message.
+    if (!input.node->status.ok()) continue;  // The source node's own error is the more useful one.
     if (input.index >= input.node->num_outputs()) {
       return InvalidArgument("input %d is '%s', but that node has %d outputs", i, input.name(),
                              input.node->num_outputs());

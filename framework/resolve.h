@@ -7,9 +7,11 @@
 #include "framework/graph.h"
 #include "framework/op_def.h"
 
+// Resolving a node checks it against its op's definition, and derives the dtypes of its inputs and
+// outputs.
 namespace runnel {
 
-// The most tensors that one input or output of an op may stand for.
+// One input or output of an op may stand for at most this many tensors.
 inline constexpr int kMaxArgumentLength = 1 << 20;
 
 // Binds `node` to `def`: adds default attributes, checks them all, and derives the dtypes of its
@@ -25,15 +27,15 @@ absl::Status CompleteAttrs(const OpDef& def, AttrMap& attrs);
 // Appends the dtypes of the tensors that `arg` stands for.
 absl::Status AppendArgTypes(const ArgDef& arg, const AttrMap& attrs, std::vector<DataType>& types);
 
-// Where a tensor stands among the arguments of a resolved node.
+// An ArgPosition locates a tensor among the named arguments of a resolved node.
 struct ArgPosition {
-  const ArgDef* arg = nullptr;  // Null if there is no such tensor.
+  const ArgDef* arg = nullptr;  // `arg` is null if there is no such tensor.
   int offset = 0;
 };
 ArgPosition LocateArg(std::span<const ArgDef> args, const AttrMap& attrs, int index);
 int ArgLength(const ArgDef& arg, const AttrMap& attrs);
 
-// Whether the tensor is a TensorFlow 1 reference to a variable.
+// Returns whether the output is a TensorFlow 1 reference to a variable.
 bool IsRefOutput(const Node& node, int index);
 bool IsRefInput(const Node& node, int index);
 

@@ -14,18 +14,21 @@
 
 namespace runnel {
 
-// The place of one named resource, to which its handles refer. As in TensorFlow, they outlast the
-// resource's destruction, and lead to the next one that is made under that name. Thread-safe.
+// A ResourceSlot holds one named resource, and is what the resource's handles point to. As in
+// TensorFlow, a handle stays valid when its resource is destroyed, and then refers to the next
+// resource that is made under that name. All methods are thread-safe.
 class ResourceSlot final : public Object {
  public:
   explicit ResourceSlot(std::string name) : name_(std::move(name)) {}
 
   const std::string& name() const { return name_; }
-  // Null if the resource has been destroyed, or has not been made.
+  // Returns null if the resource has been destroyed or has not been made.
   ObjectRef Get() const;
-  // `create` runs under the slot's lock, and may give null.
+  // Returns the resource, calling `create` if there is none. `create` runs under the slot's lock,
+  // and may return null.
   ObjectRef GetOrCreate(absl::FunctionRef<ObjectRef()> create);
-  // Returns whether there was a resource. It is freed once the ops that are using it have ended.
+  // Empties the slot, and returns whether it held a resource. The resource is freed once the ops
+  // that are using it have ended.
   bool Destroy();
 
  private:
@@ -34,18 +37,22 @@ class ResourceSlot final : public Object {
   ObjectRef resource_ ABSL_GUARDED_BY(mutex_);
 };
 
-// A session's state other than its variables. It outlives plans and kernels. Thread-safe.
+// A ResourceTable holds a session's state other than its variables, and outlives plans and kernels.
+// All methods are thread-safe.
 class ResourceTable {
  public:
   enum class Kind : uint8_t {
-    kNamed,  // Whatever a graph names and has a handle to, such as a table, a queue or a tokenizer.
+    // A named resource is one that a graph has a handle to, such as a table, a queue or a
+    // tokenizer.
+    kNamed,
     kRandomStream,
   };
 
   std::shared_ptr<ResourceSlot> Slot(Kind kind, const std::string& name);
-  // Later calls of Slot give new slots for this kind. Those that kernels hold are left as they are.
+  // Makes later calls of Slot return new slots for this kind. The slots that kernels already hold
+  // are unchanged.
   void Forget(Kind kind);
-  // The copy shares the slots of all other kinds.
+  // Returns a table that shares this one's slots, except for those of `kind`.
   std::unique_ptr<ResourceTable> CopyWithout(Kind kind);
 
  private:

@@ -12,13 +12,14 @@
 
 namespace runnel {
 
-// Dimensions, strides, axes and the like.
+// Ints holds a short list of dimensions, strides or axes, usually without allocating.
 using Ints = absl::InlinedVector<int64_t, 5>;
 
 inline constexpr int64_t kUnknownDim = -1;
 inline constexpr int kMaxRank = 254;
 
-// A shape whose rank or dimensions may be unknown. The default is a scalar's.
+// A Shape is a tensor's shape, whose rank or dimensions may be unknown. The default Shape is a
+// scalar's.
 class Shape {
  public:
   Shape() = default;
@@ -29,7 +30,7 @@ class Shape {
   static Shape OfRank(int rank);
 
   bool has_rank() const { return has_rank_; }
-  // 0 if the rank is unknown.
+  // Returns 0 if the rank is unknown.
   int rank() const { return static_cast<int>(dims_.size()); }
   bool is_scalar() const { return has_rank_ && dims_.empty(); }
   int64_t dim(int axis) const { return dims_[axis]; }
@@ -37,11 +38,11 @@ class Shape {
   std::span<const int64_t> dims() const { return {dims_.data(), dims_.size()}; }
   bool IsFullyKnown() const;
 
-  // The product of the dimensions in [begin, end), or kUnknownDim.
+  // Returns the product of the dimensions in [begin, end), or kUnknownDim.
   int64_t Elements(int begin, int end) const;
   int64_t ElementsFrom(int begin) const { return Elements(begin, rank()); }
   int64_t num_elements() const { return has_rank_ ? Elements(0, rank()) : kUnknownDim; }
-  // Row-major strides, in elements.
+  // Returns the row-major strides, in elements.
   Ints Strides() const;
 
   void set_dim(int axis, int64_t size) { dims_[axis] = size; }
@@ -51,10 +52,11 @@ class Shape {
   Shape WithoutDim(int axis) const;
   Shape Slice(int begin, int end) const;
   Shape From(int begin) const { return Slice(begin, rank()); }
-  // This shape's dimensions, then `other`'s.
+  // Returns this shape's dimensions followed by those of `other`.
   Shape Concat(const Shape& other) const;
 
-  // Fails unless a tensor can have this shape: all of it known, and its size within int64.
+  // Fails unless a tensor can have this shape, which must be fully known and have a size that fits
+  // int64.
   absl::Status CheckConcrete() const;
 
   std::string ToString() const;
@@ -76,26 +78,28 @@ class Shape {
   bool has_rank_ = true;
 };
 
-// What two descriptions of one thing say together, or nothing if they contradict each other.
+// Merges two partial descriptions of one dimension or shape. Returns nothing if they contradict
+// each other.
 std::optional<int64_t> Unify(int64_t a, int64_t b);
 std::optional<Shape> Unify(const Shape& a, const Shape& b);
 inline bool Compatible(int64_t a, int64_t b) { return Unify(a, b).has_value(); }
 bool Compatible(const Shape& a, const Shape& b);
 
-// The most that can be said of a tensor that has either shape.
+// Returns the most specific shape that is compatible with both `a` and `b`.
 Shape CommonShape(const Shape& a, const Shape& b);
 
-// NumPy's broadcasting rule, or nothing if it does not apply.
+// Returns the shape that NumPy's broadcasting gives, or nothing if the shapes do not broadcast.
 std::optional<Shape> Broadcast(const Shape& a, const Shape& b);
 
-// Arithmetic on dimensions. Unknowns propagate, and a result too large for any tensor saturates.
+// These functions do arithmetic on dimensions. Unknown dimensions propagate, and a result that is
+// too large for any tensor saturates.
 int64_t AddDims(int64_t a, int64_t b);
 int64_t MultiplyDims(int64_t a, int64_t b);
 
 constexpr int64_t CeilDiv(int64_t a, int64_t b) { return a / b + (a % b > 0 ? 1 : 0); }
 constexpr int64_t RoundUp(int64_t a, int64_t multiple) { return CeilDiv(a, multiple) * multiple; }
 
-// "[1,2,3]".
+// Formats the values as "[1,2,3]".
 std::string FormatInts(std::span<const int64_t> values);
 
 }  // namespace runnel

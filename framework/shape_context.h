@@ -14,17 +14,20 @@
 
 namespace runnel {
 
-// Before a run, this stands for an element of an integer tensor whose value is not known yet.
+// Before a run, kUnknownValue stands for an element of an integer tensor whose value is not known
+// yet.
 inline constexpr int64_t kUnknownValue = std::numeric_limits<int32_t>::min();
 
-// What an op's shape function sees. The function is called before a run on partial shapes, once
-// the ranks are known, and again on the actual shapes before any kernel. It checks its inputs,
-// sets its outputs' shapes, and on actual shapes leaves a plan for the kernels.
+// A ShapeContext is what an op's shape function sees. The function is called before a run on
+// partial shapes, once the ranks are known, and again on the actual shapes before any kernel runs.
+// It checks the inputs and sets the outputs' shapes. On actual shapes it also stores a plan, which
+// is a struct with the sizes and strides that the op's kernels need.
 class ShapeContext {
  public:
   struct Input {
     const Shape* shape;
-    const Tensor* value;  // Null if unknown, or if the op does not declare that it reads it.
+    // The value is null if it is unknown, or if the op has not declared that it reads this input.
+    const Tensor* value;
   };
 
   // `plan` is null before a run.
@@ -40,11 +43,12 @@ class ShapeContext {
   const Shape& output(int index) const { return outputs_[index]; }
   void set_output(int index, const Shape& shape) { outputs_[index] = shape; }
 
-  // Whether the shapes are those of actual tensors, so that a plan is wanted.
+  // Returns whether the shapes are those of actual tensors, in which case the function must store a
+  // plan.
   bool is_concrete() const { return plan_ != nullptr; }
   bool IsKnown(int64_t value) const { return is_concrete() || value != kUnknownValue; }
 
-  // Returns a fresh plan to fill in. Only for concrete shapes.
+  // Returns a fresh plan to fill in. The shapes must be concrete.
   template <typename Plan>
   Plan& NewPlan() {
     if (Plan* old = std::any_cast<Plan>(plan_)) return *old = Plan{};
@@ -55,12 +59,12 @@ class ShapeContext {
     if (is_concrete()) NewPlan<Plan>() = std::move(plan);
   }
 
-  // In the rest, `role` names the input in messages.
+  // In the methods below, `role` names the input in error messages.
   absl::Status RequireRank(int index, int rank, std::string_view role) const;
   absl::Status RequireMinRank(int index, int rank, std::string_view role) const;
   absl::StatusOr<int64_t> IntScalar(int index, std::string_view role) const;
   absl::StatusOr<Ints> IntVector(int index, std::string_view role) const;
-  // The shape that an input's elements spell, whatever its own rank.
+  // Reads an input's elements as a shape, whatever the input's own rank.
   absl::StatusOr<Shape> ShapeValue(int index, std::string_view role) const;
 
  private:
@@ -73,7 +77,7 @@ class ShapeContext {
 // Maps an axis in [-rank, rank) to [0, rank).
 absl::StatusOr<int> NormalizeAxis(int64_t axis, int rank);
 
-// Shape functions that many ops share.
+// Many ops share the shape functions below.
 absl::Status SameShapeAsInput(ShapeContext& c);
 absl::Status ScalarOutputs(ShapeContext& c);
 

@@ -6,11 +6,11 @@
 
 namespace runnel {
 
-// Pools round sizes up to a class. There are four for each doubling, so that at most a fifth of a
-// buffer is slack, and enough for any tensor.
+// Buffer pools round each size up to a size class. There are four classes for each doubling, so
+// that at most a fifth of a buffer is slack, and they cover any tensor's size.
 inline constexpr size_t kSizeClasses = size_t{4} * 42 + 1;
 
-// The first class whose buffers hold `bytes`.
+// Returns the smallest class whose buffers hold `bytes`.
 constexpr size_t SizeClassOf(size_t bytes) {
   constexpr size_t kSmallest = 64;
   if (bytes <= kSmallest) return 0;

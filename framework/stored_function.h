@@ -9,8 +9,8 @@
 
 namespace runnel {
 
-// A function that a value holds, as a dataset holds that of its map. It may outlive the plan and
-// the run that made it, and runs on the CPU. Thread-safe.
+// A StoredFunction is a function that a value owns, as a dataset owns the function of its map. It
+// may outlive the plan and the run that made it, and runs on the CPU. All methods are thread-safe.
 class StoredFunction {
  public:
   virtual ~StoredFunction() = default;
@@ -18,21 +18,22 @@ class StoredFunction {
   // Replaces the arguments in `tensors` with the results.
   virtual absl::Status Call(RunContext& run, std::vector<Tensor>& tensors) const = 0;
 
-  // Whether it, or a function that it names, has a random op with a fixed seed.
+  // Returns whether this function, or one that it names, has a random op with a fixed seed.
   virtual bool is_seeded() const = 0;
-  // Whether its calls may run in any order, and at the same time.
+  // Returns whether calls of the function may run concurrently and in any order.
   virtual bool is_reorderable() const = 0;
 };
 
 using StoredFunctions = std::vector<std::shared_ptr<const StoredFunction>>;
 
-// The kernel of an op that hands its functions to a value. They are no regions of its node, so
-// passes treat the op as they do any other.
+// KernelWithFunctions is the base of kernels that store their functions in a value. Those functions
+// are not regions of the node, so passes treat the node like any ordinary op.
 class KernelWithFunctions : public Kernel {
  public:
   using Kernel::Kernel;
 
-  // Planning gives it one for each function attribute, in the order of the op's definition.
+  // The planner passes one function for each function attribute, in the order of the op's
+  // definition.
   void set_functions(StoredFunctions functions) { functions_ = std::move(functions); }
 
  protected:

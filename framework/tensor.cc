@@ -23,12 +23,13 @@ Tensor& Tensor::operator=(const Tensor& other) {
 }
 
 Tensor& Tensor::operator=(Tensor&& other) noexcept {
-  // The old buffer goes last, since it may be what keeps `other` alive.
+  // The old buffer is released last, since it may be what keeps `other` alive.
   Buffer* const old = std::exchange(buffer_, std::exchange(other.buffer_, nullptr));
   data_ = other.data_;
   size_ = other.size_;
   dtype_ = std::exchange(other.dtype_, DataType::kInvalid);
-  // Slots see the same shape call after call, and comparing is cheaper than assigning.
+  // The executor's slots see the same shape call after call, and comparing is cheaper than
+  // assigning.
   if (shape_ != other.shape_) shape_ = other.shape_;
   if (old != nullptr) old->Unref();
   return *this;
@@ -47,7 +48,8 @@ absl::StatusOr<size_t> TensorBytes(DataType dtype, const Shape& shape) {
   const auto element_size = static_cast<int64_t>(ElementSize(dtype));
   if (element_size == 0) return Unimplemented("tensors of %v are not supported", dtype);
   RETURN_IF_ERROR(shape.CheckConcrete());
-  // Beyond the address space; refusing it here keeps all later size arithmetic in range.
+  // This limit lies beyond the address space, and enforcing it here keeps all later size arithmetic
+  // in range.
   constexpr int64_t kMaxBytes = int64_t{1} << 47;
   const int64_t bytes = MultiplyDims(shape.num_elements(), element_size);
   if (bytes > kMaxBytes) return ResourceExhausted("no memory for a tensor %v%v", dtype, shape);

@@ -15,8 +15,8 @@
 
 namespace runnel {
 
-// A dense row-major array. Copies share their elements, so write only to a tensor that you have
-// just allocated or that `is_exclusive`. A default or moved-from tensor holds no value.
+// A Tensor is a dense row-major array. Copies share their elements, so write only to a tensor that
+// you have just allocated or that `is_exclusive`. A default or moved-from tensor holds no value.
 class Tensor {
  public:
   Tensor() = default;
@@ -28,13 +28,14 @@ class Tensor {
     if (buffer_ != nullptr) buffer_->Unref();
   }
 
-  // Plain elements are uninitialized.
+  // Allocates a tensor. Elements of a plain dtype are left uninitialized.
   static absl::StatusOr<Tensor> Allocate(DataType dtype, const Shape& shape,
                                          Allocator& allocator = HostAllocator());
-  // Views host memory that the caller keeps alive and unchanged. It is never written.
+  // Returns a view of host memory that the caller keeps alive and unchanged. Runnel never writes to
+  // that memory.
   static Tensor Borrow(DataType dtype, const Shape& shape, const void* data);
 
-  // For the few elements that code spells out.
+  // Makes a small tensor from values that are written out in code.
   template <typename T>
   static Tensor Of(const Shape& shape, std::initializer_list<T> values) {
     return Borrow(kDataTypeOf<T>, shape, values.begin()).Copy().value();
@@ -73,40 +74,41 @@ class Tensor {
   const T& scalar() const {
     return *data<T>();
   }
-  // The memory of plain elements on the host.
+  // Returns the bytes of a host tensor of a plain dtype.
   std::string_view bytes() const { return {data<char>(), byte_size()}; }
-  // An element of a tensor of any integer dtype.
+  // Returns one element of a tensor of any integer dtype.
   int64_t IntAt(int64_t index) const;
   Ints ToInts() const;
 
   bool is_borrowed() const { return buffer_ == nullptr; }
-  // Whether nothing else can see the elements.
+  // Returns whether no other tensor shares the elements, so that they may be overwritten.
   bool is_exclusive() const { return buffer_ != nullptr && buffer_->is_unique(); }
   bool host_accessible() const {
     return buffer_ == nullptr || buffer_->allocator().host_accessible();
   }
   const Buffer* buffer() const { return buffer_; }
 
-  // The elements from `offset` on, seen with `shape`, which must fit.
+  // Returns a view of the elements from `offset` on, with `shape`, which must fit.
   Tensor View(const Shape& shape, int64_t offset = 0) const;
-  // The sub-tensor at `index` of the first axis.
+  // Returns a view of the sub-tensor at `index` of the first axis.
   Tensor Row(int64_t index) const;
   // `shape` must have as many elements as this tensor.
   void Reshape(const Shape& shape) { shape_ = shape; }
 
-  // As assigning `other.View(shape)` for a shape of the same size, but without a temporary.
+  // Has the effect of assigning `other.View(shape)`, for a shape of the same size, but makes no
+  // temporary.
   void ShareAs(const Tensor& other, const Shape& shape);
 
-  // A tensor with elements of its own, in host memory.
+  // Returns a deep copy in host memory.
   absl::StatusOr<Tensor> Copy() const;
 
   // Charges the budget for what strings or objects hold outside the buffer, if the tensor is
   // exclusive.
   absl::Status ChargeContents();
-  // Ends the charge for an exclusive tensor that leaves its session.
+  // Stops charging the budget for an exclusive tensor that leaves its session.
   void Uncharge() { buffer_->charge().Set(0); }
 
-  // "float32[2,3]".
+  // Returns the dtype and shape, as in "float32[2,3]".
   std::string Describe() const;
 
  private:
@@ -122,15 +124,16 @@ class Tensor {
   Shape shape_;
 };
 
-// What an element of a resource or variant tensor points to.
+// Object is the base class of whatever an element of a resource or variant tensor points to.
 class Object {
  public:
   virtual ~Object() = default;
-  // What it takes beyond the elements of its tensors, where that can be much.
+  // Returns the memory that the object takes beyond its tensors' elements. Only objects for which
+  // that can be large override this.
   virtual size_t overhead_bytes() const { return 0; }
 };
 
-// The bytes that a tensor takes, or why there can be no such tensor.
+// Returns the bytes that such a tensor takes, or an error that says why it cannot exist.
 absl::StatusOr<size_t> TensorBytes(DataType dtype, const Shape& shape);
 
 // Copies `count` elements in host memory. Offsets are in elements.

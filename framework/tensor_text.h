@@ -8,10 +8,11 @@
 
 namespace runnel {
 
-// One element, for people: floats have six digits, and strings are quoted and escaped.
+// Formats one element for people to read. Floats get six digits, and strings are quoted and
+// escaped.
 std::string FormatElement(const Tensor& tensor, int64_t index);
 
-// The first `limit` elements, separated by spaces, and "..." if there are more.
+// Formats the first `limit` elements, separated by spaces, and adds "..." if there are more.
 std::string SummarizeElements(const Tensor& tensor, int64_t limit);
 
 }  // namespace runnel

@@ -13,8 +13,8 @@
 namespace runnel {
 namespace {
 
-// The variables whose values may lie on a GPU. The child of a fork could not fetch those, so they
-// are brought back before it.
+// DeviceVariables lists the variables whose values may lie on a GPU. The child of a fork cannot
+// reach the GPU, so those values are copied to the host before each fork.
 struct DeviceVariables {
   static DeviceVariables& Get() {
     static DeviceVariables* const instance = [] {
@@ -57,8 +57,9 @@ absl::Status Variable::BringToHost() const {
 }
 
 absl::StatusOr<Tensor> Variable::HostValue() const {
-  // A checkpoint is saved now and then, and should leave no plain copy of a packed weight behind.
-  // A plan that reads the variable on every call should not have to unpack it each time.
+  // An occasional read, such as for a checkpoint, should leave no plain copy of a packed weight
+  // behind. Frequent reads keep a plain copy, so that a plan does not unpack the weight on every
+  // call.
   constexpr std::chrono::seconds kFrequent{10};
   if (!weight_.has_value()) {
     RETURN_IF_ERROR(BringToHost());

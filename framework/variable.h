@@ -23,11 +23,12 @@ namespace runnel {
 
 class WeightStore;
 
-// The version of all the variables of one session that plans have taken for constants.
+// A plan may freeze a variable, which means treating its value as a constant. A session's
+// FrozenEpoch advances whenever a frozen variable is written, which invalidates such plans.
 using FrozenEpoch = std::atomic<uint64_t>;
 
-// A resource or reference variable. Each read and update is atomic, and a value that has been
-// read never changes: an update copies it unless it is exclusive.
+// A Variable is the storage of a resource or reference variable. Each read and update is atomic. A
+// tensor that has been read never changes, because an update first copies a value that is shared.
 class Variable final : public Object {
  public:
   Variable(std::string name, std::shared_ptr<FrozenEpoch> epoch)
@@ -37,12 +38,13 @@ class Variable final : public Object {
 
   const std::string& name() const { return name_; }
   bool is_initialized() const;
-  // Unless `dtype` is kInvalid, the value must have that dtype.
+  // Returns the value, which must have `dtype` unless that is kInvalid.
   absl::StatusOr<Tensor> Read(DataType dtype = DataType::kInvalid) const;
 
   // Calls `update` under the lock, on the value or on an empty tensor if there is none yet.
   absl::Status Write(absl::FunctionRef<absl::Status(Tensor&)> update);
-  // As Write, but on an existing value of `dtype`, whose elements `update` may overwrite.
+  // Works as Write does, but requires an existing value of `dtype`, whose elements `update` may
+  // overwrite.
   absl::Status Modify(DataType dtype, absl::FunctionRef<absl::Status(Tensor&)> update);
 
   // Returns the value, and promises to advance the epoch on the next write. Returns nothing for
@@ -52,15 +54,17 @@ class Variable final : public Object {
   // copy of its own, and a read unpacks the weight if it must.
   void MoveToStore(WeightStore& store);
 
-  // Compiled code may leave the value in a GPU's memory, where its next call finds it. All the
-  // methods above first bring it back with `download`, and so does a fork.
+  // Compiled code may leave the value in a GPU's memory for its next call. All the methods above,
+  // and a fork, first copy it back to the host with this function.
   using Download = std::function<absl::StatusOr<Tensor>(const Tensor&)>;
-  // As Read, but a value that lies in `device_memory` stays there. It is empty if there is none.
+  // Reads the value as Read does, but leaves one that lies in `device_memory` there. Returns an
+  // empty tensor if there is no value.
   Tensor Peek(const Allocator* device_memory) const;
-  // Must come before a value in a GPU's memory is stored. No variable's lock may be held.
+  // Must be called before a value in a GPU's memory is stored. The caller must not hold any
+  // variable's lock.
   void AllowDeviceValues();
-  // As Write, but `update` gets the value wherever it lies, and may store one that `download`
-  // serves.
+  // Works as Write does, but `update` gets the value wherever it lies, and may store a device
+  // tensor that `download` can fetch.
   absl::Status WriteAnywhere(const Download& download,
                              absl::FunctionRef<absl::Status(Tensor&)> update);
 
@@ -78,10 +82,9 @@ class Variable final : public Object {
   const std::shared_ptr<FrozenEpoch> epoch_;
   mutable absl::Mutex mutex_;
   mutable Download download_
-      ABSL_GUARDED_BY(mutex_);  // Before the value, since it keeps the memory of that alive.
+      ABSL_GUARDED_BY(mutex_);  // `download_` keeps the memory of `value_` alive.
   mutable Tensor value_ ABSL_GUARDED_BY(mutex_);
-  std::optional<Literal> weight_
-      ABSL_GUARDED_BY(mutex_);  // If this is set, it stands in place of the value.
+  std::optional<Literal> weight_ ABSL_GUARDED_BY(mutex_);  // When set, this replaces `value_`.
   mutable std::optional<std::chrono::steady_clock::time_point> last_read_of_weight_
       ABSL_GUARDED_BY(mutex_);
   std::atomic<bool> allows_device_values_ = false;
@@ -89,15 +92,16 @@ class Variable final : public Object {
   int thaws_ ABSL_GUARDED_BY(mutex_) = 0;
 };
 
-// A session's variables, by name. Thread-safe.
+// A VariableTable holds a session's variables by name. All methods are thread-safe.
 class VariableTable {
  public:
   std::shared_ptr<Variable> FindOrCreate(const std::string& container, const std::string& name);
   std::vector<std::shared_ptr<Variable>> All();
-  // New variables with the same values.
+  // Returns a table of new variables with the same values.
   std::unique_ptr<VariableTable> Copy();
 
-  // A plan that froze variables after reading the epoch is good for as long as it stays the same.
+  // A plan reads the epoch before it freezes variables, and stays valid for as long as the epoch is
+  // unchanged.
   uint64_t frozen_epoch() const { return epoch_->load(std::memory_order_acquire); }
 
   // Declares that plans are being made for export, so that no other call can write their variables.
@@ -112,7 +116,7 @@ class VariableTable {
       ABSL_GUARDED_BY(mutex_);
 };
 
-// The variable that a resource tensor refers to.
+// Returns the variable that a resource tensor refers to.
 absl::StatusOr<Variable*> VariableOf(const Tensor& handle);
 
 }  // namespace runnel

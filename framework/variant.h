@@ -12,17 +12,19 @@
 
 namespace runnel {
 
-// The value of an element of a variant tensor. It is immutable while anything shares it.
+// A Variant is the value of one element of a tensor of TensorFlow's variant dtype. It is immutable
+// while anything shares it.
 class Variant : public Object {
  public:
-  // A copy that shares the tensors.
+  // Returns a shallow copy, which shares the tensors.
   virtual std::shared_ptr<Variant> Clone() const = 0;
   size_t overhead_bytes() const override { return tensors.capacity() * sizeof(Tensor); }
 
   std::vector<Tensor> tensors;
 };
 
-// An element of `tensors` that holds no value has not been set, and reads as zeros.
+// A TensorList is the value that the TensorList ops work on. An element of `tensors` without a
+// value has not been set, and reads as zeros.
 class TensorList final : public Variant {
  public:
   std::shared_ptr<Variant> Clone() const override;
@@ -30,9 +32,10 @@ class TensorList final : public Variant {
 
   DataType element_dtype = DataType::kInvalid;
   Shape element_shape = Shape::UnknownRank();
-  int64_t max_size = -1;  // No limit.
+  int64_t max_size = -1;  // -1 means that there is no limit.
 };
 
+// An Optional is the value that the Optional ops work on: some tensors, or none.
 class Optional final : public Variant {
  public:
   std::shared_ptr<Variant> Clone() const override;
@@ -40,8 +43,8 @@ class Optional final : public Variant {
   bool has_value = false;
 };
 
-// Applies `change` to `tensor`, unless it holds variants. Those are cloned, and it applies to each
-// tensor inside.
+// Applies `change` to `tensor`. If `tensor` holds variants, they are cloned and `change` is applied
+// to each tensor inside them instead.
 absl::StatusOr<Tensor> MapLeaves(Tensor tensor,
                                  absl::FunctionRef<absl::StatusOr<Tensor>(Tensor)> change);
 

@@ -7,7 +7,8 @@
 
 namespace runnel {
 
-// A tensor seen as [outer, length, inner] around one axis.
+// An AxisPlan views a tensor as [outer, length, inner] around one axis, so that a kernel needs no
+// case for each rank.
 struct AxisPlan {
   static AxisPlan Of(const Shape& shape, int axis) {
     return {shape.Elements(0, axis), shape.dim(axis), shape.ElementsFrom(axis + 1)};

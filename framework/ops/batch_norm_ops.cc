@@ -34,7 +34,7 @@ absl::Status BatchNormShape(ShapeContext& c) {
   return absl::OkStatus();
 }
 
-// The op of the first Inception models.
+// BatchNormWithGlobalNormalization survives only in the first Inception models.
 void ComposeGlobalNormalization(Composer& c) {
   const Edge scale =
       c.attr("scale_after_normalization").boolean() ? c.input(4) : c.Add("OnesLike", {c.input(1)});

@@ -8,9 +8,11 @@
 #include "absl/container/inlined_vector.h"
 #include "framework/shape.h"
 
+// Ops that only move elements, such as Slice, Pad and Transpose, are all planned as copies of
+// strided blocks, so that they share their kernels.
 namespace runnel {
 
-// Addresses a block of a tensor's elements. Strides may be zero or negative.
+// A StridedView addresses a block of a tensor's elements. Strides may be zero or negative.
 struct StridedView {
   static StridedView Dense(const Shape& shape) { return {0, shape.Strides()}; }
 
@@ -18,9 +20,10 @@ struct StridedView {
   Ints strides;
 };
 
-// Copies a block of one of an op's inputs to a block of one of its outputs.
+// A BlockCopy copies a block of one of an op's inputs to a block of one of its outputs.
 struct BlockCopy {
-  static constexpr int kZeros = -1;  // In place of an input.
+  // kZeros stands in for an input, and fills the block with zeros.
+  static constexpr int kZeros = -1;
 
   // Merges the axes that both views step through evenly. At least one axis remains.
   static BlockCopy Make(const Shape& block, const StridedView& from, const StridedView& to);
@@ -29,7 +32,8 @@ struct BlockCopy {
     return dims.size() == 1 && from.strides[0] == 1 && to.strides[0] == 1;
   }
 
-  // Whether an output of `shape` is one dense stretch of the input, and so can share its memory.
+  // Returns whether an output of `shape` is one contiguous range of the input, and so can share the
+  // input's memory.
   bool IsWholeOutput(const Shape& shape) const {
     return IsContiguous() && input != kZeros && size == shape.num_elements();
   }
@@ -42,7 +46,7 @@ struct BlockCopy {
   StridedView to;
 };
 
-// The plan of every op that only moves elements. The blocks of an output do not overlap.
+// A CopyPlan is the plan of an op that only moves elements. The blocks of an output do not overlap.
 struct CopyPlan {
   // An empty block is left out.
   void Add(const Shape& block, const StridedView& from, const StridedView& to, int input = 0,
@@ -52,7 +56,7 @@ struct CopyPlan {
   bool clears_output = false;  // The blocks leave gaps, which are to be zero.
 };
 
-// The ops that make their outputs by a CopyPlan.
+// These ops make their outputs by a CopyPlan.
 inline constexpr auto kCopyOps =
     std::to_array<std::string_view>({"BatchToSpaceND", "BroadcastTo",  "Concat",
                                      "ConcatV2",       "DepthToSpace", "Fill",

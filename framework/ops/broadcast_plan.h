@@ -9,13 +9,14 @@
 
 namespace runnel {
 
-// How up to three operands line up with a dense result. Axes that all of them step through evenly
-// are merged, and at least one remains. An operand's last stride is therefore 0 or 1.
+// A BroadcastPlan says how up to three operands line up with a dense result. Adjacent axes are
+// merged where all operands step through them evenly, and at least one axis remains. An operand's
+// last stride is therefore 0 or 1.
 struct BroadcastPlan {
   // Each operand must broadcast to `result`.
   static BroadcastPlan Make(const Shape& result, std::span<const Shape> operands);
 
-  // Where the element at flat `index` of the result comes from.
+  // Returns the offset in an operand of the element that goes to flat `index` of the result.
   int64_t OffsetOf(int operand, int64_t index) const;
 
   Ints dims;
@@ -23,7 +24,7 @@ struct BroadcastPlan {
   int64_t size = 0;
 };
 
-// Strides that read a tensor of shape `operand` as one of rank `rank` that it broadcasts to.
+// Returns the strides that read a tensor of shape `operand` as if it were broadcast to `rank` axes.
 Ints BroadcastStrides(const Shape& operand, int rank);
 
 }  // namespace runnel

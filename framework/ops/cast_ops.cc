@@ -11,7 +11,8 @@ namespace runnel {
 
 namespace {
 
-// The bits that a truncating cast drops. TensorFlow rounds all other pairs of dtypes regardless.
+// Returns how many bits a truncating cast drops. TensorFlow ignores Truncate for all other pairs of
+// dtypes, and rounds.
 int TruncatedBits(DataType from, DataType to) {
   using enum DataType;
   if (from == kFloat64) return to == kFloat32 ? 29 : to == kFloat16 ? 42 : 0;
@@ -23,12 +24,12 @@ Edge DropLowBits(Composer& c, Edge x, int bits) {
   const DataType word = x.dtype() == DataType::kFloat64 ? DataType::kInt64 : DataType::kInt32;
   const Edge mask = NumberOf(c, word, -static_cast<double>(int64_t{1} << bits));
   const Edge kept = c.Add("BitwiseAnd", {c.Add("Bitcast", {x}, {{"type", word}}), mask});
-  // A NaN could otherwise become an infinity.
+  // A NaN is kept as it is, since dropping its low bits could turn it into an infinity.
   return c.Add("SelectV2",
                {c.Add("IsNan", {x}), x, c.Add("Bitcast", {kept}, {{"type", x.dtype()}})});
 }
 
-// Leaves the kernels only what rounds one real number to another.
+// Composes the other casts, so that kernels only have to round one real number to another.
 void ComposeCast(Composer& c) {
   const Edge x = c.input(0);
   const DataType to = c.attr("DstT").type();

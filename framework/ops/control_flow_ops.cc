@@ -14,7 +14,7 @@ absl::Status SwitchShape(ShapeContext& c) {
   return c.RequireRank(1, 0, "the predicate");
 }
 
-// An input that a run does not compute has no shape, so only the static case is covered.
+// At run time a dead input has no shape, so this function checks only the static shapes.
 absl::Status MergeShape(ShapeContext& c) {
   if (c.num_inputs() == 0 || c.is_concrete()) return absl::OkStatus();
   c.set_output(0, c.input(0));
@@ -43,11 +43,12 @@ void DefineFunctionalOps(OpRegistry& ops) {
         .Attrs({"f: func", "config: string = ''", "config_proto: string = ''",
                 "executor_type: string = ''"});
   }
-  // It has no stateless twin to say that its body writes nothing, so it must be taken to write.
+  // For has no stateless version that would promise that its body writes nothing, so it is assumed
+  // to write.
   ops.Define("For", "(start: int32, limit: int32, delta: int32, input: list T) -> (output: list T)")
       .Attrs({"body: func"})
       .Stateful(Effect::kOfCallees);
-  // The legalizer makes it a call of a function that it derives from `f`.
+  // The legalizer replaces SymbolicGradient with a call of a function that it derives from `f`.
   ops.Define("SymbolicGradient", "(input: list Tin) -> (output: list Tout)").Attrs({"f: func"});
   ops.Define("ToBool", "(input: T) -> (output: bool)").Shapes(ScalarOutputs).WithUnknownRanks();
   ops.Define("DeviceIndex", "() -> (index: int32)")

@@ -102,7 +102,8 @@ absl::Status FilterGradientShape(ShapeContext& c) {
   return absl::OkStatus();
 }
 
-// Some gradients take the tensor `kInput` where their twins take its shape. One of the two is "V2".
+// Some gradient ops come in pairs whose names differ by "V2": one takes a tensor as input `kInput`,
+// and the other takes that tensor's shape. This composition turns the first into the second.
 template <int kInput>
 void ComposeWithSizes(Composer& c) {
   const std::string& op = c.node().op;
@@ -126,7 +127,7 @@ void ComposePaddedConvolution(Composer& c) {
                       {{"strides", c.attr("strides")}, {"padding", c.attr("padding")}})});
 }
 
-// TensorFlow's optimize_for_inference leaves these in frozen graphs.
+// TensorFlow's optimize_for_inference leaves these fused ops in frozen graphs.
 void DefinePaddedConvolutions(OpRegistry& ops) {
   const auto define = [&](std::string_view name, std::string_view signature) -> OpDef& {
     return ops.Define(name, signature)

@@ -9,8 +9,9 @@
 
 namespace runnel {
 
-// The filter is [taps, in_channels / groups, out_channels]; a depthwise one has a group for each
-// input channel. A gradient has the plan of its convolution, but an `output` of its own.
+// A ConvolutionPlan gives the geometry of any convolution. The filter is [taps, in_channels /
+// groups, out_channels], and a depthwise filter has one group for each input channel. A gradient op
+// has the plan of its forward convolution, but with its own `output`.
 struct ConvolutionPlan {
   int64_t group_inputs() const { return in_channels / groups; }
   int64_t group_outputs() const { return out_channels / groups; }

@@ -13,7 +13,7 @@
 namespace runnel {
 namespace {
 
-// A letter, or -n for the nth of the axes under "...", counted from the right.
+// A Label is a letter, or -n for the nth axis under "...", counted from the right.
 using Label = int;
 using Labels = std::vector<Label>;
 using Sizes = std::map<Label, int64_t>;
@@ -27,7 +27,7 @@ Labels operator+(Labels a, const Labels& b) {
 
 // A tensor's axes by label.
 struct Term {
-  // The size of a label; 1 for a broadcast axis that this term lacks.
+  // Returns the size of a label; 1 for a broadcast axis that this term lacks.
   int64_t SizeOf(Label label) const {
     const auto found = std::ranges::find(labels, label);
     return found == labels.end() ? 1 : shape.dims()[found - labels.begin()];
@@ -88,7 +88,7 @@ absl::StatusOr<Term> ParseOperand(std::string_view text, const Shape& shape, Siz
   return Term{std::move(labels), shape};
 }
 
-// The distinct members of `labels` that satisfy `wanted`, in order.
+// Returns the distinct members of `labels` that satisfy `wanted`, in order.
 template <typename Predicate>
 Labels Select(const Labels& labels, Predicate wanted) {
   Labels selected;
@@ -117,7 +117,8 @@ EinsumPlan PlanEinsum(const std::vector<Term>& terms, const Term& output) {
       });
     };
     const Labels free = own(true), summed = own(false);
-    // The product can take its right operand either way round, so prefer the way that is stored.
+    // The matmul can transpose its right operand itself, so the plan prefers the order in which the
+    // operand is stored.
     const bool free_first = i == 0 || term.ViewOf(free + contracted).strides.empty() ||
                             (!contracted.empty() && term.labels.back() == contracted.back());
     const Labels kept = batch + (free_first ? free + contracted : contracted + free);

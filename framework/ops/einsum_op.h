@@ -11,8 +11,9 @@
 
 namespace runnel {
 
-// Each operand is gathered into the order that the product wants, and summed over the labels that
-// nothing else has. The product, or the only operand, is then scattered into the output.
+// An EinsumPlan reduces an einsum to one batched matmul. Each operand is gathered into the order
+// that the matmul needs, and summed over the labels that appear nowhere else. The matmul's result,
+// or the only operand, is then scattered into the output.
 struct EinsumPlan {
   struct Operand {
     BlockCopy gather;
@@ -24,7 +25,8 @@ struct EinsumPlan {
   MatMulPlan product;
   BlockCopy scatter;
   bool clears_output = false;  // A repeated output label makes a diagonal.
-  // For each operand, and then the output: the label of each axis. Those under "..." are negative.
+  // `labels` has the label of each axis, for each operand and then for the output. The labels under
+  // "..." are negative.
   std::vector<std::vector<int>> labels;
 };
 

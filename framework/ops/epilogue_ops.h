@@ -23,17 +23,18 @@ enum class Activation : uint8_t {
   kGeluTanh
 };
 
-// That of the op, where there is one.
+// Returns the activation's name, which is the name of TensorFlow's op if there is one.
 std::string_view ActivationName(Activation activation);
 
-// What follows a matrix product or convolution:
+// An Epilogue is the elementwise work that is fused into a matmul or convolution, whose result is
+// x:
 //
-//   activation(((product + bias) - mean) * scale + offset + residual)
+//   activation(((x + bias) - mean) * scale + offset + residual)
 //
 // Each step rounds by itself, as the ops that it stands for would. An op with an epilogue has the
 // plan of its plain form, and after that form's two inputs takes three optional ones: a bias along
 // the last axis, a normalization whose three rows are the mean, scale and offset along that axis,
-// and a residual that broadcasts with the product.
+// and a residual that broadcasts with x.
 struct Epilogue {
   static constexpr int64_t kMeanRow = 0, kScaleRow = 1, kOffsetRow = 2, kNormalizationRows = 3;
 
@@ -50,14 +51,16 @@ struct Epilogue {
   float alpha = 0;  // LeakyRelu's slope.
 };
 
-// The name of the form of `op` that has an epilogue. The registry says whether there is one.
+// Returns the name of the form of `op` that has an epilogue. That form exists only if the registry
+// has it.
 std::string WithEpilogue(std::string_view op);
 
-// Whether `op` is a matmul, an Einsum or a convolution that sums over channels, with or without an
-// epilogue.
+// Returns whether `op` is a matmul, an Einsum or a convolution that sums over channels, with or
+// without an epilogue.
 bool IsContraction(std::string_view op);
 
-// An activation alone, with an Epilogue's attributes. It stands for those that take several ops.
+// _Activation applies an activation alone, and has an Epilogue's attributes. It replaces
+// activations that graphs spell in several ops, such as GELU.
 inline constexpr std::string_view kActivationOp = "_Activation";
 
 // Runnel's own ops, which only graph rewrites make. Their plain forms must be defined already.

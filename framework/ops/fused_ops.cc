@@ -12,7 +12,8 @@
 #include "framework/graph_builder.h"
 #include "framework/ops/typed_compositions.h"
 
-// A composition here leaves a node whose steps it does not know, and no kernel then takes it.
+// The compositions here leave a node unchanged if they do not know one of its steps, and the run
+// then fails for lack of a kernel.
 
 namespace runnel {
 namespace {
@@ -23,7 +24,7 @@ constexpr std::string_view kUnaryOps[] = {
     "Log1p", "Neg",     "Reciprocal", "Relu", "Relu6", "Rint",   "Round", "Rsqrt",
     "Selu",  "Sigmoid", "Sin",        "Sinh", "Sqrt",  "Square", "Tan",   "Tanh"};
 
-// Spelled as tf.nn.gelu spells it.
+// Builds GELU from the same ops as tf.nn.gelu does.
 Edge Gelu(Composer& c, Edge x, bool approximates) {
   const auto times = [&](double factor, Edge y) {
     return c.Add("Mul", {NumberOf(c, x.dtype(), factor), y});

@@ -9,22 +9,23 @@
 
 namespace runnel {
 
-// Gather and GatherV2: params is [batches, outer, limit, inner], indices is [batches, count],
-// and the output is [batches, outer, count, inner].
+// A GatherPlan is the plan of Gather and GatherV2. It views params as [batches, outer, limit,
+// inner], indices as [batches, count], and the output as [batches, outer, count, inner].
 struct GatherPlan {
   int64_t batches, outer, limit, inner, count;
   bool checks_empty;  // A bad index is an error even if the slices are empty.
 };
 
-// Sets `checks_empty`, in which a gather from a variable differs from one from a tensor.
+// This attribute sets `checks_empty`, because TensorFlow checks a gather from a variable
+// differently from a gather from a tensor.
 inline constexpr std::string_view kChecksEmptyAttr = "_checks_empty";
 
-// As Gather, for params that are a weight. It reads the rows from the weight's panels or narrow
-// elements, and so needs no plain copy. Only the optimizer makes it.
+// _GatherFromWeight is a Gather whose params are a Weight. It reads the rows from the weight's
+// panels or narrow elements, and so needs no plain copy. Only the optimizer makes this op.
 inline constexpr std::string_view kGatherFromWeightOp = "_GatherFromWeight";
 
-// GatherNd and the N-d scatters: each of `count` index tuples names a slice of a tensor whose
-// leading dimensions are `bounds`.
+// A SlicesPlan is the plan of GatherNd and the N-d scatters. Each of `count` index tuples names a
+// slice of a tensor whose leading dimensions are `bounds`.
 struct SlicesPlan {
   Shape bounds;
   int64_t count = 0;

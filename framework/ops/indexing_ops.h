@@ -13,7 +13,7 @@ namespace runnel {
 // OneHot's plan is an AxisPlan over its output, and ReverseSequence's a ReverseSequencePlan.
 void DefineIndexingOps(OpRegistry& ops);
 
-// The dimensions of `data` after those that it shares with `ids`, which `role` names.
+// Returns the dimensions of `data` after those that it shares with `ids`, which `role` names.
 absl::StatusOr<Shape> RowShape(const Shape& data, const Shape& ids, std::string_view role);
 
 struct ReverseSequencePlan {

@@ -79,8 +79,8 @@ void DefineOptionalOps(OpRegistry& ops) {
       .Attrs({"output_shapes: list(shape)"});
 }
 
-// The two versions before V3, in which a string or a reference to one stood for the array.
-// Legalization turns them into `modern`.
+// Defines the two versions of a TensorArray op before V3, in which a string or a reference to one
+// stood for the array. Legalization turns them into `modern`.
 void DefineOldForms(OpRegistry& ops, const OpDef& modern) {
   const std::string stem = modern.name.substr(0, modern.name.rfind("V3"));
   const bool gives_handle =
@@ -101,8 +101,8 @@ void DefineOldForms(OpRegistry& ops, const OpDef& modern) {
 }
 
 void DefineTensorArrayOps(OpRegistry& ops) {
-  // An array lives in its handle, and the flow values order its uses, so none runs for its own
-  // sake.
+  // An array lives in its handle, and the flow values order its uses, so no TensorArray op needs to
+  // count as a write.
   const auto define = [&](std::string_view name, std::string_view signature) -> OpDef& {
     return ops.Define(name, signature).Stateful(Effect::kReads);
   };

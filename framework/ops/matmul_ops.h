@@ -9,14 +9,15 @@
 
 namespace runnel {
 
-// A batch of products of an m x k by a k x n matrix, either of which may be stored transposed.
+// A MatMulPlan describes a batch of matmuls of an m x k by a k x n matrix, either of which may be
+// stored transposed.
 struct MatMulPlan {
-  // Joins the batch to m where all of it shares one right-hand matrix.
+  // Sets the batch, and folds it into m if the whole batch shares one right-hand matrix.
   void SetBatch(const Shape& result, const Shape& of_a, const Shape& of_b);
 
   int64_t m = 0, n = 0, k = 0;
   bool transpose_a = false, transpose_b = false;
-  BroadcastPlan batch = {};  // Counts whole matrices.
+  BroadcastPlan batch = {};  // The batch's strides count whole matrices.
   Shape output = {};
 };
 

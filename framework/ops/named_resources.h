@@ -5,12 +5,13 @@
 
 namespace runnel {
 
-// The composition of an op that gives the handle of a table, a queue or the like. A resource
-// without a shared name goes by its node's, which later passes may change, so this gives it one.
+// NameResource is the composition of an op that returns the handle of a table, a queue or the like.
+// A resource without a shared name is known by its node's name, which later passes may change, so
+// this composition records that name as the shared name.
 void NameResource(Composer& c);
 
-// Defines the op that an op on handles, whose name ends in V2, has replaced. It has references to
-// strings in their place, and legalization turns it into `modern`.
+// Defines the predecessor of `modern`, an op on handles whose name ends in V2. The older op takes
+// references to strings in place of handles, and legalization turns it into `modern`.
 OpDef& DefineReferenceForm(OpRegistry& ops, const OpDef& modern);
 
 }  // namespace runnel

@@ -12,12 +12,12 @@ inline bool IsOneOf(std::string_view op, std::initializer_list<std::string_view>
   return std::ranges::find(names, op) != names.end();
 }
 
-// It gives its first input another shape.
+// Returns whether the op only gives its first input another shape.
 inline bool IsReshape(std::string_view op) {
   return IsOneOf(op, {"Reshape", "ExpandDims", "Squeeze"});
 }
 
-// Each of its outputs is a strided view of one input.
+// Returns whether each of the op's outputs is a strided view of one input.
 inline bool IsView(std::string_view op) {
   return IsReshape(op) || IsOneOf(op, {"Transpose", "Slice", "StridedSlice", "XlaDynamicSlice",
                                        "Split", "SplitV", "Unpack", "Tile", "BroadcastTo", "Fill"});
@@ -27,7 +27,8 @@ inline bool IsMatMul(std::string_view op) {
   return IsOneOf(op, {"MatMul", "BatchMatMul", "BatchMatMulV2", "Einsum"});
 }
 
-// It has no attribute that matters, and fails only if its operands do not broadcast.
+// Returns whether the op is elementwise, has no attribute that affects its result, and fails only
+// if its operands do not broadcast.
 inline bool IsFusibleElementwise(std::string_view op) {
   return IsOneOf(op, {"Add",        "AddV2",        "Sub",       "Mul",
                       "RealDiv",    "Maximum",      "Minimum",   "SquaredDifference",

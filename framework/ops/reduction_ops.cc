@@ -82,7 +82,8 @@ absl::Status TopKShape(ShapeContext& c) {
   return absl::OkStatus();
 }
 
-// The extreme of no elements is a bound of the narrow dtype, and not of the one it is widened to.
+// The minimum or maximum of no elements must be a limit of the narrow dtype, and not of the dtype
+// that it is widened to.
 void ComposeNarrowExtreme(Composer& c) {
   const DataType dtype = c.attr("T").type();
   if (dtype != DataType::kInt8 && dtype != DataType::kInt16) return;

@@ -9,8 +9,8 @@
 
 namespace runnel {
 
-// Sum, Mean and their kin: each stage reduces one run of neighbouring axes of the last's result.
-// There is at least one.
+// A ReductionPlan is the plan of Sum, Mean and the other reductions. It has one or more stages,
+// each of which reduces one run of adjacent axes of the previous stage's result.
 struct ReductionPlan {
   absl::InlinedVector<AxisPlan, 2> stages;
   int64_t count = 1;  // How many elements go into each result.

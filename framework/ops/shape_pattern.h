@@ -10,10 +10,9 @@
 
 namespace runnel {
 
-// A pattern such as "bC,b->b,bC" relates the shapes of an op's inputs and outputs. A letter stands
-// for one size throughout, and a capital for one that is not zero. '?' is any size, '0' is zero,
-// and
-// '*' is one run of axes throughout.
+// Checks an op's input shapes against a pattern such as "bC,b->b,bC", and sets its output shapes. A
+// letter stands for one size throughout, and a capital for a size that is not zero. '?' is any
+// size, '0' is zero, and '*' is one run of axes throughout.
 absl::Status MatchShapes(ShapeContext& c, std::string_view pattern);
 ShapeFunction ShapePattern(std::string_view pattern);
 
@@ -21,8 +20,9 @@ ShapeFunction ShapePattern(std::string_view pattern);
 inline constexpr std::string_view kMatchShapesOp = "_MatchShapes";
 void DefineMatchShapesOp(OpRegistry& ops);
 
-// The first of `values`, once they match the inputs of `pattern`. A composition needs this where
-// its parts would accept, or broadcast, what the whole does not.
+// Returns the first of `values`, after a run-time check that they match the inputs of `pattern`. A
+// composition needs this check where its parts would accept, or broadcast, shapes that the original
+// op refuses.
 Edge Matched(GraphBuilder& builder, std::string_view pattern, std::vector<Edge> values);
 
 }  // namespace runnel

@@ -5,7 +5,7 @@
 
 namespace runnel {
 
-// The definitions of all the ops that Runnel knows.
+// Returns the definitions of all the ops that Runnel knows.
 const OpRegistry& StandardOps();
 
 }  // namespace runnel

@@ -7,13 +7,15 @@
 
 namespace runnel {
 
-// Runnel's own ops, which only placement makes.
+// Placement inserts these ops of Runnel's own to move tensors between the host and a device.
 inline constexpr std::string_view kCopyToDeviceOp = "_CopyToDevice";
 inline constexpr std::string_view kCopyToHostOp = "_CopyToHost";
-// Holds an effect back until the device has checked the indices that it has been given.
+// _WaitForChecks delays a side effect until the device has checked the indices that it has been
+// given.
 inline constexpr std::string_view kWaitForChecksOp = "_WaitForChecks";
 
-// On a copy to the device: its input is a constant or a variable's value, so the copy is kept.
+// This attribute marks a copy to the device whose input is a constant or a variable's value, so
+// that the copy is kept between runs.
 inline constexpr std::string_view kIsWeightAttr = "is_weight";
 
 void DefineTransferOps(OpRegistry& ops);

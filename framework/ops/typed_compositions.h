@@ -8,25 +8,26 @@
 
 namespace runnel {
 
-// What compositions need in order to work on any dtype.
+// These helpers let a composition work on any dtype, complex ones included.
 
-// The dtype of a complex number's parts. Any other dtype is its own.
+// Returns the dtype of a complex number's parts. Any other dtype is returned unchanged.
 DataType PartType(DataType dtype);
 
 Edge CastTo(GraphBuilder& builder, DataType dtype, Edge x);
-// A scalar.
+// Returns a scalar constant.
 Edge NumberOf(GraphBuilder& builder, DataType dtype, double value);
 Edge ComplexOf(GraphBuilder& builder, Edge real, Edge imaginary);
 // `part` is Real, Imag, ComplexAbs or Angle.
 Edge PartOf(GraphBuilder& builder, std::string_view part, Edge z);
-// `x` itself, unless it is complex.
+// Returns the conjugate of `x`, which is `x` itself unless it is complex.
 Edge ConjugateOf(GraphBuilder& builder, Edge x);
 
-// These two leave a node on real numbers to the kernels.
+// The next two compositions handle complex nodes, and leave real ones to the kernels.
 
-// For an op that is linear in its first input: applies it to each part.
+// Composes an op that is linear in its first input, by applying it to the real and imaginary parts.
 void ComposeLinearByParts(Composer& c);
-// For an op that is linear in each of two inputs: four real products, by the tuned kernels.
+// Composes an op that is linear in each of two inputs, such as a matmul, from four real ops, which
+// have tuned kernels.
 void ComposeProductByParts(Composer& c, bool conjugates_left = false,
                            bool conjugates_right = false);
 

@@ -5,7 +5,7 @@
 
 namespace runnel {
 
-// On a FakeParam whose value nothing will read.
+// This attribute marks a FakeParam whose value nothing will read.
 inline constexpr std::string_view kUnreadAttr = "_unread";
 
 // Ops that supply, pass on, check or describe a tensor.

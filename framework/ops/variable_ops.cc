@@ -11,7 +11,8 @@
 namespace runnel {
 namespace {
 
-// A read copies nothing, so these are as fast as kernels of their own would be.
+// A read copies nothing, so the ops that are composed from one are as fast as dedicated kernels
+// would be.
 Edge ReadVariable(Composer& c) {
   return c.Add("ReadVariableOp", {c.input(0)}, {{"dtype", c.attr("dtype")}});
 }

@@ -9,27 +9,29 @@
 
 namespace runnel {
 
-// A plan turns a reference variable into a resource. Its ops then become their twins, which take
-// and give handles where the originals take and give references.
+// Legalization turns each reference variable into a resource. An op on references is then replaced
+// by its *handle form*, which takes and returns handles where the original has references.
 std::string HandleFormOf(std::string_view op);
 bool IsHandleForm(std::string_view op);
-// Returns the twin, which has no shape function. Both ops write.
+// Defines and returns the handle form of `op`, without a shape function, and marks both ops as
+// writes.
 OpDef& DefineHandleForm(OpRegistry& ops, OpDef& op);
 
-// How the names of the scatters into variables end. Those by rows, or by tuples of indices.
+// These suffixes end the names of the scatters into variables, by rows and by tuples of indices.
 inline constexpr std::array kRowCombiners = {"Update", "Add", "Sub", "Mul", "Div", "Min", "Max"};
 inline constexpr std::array kNdCombiners = {"NdUpdate", "NdAdd", "NdSub", "NdMin", "NdMax"};
 
-// On the handle of a reference variable that has no elements, which counts as initialized at once.
+// This attribute marks the handle of a reference variable that has no elements, which counts as
+// initialized from the start.
 inline constexpr std::string_view kStartsEmptyAttr = "_starts_empty";
 
-// On a RestoreV2: the outputs, in order, that are not read from the checkpoint. Each is a bool that
-// nothing uses.
+// This attribute of a RestoreV2 lists, in order, the outputs that are not read from the checkpoint.
+// Each such output is a bool that nothing uses.
 inline constexpr std::string_view kSkippedOutputsAttr = "_skipped_outputs";
 
 // A VarHandleOp with this shared name makes a new variable each time it runs, which lives as long
-// as its handle. A plan has the op kAnonymousHandleOp in its place, so that no pass goes by the
-// name.
+// as its handle. A plan has kAnonymousHandleOp in its place, so that no pass identifies the
+// variable by that name.
 inline constexpr std::string_view kAnonymousName = "cd2c89b7-88b7-44c8-ad83-06c2a9158347";
 inline constexpr std::string_view kAnonymousHandleOp = "_AnonymousVarHandleOp";
 

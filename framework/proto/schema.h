@@ -7,8 +7,9 @@ class DescriptorPool;
 
 namespace runnel {
 
-// The descriptors of this folder's messages, for reading them from text or JSON. The pool is
-// private, so that two copies of the library can share one Protobuf, and is built on first use.
+// Returns the descriptors of this folder's messages, for reading them from text or JSON. The pool
+// is built on first use, and is private so that two copies of Runnel can share one Protobuf
+// library.
 const google::protobuf::DescriptorPool& WireSchema();
 
 }  // namespace runnel

@@ -5,7 +5,8 @@
 
 namespace runnel {
 
-// The linker's hash of the library or program that holds Runnel, or nothing if it wrote none.
+// Returns the linker's build id of the library or program that contains Runnel, or an empty string
+// if it has none.
 std::string_view BuildId();
 
 }  // namespace runnel

@@ -11,7 +11,8 @@
 namespace runnel {
 namespace {
 
-// What an entry says of a weight's elements. Panels of no width stand for the weight's own order.
+// A Note records how a cache entry arranges a weight's elements. A panel width of zero means that
+// they are not packed.
 struct Note {
   uint64_t identity;
   Panels panels;
@@ -41,7 +42,7 @@ std::optional<StoredElements> CachedWeight::Share(const StoredElements& own) {
     const std::optional<StoredElements> found = Find(own);
     return found.has_value() && found->panels == own.panels ? found : std::nullopt;
   };
-  // Another process may have written them since this one first looked.
+  // Another process may have written the elements since this process first looked.
   if (std::optional<StoredElements> found = find_alike()) return found;
   std::random_device random;
   const Note note = {identity_.value_or(uint64_t{random()} << 32 | random()),

@@ -14,19 +14,21 @@ namespace runnel {
 
 class CodeCache;
 
-// One weight's entries in a code cache. The entry of its elements is found by a checksum, and then
-// compared with them in full, so no other weight can pass for this one. The entries of its other
-// forms are found by a random number that is drawn when the cache first gets the elements.
+// A CachedWeight finds and writes one weight's entries in a code cache. The entry of the elements
+// is found by a checksum and then compared in full, so no other weight can be mistaken for this
+// one. The entries of the weight's other forms are keyed by a random number, which is drawn when
+// the cache first gets the elements.
 class CachedWeight {
  public:
-  // `plain` are the weight's elements in their own order.
+  // `plain` holds the weight's elements in row-major order.
   CachedWeight(std::shared_ptr<CodeCache> cache, const Tensor& plain);
 
   // Returns the mapped elements, in whichever arrangement the cache has them.
   std::optional<StoredElements> Find(const StoredElements& own);
-  // Returns them mapped in the arrangement of `own`, and writes them first if it must.
+  // Returns the mapped elements in the arrangement of `own`, and first writes them to the cache if
+  // it lacks them.
   std::optional<StoredElements> Share(const StoredElements& own);
-  // Whether either has succeeded. Until then no other form is found or written.
+  // Returns whether Find or Share has succeeded. Until then, no other form is found or written.
   bool is_shared() const { return identity_.has_value(); }
 
   std::optional<Tensor> FindForm(std::string_view name) const;

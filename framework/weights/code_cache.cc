@@ -28,11 +28,12 @@ namespace {
 // The cache deletes no file without this ending, since the folder may hold the user's own too.
 constexpr std::string_view kSuffix = ".runnel-cache";
 
-// A file holds the elements, which thus start on a page, and then the key, the note and this.
+// A cache file holds the elements, which thus start on a page boundary, and then the key, the note
+// and this trailer.
 struct Trailer {
   int64_t element_bytes, key_bytes, note_bytes;
   DataType dtype;
-  uint32_t checksum;  // Of all that precedes it.
+  uint32_t checksum;  // The checksum covers all the bytes that precede it.
 };
 
 // Reserves whole pages, over which Find maps a file.
@@ -109,7 +110,7 @@ std::optional<CodeCache::Entry> ReadEntry(int file, const std::string& whole_key
   if (std::ssize(entry.elements.bytes()) != trailer.element_bytes ||
       ChecksumOf(entry.elements.bytes(), text, trailer) != trailer.checksum)
     return std::nullopt;
-  futimens(file, nullptr);  // The time of its last use decides when an entry goes.
+  futimens(file, nullptr);  // The time of last use decides which entries are evicted first.
   return entry;
 }
 
@@ -164,7 +165,7 @@ void CodeCache::Add(std::string_view key, std::string_view note, const Tensor& e
   Trailer trailer = {std::ssize(elements.bytes()), std::ssize(whole_key), std::ssize(note),
                      elements.dtype(), 0};
   const int64_t bytes = trailer.element_bytes + std::ssize(text) + int64_t{sizeof(Trailer)};
-  // A write past the limit on a file's size would raise a signal in the host.
+  // A write past the limit on a file's size would raise a signal in the host program.
   struct rlimit limit = {};
   if (bytes > max_bytes_ || getrlimit(RLIMIT_FSIZE, &limit) != 0 ||
       std::cmp_greater(bytes, limit.rlim_cur))
@@ -204,7 +205,8 @@ void CodeCache::MakeRoom(int64_t bytes) {
   for (const auto& [seconds, nanoseconds, size, name] : files) {
     if (total > max_bytes_ && unlinkat(folder_, name.c_str(), 0) == 0) total -= size;
   }
-  // Other processes write too, so this one measures again after a small part of the bound.
+  // Other processes write too, so this process measures the folder again after writing a small
+  // fraction of the limit.
   allowance_ = std::min(max_bytes_ - total, max_bytes_ / 64);
 }
 

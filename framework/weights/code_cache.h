@@ -14,20 +14,21 @@
 
 namespace runnel {
 
-// The folder that RUNNEL_CODE_CACHE names. It keeps compiled code and the forms of weights between
-// processes, in one file for each entry. Any number of threads and processes may share it.
+// A CodeCache is the folder that RUNNEL_CODE_CACHE names. It keeps compiled code and the forms of
+// weights between processes, in one file for each entry. Any number of threads and processes may
+// share it.
 //
-// A file holds its whole key and a checksum, so an entry that is damaged, or whose name another key
-// shares, reads as absent. Only the build of Runnel that wrote an entry finds it. Nothing here
-// fails: a full or read-only disk just leaves entries absent.
+// Each file holds its whole key and a checksum, so an entry that is damaged, or whose file name
+// collides with another key's, reads as absent. Only the build of Runnel that wrote an entry finds
+// it. Find and Add never fail: a full or read-only disk just leaves entries absent.
 class CodeCache {
  public:
   static constexpr int64_t kDefaultMaxBytes = int64_t{16} << 30;
 
   struct Entry {
     std::string note;
-    // This is a vector that maps the file, so all processes share its memory. A write to it stays
-    // private.
+    // `elements` is a vector that maps the file, so all processes share its memory. A write to it
+    // stays private to the process.
     Tensor elements;
   };
 
@@ -40,8 +41,8 @@ class CodeCache {
   ~CodeCache();
 
   std::optional<Entry> Find(std::string_view key) const;
-  // Replaces any entry with that key, atomically. `elements` are plain, or absent. Past the bound,
-  // the entries that have gone unused for longest are deleted.
+  // Atomically adds or replaces the entry with that key. `elements` has a plain dtype or no value.
+  // Once the folder exceeds its limit, the least recently used entries are deleted.
   void Add(std::string_view key, std::string_view note, const Tensor& elements = {});
 
  private:
@@ -49,10 +50,12 @@ class CodeCache {
 
   void MakeRoom(int64_t bytes);
 
-  const int folder_;  // A descriptor, so that no later rename can put another folder in its place.
+  // The folder is held by a file descriptor, so that a later rename cannot put another folder in
+  // its place.
+  const int folder_;
   const int64_t max_bytes_;
   absl::Mutex mutex_;
-  // How much this process may write before it must measure the folder again.
+  // This process may write this many more bytes before it must measure the folder again.
   int64_t allowance_ ABSL_GUARDED_BY(mutex_) = 0;
 };
 

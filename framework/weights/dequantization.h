@@ -8,23 +8,24 @@
 
 namespace runnel {
 
-// The dtypes in which a float32 weight may stay in memory.
+// A float32 weight may stay in memory in one of these narrower dtypes.
 inline constexpr TypeSet kNarrowWeightTypes = {DataType::kFloat16, DataType::kBfloat16,
                                                DataType::kInt8,    DataType::kUint8,
                                                DataType::kQint8,   DataType::kQuint8};
 
-// A number for each channel along one axis of a weight, or one for all of it.
+// PerChannel holds one number for each channel along an axis of a weight, or one number for the
+// whole weight.
 struct PerChannel {
   friend bool operator==(const PerChannel& a, const PerChannel& b);
 
   float At(int64_t element) const { return values[element / stride % std::ssize(values)]; }
 
   std::vector<float> values;
-  int64_t stride = 1;  // Of that axis, in elements.
+  int64_t stride = 1;  // The stride is that of the channel axis, in elements.
 };
 
-// How narrow elements give float32 ones: `(float(element) - zero_point) * scale + offset`, with
-// each step rounded as the graph's own ops would round it. A step without values is left out.
+// A Dequantization converts narrow elements to float32 as `(float(element) - zero_point) * scale +
+// offset`. Each step rounds as the graph's own op would, and a step without values is skipped.
 struct Dequantization {
   friend bool operator==(const Dequantization&, const Dequantization&) = default;
 

@@ -41,7 +41,8 @@ void PackColumns(const Panels panels, const T* matrix, int64_t first, int64_t en
   }
 }
 
-// The same for panels whose rows are interleaved in groups of kGroup.
+// Packs columns [first, end) of one matrix into panels whose rows are interleaved in groups of
+// kGroup.
 template <int kGroup, typename T>
 void InterleaveColumns(const Panels panels, const T* matrix, int64_t first, int64_t end,
                        T* packed) {

@@ -9,22 +9,24 @@ namespace runnel {
 
 class Workers;
 
-// The width of the panels that the matmul kernels read, and that compiled code shares with them.
+// A panel is this many SIMD vectors wide, both in the matmul kernels and in compiled code, so that
+// the two can share packed weights.
 inline constexpr int kPanelVectors = 2;
 
-// The packed format of a matmul's right factor. The matrix is cut into panels of `width` columns,
-// each of which is dense and row-major, and the last of which is padded with zeros. The matrices of
-// a batch, or of a convolution's groups, follow one another. Elements take 1, 2, 4 or 8 bytes.
+// Panels describes the packed layout of a matmul's right operand. The matrix is cut into panels of
+// `width` columns. Each panel is dense and row-major, and the last is padded with zeros. The
+// matrices of a batch, or of a convolution's groups, follow one another. Elements take 1, 2, 4 or 8
+// bytes.
 struct Panels {
   friend bool operator==(const Panels&, const Panels&) = default;
 
   int64_t padded_rows() const;
-  // The number of packed elements, of one matrix and of all.
+  // These methods count the packed elements of one matrix, and of all the matrices.
   int64_t matrix_size() const;
   int64_t size() const { return matrices * matrix_size(); }
-  // The name of this form of a weight.
+  // Returns the name under which a Weight keeps this form.
   std::string Name() const;
-  // Whether the panels hold each element of a weight of that size exactly once.
+  // Returns whether the panels hold each element of a weight of that size exactly once.
   bool Covers(int64_t weight_size) const;
 
   void Pack(const void* weight, size_t element_bytes, void* packed, Workers& workers) const;

@@ -9,16 +9,17 @@
 
 namespace runnel {
 
-// All the elements of a weight as they lie in memory: in their own order, or in panels.
+// StoredElements holds all the elements of a weight as they lie in memory: in row-major order, or
+// packed in panels.
 struct StoredElements {
-  // The number of the weight's elements, without any padding.
+  // Returns the number of the weight's elements, without any padding.
   int64_t size() const;
-  // Copies `count` of them, from `first` on, in their own order.
+  // Copies `count` elements, from `first` on, in row-major order.
   void Read(int64_t first, int64_t count, void* to) const;
-  // Whether the two have the same dtype and the same bits, however they are arranged.
+  // Returns whether the two have the same dtype and the same bits, however they are arranged.
   bool Equals(const StoredElements& other) const;
 
-  Tensor elements;  // A vector.
+  Tensor elements;  // The tensor has rank 1.
   std::optional<Panels> panels = std::nullopt;
 };
 

@@ -15,7 +15,8 @@
 namespace runnel {
 namespace {
 
-// The name of the plain elements, where they are kept beside the panels or the narrow weight.
+// The plain elements are kept under this name when they exist beside the panels or the narrow
+// weight.
 constexpr std::string_view kPlainForm = "plain";
 
 // A few samples tell most weights apart, so that only true duplicates are read in full.
@@ -179,7 +180,8 @@ absl::StatusOr<Tensor> Weight::Packed(const Panels& panels, Workers& workers,
   if (stored_.panels == panels) return stored_.elements;
   const std::string name = panels.Name();
   if (const Tensor* found = FindForm(name)) return *found;
-  // Panels that something is reading stay, and the new ones then lie beside them.
+  // Panels that a kernel is still reading cannot be replaced, so the new panels then become a
+  // separate form.
   if (narrow_ == nullptr && panels.Covers(size_) &&
       (!stored_.panels.has_value() || stored_.elements.is_exclusive())) {
     if (scratch == nullptr || !PackInPlace(panels, workers, scratch))
@@ -203,8 +205,9 @@ bool Weight::PackInPlace(const Panels& panels, Workers& workers, const Lender& s
     return false;
   auto* const plain = static_cast<char*>(scratch(bytes > kSmall ? kLarge : kSmall));
   if (plain == nullptr) return false;
+  const char* const source = own.data<char>();
   ParallelFor(workers, bytes, 0.05, [&](int64_t begin, int64_t end) {
-    std::memcpy(plain + begin, own.data<char>() + begin, end - begin);
+    std::memcpy(plain + begin, source + begin, end - begin);
   });
   panels.Pack(plain, ElementSize(dtype_), own.data(), workers);
   stored_.panels = panels;
@@ -223,7 +226,8 @@ absl::Status Weight::Repack(const Panels& panels, Workers& workers) {
   }
   ASSIGN_OR_RETURN(Tensor plain, UnpackLocked());
   ASSIGN_OR_RETURN(Tensor packed, PackCopy(std::exchange(plain, {}), panels, workers));
-  // Whoever else asks for the plain elements shares them with those who hold them now.
+  // The plain elements stay alive while others hold them, so keeping them as a form lets later
+  // callers share that copy.
   if (!stored_.panels.has_value() && !own.is_exclusive())
     forms_.push_back({std::string(kPlainForm), own});
   Store({std::move(packed), panels});

@@ -25,33 +25,38 @@ class CachedWeight;
 class CodeCache;
 class Workers;
 
-// The elements of a large constant, without a shape. They never change, but the way that they lie
-// in memory does: once a matmul has had them packed, the panels are the only copy. Whoever needs a
-// *form* of the weight asks for it here, and all who ask share it. Each form is a vector.
-// Thread-safe.
+// A Weight holds the elements of a large constant, without a shape. The values never change, but
+// their layout in memory does: once a matmul has packed them, the panels are the only copy. A
+// *form* is any other representation of the weight, such as a transformed filter or a copy on the
+// GPU. Each form is a vector that is made once, and shared by all who ask for it. All methods are
+// thread-safe.
 class Weight {
  public:
   using Maker = absl::FunctionRef<absl::StatusOr<Tensor>(const Tensor& plain)>;
-  // Lends so many bytes until the caller returns, or gives null.
+  // A Lender returns scratch memory of that size, valid until its caller returns, or null.
   using Lender = std::function<void*(int64_t bytes)>;
 
   // A smaller constant stays a tensor, since a copy of it costs little.
   static constexpr size_t kLeastBytes = size_t{16} << 10;
-  // Other shapes of input may want other forms, so a weight keeps this many that nothing is using.
+  // Other input shapes may need other forms, so a weight keeps this many forms that nothing is
+  // using.
   static constexpr size_t kMaxIdleForms = 3;
 
-  // Whether the tensor is large and plain, and owns host memory.
+  // Returns whether the tensor can become a weight: it must be large, have a plain dtype, and own
+  // host memory.
   static bool Suits(const Tensor& tensor);
 
   // `elements` are plain and in host memory, and nothing may write to them afterwards.
   explicit Weight(const Tensor& elements);
-  // A float32 weight that is kept in the dtype of `narrow`, which is one of kNarrowWeightTypes.
+  // Makes a float32 weight that is stored in the dtype of `narrow`, which is one of
+  // kNarrowWeightTypes.
   Weight(std::shared_ptr<Weight> narrow, Dequantization dequantization);
   ~Weight();
 
   DataType dtype() const { return dtype_; }
   int64_t size() const { return size_; }
-  // Null unless the weight is kept in another dtype. Kernels that can widen it ask this for forms.
+  // Returns the narrow weight that stores the elements, or null if there is none. Kernels that
+  // widen elements themselves ask the narrow weight for its forms.
   const std::shared_ptr<Weight>& narrow() const { return narrow_; }
   const Dequantization& dequantization() const { return dequantization_; }
 
@@ -59,25 +64,27 @@ class Weight {
   size_t fingerprint() const { return fingerprint_; }
   bool Equals(const Weight& other) const;
 
-  // The elements in their own order, for a caller that will keep them.
+  // Returns the elements in row-major order, and keeps that copy for later callers.
   absl::StatusOr<Tensor> Plain();
-  // The same for a passing use. If they must be unpacked or widened, the weight keeps no copy.
+  // Returns the elements as Plain does, for a brief use. If they must be unpacked or widened, the
+  // weight keeps no copy.
   absl::StatusOr<Tensor> Unpack() const;
   // Copies `count` rows of `row_size` elements. `row_at` gives their numbers, which must be valid.
   void ReadRows(int64_t row_size, int64_t count, absl::FunctionRef<int64_t(int64_t)> row_at,
                 void* to, Workers& workers) const;
   bool is_packed() const;
 
-  // With scratch memory, the panels may take the very place of the plain elements.
+  // Returns the elements packed as `panels`. Given `scratch`, the weight may pack them in place.
   absl::StatusOr<Tensor> Packed(const Panels& panels, Workers& workers,
                                 const Lender& scratch = nullptr);
-  // Returns the form that `make` gives, and calls that only if the weight lacks the form. Anyone
-  // who gives the same name gets this result, so it must say all else that `make` depends on.
+  // Returns the form called `name`, and calls `make` only if the weight lacks it. All callers who
+  // give the same name share the result, so the name must encode everything besides the elements
+  // that `make` depends on.
   absl::StatusOr<Tensor> Form(std::string_view name, Maker make);
 
   // From now on the weight's forms are mapped from the cache, and so shared between processes.
   void UseCache(const std::shared_ptr<CodeCache>& cache);
-  // Frees the forms that nothing is using, but for the one that holds the elements.
+  // Frees the forms that nothing is using, except the one that stores the elements.
   void DropIdleForms();
   void AddBytesTo(WeightBytes& bytes) const;
 
@@ -104,7 +111,8 @@ class Weight {
   const size_t fingerprint_;
 
   mutable absl::Mutex mutex_;  // The mutex stays held while a form is made, so each is made once.
-  StoredElements stored_ ABSL_GUARDED_BY(mutex_);  // It is empty if `narrow_` holds the elements.
+  // `stored_` is empty if `narrow_` holds the elements.
+  StoredElements stored_ ABSL_GUARDED_BY(mutex_);
   std::vector<NamedForm> forms_ ABSL_GUARDED_BY(mutex_);  // The oldest comes first.
   std::unique_ptr<CachedWeight> cached_ ABSL_GUARDED_BY(mutex_);
 };

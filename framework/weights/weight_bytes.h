@@ -5,7 +5,7 @@
 
 namespace runnel {
 
-// The bytes that weights take, by the form that they are in.
+// WeightBytes adds up the memory that weights take, by form.
 struct WeightBytes {
   size_t plain = 0, packed = 0, other_forms = 0, on_device = 0;
 };

@@ -15,16 +15,17 @@ namespace runnel {
 
 class CodeCache;
 
-// The weights of a session, each of which it holds once. Variables, plans, kernels and compiled
-// code all get their weights through it, and so share them and their forms. A weight goes when the
-// last of those lets go of it. Thread-safe.
+// A WeightStore deduplicates the weights of a session. Variables, plans, kernels and compiled code
+// all get their weights through it, and so share the weights and their forms. A weight is freed
+// when its last user releases it. All methods are thread-safe.
 class WeightStore {
  public:
   explicit WeightStore(std::shared_ptr<CodeCache> cache = nullptr) : cache_(std::move(cache)) {}
   // A weight may outlive the session, as part of a graph, but its copy on the session's GPU cannot.
   ~WeightStore() { DropIdleForms(); }
 
-  // Returns the store's weight that equals this one, which is this one if it is the first.
+  // Returns the stored weight that equals `weight`. If there is none, stores and returns `weight`
+  // itself.
   std::shared_ptr<Weight> Intern(std::shared_ptr<Weight> weight);
 
   void DropIdleForms();

@@ -15,7 +15,7 @@ std::vector<float> Negated(std::vector<float> values) {
   return values;
 }
 
-// These rows change no value, not even the sign of a zero.
+// Returns a mean, scale and offset that change no value, not even the sign of a zero.
 absl::StatusOr<Tensor> NeutralNormalization(int64_t channels) {
   ASSIGN_OR_RETURN(Tensor rows,
                    Tensor::Allocate(DataType::kFloat32, {Epilogue::kNormalizationRows, channels}));
@@ -73,8 +73,8 @@ void ChannelSteps::AddTo(Epilogue& epilogue, std::vector<Edge>& inputs,
   if (normalization_.has_value()) inputs.push_back(builder.Constant(normalization_));
 }
 
-// The constant must have one value for each channel, or one for all, and add no axis to the
-// product.
+// The constant must have one value for each channel, or one for all, and must not add an axis to
+// the contraction's result.
 std::optional<ChannelSteps::Values> ChannelSteps::PerChannel(const Edge& edge,
                                                              bool must_be_vector) const {
   const Literal* constant = ConstantLiteral(edge);

@@ -12,18 +12,20 @@
 
 namespace runnel {
 
-// Gathers the arithmetic with per-channel constants that follows a product into an epilogue's bias
-// and normalization. That covers FusedBatchNorm, and the Mul and Add that Keras 3 writes for it.
+// ChannelSteps collects the arithmetic with per-channel constants that follows a matmul or
+// convolution, and turns it into an epilogue's bias and normalization. That covers FusedBatchNorm,
+// and the Mul and Add that Keras 3 exports for it.
 //
-// Each step takes a slot of its own, in the graph's order. None is merged with another or
-// multiplied into the weights, since that would change where sums cancel and overflow.
+// Each step takes its own slot of the epilogue, in the graph's order. No step is merged with
+// another or multiplied into the weights, since that would change where sums cancel and overflow.
 class ChannelSteps {
  public:
-  // `product` is a float32 matrix product or convolution. Only constant weights tell the number of
-  // channels, so with others nothing but a BiasAdd is absorbed.
+  // `contraction` is a float32 matmul or convolution. The number of channels is known only if its
+  // weights are constant, so otherwise only a BiasAdd is absorbed.
   explicit ChannelSteps(const Node& contraction);
 
-  // Takes in `node`, which consumes `source`, if it is such arithmetic and its slots are free.
+  // Absorbs `node`, which consumes `source`, if it is per-channel arithmetic and its slots are
+  // free. Returns whether it did.
   bool Absorb(const Node& node, const Node& source);
 
   // Records the steps in `epilogue`, and appends their operands to `inputs`.
@@ -38,7 +40,7 @@ class ChannelSteps {
   bool AbsorbTerm(const Values& term, Slot earliest);
   bool Fill(Slot slot, const Values& values);
 
-  int64_t channels_ = 0;  // Zero if it is unknown.
+  int64_t channels_ = 0;  // Zero means that the number is unknown.
   int least_rank_ = 0;    // Of the contraction.
   int next_slot_ = kBias;
   std::optional<Edge> given_bias_;

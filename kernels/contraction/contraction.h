@@ -15,20 +15,22 @@
 
 namespace runnel {
 
-// The one way to multiply: matrix products and convolutions all go through these two interfaces.
+// A contraction is a matmul or a convolution. The kernels of those ops all go through Contraction
+// and ContractionEngine, so that Runnel's own code and oneDNN are interchangeable.
 
-// Dense, with channels last. `residual` has the shape of `output`.
+// The operands of a contraction are dense, with channels last. `residual` has the shape of
+// `output`. The bias, the residual and the normalization are null unless the epilogue has them.
 struct ContractionOperands {
   const Tensor* input;
-  const Tensor* weights;   // Constant ones have only a shape here, and no elements.
-  const Tensor* bias;      // Null unless the epilogue has one.
-  const Tensor* residual;  // Likewise.
+  const Tensor* weights;  // Constant weights have only a shape here, and no elements.
+  const Tensor* bias;
+  const Tensor* residual;
   Tensor* output;
-  const Tensor* normalization = nullptr;  // Null unless the epilogue has one.
+  const Tensor* normalization = nullptr;
 };
 
-// One product or convolution of fixed, non-empty shapes, ready to run. One thread uses it at a
-// time.
+// A Contraction is one matmul or convolution of fixed, non-empty shapes, ready to run. One thread
+// uses it at a time.
 class Contraction {
  public:
   virtual ~Contraction() = default;
@@ -40,13 +42,15 @@ class Contraction {
 struct ContractionOptions {
   DataType dtype = DataType::kFloat32;
   Epilogue epilogue = {};
-  // This is set if the weights are the same in every run, so that they are packed only once.
+  // `constant_weights` is set if the weights are the same in every run, so that they are packed
+  // only once.
   std::shared_ptr<Weight> constant_weights = nullptr;
   int threads = 1;
   Precision precision = Precision::kExact;
 };
 
-// Each method returns null to leave the problem to another engine.
+// A ContractionEngine is one library's way to make contractions. Each method may return null to
+// leave the problem to another engine.
 class ContractionEngine {
  public:
   virtual ~ContractionEngine() = default;
@@ -54,7 +58,8 @@ class ContractionEngine {
                                               const ContractionOptions& options) const = 0;
   virtual std::unique_ptr<Contraction> Convolution(const ConvolutionPlan& plan,
                                                    const ContractionOptions& options) const = 0;
-  // The input is what the plan's convolution puts out. There is no epilogue.
+  // Makes the transpose of the plan's convolution, whose input has the shape of that convolution's
+  // output. It has no epilogue.
   virtual std::unique_ptr<Contraction> TransposedConvolution(
       const ConvolutionPlan& plan, const ContractionOptions& options) const = 0;
 };

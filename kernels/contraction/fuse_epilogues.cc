@@ -12,7 +12,7 @@
 namespace runnel {
 namespace {
 
-// The only consumer of `node`, if it has just one edge out, or null.
+// Returns the consumer of `node` if the node has exactly one outgoing edge, and null otherwise.
 Node* SoleConsumer(const Node& node, const std::vector<std::vector<Node*>>& consumers) {
   if (node.id >= std::ssize(consumers) || consumers[node.id].size() != 1) return nullptr;
   Node* consumer = consumers[node.id][0];
@@ -48,7 +48,7 @@ void Fuse(Node& contraction, const std::vector<std::vector<Node*>>& consumers,
   Node *last = &contraction, *next = SoleConsumer(contraction, consumers);
   const auto advance = [&] {
     controls.insert(controls.end(), last->control_inputs.begin(), last->control_inputs.end());
-    // What has been absorbed must not look to another product like a sum that is free to take.
+    // An absorbed node is disconnected, so that another contraction cannot fuse the same sum.
     if (last != &contraction) builder.RewriteAsIdentity(*last, {});
     last = next;
     next = SoleConsumer(*last, consumers);
@@ -85,8 +85,8 @@ void Fuse(Node& contraction, const std::vector<std::vector<Node*>>& consumers,
 
 void FuseEpilogues(Region& region, const OpRegistry& ops) {
   const std::vector<std::vector<Node*>> consumers = Consumers(region.graph);
-  // Last first, so that a sum of two products joins the later one, and the earlier is free to run
-  // and let go of its input.
+  // The nodes are visited from last to first, so that the sum of two contractions fuses into the
+  // later one. The earlier one can then run sooner and release its input.
   for (int id = region.graph.size() - 1; id >= 0; --id) {
     Node& node = *region.graph.node(id);
     if (node.num_outputs() == 1 && node.output_types[0] == DataType::kFloat32 &&

@@ -5,8 +5,8 @@
 
 namespace runnel {
 
-// Fuses the bias, normalization, residual sum and activation that follow a float32 product or
-// convolution into it.
+// Fuses into each float32 matmul or convolution the bias, normalization, residual sum and
+// activation that follow it, which saves a pass over memory for each.
 void FuseEpilogues(Region& region, const OpRegistry& ops);
 
 }  // namespace runnel

@@ -16,15 +16,17 @@ namespace runnel {
 struct Edge;
 class Weight;
 
-// The weight that `edge` gives, or null if it is no constant. A small constant gets a new one.
+// Returns the Weight behind `edge`, or null if the edge is not a constant. A small constant is
+// wrapped in a new Weight.
 std::shared_ptr<Weight> ConstantWeightOf(const Edge& edge);
 
-// A contraction's weights in their own order, whether or not they are constant.
+// PlainWeights gives a contraction its weights in row-major order, whether or not they are
+// constant.
 class PlainWeights {
  public:
   explicit PlainWeights(std::shared_ptr<Weight> constant) : constant_(std::move(constant)) {}
 
-  // The result lasts as long as this and `operand` do.
+  // The result is valid for as long as this object and `operand` are.
   absl::StatusOr<const Tensor*> Get(const Tensor& operand);
 
  private:
@@ -32,16 +34,16 @@ class PlainWeights {
   Tensor plain_;
 };
 
-// A contraction's weights in a layout of its own. That is made once if they are constant, and
-// otherwise anew, in scratch memory, for each run.
+// PackedWeights gives a contraction its weights in a layout of the contraction's own. Constant
+// weights are packed once, and others are packed into scratch memory on each run.
 class PackedWeights {
  public:
   // `form` is a name for Weight::Form.
   PackedWeights(std::shared_ptr<Weight> constant, std::string form, DataType dtype, int64_t size)
       : constant_(std::move(constant)), form_(std::move(form)), dtype_(dtype), size_(size) {}
 
-  // `pack` gets the plain weights, in the shape of `operand`, and fills the other tensor. The
-  // result lasts as long as this and `scratch` do.
+  // `pack` gets the plain weights, in the shape of `operand`, and fills its other tensor. The
+  // result is valid for as long as this object and `scratch` are.
   absl::StatusOr<const Tensor*> Get(const Tensor& operand, Scratch& scratch,
                                     absl::FunctionRef<absl::Status(const Tensor&, Tensor&)> pack);
 

@@ -20,7 +20,8 @@ std::optional<double> ScalarOf(const Edge& edge) {
 
 bool Near(double a, double b) { return std::abs(a - b) <= 1e-6 * std::abs(b); }
 
-// A value as a constant times some factors, however its products are grouped.
+// A Product flattens a tree of multiplications into a constant and a list of factors, so that their
+// grouping does not matter.
 struct Product {
   explicit Product(const Edge& edge) { Add(edge, kMaxDepth); }
 
@@ -56,14 +57,14 @@ struct Product {
   }
 };
 
-// The input of `edge`'s node, if that is a plain `op`.
+// Returns the input of `edge`'s node, if that node is a plain `op`.
 std::optional<Edge> Under(const std::optional<Edge>& edge, std::string_view op) {
   if (!edge.has_value() || !edge->node->Is(op) || !edge->node->control_inputs.empty())
     return std::nullopt;
   return edge->node->inputs[0];
 }
 
-// If `edge` is a sum of which one term satisfies `is_known`, the other term.
+// If `edge` is a sum in which one term satisfies `is_known`, returns the other term.
 template <typename Predicate>
 std::optional<Edge> OtherTerm(const Edge& edge, Predicate is_known) {
   if (!Under(edge, "AddV2").has_value() && !Under(edge, "Add").has_value()) return std::nullopt;
@@ -77,7 +78,7 @@ bool IsScaled(const std::optional<Edge>& edge, double scale, const Edge& x) {
   return edge.has_value() && Product(*edge).Is(scale, {x});
 }
 
-// The activation that `scale * x * gate` is, if any.
+// Returns the activation that `scale * x * gate` computes, if any.
 Activation Recognize(double scale, const Edge& x, const Edge& gate) {
   constexpr double kRootHalf = 0.7071067811865476, kRootTwoOverPi = 0.7978845608028654,
                    kCubic = 0.044715;

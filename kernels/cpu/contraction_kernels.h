@@ -6,7 +6,7 @@
 
 namespace runnel {
 
-// Matrix products, convolutions and Einsum. `engine` must outlive the kernels; what it declines
+// Matmuls, convolutions and Einsum. `engine` must outlive the kernels; what it declines
 // goes to Runnel's own.
 void RegisterContractionKernels(KernelRegistry& kernels, const ContractionEngine& engine);
 

@@ -34,7 +34,7 @@ std::optional<AttentionForm> FindAttentionForm(const Expression& result, int64_t
     return std::nullopt;
   const std::optional<Ints> common = CommonAxes(layouts);
   if (!common.has_value()) return std::nullopt;
-  // The axis of size 1 is that of the queries if no other can be.
+  // An axis of size 1 is appended, to serve as the query axis if no other axis can.
   const Ints outer = Extended(*common, {1});
   const int key_axis = static_cast<int>(outer.size());
   const Ints score_axes = Extended(outer, {length}), factor_axes = Extended(score_axes, {depth}),

@@ -7,18 +7,19 @@
 
 namespace runnel::fusion {
 
-// A *head* is a set of queries that share their keys and values. Where several of a model's heads
-// share theirs, and each has one query, they are one head here.
+// AttentionSizes gives the dimensions of an attention. A *head* here is a set of queries that share
+// their keys and values. So where several of a model's heads share keys and values, and each has
+// one query, they count as one head.
 struct AttentionSizes {
   int64_t queries() const { return outer[query_axis]; }
   int64_t heads() const { return Shape(outer).num_elements() / queries(); }
 
-  Ints outer;  // The axes that number the rows of scores.
+  Ints outer;  // These are the sizes of the axes that index the rows of scores.
   int query_axis;
   int64_t keys, depth, width;
 };
 
-// A traced attention, taken apart into the matrices that each head works on.
+// An AttentionForm is a traced attention, taken apart into the matrices that each head works on.
 struct AttentionForm {
   struct Matrices {
     ExpressionRef expression;
@@ -26,12 +27,13 @@ struct AttentionForm {
   };
 
   AttentionSizes sizes;
-  // Each has a row for each query or for each key. The weights are made from the scores.
+  // Each matrix has a row for each query or for each key. The weights are computed from the scores.
   Matrices queries, keys, weights, values;
-  Ints output_strides;  // Along the outer axes, and then the width.
+  Ints output_strides;  // The strides run along the outer axes, and then along the width.
 };
 
-// Takes the expression of a result of `size` elements, and returns nothing if it is no attention.
+// Matches the expression of a result of `size` elements, and returns nothing if it is not an
+// attention.
 std::optional<AttentionForm> FindAttentionForm(const Expression& result, int64_t size);
 
 }  // namespace runnel::fusion

@@ -11,7 +11,7 @@ namespace {
 using Kind = Expression::Kind;
 using Selected = absl::flat_hash_map<const Expression*, ExpressionRef>;
 
-// `done` keeps a part that is used twice from becoming two.
+// `done` memoizes the results, so that a subexpression that is used twice stays shared.
 ExpressionRef SelectOnce(const Expression& expression, const Layout& selection, Selected& done) {
   if (const auto found = done.find(&expression); found != done.end()) return found->second;
   Expression copy = expression;

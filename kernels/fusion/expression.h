@@ -13,26 +13,30 @@
 namespace runnel::fusion {
 
 struct Expression;
-// Null stands for a tensor that has no such formula, and whatever is made of it is null too.
+// A null ExpressionRef stands for a tensor that has no formula, and any expression that is built
+// from it is null too.
 using ExpressionRef = std::shared_ptr<const Expression>;
 
-// A formula for each element of a tensor, which can be evaluated for any part of it. Transposes,
-// slices and broadcasts leave no trace but in the layouts.
+// An Expression is a formula for each element of a tensor, so a fused kernel can evaluate any part
+// of the tensor without storing the rest. Transposes, slices and broadcasts are not nodes of the
+// formula, and only change its layouts.
 struct Expression {
   enum class Kind : uint8_t {
-    kLoad,         // The element at `layout` of `constant`, or else of input number `input`.
-    kPosition,     // What `layout` gives, as an int32.
-    kElementwise,  // `op` of the operands.
-    // Operand 0 is a position, and the rest are loads, of which the first whose end lies above that
-    // position is taken.
+    kLoad,         // A load reads `constant`, or else input number `input`, at `layout`.
+    kPosition,     // The value is the position that `layout` gives, as an int32.
+    kElementwise,  // The value is `op` applied to the operands.
+    // A join is a concatenation. Operand 0 is a position and the rest are loads, and the value
+    // comes from the first load whose end lies above that position.
     kJoin,
-    // The sum of products of the two operands, which have `length` elements for each of this one.
+    // A score is the dot product of the two operands, which have `length` elements for each element
+    // of the result.
     kScores,
-    // The rest are made from the `rows` rows of operand 0, which have `length` elements. That gives
-    // a dense tensor, in which `layout` locates the elements.
-    kReduction,  // `op` of each row.
+    // The kinds below work on the `rows` rows of operand 0, each of `length` elements. Their result
+    // is a dense tensor, in which `layout` locates the elements.
+    kReduction,  // A reduction applies `op` to each row.
     kSoftmax,
-    // Each row weighs `length` vectors of `width` elements, which are operand 1, and sums them.
+    // Each row holds the weights of a sum of `length` vectors of `width` elements, which are
+    // operand 1.
     kWeightedSum,
   };
 
@@ -50,15 +54,16 @@ struct Expression {
   int tree_size = 1;
 };
 
-// Null if an operand is, or if the formula has grown too large to be worth a plan.
+// Moves `expression` to the heap. Returns null if an operand is null, or if the formula has grown
+// too large to be worth fusing.
 ExpressionRef Share(Expression expression);
 
-// The elements of `expression` that `selection` picks.
+// Returns the expression for the elements that `selection` picks.
 ExpressionRef Select(const ExpressionRef& expression, const Layout& selection);
 
 // Visits `expression` and its parts, leaving out the operands of scores and weighted sums.
 void ForEachPart(const Expression& expression, absl::FunctionRef<void(const Expression&)> visit);
-// The first part of that kind, or null.
+// Returns the first subexpression of that kind, or null.
 const Expression* FindPart(const Expression& expression, Expression::Kind kind);
 
 }  // namespace runnel::fusion

@@ -8,7 +8,7 @@
 namespace runnel::fusion {
 namespace {
 
-// A frame's shortcut, with what it was found for.
+// Each frame keeps its shortcut, along with the inputs for which the shortcut was found.
 struct State {
   bool IsCurrent() const {
     return is_traced && std::ranges::equal(inputs, input_shapes, {}, &Tensor::shape) &&
@@ -64,7 +64,8 @@ std::unique_ptr<Kernel> MakeFusedCallKernel(const Node& node, FindShortcut find)
 absl::Status CallDefinition(KernelContext& c) {
   std::vector<Tensor> tensors(c.num_inputs() + c.num_outputs());
   for (int i = 0; i < c.num_inputs(); ++i) tensors[i] = c.TakeInput(i);
-  // A definition is none of the model's functions, so it must not count against their depth.
+  // A definition is not one of the model's functions, so it must not count against the limit on
+  // call depth.
   --c.run().call_depth;
   absl::Status status = c.function(0).Call(c.run(), std::span(tensors).first(c.num_inputs()),
                                            FunctionRunner::Arguments::kConsume,

@@ -46,8 +46,8 @@ std::optional<int64_t> Layout::TakeLast(int64_t size) {
   return last.stride;
 }
 
-// An element's number is a numeral with a digit for each axis. A selection has a layout as long as
-// its steps never carry from one digit into the next.
+// An element's index is a mixed-radix number with one digit for each axis. The selected elements
+// form a layout as long as the selection's steps never carry from one digit into the next.
 std::optional<Layout> Layout::Select(const Layout& selection) const {
   if (axes_.empty()) return Layout(offset_, {}, {}).Then(selection.size(), 0);
   Layout result(offset_, {}, {});

@@ -10,8 +10,9 @@
 
 namespace runnel::fusion {
 
-// Gives each element of a tensor, in row-major order, a position. Its axes need not be those of the
-// tensor's shape, so a reshape changes no layout.
+// A Layout maps each element of a tensor, taken in row-major order, to a position, by an offset and
+// strides. Its axes need not be those of the tensor's shape, so a reshape leaves a layout
+// unchanged.
 class Layout {
  public:
   struct Axis {
@@ -26,20 +27,23 @@ class Layout {
   static Layout Dense(int64_t size) { return Layout().Then(size, 1); }
 
   int64_t offset() const { return offset_; }
-  // None has size 1, and no two neighbours could be one.
+  // The axes are canonical: none has size 1, and no two neighbours could be merged.
   std::span<const Axis> axes() const { return {axes_.data(), axes_.size()}; }
   int64_t size() const;
 
-  // This layout with another axis after the last.
+  // Returns this layout with another axis after the last.
   Layout Then(int64_t size, int64_t stride) const;
-  // The layout of whole rows of `length` elements, where this one places the rows.
+  // Returns the layout of the elements of rows of `length` elements, given that this layout places
+  // the rows.
   Layout OfRows(int64_t length) const;
   // Removes an axis of `size` from the end and returns its stride, if the layout has such an end.
   std::optional<int64_t> TakeLast(int64_t size);
 
-  // The positions of the elements that `selection` picks from this layout, if they form a layout.
+  // Returns the positions of the elements that `selection` picks from this layout, or nothing if
+  // they do not form a layout.
   std::optional<Layout> Select(const Layout& selection) const;
-  // If the positions are a permutation of the elements: the element at each position.
+  // Returns the layout that maps each position back to its element, or nothing unless the positions
+  // are a permutation of the elements.
   std::optional<Layout> Inverse() const;
 
   friend bool operator==(const Layout&, const Layout&) = default;
@@ -51,7 +55,8 @@ class Layout {
   absl::InlinedVector<Axis, 5> axes_;
 };
 
-// The fewest axes that can express all of `layouts`, which have one size, if there are such.
+// Returns the fewest axes that can express all of `layouts`, which have the same size, or nothing
+// if no axes can.
 std::optional<Ints> CommonAxes(std::span<const Layout> layouts);
 
 }  // namespace runnel::fusion

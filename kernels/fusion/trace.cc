@@ -26,7 +26,7 @@ constexpr int64_t kMostElements = int64_t{1} << 38, kLongestAxis = int64_t{1} <<
 struct Value {
   Shape shape;
   ExpressionRef expression = nullptr;
-  const Tensor* tensor = nullptr;  // Of an input or a constant.
+  const Tensor* tensor = nullptr;  // Only inputs and constants have a tensor.
 };
 
 bool IsModest(const Shape& shape) {
@@ -76,7 +76,7 @@ ExpressionRef OverRows(Kind kind, std::string_view op, ExpressionRef x, int64_t 
                 .length = length});
 }
 
-// A matmul as an einsum.
+// An Einsum describes any matmul by the labels of its axes.
 struct Einsum {
   // Walks a tensor whose axes have the labels `own`, along the labels of `order`.
   std::optional<Layout> Walk(const Labels& own, const Shape& shape, const Labels& order) const {
@@ -109,7 +109,7 @@ struct Einsum {
     return size;
   }
 
-  // The label of `some` that `others` lacks, if there is just one.
+  // Returns the label of `some` that `others` lacks, if there is exactly one.
   static std::optional<int> OnlyIn(Labels some, const Labels& others) {
     std::erase_if(some, [&](int label) { return std::ranges::count(others, label) > 0; });
     return some.size() == 1 ? std::optional(some[0]) : std::nullopt;
@@ -147,7 +147,7 @@ struct Einsum {
   }
 
   std::span<const Value> values;
-  std::vector<Labels> labels;  // Of the two operands, and then of the output.
+  std::vector<Labels> labels;  // The lists are those of the two operands, and then of the output.
 };
 
 // Finds the expressions of one node's outputs.
@@ -174,7 +174,7 @@ class NodeTracer {
  private:
   DataType dtype() const { return node_.output_types[0]; }
 
-  // The value of a scalar operand, which the shape function may not have had to read.
+  // Returns the value of a scalar operand, which the shape function may not have read.
   std::optional<int64_t> Integer(int index) const {
     const Tensor* value = ConstantValue(node_.inputs[index]);
     return value != nullptr && value->size() == 1 ? std::optional(value->IntAt(0)) : std::nullopt;
@@ -201,7 +201,8 @@ class NodeTracer {
     return nullptr;
   }
 
-  // Each part is stretched to the whole shape, and is only ever read where it really lies.
+  // Each part's layout is extended to the whole shape, but the join reads a part only within its
+  // own range.
   ExpressionRef Join(const Shape& shape) const {
     const std::optional<int> axis = Axis(node_.num_inputs() - 1);
     if (!axis.has_value()) return nullptr;
@@ -258,7 +259,8 @@ class NodeTracer {
       const std::optional<int64_t> most = Integer(side);
       if (!most.has_value()) return nullptr;
       if (*most < 0) continue;
-      // The comparison of two positions that each vary along one axis is all that a tile costs.
+      // The count depends on two positions that each vary along one axis, so a tile costs only
+      // their comparison.
       const int near = shape.rank() - side, far = shape.rank() - 3 + side;
       const ExpressionRef is_inside =
           Apply("LessEqual", DataType::kBool,
@@ -282,7 +284,7 @@ class NodeTracer {
     return Axis(1) == inputs_[0].shape.rank() - 1 ? OverLastAxis(Kind::kReduction) : nullptr;
   }
 
-  // Keras 2 spells a layer normalization so, with a channel for each row.
+  // Keras 2 exports a layer normalization as a batch normalization with one channel for each row.
   ExpressionRef BatchNorm(const Shape& shape) const {
     if (!node_.attrs["is_training"].boolean() || node_.attrs["data_format"].text() != "NCHW" ||
         shape.dim(0) != 1)
@@ -341,7 +343,8 @@ class NodeTracer {
   const std::any& plan_;
 };
 
-// A pass leaves a definition so, but one that comes from a file may not be.
+// Returns whether the nodes are in topological order. Passes leave a definition in that order, but
+// one from a file may not be.
 bool IsInOrder(const Region& definition) {
   for (int i = 0; i < std::ssize(definition.arguments); ++i) {
     if (definition.arguments[i]->id != i) return false;

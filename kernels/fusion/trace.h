@@ -10,12 +10,15 @@
 
 namespace runnel::fusion {
 
-// What a fused call's definition gives for inputs of certain shapes, found without running it.
+// A Trace describes the result of a fused call's definition for inputs of certain shapes. It is
+// derived symbolically, without running the definition.
 struct Trace {
-  // Nothing if the definition would fail. If its last op is Shape, this is what that op returns.
+  // The shape is absent if the definition would fail. If the definition's last op is Shape, this is
+  // the value that the op returns.
   std::optional<Shape> shape;
   ExpressionRef expression;
-  // The inputs whose elements set shapes, and so must stay the same for the trace to hold.
+  // These inputs have elements that determine shapes, so the trace holds only while they stay the
+  // same.
   std::vector<int> inputs_read;
   bool uses_device = false;  // Placement has put some of the definition on an accelerator.
 };

@@ -17,9 +17,9 @@ std::vector<std::string_view> OneDnnActivations();
 dnnl::primitive_desc DescribeOneDnnActivation(std::string_view name, float alpha,
                                               const dnnl::memory::desc& layout);
 
-// These register oneDNN's float32 kernels. Each hands an input to Runnel's own kernel, its twin
-// among `twins`, if that has fewer than `least_size` elements, or holds a NaN or infinity, which
-// oneDNN would not keep. The text of `name` must outlive the registry.
+// These register oneDNN's float32 kernels. Each kernel hands an input to Runnel's own kernel in
+// `own_kernels` if the input has fewer than `least_size` elements, or holds a NaN or infinity,
+// which oneDNN would not keep. The text of `name` must outlive the registry.
 void RegisterOneDnnPooling(std::initializer_list<std::string_view> ops, KernelRegistry& kernels,
                            const KernelRegistry& own_kernels, int64_t least_size);
 void RegisterOneDnnActivation(std::string_view name, KernelRegistry& kernels,

@@ -19,7 +19,7 @@ namespace {
 constexpr double kLeastMultiplications = 1 << 23;
 constexpr int64_t kLeastLayerSize = 1 << 16;
 
-// With AVX2, twins_benchmark finds Runnel's own products level with oneDNN's or ahead. With AVX-512
+// With AVX2, twins_benchmark finds Runnel's own matmuls level with oneDNN's or ahead. With AVX-512
 // that holds for constant weights, of which oneDNN's layout would also be a second copy.
 bool OwnProductsAreTuned(const ContractionOptions& options) {
   return BestIsa() == Isa::kAvx2 ||
@@ -74,7 +74,7 @@ class WhereFaster final : public ContractionEngine {
     if (auto narrow = MakeNarrowConvolution(plan, options)) return narrow;
     if (auto depthwise = MakeDepthwiseConvolution(plan, options)) return depthwise;
     if (auto winograd = MakeWinogradConvolution(plan, options)) return winograd;
-    // A product for each group wastes most of a vector when the groups are narrow.
+    // A matmul for each group wastes most of a vector when the groups are narrow.
     const bool has_narrow_groups = plan.groups > 1 && plan.group_outputs() < 16;
     return has_narrow_groups || (IsLarge(plan) && !OwnProductsAreTuned(options))
                ? OneDnnContractions().Convolution(plan, Exactly(options))

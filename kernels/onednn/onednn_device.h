@@ -13,7 +13,7 @@ bool ProcessorRunsOneDnn();
 // `cpu` supplies the rest, and must outlive the result.
 Device MakeOneDnnDevice(const Device& cpu, bool runs_onednn = ProcessorRunsOneDnn());
 
-// With oneDNN's kernels wherever they apply, for setting them against their twins.
+// This device uses oneDNN wherever it applies, so that tests can compare it with Runnel's kernels.
 Device MakeAllOneDnnDevice(const Device& cpu);
 
 }  // namespace runnel

@@ -5,7 +5,7 @@
 
 namespace runnel {
 
-// Every float32 product and convolution for which oneDNN has optimized code.
+// Every float32 matmul and convolution for which oneDNN has optimized code.
 const ContractionEngine& OneDnnContractions();
 
 }  // namespace runnel

@@ -36,7 +36,7 @@ void ComposeParallelConcat(Composer& c) {
       {c.Add("EnsureShape", {c.Add("ConcatV2", std::move(inputs))}, {{"shape", c.attr("shape")}})});
 }
 
-// Zeros serve as well where the elements are left open.
+// Empty's elements are unspecified, so zeros are a valid result.
 void ComposeEmpty(Composer& c) {
   const DataType dtype = c.attr("dtype").type();
   const Edge zero = dtype == DataType::kString ? c.Constant(Tensor::Scalar(std::string()))
@@ -44,7 +44,8 @@ void ComposeEmpty(Composer& c) {
   c.SetOutputs({c.Add("Fill", {WithRank(c, c.input(0), 1), zero})});
 }
 
-// The input stays as it is, since tensors are values. Row numbers wrap around.
+// The "in-place" ops leave their input unchanged, since Runnel's tensors are values. Row numbers
+// wrap around.
 void ComposeInplace(Composer& c) {
   const Edge zero = NumberOf(c, DataType::kInt32, 0), one = NumberOf(c, DataType::kInt32, 1);
   const Edge height = c.Add("GatherV2", {c.Add("Shape", {c.input(0)}), zero, zero});

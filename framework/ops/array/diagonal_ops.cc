@@ -33,7 +33,7 @@ absl::StatusOr<Band> ReadBand(const ShapeContext& c, int input) {
   return band;
 }
 
-// The shape that holds the band of each of `matrices`, with a row for each diagonal.
+// Returns the shape that holds the band of each of `matrices`, with a row for each diagonal.
 absl::StatusOr<Shape> PackedShape(const Shape& matrices, Band band) {
   if (matrices.rank() < 2) return InvalidArgument("input %v needs rank 2 or more", matrices);
   const int64_t rows = matrices.dim(matrices.rank() - 2), columns = matrices.back();
@@ -79,7 +79,8 @@ absl::Status PlanBand(ShapeContext& c, Band band, Direction direction, int sourc
   return absl::OkStatus();
 }
 
-// The size of the matrices that MatrixDiag makes, where the longest diagonal has `length` elements.
+// Returns the size of the matrices that MatrixDiag makes, where the longest diagonal has `length`
+// elements.
 absl::StatusOr<Shape> MatrixSize(const ShapeContext& c, Band band, int64_t length) {
   int64_t rows = -1, columns = -1;
   if (c.num_inputs() > 1) {

@@ -6,7 +6,8 @@
 
 namespace runnel {
 
-// The ops whose CopyPlan has one output, and blocks that may overwrite earlier ones.
+// These ops have a layered CopyPlan, which has one output and blocks that may overwrite earlier
+// ones.
 inline constexpr auto kLayeredCopyOps = std::to_array<std::string_view>(
     {"DataFormatVecPermute", "Diag", "DiagPart", "MatrixDiag", "MatrixDiagPart", "MatrixDiagPartV2",
      "MatrixDiagPartV3", "MatrixDiagV2", "MatrixDiagV3", "MatrixSetDiag", "MatrixSetDiagV2",

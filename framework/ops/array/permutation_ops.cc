@@ -74,7 +74,7 @@ absl::Status ReverseShape(ShapeContext& c) {
   return absl::OkStatus();
 }
 
-// Where each letter of `from` stands in `to`.
+// Returns where each letter of `from` stands in `to`.
 absl::StatusOr<Ints> Destinations(std::string_view from, std::string_view to) {
   const auto is_unique = [&](char letter) { return std::ranges::count(from, letter) == 1; };
   if (!std::ranges::is_permutation(from, to) || !std::ranges::all_of(from, is_unique))

@@ -23,7 +23,8 @@ constexpr std::string_view kSloppy = "sloppy: bool = false";
 constexpr std::string_view kReshuffles = "reshuffle_each_iteration: bool = true";
 constexpr std::string_view kReplicates = "replicate_on_split: bool = false";
 
-// The most axes that an input may have. Those that are lists of any dtypes may have any shape.
+// Returns the highest rank that an input may have. An input that is a list of mixed dtypes may have
+// any shape.
 int MaxRank(const ArgDef& input) {
   constexpr auto kVectors =
       std::to_array<std::string_view>({"batch_sizes", "byte_offsets", "exclude_cols", "filenames",
@@ -123,7 +124,7 @@ void DefineFileSources(OpRegistry& ops) {
   DefineSource(ops, "CSVDatasetV2", csv + ", exclude_cols: int64").Attrs({kShapes});
 
   DefineExperimentalForm(ops, DefineSource(ops, "MatchingFilesDataset", "patterns: string"));
-  // Its result depends on the files, though TensorFlow does not call it stateful.
+  // MatchingFiles reads the file system, although TensorFlow does not mark it as stateful.
   ops.Define("MatchingFiles", "(pattern: string) -> (filenames: string)").effect = Effect::kReads;
 }
 
@@ -268,7 +269,8 @@ void DefineNestingStages(OpRegistry& ops) {
                .Stateful(Effect::kReads));
 }
 
-// These only tune or watch TensorFlow's threads and optimizer, and leave the elements as they are.
+// These ops only tune or observe TensorFlow's threads and optimizer, and pass the elements through
+// unchanged.
 void DefineHints(OpRegistry& ops) {
   constexpr Composition kPassOn = [](Composer& c) { c.SetOutputs({c.input(0)}); };
   const auto hint = [&](std::string_view name, std::string_view more_inputs = "") -> OpDef& {

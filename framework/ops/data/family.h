@@ -8,7 +8,7 @@ class OpRegistry;
 // Datasets and their iterators, TensorFlow 1's queues and readers, and summaries.
 void DefineDataFamily(OpRegistry& ops);
 
-// Its parts.
+// DefineDataFamily calls the functions below.
 void DefineDatasetOps(OpRegistry& ops);
 void DefineIteratorOps(OpRegistry& ops);
 void DefineQueueOps(OpRegistry& ops);

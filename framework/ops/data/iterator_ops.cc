@@ -25,7 +25,7 @@ OpDef& DefineHandle(OpRegistry& ops, std::string_view name, std::string_view sig
   return ops.Define(name, signature).Shapes(ScalarOutputs).Stateful(Effect::kReads);
 }
 
-// A resource without a name goes with its last handle, so deleting it takes no work.
+// A resource without a name is freed with its last handle, so its deleter has nothing to do.
 void DefineDeleter(OpRegistry& ops, std::string_view name) {
   ops.Define(name, "(handle: resource, deleter: variant) -> ()")
       .Stateful(Effect::kWrites)
@@ -61,7 +61,8 @@ void DefineIteratorHandles(OpRegistry& ops) {
   }
 }
 
-// The state that datasets shared before TensorFlow 2.3, and what has stood in for it since.
+// Defines the ops for the state that datasets shared before TensorFlow 2.3, and the ops that have
+// replaced them.
 void DefineDatasetState(OpRegistry& ops) {
   for (const char* name : {"DummyMemoryCache", "DummySeedGenerator"})
     DefineHandle(ops, name, "() -> (handle: resource)");

@@ -5,9 +5,9 @@
 
 namespace runnel {
 
-// An enqueue, a dequeue or a close is two steps: the op itself with kQueueRequestPrefix before its
-// name, which gives a ticket, and this one, which waits for the ticket to be served. Plans wait as
-// late as they can, so that one run may both fill and drain a queue.
+// An enqueue, a dequeue or a close becomes two steps. The first is the op with kQueueRequestPrefix
+// before its name, which returns a ticket. The second is _QueueAwait, which waits for the ticket to
+// be served. Plans wait as late as they can, so that one run may both fill and drain a queue.
 inline constexpr std::string_view kQueueAwaitOp = "_QueueAwait";
 inline constexpr std::string_view kQueueRequestPrefix = "_Request";
 

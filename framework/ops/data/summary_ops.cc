@@ -31,7 +31,8 @@ void DefineSummaries(OpRegistry& ops) {
   summary("MergeSummary", "inputs: N * string");
 }
 
-// In TensorFlow 2, ops write the log. Since Runnel's do not, passes may drop them.
+// In TensorFlow 2, summary ops write the log themselves. Runnel's versions write nothing, so passes
+// may drop them.
 void DefineWriters(OpRegistry& ops) {
   ops.Define("SummaryWriter", "() -> (writer: resource)")
       .Attrs({"shared_name: string = ''", "container: string = ''"})

@@ -12,15 +12,15 @@ namespace {
 
 Term ShapeInTypeOf(Term x, Term indices) { return ShapeOf(x, Edge(indices).dtype()); }
 
-// The node's inputs, with `first` in place of the first.
+// Returns the node's inputs, with `first` in place of the first.
 std::vector<Edge> WithFirst(const GradientBuilder& g, Edge first) {
   std::vector<Edge> inputs = g.node().inputs;
   inputs[0] = first;
   return inputs;
 }
 
-// For an op that copies elements of its first input, and otherwise gives zeros: applying it to the
-// positions of those elements tells where each part of the gradient belongs.
+// Builds the gradient of an op whose outputs are elements of its first input, or zeros. Applying
+// the op to the positions of those elements tells where each part of the gradient belongs.
 void ByPositions(GradientBuilder& g) {
   const Term x = g.input(0), size = x.Apply("Size", {}, {{"out_type", DataType::kInt64}});
   // The positions start at one, so that a zero becomes the segment -1, which is dropped.
@@ -29,7 +29,7 @@ void ByPositions(GradientBuilder& g) {
   g.Set(0, ReshapeLike(g.dy().Apply("UnsortedSegmentSum", {sources, size}), x));
 }
 
-// For an op that is its own transpose.
+// Builds the gradient of an op that is its own transpose.
 void BySameOp(GradientBuilder& g) { g.Set(0, g.AddLike(g.node().op, WithFirst(g, g.dy()))); }
 
 std::vector<Edge> AllDys(GradientBuilder& g) {

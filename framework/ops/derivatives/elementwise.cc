@@ -1,4 +1,5 @@
-// The gradients of elementwise ops. That of a complex function has its derivative's conjugate.
+// The gradients of elementwise ops. The gradient of a complex function uses the conjugate of its
+// derivative.
 #include <numbers>
 
 #include "framework/ops/derivatives/family.h"
@@ -79,7 +80,8 @@ void SetBoth(GradientBuilder& g, Term dx, Term dy) {
   g.SetBroadcast(1, dy);
 }
 
-// The op itself does the arithmetic, which keeps what MulNoNan and DivNoNan make of zeros.
+// The gradient multiplies with the node's own op, which preserves how MulNoNan and DivNoNan treat
+// zeros.
 void ProductGradient(GradientBuilder& g) {
   const std::string& op = g.node().op;
   SetBoth(g, g.dy().Apply(op, {g.input(1).Conjugate()}),

@@ -6,7 +6,8 @@ namespace runnel {
 
 void SetGradient(OpRegistry& ops, std::initializer_list<std::string_view> names,
                  GradientFunction gradient) {
-  // The registry is the caller's to change, and only its lookup is constant.
+  // The const_cast is safe: the caller owns a mutable registry, and only its lookup method is
+  // const.
   for (const std::string_view name : names)
     const_cast<OpDef&>(ops.ops().at(std::string(name))).Gradient(gradient);
 }

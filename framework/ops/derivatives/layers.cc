@@ -12,7 +12,7 @@ namespace {
 
 std::string GradOp(const GradientBuilder& g) { return g.node().op + "Grad"; }
 
-// The ops of FusedBatchNormV2 and MaxPoolV2 are FusedBatchNormGradV2 and MaxPoolGradV2.
+// Returns the name of the gradient op, in which "Grad" precedes the version, as in MaxPoolGradV2.
 std::string VersionedGradOp(const GradientBuilder& g) {
   std::string op = g.node().op;
   return op.insert(std::min(op.find('V'), op.size()), "Grad");

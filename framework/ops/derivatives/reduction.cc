@@ -36,8 +36,9 @@ void ExtremeGradient(GradientBuilder& g) {
   g.Set(0, is_extreme / SumKeepingAxes(is_extreme, g.input(1)) * WithKeptAxes(g, g.dy()));
 }
 
-// With the reduced axes first and as one, the product of the other elements is that of those before
-// times that of those after. A quotient would fail at zeros and infinities.
+// Each element's gradient is the product of all the other elements. With the reduced axes merged
+// and moved first, that is the product of the elements before it times the product of those after
+// it. Dividing the total instead would fail at zeros and infinities.
 void ProductGradient(GradientBuilder& g) {
   const Term x = g.input(0), rank = x.Apply("Rank");
   const Term axes = g.input(1).Cast(DataType::kInt32).Reshape({-1}).Apply("FloorMod", {rank});
@@ -70,7 +71,7 @@ void TopKGradient(GradientBuilder& g) {
   g.Set(0, ReshapeLike(g.dy().Apply("UnsortedSegmentSum", {sources, size}), x));
 }
 
-// The rows of `values` that the node's segment ids name. A negative id gives zeros.
+// Returns the rows of `values` that the node's segment ids name. A negative id gives zeros.
 Term RowsOfSegments(GradientBuilder& g, Term values) {
   const Term ids = g.input(1).Cast(DataType::kInt64);
   const Term first_row =

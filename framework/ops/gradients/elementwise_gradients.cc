@@ -26,7 +26,7 @@ Term Softsign(Term dy, Term x) { return dy / (x.Apply("Abs") + 1).Apply("Square"
 Term Tanh(Term dy, Term y) { return dy * (1 - y * y); }
 Term Sigmoid(Term dy, Term y) { return dy * (y * (1 - y)); }
 
-// The next three have poles, at which a zero gradient stays zero.
+// The next three derivatives have poles, at which a zero gradient stays zero.
 
 Term MulNoNan(Term factor, Term dy) { return factor.Apply("MulNoNan", {dy}); }
 Term Reciprocal(Term dy, Term y) { return MulNoNan(-(y * y).Conjugate(), dy); }

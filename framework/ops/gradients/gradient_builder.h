@@ -12,11 +12,12 @@
 
 namespace runnel {
 
-// What an op's gradient works with. Given the gradients of a loss with respect to a node's outputs,
-// it spells those with respect to the node's inputs. An edge without a node stands for no gradient.
+// A GradientBuilder is what an op's gradient function receives. Given the gradients of a loss with
+// respect to a node's outputs, the function builds those with respect to the node's inputs. An edge
+// without a node means that there is no gradient.
 //
-// A gradient may spell those of all inputs, since the nodes that nothing needs are dropped. It sees
-// no static shapes, so that it holds for whatever is fed.
+// The function may build the gradients of all inputs, since unused nodes are dropped. It sees no
+// static shapes, so that its result holds for whatever is fed.
 class GradientBuilder : public GraphBuilder {
  public:
   GradientBuilder(Graph& graph, const OpRegistry& ops, Node& node, std::span<const Edge> dys);
@@ -26,7 +27,7 @@ class GradientBuilder : public GraphBuilder {
   Term input(int index) { return {*this, node_.inputs[index]}; }
   Term output(int index = 0) { return {*this, node_.output(index)}; }
   bool has_dy(int output) const { return dys_[output].node != nullptr; }
-  // The gradient of an output, which is zeros if the loss does not depend on it.
+  // Returns the gradient of an output, which is zeros if the loss does not depend on that output.
   Term dy(int output = 0);
 
   // Adds `op` with those of the node's attributes that it has too, such as strides and padding.
@@ -56,7 +57,8 @@ inline Term ReshapeLike(Term x, Term other) { return x.Apply("Reshape", {ShapeOf
 // Undoes a broadcast from `shape`.
 Term SumToShape(GraphBuilder& builder, Term x, Term shape);
 
-// Gradients that many ops share: none at all, and that of the first output for the first input.
+// Many ops share these two gradient functions. NoGradient sets none, and the other passes the first
+// output's gradient to the first input.
 inline void NoGradient(GradientBuilder& /*g*/) {}
 inline void IdentityGradient(GradientBuilder& g) { g.Set(0, g.dy()); }
 

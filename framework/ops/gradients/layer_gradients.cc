@@ -33,7 +33,7 @@ void ComposeMirrorPadGrad(Composer& c) {
   const Term dy(c, c.input(0)), paddings(c, Matched(c, "a?,a", {c.input(1), dy.Apply("Shape")}));
   const Term unpadded =
       dy.Apply("Shape").Cast(DataType::kInt64) - paddings.Cast(DataType::kInt64).Sum({1});
-  // A size that is negative must stay so in 32 bits, for Reshape to refuse.
+  // A negative size must stay negative when it is cast to int32, so that Reshape refuses it.
   const Term shape = unpadded.Apply("Maximum", {unpadded.Number(-2)}).Cast(DataType::kInt32);
   const Term size = shape.Apply("Prod", {IntVector(c, {0})});
   const Term sources = Range(c, 0, size)

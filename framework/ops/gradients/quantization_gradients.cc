@@ -17,7 +17,8 @@ void ComposeFakeQuantGrad(Composer& c, std::string_view shapes) {
   const std::vector<Edge>& inputs = c.node().inputs;
   const Term dy(c, Matched(c, shapes, inputs)), x(c, inputs[1]);
   const std::vector<Edge> bounds(inputs.begin() + 2, inputs.end());
-  // The op itself knows how it nudges the bounds: they are what it makes of the infinities.
+  // The forward op nudges the bounds, so applying it to the two infinities yields the nudged
+  // bounds.
   const Term infinity =
       (bounds.empty() ? x.Number(0) : Term(c, bounds[0])) + std::numeric_limits<double>::infinity();
   const std::string_view forward = absl::StripSuffix(c.node().op, "Gradient");

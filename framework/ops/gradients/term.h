@@ -10,25 +10,26 @@
 
 namespace runnel {
 
-// A tensor with the builder that extends its graph, so that compositions read like formulas.
+// A Term pairs a tensor with the builder that extends its graph, so that compositions read like
+// formulas.
 class Term {
  public:
   Term(GraphBuilder& builder, Edge edge) : builder_(&builder), edge_(edge) {}
   operator Edge() const { return edge_; }  // NOLINT(google-explicit-constructor)
 
-  // `op` of this term and `others`.
+  // Applies `op` to this term and `others`.
   Term Apply(std::string_view op, std::vector<Edge> others = {}, AttrMap attrs = {}) const;
   Term Cast(DataType dtype) const;
   Term Sum(const std::vector<int32_t>& axes) const;
   Term Conjugate() const;
 
   Term Reshape(const std::vector<int32_t>& shape) const;
-  // The size of one axis, as an int32 scalar.
+  // Returns the size of one axis, as an int32 scalar.
   Term Dim(int32_t axis) const;
   // Cuts the term along `axis` into equal parts, or in two so that the second has `second_size`.
   std::vector<Term> Split(int32_t axis, int parts) const;
   std::pair<Term, Term> SplitOff(int32_t axis, Term second_size) const;
-  // A scalar of this term's dtype.
+  // Returns a scalar of this term's dtype.
   Term Number(double number) const;
 
  private:
@@ -44,7 +45,7 @@ Term Concat(int32_t axis, const std::vector<Term>& parts);
 inline Term Select(Term condition, Term if_true, Term if_false) {
   return condition.Apply("SelectV2", {if_true, if_false});
 }
-// A product rather than a choice, so that a value that is not finite spreads.
+// Mask multiplies instead of selecting, so that a NaN or an infinity in `x` propagates.
 inline Term Mask(Term x, Term keeps) { return x.Apply("Mul", {keeps.Cast(Edge(x).dtype())}); }
 inline Term operator-(Term x) { return x.Apply("Neg"); }
 

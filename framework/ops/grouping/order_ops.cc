@@ -52,7 +52,7 @@ void ComposeTopK(Composer& c) {
   c.SetOutputs({top->output(0), top->output(1)});
 }
 
-// The distances are squared. |p - c|^2 = |p|^2 - (2 p.c - |c|^2), so one product ranks the centers.
+// The distances are squared. |p - c|^2 = |p|^2 - (2 p.c - |c|^2), so one matmul ranks the centers.
 void ComposeNearestNeighbors(Composer& c) {
   const Edge points = c.input(0), centers = c.input(1), last = c.Constant(Tensor::Scalar(-1));
   const auto squared_norms = [&](Edge x, bool keeps_dims) {
@@ -74,8 +74,8 @@ void ComposeApproxTopK(Composer& c) {
   if (c.attr("is_max_k").boolean() && c.attr("reduction_dimension").integer() == -1) ComposeTopK(c);
 }
 
-// How many candidates XLA gives if it is not to pick the best k: whole tiles of a TPU, of which
-// there are enough that the best k are likely to fall in different places.
+// Returns how many candidates XLA gives when it does not aggregate to the best k. The count is a
+// whole number of TPU tiles, large enough that the best k are likely to fall in different bins.
 absl::StatusOr<int64_t> CandidateCount(const ShapeContext& c, int64_t length) {
   const int64_t tile = c.input(0).rank() == 1 ? 1024 : 128, k = c.attr("k").integer(),
                 given = c.attr("reduction_input_size_override").integer();

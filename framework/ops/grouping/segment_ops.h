@@ -10,7 +10,7 @@ namespace runnel {
 // Ops that reduce the rows of a tensor which share a segment id.
 void DefineSegmentOps(OpRegistry& ops);
 
-// The number of segments that sorted ids imply. It checks them.
+// Returns the number of segments that sorted ids imply. It checks them.
 absl::StatusOr<int64_t> CountSortedSegments(const Tensor& ids);
 
 }  // namespace runnel

@@ -14,7 +14,7 @@ namespace runnel {
 absl::Status RequireShape(const ShapeContext& c, int index, const Shape& shape,
                           std::string_view role);
 
-// The positive height and width that an input holds.
+// Returns the positive height and width that an input holds.
 absl::StatusOr<Shape> ImageSize(const ShapeContext& c, int index, std::string_view role);
 
 }  // namespace runnel

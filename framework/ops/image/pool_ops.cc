@@ -107,7 +107,7 @@ void ComposeMaxPool(Composer& c) {
                       {{"padding", c.attr("padding")}})});
 }
 
-// A constant window makes it a MaxPool, which every back end has.
+// With a constant window, MaxPoolV2 becomes MaxPool, which every back end has.
 void ComposeMaxPoolV2(Composer& c) {
   AttrMap attrs = c.node().attrs;
   for (const int input : {1, 2}) {

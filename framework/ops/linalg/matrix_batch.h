@@ -12,7 +12,8 @@
 
 namespace runnel {
 
-// The plan of an op that treats the matrices in the last two axes of its inputs one at a time.
+// A MatrixBatch is the plan of an op that processes the matrices in the last two axes of its inputs
+// one at a time.
 struct MatrixBatch {
   int64_t count = 0;
   BroadcastPlan sources;  // Which matrices to pair, if an input has fewer than `count`.
@@ -22,8 +23,8 @@ struct MatrixSize {
   int64_t rows, columns;
 };
 
-// An op's rule for one member of the batch: checks the inputs' sizes, and gives the outputs'
-// shapes. An output that is left out is not wanted, and has shape [0].
+// A matrix op checks the sizes of one member of the batch, and returns the shapes of that member's
+// outputs. An output that is left out was not requested, and has shape [0].
 using MatrixShapes = absl::StatusOr<std::vector<Shape>>;
 using MatrixRule = MatrixShapes (*)(const ShapeContext&, std::span<const MatrixSize>);
 
@@ -33,7 +34,7 @@ enum class Batches : uint8_t { kEqual, kBroadcast };
 OpDef& DefineMatrixOp(OpRegistry& ops, std::string_view name, std::string_view signature,
                       MatrixRule rule, Batches batches = Batches::kEqual);
 
-// The number of rows, and of columns.
+// Returns the size of a square matrix, and fails for any other matrix.
 absl::StatusOr<int64_t> OrderOfSquare(MatrixSize matrix);
 
 }  // namespace runnel

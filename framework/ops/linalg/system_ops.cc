@@ -13,7 +13,7 @@ namespace {
 
 using Sizes = std::span<const MatrixSize>;
 
-// For `n` equations in as many unknowns.
+// Returns the shape of the solutions of `n` equations in `n` unknowns.
 MatrixShapes Solutions(int64_t n, MatrixSize rhs) {
   const std::optional<int64_t> rows = Unify(n, rhs.rows);
   if (!rows.has_value())

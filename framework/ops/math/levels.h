@@ -7,12 +7,13 @@
 
 namespace runnel {
 
-// A level stands for (level + shift) * step + origin.
+// Levels maps a quantized integer, or level, to the real number (level + shift) * step + origin.
 struct Levels {
   float shift = 0, step = 0, origin = 0;
 };
 
-// What Dequantize makes of a quantized dtype, for its attributes `mode` and `narrow_range`.
+// Returns the mapping that Dequantize uses for a quantized dtype, given its attributes `mode` and
+// `narrow_range`.
 Levels LevelsOf(DataType dtype, std::string_view mode, bool is_narrow, float low, float high);
 
 }  // namespace runnel

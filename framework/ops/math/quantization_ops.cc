@@ -12,7 +12,8 @@ namespace runnel {
 
 namespace {
 
-constexpr int kOneRange = -1;  // In place of an axis.
+// This value stands in for an axis when the whole tensor has one range.
+constexpr int kOneRange = -1;
 
 absl::Status PlanRanges(ShapeContext& c, int axis, bool reads_bounds) {
   const Shape& input = c.input(0);
@@ -78,7 +79,8 @@ absl::Status DequantizeShape(ShapeContext& c) {
   return PlanRanges(c, static_cast<int>(axis), false);
 }
 
-// Leaves the kernel only float32, and the shape function what it must refuse.
+// Composes Dequantize so that its kernel only has to produce float32. An invalid node is left for
+// the shape function to refuse.
 void ComposeDequantize(Composer& c) {
   if (c.attr("dtype").type() != DataType::kBfloat16 || c.attr("mode").text() != "MIN_COMBINED")
     return;

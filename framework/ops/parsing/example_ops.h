@@ -16,9 +16,10 @@ enum class FeatureLayout : uint8_t {
   kRagged,  // Outputs values, and then splits from the outermost in.
 };
 
-// One feature to be taken from each example. The numbers count a node's inputs and outputs.
+// A FeaturePlan describes one feature to take from each example. Its integers are indices of the
+// node's inputs and outputs.
 struct FeaturePlan {
-  // A dense feature whose first dimension is that of the longest in the batch.
+  // Returns whether this is a dense feature that is padded to the longest one in the batch.
   bool is_padded() const { return shape.rank() > 0 && shape.dim(0) == kUnknownDim; }
 
   FeatureLayout layout;
@@ -26,8 +27,10 @@ struct FeaturePlan {
   DataType dtype;
   int keys;  // The key is element `index` of this input.
   int index;
-  int fallback = 0;  // If dense: the default or, for lists, whether each may be missing.
-  Shape shape = {};  // If dense: of one example, or one step.
+  // For a dense feature, this input has the default or, for lists, says whether each may be
+  // missing.
+  int fallback = 0;
+  Shape shape = {};  // For a dense feature, this is the shape of one example or one step.
   std::array<int, 3> outputs = {};
 };
 

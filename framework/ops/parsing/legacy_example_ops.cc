@@ -31,7 +31,7 @@ Edge Serialized(Composer& c, int rank) {
   return c.Add("EnsureShape", {c.input(0)}, {{"shape", Shape::OfRank(rank)}});
 }
 
-// Whether each key is among the `names`.
+// Returns whether each key is among the `names`.
 Edge IsAmong(Composer& c, Edge keys, Edge names) {
   const Edge one = c.Constant(Tensor::Scalar(1));
   return c.Add("Any", {c.Add("Equal", {c.Add("ExpandDims", {keys, one}), names}), one});

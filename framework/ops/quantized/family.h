@@ -5,12 +5,12 @@ namespace runnel {
 
 class OpRegistry;
 
-// The ops that compute on quantized tensors. Dequantize is in the core, since float models keep
-// their weights so.
+// Defines the ops that compute on quantized tensors. Dequantize is a core op instead, since float
+// models store their weights quantized.
 void DefineQuantizedFamily(OpRegistry& ops);
 
-// Its parts. A tensor of the first comes with the floats that its lowest and highest levels stand
-// for, and one of the second with scales and zero points.
+// The family has two parts. A tensor of a ranged op comes with the floats that its lowest and
+// highest levels stand for, and a tensor of a uniform op comes with scales and zero points.
 void DefineRangedOps(OpRegistry& ops);
 void DefineUniformOps(OpRegistry& ops);
 

@@ -11,8 +11,8 @@ namespace runnel {
 // Moves the tensors of a QuantizedConcat into one range, and leaves the rest to Concat.
 inline constexpr std::string_view kCommonRangeOp = "_QuantizedInCommonRange";
 
-// Before the name of a UniformQuantizedConvolution or its hybrid, once legalization has put its
-// channels last. Any quantization axis then stands for the last.
+// Legalization puts this prefix before the name of a UniformQuantizedConvolution, or of its hybrid
+// form, once it has moved the channels last. Any quantization axis then means the last axis.
 inline constexpr std::string_view kChannelsLastPrefix = "_ChannelsLast";
 
 // The plan of a convolution of [batch, spatial..., channels] with [spatial..., channels / groups,

@@ -13,7 +13,8 @@
 namespace runnel {
 namespace {
 
-constexpr int64_t kPerTensor = -1;  // In place of an axis.
+// This value stands in for an axis when the whole tensor has one scale.
+constexpr int64_t kPerTensor = -1;
 
 int64_t AxisOf(const ShapeContext& c, std::string_view role) {
   return c.attr(absl::StrCat(role, "quantization_axis")).integer();
@@ -111,7 +112,7 @@ absl::Status DotShape(ShapeContext& c) {
   return CheckContractionScales(c, c.output(0));
 }
 
-// A list with `count` entries from `least` on, which are all `least` if it is empty.
+// Returns a list with `count` entries from `least` on, which are all `least` if it is empty.
 absl::StatusOr<Ints> SpatialAttr(const ShapeContext& c, std::string_view name, int count,
                                  int64_t least) {
   const std::span<const int64_t> given = c.attr(name).integers();
@@ -197,7 +198,7 @@ OpDef& Define(OpRegistry& ops, std::string_view name, std::string inputs, std::s
   return op;
 }
 
-// The dimension numbers are a message, so the legalizer reads them.
+// The dimension numbers are a serialized Protobuf message, so only the legalizer can read them.
 void AddConvolutionForms(OpRegistry& ops, OpDef& op) {
   op.Attrs({"window_strides: list(int) = []", "padding: string", "explicit_padding: list(int) = []",
             "lhs_dilation: list(int) = []", "rhs_dilation: list(int) = []",

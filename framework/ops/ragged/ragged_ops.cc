@@ -54,7 +54,7 @@ absl::Status RangeShape(ShapeContext& c) {
   return absl::OkStatus();
 }
 
-// The number of ragged axes.
+// Returns the number of ragged axes.
 absl::StatusOr<int> CheckPartitions(const ShapeContext& c) {
   const std::span<const std::string> kinds = c.attr("row_partition_types").strings();
   const int count = c.num_inputs() - 3;

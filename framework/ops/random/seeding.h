@@ -8,11 +8,12 @@
 
 namespace runnel {
 
-// Tells apart the streams of nodes with the same seeds. The legalizer derives it from the node's
-// name and the calls that lead to it, so it is the same in every plan.
+// This attribute tells apart the random streams of nodes that have the same seeds. The legalizer
+// derives it from the node's name and the calls that lead to the node, so it is the same in every
+// plan.
 inline constexpr std::string_view kSiteAttr = "_site";
 
-// Where an op's random bits come from. This is the plan of every op that draws any.
+// Seeding says where an op's random bits come from, and is the plan of every op that draws any.
 struct Seeding {
   enum class Source : uint8_t {
     kOwnStream,   // The attributes seed and seed2, and how much the node has drawn so far.

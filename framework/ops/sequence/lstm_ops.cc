@@ -50,13 +50,13 @@ class Layer {
     return is_cell_ ? Term(c_, c_.Constant(Tensor::Scalar<int64_t>(1))) : Input("seq_len_max");
   }
 
-  // The rows of w that multiply x, and those that multiply h.
+  // Returns the rows of w that multiply x, and those that multiply h.
   std::pair<Term, Term> Weights() const {
     const Term w(c_, Matched(c_, "?g,g", {Input("w"), Input("b")}));
     return w.SplitOff(0, Input("wci").Apply("Size"));
   }
 
-  // For each step, `name` as the step before left it.
+  // Returns, for each step, the value that `name` had after the previous step.
   Term Before(std::string_view name) const {
     const Term first = AsStep(Input(absl::StrCat(name, "_prev")));
     return is_cell_ ? first
@@ -65,7 +65,7 @@ class Layer {
                           .first;
   }
 
-  // Sets to zero what `sequence` has past the last step, which may be anything.
+  // Zeroes the part of `sequence` past the last step, whose contents are unspecified.
   Term Used(Term sequence) const {
     if (is_cell_) return sequence;
     const Term is_used = Range(c_, 0, sequence.Dim(0)).Cast(DataType::kInt64) < Steps();
@@ -105,7 +105,7 @@ void ComposeForward(Composer& c) {
   c.SetOutputs(outputs);
 }
 
-// Those of wci, wcf and wco.
+// Returns the gradients of wci, wcf and wco.
 std::vector<Edge> PeepholeGradients(const Composer& c, const Layer& layer, Term dgates,
                                     Term cs_before) {
   if (!c.attr("use_peephole").boolean()) return {3, layer.Input("wci").Apply("ZerosLike")};

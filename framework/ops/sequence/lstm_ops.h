@@ -7,11 +7,12 @@
 
 namespace runnel {
 
-// Only the part of an LSTM that depends on the step before has kernels. The rest is composed, and
-// so becomes a few large products over all the steps. Both ops leave zeros from step `steps` on.
+// Only the part of an LSTM that depends on the previous step has kernels. The rest is composed of
+// other ops, and so becomes a few large matmuls over all the steps. Both ops below leave zeros from
+// step `steps` on.
 //
 // The columns of the gates have four blocks: input, then forget and candidate, then output. The
-// attribute `forget_first` tells the order of the middle two.
+// attribute `forget_first` gives the order of the middle two.
 
 // Takes (steps, gates, cs_prev, h_prev, w_h, wci, wcf, wco), where `gates` is the share of the
 // inputs and the bias. Gives BlockLSTM's results.

@@ -18,7 +18,7 @@ struct FourierPass {
   Shape output = {};
 };
 
-// In the order in which they are made.
+// A FourierPlan lists the passes in the order in which they run.
 using FourierPlan = std::vector<FourierPass>;
 
 void DefineFourierOps(OpRegistry& ops);

@@ -6,7 +6,7 @@
 
 namespace runnel {
 
-// Sums, products and reductions of sparse tensors.
+// Defines the sums, multiplications and reductions of sparse tensors.
 void DefineSparseArithmeticOps(OpRegistry& ops);
 
 struct SparseReductionPlan {

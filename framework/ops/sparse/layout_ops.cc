@@ -8,7 +8,8 @@ namespace runnel {
 
 namespace {
 
-// The indices may also be a scalar or a vector, of places in a vector, and one value may serve all.
+// The indices may also be a scalar or a vector, which index a vector, and a single value may be
+// used for all of them.
 absl::Status ToDenseShape(ShapeContext& c) {
   Shape indices = c.input(0);
   while (indices.rank() < 2) indices.Append(1);

@@ -9,22 +9,24 @@
 
 namespace runnel {
 
-// A sparse tensor is three: indices [entries, rank], values [entries] and a dense shape [rank].
+// A SparseOperand gives the sizes of a sparse tensor, which ops pass as three tensors: indices
+// [entries, rank], values [entries] and a dense shape [rank].
 struct SparseOperand {
   int64_t entries = kUnknownDim;
   int64_t rank = kUnknownDim;
 };
 
-// Checks that the three agree.
+// Checks that the shapes of the three tensors agree.
 absl::StatusOr<SparseOperand> SparseOperandOf(const Shape& indices, const Shape& values,
                                               const Shape& dense_shape);
 
-// In these, the three are `step` apart, as they are when an op has lists of each.
+// In the next two functions, the three tensors are `step` apart, as they are when an op takes a
+// list of each.
 absl::StatusOr<SparseOperand> SparseOperandAt(const ShapeContext& c, int first, int step = 1);
 // The dense shape is left out if the op has no output for it.
 void SetSparseOutput(ShapeContext& c, const SparseOperand& result, int first = 0, int step = 1);
 
-// The rank that two operands must share.
+// Returns the rank that two operands must share.
 absl::StatusOr<int64_t> CommonRank(int64_t a, int64_t b);
 
 }  // namespace runnel

@@ -11,7 +11,8 @@ namespace runnel {
 
 namespace {
 
-// The rank that the operands share. The first `dense` inputs are dense, and the rest sparse.
+// Returns the rank that the operands share. The first `dense` inputs are dense, and the rest
+// sparse.
 absl::StatusOr<int64_t> OperandRank(const ShapeContext& c, int dense) {
   int64_t rank = kUnknownDim;
   for (int i = 0; i < c.num_inputs(); i += i < dense ? 1 : 3) {

@@ -9,19 +9,19 @@
 
 namespace runnel {
 
-// Describes up to four ops: ApplyName, SparseApplyName, and their Resource twins. The sparse ones
-// update the rows that their indices name, and have those after the gradient.
+// An Optimizer describes up to four ops: ApplyName, SparseApplyName, and the Resource version of
+// each. The sparse ops take indices after the gradient, and update only the rows that those name.
 struct Optimizer {
   enum Trait : uint8_t {
     kSparse = 1,
     kResourceOnly = 2,
     kComplex = 4,
-    kWideOnly = 8,      // Neither float16 nor bfloat16.
+    kWideOnly = 8,      // The ops accept neither float16 nor bfloat16.
     kFullRows = 16,     // The sparse ops refuse rows without elements.
-    kChecksSigns = 32,  // Of the rate, its power and the regularizers.
+    kChecksSigns = 32,  // The ops check the signs of the rate, its power and the regularizers.
   };
 
-  // An attribute that chooses between two variants of the formula.
+  // A Flag is a boolean attribute that chooses between two versions of the formula.
   struct Flag {
     std::string_view name;
     bool by_default;
@@ -38,11 +38,11 @@ struct Optimizer {
     return variables() + Words(value_names.substr(0, at)) - 1;
   }
 
-  // The ops that a plan may hold, all of which take handles.
+  // Returns the ops that a plan may hold, all of which take handles.
   std::vector<std::string> PlannedOps(bool is_sparse) const;
 
   std::string_view name;
-  std::string_view variable_names, value_names;  // Parted by spaces.
+  std::string_view variable_names, value_names;  // The names are separated by spaces.
   int traits = 0;
   Flag flag = {};
 

@@ -12,7 +12,7 @@
 namespace runnel::xla {
 namespace {
 
-// A node as it is asked for.
+// A Formula is the key by which equal nodes are shared.
 struct Formula {
   friend bool operator==(const Formula&, const Formula&) = default;
   template <typename H>
@@ -92,7 +92,7 @@ Edge Builder::Capture(Edge edge) {
   if (is_new) {
     scope.captured.push_back(edge);
     entry->second = runnel::AddArgument(scope.region, "captured", edge.dtype());
-    // ShareCaptures puts it back, in the place that all the callees of a node agree on.
+    // ShareCaptures adds the argument back, at a position that all the callees of a node agree on.
     scope.region.arguments.pop_back();
   }
   return entry->second->output();

@@ -47,11 +47,12 @@ class Builder {
   Node* AddNode(std::string_view op, Edges inputs, AttrMap attrs = {});
   Edge Add(std::string_view op, Edges inputs, AttrMap attrs = {});
   Edge Constant(const Tensor& value);
-  // An int64 vector.
+  // Returns an int64 vector.
   Edge IntVector(std::span<const int64_t> values);
-  // A node that runs for its own sake, after the others of its kind.
+  // Adds a node with a side effect, which runs after the effects that were added earlier.
   Node* AddEffect(std::string_view op, Edges inputs, AttrMap attrs = {});
-  // A check of shapes. Its error comes before any that a wrong shape causes in later nodes.
+  // Adds a check of shapes, whose error is reported before any that a wrong shape causes in later
+  // nodes.
   void AddAssertion(std::string_view op, Edges inputs, AttrMap attrs);
 
   Edges While(const Edges& state, absl::FunctionRef<Edge(const Edges&)> condition,
@@ -61,7 +62,8 @@ class Builder {
   // Runs `build` in a function that is thrown away, to see which nodes it makes.
   void Sketch(absl::FunctionRef<void()> build);
 
-  // Records that two int64 scalars are equal in every valid run, and asks for that.
+  // Equate records that two int64 scalars are equal in every valid run, and AreEqual queries those
+  // records.
   void Equate(Edge a, Edge b);
   bool AreEqual(Edge a, Edge b) { return Representative(a) == Representative(b); }
   // What is known of the shape of a reduction's operand, for recognizing idioms.
@@ -78,7 +80,8 @@ class Builder {
   void Close(Edges results);
   Edge Capture(Edge edge);
   Node* MakeNode(std::string_view op, Edges inputs, AttrMap attrs);
-  // Gives `callees` the same arguments for what any of them captures, which this returns.
+  // Gives all of `callees` the same arguments for the edges that any of them captures, and returns
+  // those edges.
   Edges ShareCaptures(std::span<Scope* const> callees);
   FunctionRef Publish(Scope& scope);
   Node* AddCall(std::string_view op, std::span<Scope* const> callees, Edges inputs, AttrMap attrs);
@@ -90,7 +93,8 @@ class Builder {
   absl::Status status_;
   std::string origin_;
   int num_nodes_ = 0;
-  // Closed scopes stay, because the tables below know nodes by their addresses.
+  // Closed scopes are kept alive, because the tables below are keyed by the addresses of their
+  // nodes.
   std::vector<std::unique_ptr<Scope>> scopes_;
   std::vector<Scope*> open_;
   absl::flat_hash_map<Edge, Edge> equals_;

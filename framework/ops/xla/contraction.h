@@ -34,7 +34,8 @@ struct ConvolutionSpec {
 absl::StatusOr<Value> Convolve(const Value& input, const Value& kernel, ConvolutionSpec spec,
                                DataType result_type);
 
-// The dtype in which a sum of products of `operands` is computed, for a result of `result_type`.
+// Returns the dtype in which a sum of products of `operands` is computed, for a result of
+// `result_type`.
 DataType ContractionType(const Values& operands, DataType result_type);
 
 }  // namespace runnel::xla

@@ -19,7 +19,8 @@ Dims OutputDims(const Value& x, const Value& kernel, const Windows& windows) {
   return Join(Join({x.dim(0)}, windows.Counts(SpatialDims(x))), {kernel.dims().back()});
 }
 
-// An attribute with 1 for the batch and the features, around static entries for the spatial axes.
+// Returns an attribute with 1 for the batch and the features, around static entries for the spatial
+// axes.
 std::vector<int64_t> WithOuterAxes(const Dims& spatial) {
   std::vector<int64_t> all = {1};
   for (const Dim& entry : spatial) all.push_back(entry.number());

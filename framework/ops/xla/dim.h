@@ -11,7 +11,8 @@
 
 namespace runnel::xla {
 
-// A size, an offset or the like: a constant, plus an int64 scalar if only a run can tell.
+// A Dim is a size or an offset. It is a constant, plus an int64 scalar if the value is known only
+// at run time.
 class Dim {
  public:
   Dim(int64_t number = 0) : offset_(number) {}  // NOLINT(google-explicit-constructor)
@@ -19,13 +20,13 @@ class Dim {
       : builder_(&builder), symbol_(symbol), offset_(offset) {}
 
   bool is_static() const { return builder_ == nullptr; }
-  // Only for one that is static.
+  // Returns the value of a static Dim.
   int64_t number() const { return offset_; }
   bool IsStaticBelow(int64_t limit) const { return is_static() && offset_ < limit; }
-  // An int64 scalar.
+  // Returns the value as an int64 scalar.
   Edge ToEdge(Builder& builder) const;
 
-  // Whether the two are known to be equal. So `a != b` does not prove that they differ.
+  // Returns whether the two are known to be equal, so `a != b` does not prove that they differ.
   friend bool operator==(const Dim& a, const Dim& b);
   // Records that the two are equal in every valid run. Returns false if they cannot be.
   friend bool Equate(const Dim& a, const Dim& b);
@@ -33,7 +34,7 @@ class Dim {
   friend Dim operator+(const Dim& a, const Dim& b);
   friend Dim operator-(const Dim& a, const Dim& b);
   friend Dim operator*(const Dim& a, const Dim& b);
-  // It rounds down. A static divisor must be positive.
+  // Division rounds down. A static divisor must be positive.
   friend Dim operator/(const Dim& a, const Dim& b);
   friend Dim Max(const Dim& a, const Dim& b);
   friend Dim Min(const Dim& a, const Dim& b);
@@ -50,10 +51,10 @@ class Dim {
 using Dims = std::vector<Dim>;
 
 Dims ToDims(std::span<const int64_t> numbers);
-// Nothing unless all are static.
+// Returns nothing unless all the sizes are static.
 std::optional<Ints> ToInts(const Dims& dims);
 Shape ToShape(const Dims& dims);
-// An int64 vector.
+// Returns the sizes as an int64 vector.
 Edge ToEdge(Builder& builder, const Dims& dims);
 
 Dim Product(const Dims& dims);
@@ -66,9 +67,9 @@ List Join(List a, const List& b) {
   return a;
 }
 
-// begin, begin + 1, ..., end - 1.
+// Returns begin, begin + 1, ..., end - 1.
 Ints AxisRange(int64_t begin, int64_t end);
-// The axes below `rank` that are not among `axes`.
+// Returns the axes below `rank` that are not among `axes`.
 Ints OtherAxes(int64_t rank, std::span<const int64_t> axes);
 // Fails unless `axes` differ from each other and lie in [0, rank). `role` names them in messages.
 absl::Status CheckAxes(std::span<const int64_t> axes, int64_t rank, std::string_view role);

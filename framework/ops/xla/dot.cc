@@ -26,7 +26,7 @@ struct Factor {
   bool IsInOrder(const Ints& first, const Ints& second) const {
     return std::ranges::is_sorted(Join(Join(batch, first), second));
   }
-  // The operand as [batch..., rows, columns].
+  // Returns the operand as [batch..., rows, columns].
   Edge Matrices(const Ints& rows, const Ints& columns) const {
     return Reshape(Transpose(value, Join(Join(batch, rows), columns)),
                    Join(DimsOf(batch), {Product(DimsOf(rows)), Product(DimsOf(columns))}))
@@ -110,8 +110,8 @@ absl::StatusOr<Value> DotGeneral(const Value& left, const Value& right, const Do
   const Factor x(Convert(left, dtype), axes.left_batch, axes.left_contracted),
       y(Convert(right, dtype), axes.right_batch, axes.right_contracted);
   const Dims dims = Join(Join(x.DimsOf(x.batch), x.DimsOf(x.free)), y.DimsOf(y.free));
-  // Einsum keeps a batched product that needs transposing in one piece, for the passes that look
-  // for attention.
+  // A batched matmul that needs transposes becomes a single Einsum, so that the passes can
+  // recognize attention.
   const auto is_matrix = [](const Factor& f) {
     return f.free.size() == 1 && f.contracted.size() == 1 &&
            f.batch == AxisRange(0, std::ssize(f.batch));

@@ -12,7 +12,8 @@
 namespace runnel {
 namespace {
 
-// Where a window of shape `window` lies in input 0, if it is to start at input `starts_input`.
+// Returns where a window of shape `window` lies in input 0, if it is to start at input
+// `starts_input`.
 absl::StatusOr<StridedView> LocateWindow(const ShapeContext& c, const Shape& window,
                                          int starts_input) {
   const Shape& input = c.input(0);

@@ -55,7 +55,7 @@ Value Saturate(const Value& x, DataType dtype) {
                 Cast(Map("Maximum", {number, least}), dtype));
 }
 
-// `op` of integers, which is `by_zero` where the divisor is zero.
+// Returns `op` of integers, which is `by_zero` where the divisor is zero.
 Value Divide(std::string_view op, const Value& x, const Value& y, const Value& by_zero) {
   if (y.Splat().value_or(0) != 0) return Map(op, {x, y});
   const Value is_zero = Equal(y, y.Number(0));
@@ -74,7 +74,8 @@ Value Compare(std::string_view op, const Value& x, const Value& y) {
   return needs_key ? Map(op, {OrderKey(x), OrderKey(y)}) : Map(op, {x, y});
 }
 
-// `shifted`, but zero where all bits have gone. TensorFlow's shifts clamp the distance instead.
+// Returns `shifted`, but zero where all bits have gone. TensorFlow's shifts clamp the distance
+// instead.
 Value ClearFarShifts(const Value& shifted, const Value& distance) {
   const auto bits = static_cast<double>(8 * ElementSize(distance.dtype()));
   if (const std::optional<double> known = distance.Splat(); known >= 0 && known < bits)

@@ -10,9 +10,9 @@
 namespace runnel::xla {
 
 bool IsUnsigned(DataType dtype);
-// The integer dtype of `bytes` bytes.
+// Returns the integer dtype of `bytes` bytes.
 DataType IntegerType(size_t bytes, bool is_signed);
-// The least or the greatest value of a real dtype: an infinity, if it has one.
+// Returns the least or the greatest value of a real dtype: an infinity, if it has one.
 Value Extreme(Builder& builder, DataType dtype, bool is_greatest);
 
 // A float that an integer dtype cannot hold saturates, and NaN becomes 0.
@@ -49,11 +49,12 @@ inline Value operator>(const Value& x, const Value& y) { return y < x; }
 inline Value operator>=(const Value& x, const Value& y) { return y <= x; }
 Value Equal(const Value& x, const Value& y);
 Value NotEqual(const Value& x, const Value& y);
-// Signed integers that compare as `x` does. Floats are in IEEE 754's total order, which runs from
-// -NaN through -0 and +0 to NaN.
+// Returns signed integers that compare as `x` does. Floats are in IEEE 754's total order, which
+// runs from -NaN through -0 and +0 to NaN.
 Value OrderKey(const Value& x);
-// Only the CPU's kernels compute in uint64, so this has `compute` work in int64 for it. That gives
-// the same bits for sums and products, or else, if `compares`, for maxima and minima.
+// Only the CPU's kernels support uint64, so this function runs `compute` on uint64 operands in
+// int64. The bits are the same for sums and products or, if `compares` is set, for maxima and
+// minima.
 Value AvoidingUint64(const Values& operands, bool compares,
                      absl::FunctionRef<Value(const Values&)> compute);
 Value Select(const Value& condition, const Value& if_true, const Value& if_false);

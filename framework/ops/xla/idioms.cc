@@ -10,7 +10,7 @@
 namespace runnel::xla {
 namespace {
 
-// Whether `edge` is a float constant of rank 0 that equals `number`.
+// Returns whether `edge` is a float constant of rank 0 that equals `number`.
 bool IsScalar(const Edge& edge, double number) {
   return kFloatTypes.contains(edge.dtype()) && ScalarOf(edge) == number &&
          ConstantValue(edge)->rank() == 0;
@@ -21,7 +21,7 @@ Ints AxesOf(const Node& reduction) {
   return axes == nullptr ? Ints() : axes->ToInts();
 }
 
-// Whether `edge` is the reduction `op` of each row of `x`, in a form that broadcasts back.
+// Returns whether `edge` is the reduction `op` of each row of `x`, in a form that broadcasts back.
 bool ReducesRows(const Builder& b, const Edge& edge, std::string_view op, const Edge& x) {
   const Node& node = *edge.node;
   if (!node.Is(op) || node.inputs[0] != x) return false;
@@ -29,7 +29,8 @@ bool ReducesRows(const Builder& b, const Edge& edge, std::string_view op, const 
   return AxesOf(node) == Ints{rank - 1} && (rank == 1 || node.attrs["keep_dims"].boolean());
 }
 
-// If `shifted` is x less the maximum of each row, and `sum` adds up its exponentials, x.
+// Returns x if `shifted` is x minus the maximum of each row, and `sum` adds up the exponentials of
+// `shifted`.
 std::optional<Edge> LogitsOf(const Builder& b, const Edge& shifted, const Edge& sum) {
   if (!shifted.node->Is("Sub") || !sum.node->Is("Sum")) return std::nullopt;
   const Edge x = shifted.node->inputs[0], powers = sum.node->inputs[0];
@@ -51,7 +52,7 @@ std::optional<Edge> AsAveragePool(Builder& b, const Node& sums, const Edge& divi
                {{"ksize", window}, {"strides", sums.attrs["strides"]}, {"padding", "VALID"}});
 }
 
-// If `edge` is 1 + exp(-x), x.
+// Returns x if `edge` is 1 + exp(-x).
 std::optional<Edge> SigmoidOperand(const Edge& edge) {
   for (int i = 0; i < 2 && edge.node->Is("AddV2"); ++i) {
     const Node& power = *edge.node->inputs[i].node;
@@ -83,7 +84,7 @@ std::optional<Edge> RecognizeBound(Builder& b, std::string_view op, const Edge& 
                                    const Edge& bound) {
   if (op == "Minimum" && x.node->Is("Relu") && IsScalar(bound, 6))
     return b.Add("Relu6", {x.node->inputs[0]});
-  // A variance that is kept from going negative is part of a normalization, and no activation.
+  // Clamping a variance at zero is part of a normalization, and must not be taken for a ReLU.
   const bool is_variance = x.node->Is("Sub") && x.node->inputs[0].node->Is("Mean");
   if (op == "Maximum" && IsScalar(bound, 0) && !is_variance) return b.Add("Relu", {x});
   if (op == "Maximum" && IsScalar(bound, -std::numeric_limits<double>::infinity())) return x;

@@ -11,11 +11,11 @@
 // last step of such a formula as it is built, and make the op that has a tuned kernel instead.
 namespace runnel::xla {
 
-// What stands for the elementwise `op` of `inputs`, if they complete a known formula. The result
-// has the shape that `op` would give.
+// Returns a replacement for the elementwise `op` of `inputs`, if that op completes a known formula.
+// The result has the shape that `op` would give.
 std::optional<Edge> RecognizeIdiom(Builder& builder, std::string_view op, const Edges& inputs);
 
-// `x` with axes of size 1 at `positions`, which ascend. A reduction keeps its axes instead.
+// Returns `x` with axes of size 1 at `positions`, which ascend. A reduction keeps its axes instead.
 Edge InsertAxes(Builder& builder, Edge x, std::span<const int64_t> positions);
 
 }  // namespace runnel::xla

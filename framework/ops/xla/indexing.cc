@@ -41,7 +41,7 @@ class Addresses {
     return Addresses(operand, AsIndex(vectors), axes);
   }
 
-  // The operand's axes that a window keeps, and the slices' axes that are not a window's.
+  // Returns the operand's axes that a window keeps, and the slices' axes that are not a window's.
   Ints kept_axes() const {
     return OtherAxes(std::ssize(dims_), Join(axes_.collapsed, axes_.operand_batching));
   }
@@ -61,7 +61,7 @@ class Addresses {
     return absl::OkStatus();
   }
 
-  // The axes that a window covers only in part.
+  // Returns the axes that a window covers only in part.
   Ints PartialAxes() const {
     Ints partial;
     for (int64_t axis = 0; axis < std::ssize(dims_); ++axis) {
@@ -70,7 +70,7 @@ class Addresses {
     return partial;
   }
 
-  // The batch, and then those of a window's `axes` whose size may not be 1.
+  // Returns the batch, and then those of a window's `axes` whose size may not be 1.
   Dims Grid(const Ints& axes) const {
     Dims grid = batch_;
     for (const int64_t axis : axes) {
@@ -79,7 +79,7 @@ class Addresses {
     return grid;
   }
 
-  // The coordinate along each of `axes`, for each element of their Grid. All are in bounds.
+  // Returns the coordinate along each of `axes`, for each element of their Grid. All are in bounds.
   Values Coordinates(const Ints& axes) const {
     const Dims grid = Grid(axes);
     Values coordinates;
@@ -146,7 +146,7 @@ struct Rows {
   Values updates;
 };
 
-// `rows.coordinates`, but out of bounds for the windows that do not fit.
+// Returns `rows.coordinates`, but out of bounds for the windows that do not fit.
 Edge CoordinatesOrNone(const Rows& rows) {
   const Value& coordinates = rows.coordinates;
   return Select(Broadcast(rows.fits, coordinates.dims(), Ints{0}), coordinates,
@@ -161,7 +161,7 @@ Value ScatterRows(std::string_view op, const Value& operand, Edge coordinates, c
   return {b, b.Add(op, {operand.edge(), coordinates, updates.edge()}, attrs), operand.dims()};
 }
 
-// What `body` makes of the updates and of the elements that they land on.
+// Returns what `body` makes of the updates and of the elements that they land on.
 Values Combined(const Values& operands, const Value& coordinates, const Values& updates,
                 const Body& body) {
   Builder& b = coordinates.builder();

@@ -12,8 +12,10 @@ namespace runnel::xla {
 struct IndexingAxes {
   Ints window = {};     // The axes of the slices that run along a window.
   Ints collapsed = {};  // The operand's axes along which a window has one element, and no axis.
-  Ints operand_batching = {};  // Likewise, but the start is a coordinate of the indices,
-  Ints indices_batching = {};  // along these axes.
+  // These axes of the operand are collapsed too, but a window starts at a coordinate of the
+  // indices.
+  Ints operand_batching = {};
+  Ints indices_batching = {};  // Those coordinates run along these axes of the indices.
   Ints indexed = {};           // The operand's axis for each component of an index.
   int64_t index_vector = 0;    // The axis of the indices that holds the components, or their rank.
 };

@@ -100,7 +100,7 @@ Values Svd(const Value& a, bool is_full) {
 
 Values Tridiagonalize(const Value& a, bool is_lower) {
   if (!is_lower) {
-    // The upper triangle is the lower one of the matrix turned by half a circle.
+    // The upper triangle of a matrix is the lower triangle of the matrix rotated by 180 degrees.
     Values parts = Tridiagonalize(Reverse(a, AxisRange(a.rank() - 2, a.rank())), true);
     for (Value& part : parts) part = Reverse(part, AxisRange(a.rank() - 2, part.rank()));
     return parts;

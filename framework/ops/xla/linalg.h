@@ -12,7 +12,7 @@ namespace runnel::xla {
 
 // Fails unless `x` is a batch of matrices. The functions that return no status need that.
 absl::Status CheckMatrices(const Value& x);
-// The dimensions before the last two, and then `member`.
+// Returns the dimensions before the last two, and then `member`.
 Dims BatchOf(const Value& matrices, const Dims& member = {});
 Value TransposeMatrices(const Value& x);
 Value Adjoint(const Value& x);
@@ -27,9 +27,9 @@ absl::StatusOr<Value> TriangularSolve(const Value& a, const Value& b,
                                       const TriangularSystem& system);
 
 Value Cholesky(const Value& a, bool is_lower);
-// The eigenvalues in ascending order, and the eigenvectors, from one triangle of `a`.
+// Returns the eigenvalues in ascending order, and the eigenvectors, from one triangle of `a`.
 Values SelfAdjointEig(const Value& a, bool is_lower);
-// s, u and v, such that a = u diag(s) v*.
+// Returns s, u and v, such that a = u diag(s) v*.
 Values Svd(const Value& a, bool is_full);
 // LAPACK's sytrd: the reflectors, the diagonal, the off-diagonal and the reflectors' scales.
 Values Tridiagonalize(const Value& a, bool is_lower);
@@ -39,7 +39,7 @@ enum class FftType : uint8_t { kForward, kInverse, kRealToComplex, kComplexToRea
 // Transforms the last axes, one for each of `lengths`.
 absl::StatusOr<Value> Fft(const Value& x, FftType type, const Ints& lengths);
 
-// The next state of a generator, and random bits. `algorithm` is XlaRngBitGenerator's.
+// Returns the next state of a generator, and random bits. `algorithm` is XlaRngBitGenerator's.
 Values RandomBits(const Value& state, int64_t algorithm, DataType dtype, const Dims& dims);
 
 }  // namespace runnel::xla

@@ -19,8 +19,8 @@ inline constexpr std::string_view kHessenbergOp = "_Hessenberg";                
 inline constexpr std::string_view kSchurOp = "_Schur";                            // gees
 inline constexpr std::string_view kGeneralEigOp = "_GeneralEig";                  // geev
 
-// Marks a node as XLA's, for which the formulas that TensorFlow's optimizer rescues stay as they
-// are.
+// This attribute marks a node that came from XLA, so that passes do not apply the numerical
+// rewrites of TensorFlow's optimizer to it.
 inline constexpr std::string_view kAsWrittenAttr = "_as_written";
 
 // XlaRngBitGenerator's first input.

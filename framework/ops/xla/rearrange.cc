@@ -10,7 +10,7 @@
 namespace runnel::xla {
 namespace {
 
-// Where each of `from` lies among `to`, if `to` only has more axes of size 1.
+// Returns where each of `from` lies among `to`, if `to` only has more axes of size 1.
 std::optional<Ints> PlacesAmongOnes(const Dims& from, const Dims& to) {
   Ints places;
   for (int64_t axis = 0; axis < std::ssize(to); ++axis) {
@@ -23,7 +23,7 @@ std::optional<Ints> PlacesAmongOnes(const Dims& from, const Dims& to) {
   return places.size() == from.size() ? std::optional(places) : std::nullopt;
 }
 
-// A value whose elements are all the same, in another shape.
+// Returns a value whose elements are all the same, in another shape.
 Value Refill(const Value& x, const Dims& dims) { return {x.builder(), x.compact(), dims, {}}; }
 
 Value SliceTo(const Value& x, const Dims& starts, const Dims& sizes, const Dims& strides) {
@@ -202,7 +202,7 @@ absl::StatusOr<Value> Concatenate(const Values& parts, int64_t axis) {
     if (axis == 0) elements = Join(std::move(elements), part.elements().value_or(Dims()));
   }
   const Edge joined = b.Add("ConcatV2", Join(EdgesOf(parts), {b.Constant(Tensor::Scalar(axis))}));
-  // WithElements drops the list if some part's are missing from it.
+  // WithElements drops the list if the elements of any part are unknown.
   return Value(b, joined, dims).WithElements(elements);
 }
 

@@ -14,7 +14,7 @@ Value Transpose(const Value& x, std::span<const int64_t> order);
 Value Reverse(const Value& x, std::span<const int64_t> axes);
 // Each element is its coordinate along `axis`.
 Value Iota(Builder& builder, DataType dtype, const Dims& dims, int64_t axis);
-// `size` elements along `axis`, from `start` on and `stride` apart.
+// Returns `size` elements along `axis`, from `start` on and `stride` apart.
 Value SliceAxis(const Value& x, int64_t axis, const Dim& start, const Dim& size,
                 const Dim& stride = 1);
 // Joins values of one shape along a new last axis.
@@ -24,7 +24,7 @@ Value Stack(const Values& parts);
 absl::StatusOr<Value> BroadcastInDim(const Value& x, const Dims& dims, const Ints& axes);
 absl::StatusOr<Value> Slice(const Value& x, const Dims& starts, const Dims& limits,
                             const Dims& strides);
-// The first elements along `axis`. `size` must have one entry.
+// Returns the first elements along `axis`. `size` must have one entry.
 absl::StatusOr<Value> Truncate(const Value& x, int64_t axis, const Dims& size);
 absl::StatusOr<Value> Concatenate(const Values& parts, int64_t axis);
 
@@ -40,7 +40,7 @@ absl::StatusOr<Value> Pad(const Value& x, const Value& filler, const Padding& pa
 absl::StatusOr<Value> DynamicSlice(const Value& x, const Values& starts, const Dims& sizes);
 absl::StatusOr<Value> DynamicUpdateSlice(const Value& x, const Value& update, const Values& starts);
 
-// `indices` in int32 or int64. Those too large for int64 become its greatest value.
+// Returns `indices` in int32 or int64. Those too large for int64 become its greatest value.
 Value AsIndex(const Value& indices);
 
 }  // namespace runnel::xla

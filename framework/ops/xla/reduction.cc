@@ -175,7 +175,7 @@ absl::StatusOr<Values> Reduce(const Values& inputs, const Values& initial, const
 }
 
 Values FoldWindows(const Values& inputs, const AxisWindows& windows, const Body& body) {
-  // Up to here a slice for each tap is less work than doubling, and fuses into one loop.
+  // Up to this many taps, a slice for each tap is less work than doubling, and fuses into one loop.
   constexpr int64_t kMostUnrolledTaps = 16;
   const auto tap = [&](int64_t index) {
     return Each(inputs, [&](const Value& x) {

@@ -17,7 +17,7 @@ absl::StatusOr<Values> Reduce(const Values& inputs, const Values& initial, const
 // One of TensorFlow's reductions, such as Sum.
 Value ReduceBy(std::string_view op, const Value& x, const Ints& axes);
 
-// `body.Combine(initial, reduced)`, unless that is sure to change nothing.
+// Returns `body.Combine(initial, reduced)`, unless that is sure to change nothing.
 Values CombineWithInitial(const Body& body, Combiner combiner, const Values& initial,
                           const Values& reduced);
 

@@ -11,7 +11,7 @@
 namespace runnel::xla {
 namespace {
 
-// Each row of `x`, at the positions that the same row of `order` gives.
+// Returns each row of `x`, at the positions that the same row of `order` gives.
 Value Permute(const Value& x, const Value& order) {
   Builder& b = x.builder();
   const int64_t axis = x.rank() - 1;
@@ -19,7 +19,8 @@ Value Permute(const Value& x, const Value& order) {
   return {b, b.Add("GatherV2", inputs, {{"batch_dims", axis}}), order.dims()};
 }
 
-// The positions of the `k` greatest keys of each row. The earlier of equal keys comes first.
+// Returns the positions of the `k` greatest keys of each row. The earlier of equal keys comes
+// first.
 Value Greatest(const Value& keys, const Dim& k) {
   Builder& b = keys.builder();
   Dims dims = keys.dims();
@@ -34,7 +35,7 @@ Values Interleave(const Values& left, const Values& right) {
   return both;
 }
 
-// Whether `edge` is computed from some of `allowed`, and from none of `forbidden`.
+// Returns whether `edge` is computed from some of `allowed`, and from none of `forbidden`.
 bool DependsOnlyOn(const Edge& edge, const Values& allowed, const Values& forbidden) {
   absl::flat_hash_set<const Node*> reached = {edge.node};
   for (std::vector<const Node*> pending = {edge.node}; !pending.empty();) {
@@ -48,8 +49,8 @@ bool DependsOnlyOn(const Edge& edge, const Values& allowed, const Values& forbid
   return std::ranges::any_of(allowed, is_reached) && std::ranges::none_of(forbidden, is_reached);
 }
 
-// Nearly every comparator is key(a) < key(b) or key(b) < key(a), for some function `key`. If this
-// one is, the result tells whether it is the first.
+// Nearly every comparator is key(a) < key(b) or key(b) < key(a), for some function `key`. Returns
+// true for the first form, false for the second, and nothing for any other comparator.
 std::optional<bool> AscendsByKey(const Values& inputs, const Body& precedes) {
   if (!precedes.is_elementwise) return std::nullopt;
   Builder& b = inputs[0].builder();

@@ -11,7 +11,8 @@ namespace runnel::xla {
 // of each input in turn. The sort is stable.
 absl::StatusOr<Values> Sort(const Values& inputs, int64_t axis, const Body& precedes);
 
-// The `k` greatest elements along the last axis, in the total order, and their int32 positions.
+// Returns the `k` greatest elements along the last axis, in the total order, and their int32
+// positions.
 absl::StatusOr<Values> TopK(const Value& x, const Dim& k);
 
 }  // namespace runnel::xla

@@ -34,21 +34,22 @@ class Value {
   int64_t rank() const { return std::ssize(dims_); }
   Shape shape() const { return ToShape(dims_); }
 
-  // The whole tensor.
+  // Returns the whole tensor, with any broadcast carried out.
   Edge edge() const;
   Edge compact() const { return compact_; }
   const std::vector<bool>& spans() const { return spans_; }
-  // The same elements under other names for the same sizes, or other elements in the same form.
+  // WithDims replaces the sizes with equal ones, and WithCompact replaces the elements with others
+  // of the same compact shape.
   Value WithDims(Dims dims) const;
   Value WithCompact(Edge compact) const { return {*builder_, compact, dims_, spans_}; }
 
-  // The elements of a few integers, if they are known as sizes.
+  // Returns the elements of a small integer tensor, if they are tracked as sizes.
   const std::optional<Dims>& elements() const { return elements_; }
   Value WithElements(std::optional<Dims> elements) const;
 
-  // A scalar of this value's dtype.
+  // Returns a scalar of this value's dtype.
   Value Number(double number) const;
-  // The real number that all elements are known to equal, if any.
+  // Returns the real number that all elements are known to equal, if any.
   std::optional<double> Splat() const;
 
  private:
@@ -61,18 +62,18 @@ class Value {
 
 using Values = std::vector<Value>;
 
-// The most integers that are followed as sizes: two paddings for each axis.
+// At most this many integers are tracked as sizes, which allows two paddings for each axis.
 inline constexpr int64_t kMaxKnownElements = int64_t{2} * kMaxRank;
 
 Value Constant(Builder& builder, const Tensor& tensor);
 Value Scalar(Builder& builder, DataType dtype, double number);
-// An integer scalar with the low bits of `bits`.
+// Returns an integer scalar with the low bits of `bits`.
 Value Integer(Builder& builder, DataType dtype, uint64_t bits);
-// A size as an integer scalar.
+// Returns a size as an integer scalar.
 Value ToValue(Builder& builder, DataType dtype, const Dim& dim);
-// The elements of a small integer tensor, in row-major order. `role` names it in messages.
+// Returns the elements of a small integer tensor, in row-major order. `role` names it in messages.
 absl::StatusOr<Dims> ToDims(const Value& integers, std::string_view role);
-// The real number that `edge` holds, if it is a constant with one element.
+// Returns the real number that `edge` holds, if it is a constant with one element.
 std::optional<double> ScalarOf(const Edge& edge);
 
 // Axis i of `x`, whose size is 1 or that of its target, becomes axis `axes[i]` of the result. The

@@ -44,7 +44,8 @@ std::optional<Value> AsScan(const Value& x, const Value& initial, const Windows&
   });
 }
 
-// Where MaxPool finds only -inf, it gives the lowest finite number. These ops never give -inf.
+// Returns where MaxPool finds only -inf, it gives the lowest finite number. These ops never give
+// -inf.
 bool IsBoundedBelow(const Value& x) {
   const Node& node = *x.compact().node;
   return node.Is("Relu") || node.Is("Relu6") || node.Is("Sigmoid") || node.Is("Tanh") ||

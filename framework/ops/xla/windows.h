@@ -12,9 +12,9 @@ namespace runnel::xla {
 struct Windows {
   // Fails unless the lists have `rank` entries, and those that must be positive are.
   absl::Status Check(int64_t rank) const;
-  // How many windows fit along each axis of `dims`.
+  // Returns how many windows fit along each axis of `dims`.
   Dims Counts(const Dims& dims) const;
-  // What is done to the operand before the windows slide over it.
+  // Returns the padding and dilation that apply to the operand before the windows slide over it.
   Padding ToPadding() const;
   // Sets `low` and `high` from pairs of them.
   void SetPadding(const Dims& pairs);

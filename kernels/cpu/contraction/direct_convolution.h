@@ -17,7 +17,7 @@ class SelectiveConvolution : public Contraction {
                              Workers& workers, BufferPool& buffers) = 0;
 };
 
-// A convolution as one matrix product for each group, whose rows are read straight from the image.
+// A convolution as one matmul for each group, whose rows are read straight from the image.
 std::unique_ptr<SelectiveConvolution> MakeDirectConvolution(const ConvolutionPlan& plan,
                                                             const ContractionOptions& options);
 

@@ -9,7 +9,7 @@
 
 namespace runnel {
 
-// A product of an m x k by a k x n matrix, cut into blocks that suit the caches and the threads.
+// A matmul of an m x k by a k x n matrix, cut into blocks that suit the caches and the threads.
 class Gemm {
  public:
   Gemm(const GemmKernel& kernel, int64_t m, int64_t n, int64_t k, int threads);

@@ -12,7 +12,7 @@ class MatMul final : public Contraction {
  public:
   MatMul(const MatMulPlan& plan, const ContractionOptions& options)
       : plan_(plan),
-        // With enough products, each thread takes whole ones.
+        // With enough matmuls, each thread takes whole ones.
         splits_batch_(plan.batch.size >= int64_t{2} * options.threads && plan.batch.size > 1),
         weights_(options, {.rows = plan.k,
                            .columns = plan.n,

@@ -5,7 +5,7 @@
 
 namespace runnel {
 
-// Runnel's own products and convolutions. They need no library, and decline nothing.
+// Runnel's own matmuls and convolutions. They need no library, and decline nothing.
 const ContractionEngine& NativeEngine();
 
 }  // namespace runnel

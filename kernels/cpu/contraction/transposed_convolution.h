@@ -7,7 +7,7 @@
 
 namespace runnel {
 
-// A matrix product gives what each input pixel adds under each tap, and each output pixel then sums
+// A matmul gives what each input pixel adds under each tap, and each output pixel then sums
 // what lands on it.
 std::unique_ptr<Contraction> MakeTransposedConvolution(const ConvolutionPlan& plan,
                                                        const ContractionOptions& options);

@@ -94,7 +94,7 @@ absl::Status AddPixels(KernelContext& c, int64_t first, int64_t count) {
 absl::Status FilterGradient(KernelContext& c) {
   Clear(c.output(0));
   if (c.output(0).size() == 0) return absl::OkStatus();
-  // Patches that fit the cache, but enough of them to repay adding up the product.
+  // Patches that fit the cache, but enough of them to repay adding up the matmul's result.
   constexpr int64_t kPatchElements = 1 << 18, kFewestPixels = 256;
   const auto& plan = c.plan<ConvolutionPlan>();
   const int64_t pixels = plan.window.output_pixels(),

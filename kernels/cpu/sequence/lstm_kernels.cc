@@ -19,7 +19,7 @@
 namespace runnel {
 namespace {
 
-// What both directions have: the blocks of the gates, the peepholes, and a product in each step.
+// What both directions have: the blocks of the gates, the peepholes, and a matmul in each step.
 class RecurrenceKernel : public Kernel {
  public:
   // Input `weights` is the recurrent matrix, and the peepholes follow it.

@@ -1,3 +1,7 @@
+// This FFT is written here because Eigen's, the only one in the pinned environment, falls short:
+// its FFT module takes O(n^2) for a prime length, and neither that nor its Tensor FFT vectorizes
+// across a batch.
+
 #include "kernels/cpu/signal/fft.h"
 
 #include <algorithm>

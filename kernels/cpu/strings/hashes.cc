@@ -1,3 +1,6 @@
+// These hashes are written here because the pinned environment has no FarmHash, and Abseil's
+// CityHash, its nearest relative, is internal and gives other values than TensorFlow's fingerprint.
+
 #include "kernels/cpu/strings/hashes.h"
 
 #include <bit>
