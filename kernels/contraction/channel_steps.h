@@ -41,7 +41,7 @@ class ChannelSteps {
   bool Fill(Slot slot, const Values& values);
 
   int64_t channels_ = 0;  // Zero means that the number is unknown.
-  int least_rank_ = 0;    // Of the contraction.
+  int least_rank_ = 0;    // The contraction's result has at least this rank.
   int next_slot_ = kBias;
   std::optional<Edge> given_bias_;
   Tensor bias_, normalization_;
