@@ -323,6 +323,7 @@ cc_library(
         "//compiler/lowering/lib:rearrange",
         "//framework:shape_context",
         "//framework/ops:slice_ops",
+        "//framework/ops:strided_slice",
     ],
 )
 

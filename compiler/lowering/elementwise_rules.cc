@@ -124,7 +124,7 @@ void AddUnaryRules(Rules& rules) {
   real({"IsInf"},
        [](Array x) { return Apply(kAbs, {x}) == std::numeric_limits<double>::infinity(); });
   real({"IsFinite"}, IsFinite);
-  real({"Softsign"}, [](Array x) { return x / (1 + Apply(kAbs, {x})); });
+  real({"Softsign"}, Softsign);
   real({"Selu"}, Selu);
   real({"Softplus"}, Softplus);
   rules.Add({"Cast"}, {[](Op& op) { return op.Return(Cast(op.input(0), op.output_dtype())); }});

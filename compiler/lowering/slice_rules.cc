@@ -1,12 +1,12 @@
 #include "compiler/lowering/slice_rules.h"
 
 #include <algorithm>
-#include <bit>
 #include <utility>
 
 #include "compiler/lowering/lib/indexing.h"
 #include "compiler/lowering/lib/rearrange.h"
 #include "framework/ops/slice_ops.h"
+#include "framework/ops/strided_slice.h"
 #include "framework/shape_context.h"
 
 namespace runnel::lowering {
@@ -62,14 +62,8 @@ class Slicer {
 
   void TakeRange(const std::optional<Dim>& begin, const std::optional<Dim>& end, int64_t step) {
     Assumptions& assume = op_.assume();
-    const bool forward = step > 0;
-    const Dim low = forward ? 0 : -1, high = forward ? size() : size() - 1;
-    const auto clamp = [&](const Dim& index) {
-      return assume.Clamp(assume.AtMost(0, index) ? index : index + size(), low, high);
-    };
-    const Dim first = begin.has_value() ? clamp(*begin) : forward ? low : high;
-    const Dim last = end.has_value() ? clamp(*end) : forward ? high : low;
-    const Dim distance = forward ? last - first : first - last;
+    const auto at_most = [&](const Dim& a, const Dim& b) { return assume.AtMost(a, b); };
+    const auto [first, distance] = ClampRange(begin, end, step > 0, size(), at_most);
     step = std::clamp<int64_t>(step, -INT32_MAX, INT32_MAX);
     Take(first,
          assume.AtMost(1, distance) ? assume.Quotient(distance + std::abs(step) - 1, std::abs(step))
@@ -130,34 +124,30 @@ absl::StatusOr<Slicer> SelectStrided(Op& op, const Dims& input) {
   const Ints steps = op.Constants(3);
   const Terms begins = op.context().known.Peek(op.input(1).value()),
               ends = op.context().known.Peek(op.input(2).value());
-  const auto mask = [&](std::string_view name) {
-    return static_cast<uint32_t>(op.attr(name).integer()) & ((1U << steps.size()) - 1);
-  };
-  const size_t indexed =
-      steps.size() - std::popcount(mask("ellipsis_mask") | mask("new_axis_mask"));
+  using enum StridedSliceMasks::Entry;
+  const StridedSliceMasks masks(op, static_cast<int>(steps.size()));
   Slicer slicer(op, input);
   for (int i = 0; i < std::ssize(steps); ++i) {
-    const auto in = [&](std::string_view name) { return (mask(name) >> i & 1U) != 0; };
     const Term &begin = begins[i], &end = ends[i];
-    if (in("ellipsis_mask")) {
-      slicer.TakeWhole(input.size() - indexed);
-    } else if (in("new_axis_mask")) {
+    if (masks.entry(i) == kEllipsis) {
+      slicer.TakeWhole(input.size() - masks.num_indexed_axes());
+    } else if (masks.entry(i) == kNewAxis) {
       slicer.AddAxis();
-    } else if (in("shrink_axis_mask")) {
+    } else if (masks.entry(i) == kIndex) {
       if (steps[i] < 0) return InvalidArgument("a single index has a negative stride");
       if (begin.source == nullptr) RETURN_IF_ERROR(slicer.Pick(begin.offset));
       if (begin.source != nullptr) slicer.Pick(ElementOf(op.input(1), i));
     } else if (begin.source != nullptr && begin.source == end.source &&
-               begin.element == end.element && steps[i] == 1 && !in("begin_mask") &&
-               !in("end_mask") && op.assume().AtMost(begin.offset + 1, end.offset) &&
+               begin.element == end.element && steps[i] == 1 && masks.has_begin(i) &&
+               masks.has_end(i) && op.assume().AtMost(begin.offset + 1, end.offset) &&
                op.assume().AtMost(end.offset - begin.offset, slicer.size())) {
       slicer.TakeFrom(ElementOf(op.input(1), i), end.offset - begin.offset);
     } else {
       std::optional<Dim> first, last;
-      if (!in("begin_mask")) {
+      if (masks.has_begin(i)) {
         ASSIGN_OR_RETURN(first, KnownElement(op, 1, i));
       }
-      if (!in("end_mask")) {
+      if (masks.has_end(i)) {
         ASSIGN_OR_RETURN(last, KnownElement(op, 2, i));
       }
       const auto bounded = [](const std::optional<Dim>& x) -> std::optional<Dim> {

@@ -374,6 +374,7 @@ cc_library(
     deps = [
         ":block_copy",
         ":broadcast_plan",
+        ":strided_slice",
         ":variable_ops",
         "//framework:errors",
         "//framework:op_def",
@@ -462,6 +463,12 @@ cc_test(
         "@runnel_absl//absl/strings",
         "@runnel_googletest//:gtest_main",
     ],
+)
+
+cc_library(
+    name = "strided_slice",
+    hdrs = ["strided_slice.h"],
+    visibility = ["//compiler/lowering:__pkg__"],
 )
 
 cc_library(

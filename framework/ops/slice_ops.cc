@@ -1,11 +1,13 @@
 #include "framework/ops/slice_ops.h"
 
 #include <algorithm>
-#include <bit>
+#include <cstdlib>
+#include <functional>
 
 #include "framework/errors.h"
 #include "framework/ops/block_copy.h"
 #include "framework/ops/broadcast_plan.h"
+#include "framework/ops/strided_slice.h"
 #include "framework/ops/variable_ops.h"
 #include "framework/shape_context.h"
 
@@ -66,16 +68,10 @@ void SelectRange(const ShapeContext& c, const SliceRange& range, int64_t size, i
       !c.IsKnown(range.end.value_or(0))) {
     return selection.AddAxis(kUnknownDim, 0);
   }
-  const bool forward = range.step > 0;
-  const int64_t low = forward ? 0 : -1, high = forward ? size : size - 1;
-  const auto clamp = [&](int64_t index) {
-    return std::clamp(index < 0 ? index + size : index, low, high);
-  };
-  const int64_t first = range.begin.has_value() ? clamp(*range.begin) : forward ? low : high;
-  const int64_t last = range.end.has_value() ? clamp(*range.end) : forward ? high : low;
+  const auto [first, distance] =
+      ClampRange(range.begin, range.end, range.step > 0, size, std::less_equal<int64_t>());
   const int64_t step = std::clamp(range.step, -size - 1, size + 1);
-  const int64_t count =
-      std::max<int64_t>(forward ? CeilDiv(last - first, step) : CeilDiv(first - last, -step), 0);
+  const int64_t count = std::max<int64_t>(CeilDiv(distance, std::abs(step)), 0);
   selection.view.offset += first * stride;
   selection.AddAxis(count, step * stride);
 }
@@ -90,16 +86,10 @@ absl::StatusOr<Selection> SelectStrided(const ShapeContext& c, const Shape& inpu
         "begin, end and strides must be vectors of one length below 32, not %v, %v and %v",
         begin.shape(), end.shape(), steps.shape());
   }
-  const auto mask = [&](std::string_view name) {
-    return static_cast<uint32_t>(c.attr(name).integer());
-  };
-  if (std::popcount(mask("ellipsis_mask")) > 1)
-    return InvalidArgument("a slice may have only one ellipsis");
-  const uint32_t used = (1U << entries) - 1, ellipsis = mask("ellipsis_mask") & used;
-  const uint32_t new_axes = mask("new_axis_mask") & used & ~ellipsis;
-  const uint32_t open_begin = mask("begin_mask"), open_end = mask("end_mask"),
-                 shrink = mask("shrink_axis_mask");
-  const int indexed = std::popcount(used & ~ellipsis & ~new_axes);
+  using enum StridedSliceMasks::Entry;
+  const StridedSliceMasks masks(c, static_cast<int>(entries));
+  if (masks.num_ellipses() > 1) return InvalidArgument("a slice may have only one ellipsis");
+  const int indexed = masks.num_indexed_axes();
   if (indexed > input.rank())
     return InvalidArgument("the slice has %d indices, too many for %v", indexed, input);
 
@@ -111,20 +101,20 @@ absl::StatusOr<Selection> SelectStrided(const ShapeContext& c, const Shape& inpu
       selection.AddAxis(input.dim(axis), strides[axis]);
   };
   for (int i = 0; i < entries; ++i) {
-    const auto in = [i](uint32_t bits) { return (bits >> i & 1U) != 0; };
-    if (in(ellipsis)) {
+    if (masks.entry(i) == kEllipsis) {
       take_whole(input.rank() - indexed);
       continue;
     }
-    if (in(new_axes)) {
+    if (masks.entry(i) == kNewAxis) {
       selection.AddAxis(1, 0);
       continue;
     }
     const int64_t size = input.dim(axis), index = begin.IntAt(i), step = steps.IntAt(i);
     if (step == 0) return InvalidArgument("strides[%d] must not be zero", i);
-    if (!in(shrink)) {
-      const SliceRange range = {in(open_begin) ? std::nullopt : std::optional(index),
-                                in(open_end) ? std::nullopt : std::optional(end.IntAt(i)), step};
+    if (masks.entry(i) == kRange) {
+      const SliceRange range = {masks.has_begin(i) ? std::optional(index) : std::nullopt,
+                                masks.has_end(i) ? std::optional(end.IntAt(i)) : std::nullopt,
+                                step};
       SelectRange(c, range, size, strides[axis], selection);
     } else if (size != kUnknownDim && c.IsKnown(index) && c.IsKnown(step)) {
       if (step < 0) return InvalidArgument("strides[%d] must be positive for a single index", i);

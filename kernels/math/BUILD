@@ -1,6 +1,13 @@
 load("//tools/cc:defs.bzl", "cc_library", "cc_test")
 
 cc_library(
+    name = "activations",
+    hdrs = ["activations.h"],
+    visibility = ["//compiler/lowering/lib:__pkg__"],
+    deps = [":float_math"],
+)
+
+cc_library(
     name = "binary",
     hdrs = ["binary.h"],
     visibility = [
@@ -87,7 +94,10 @@ cc_library(
         "//compiler:__subpackages__",
         "//kernels:__subpackages__",
     ],
-    deps = [":float_math"],
+    deps = [
+        ":activations",
+        ":float_math",
+    ],
 )
 
 cc_library(

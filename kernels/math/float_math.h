@@ -128,6 +128,7 @@ RUNNEL_ELEMENTWISE F Erfc(F x) {
   return Select(x < 0, 2 - tail, tail);
 }
 
+RUNNEL_ELEMENTWISE double Absolute(double x) { return std::abs(x); }
 RUNNEL_ELEMENTWISE double Exp(double x) { return std::exp(x); }
 RUNNEL_ELEMENTWISE double Expm1(double x) { return std::expm1(x); }
 RUNNEL_ELEMENTWISE double Log(double x) { return std::log(x); }

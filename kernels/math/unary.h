@@ -5,6 +5,7 @@
 #include <limits>
 #include <type_traits>
 
+#include "kernels/math/activations.h"
 #include "kernels/math/float_math.h"
 
 // What each op with one operand does to an element, for any device. `alpha` is LeakyRelu's slope.
@@ -42,8 +43,8 @@ RUNNEL_UNARY(Neg, -x);
 RUNNEL_UNARY(Sign, x > 0 ? T(1) : x < 0 ? T(-1) : x);
 RUNNEL_UNARY(Square, x* x);
 RUNNEL_UNARY(Round, NearestEven(x));
-RUNNEL_UNARY(Relu, math::AtLeast(x, T(0)));
-RUNNEL_UNARY(Relu6, math::Clamp(x, T(0), T(6)));
+RUNNEL_UNARY(Relu, math::Relu(x));
+RUNNEL_UNARY(Relu6, math::Relu6(x));
 
 RUNNEL_UNARY(Reciprocal, 1 / x);
 RUNNEL_UNARY(Ceil, std::ceil(x));
@@ -53,8 +54,8 @@ RUNNEL_UNARY(Rsqrt, 1 / std::sqrt(x));
 RUNNEL_UNARY(IsNan, x != x);
 RUNNEL_UNARY(IsInf, std::abs(x) == std::numeric_limits<T>::infinity());
 RUNNEL_UNARY(IsFinite, std::abs(x) < std::numeric_limits<T>::infinity());
-RUNNEL_UNARY(LeakyRelu, x > 0 ? x : x * T(alpha));
-RUNNEL_UNARY(Softsign, x / (1 + std::abs(x)));
+RUNNEL_UNARY(LeakyRelu, math::LeakyRelu(x, alpha));
+RUNNEL_UNARY(Softsign, math::Softsign(x));
 
 RUNNEL_UNARY(Exp, math::Exp(x));
 RUNNEL_UNARY(Expm1, math::Expm1(x));
@@ -64,14 +65,12 @@ RUNNEL_UNARY(Tanh, math::Tanh(x));
 RUNNEL_UNARY(Sigmoid, math::Sigmoid(x));
 RUNNEL_UNARY(Erf, math::Erf(x));
 RUNNEL_UNARY(Erfc, math::Erfc(x));
-RUNNEL_UNARY(Elu, math::AtLeast(x, T(0)) + math::Expm1(math::AtMost(x, T(0))));
-RUNNEL_UNARY(Selu, T(1.0507009873554805) * math::AtLeast(x, T(0)) +
-                       T(1.7580993408473766) * math::Expm1(math::AtMost(x, T(0))));
-RUNNEL_UNARY(Softplus, math::AtLeast(x, T(0)) + math::Log1p(math::Exp(-std::abs(x))));
-RUNNEL_UNARY(Swish, x* math::Sigmoid(x));
-RUNNEL_UNARY(Gelu, T(0.5) * x * (1 + math::Erf(x * T(0.7071067811865476))));
-RUNNEL_UNARY(GeluTanh,
-             T(0.5) * x * (1 + math::Tanh(T(0.7978845608028654) * (x + T(0.044715) * x * x * x))));
+RUNNEL_UNARY(Elu, math::Elu(x));
+RUNNEL_UNARY(Selu, math::Selu(x));
+RUNNEL_UNARY(Softplus, math::Softplus(x));
+RUNNEL_UNARY(Swish, math::Swish(x));
+RUNNEL_UNARY(Gelu, math::Gelu(x));
+RUNNEL_UNARY(GeluTanh, math::GeluTanh(x));
 
 RUNNEL_UNARY(Sin, std::sin(x));
 RUNNEL_UNARY(Cos, std::cos(x));

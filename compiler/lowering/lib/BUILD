@@ -56,6 +56,7 @@ cc_library(
         ":loops",
         ":rearrange",
         "//framework/ops:epilogue_ops",
+        "//kernels/math:activations",
     ],
 )
 

@@ -4,15 +4,25 @@
 
 #include "compiler/lowering/lib/loops.h"
 #include "compiler/lowering/lib/rearrange.h"
+#include "kernels/math/activations.h"
 
 namespace runnel::lowering {
-namespace {
 
 using enum Opcode;
 
-Array Relu(Array x) { return Max(x, x.Number(0)); }
-Array Sigmoid(Array x) { return 1 / (1 + Apply(kExp, {-x})); }
-Array NegativeExpm1(Array x) { return Apply(kExpm1, {Min(x, x.Number(0))}); }
+// These overloads let Array stand in for a number in kernels/math/activations.h. They are static
+// because argument-dependent lookup would not find them in an unnamed namespace.
+static Array ConstantLike(Array x, double number) { return x.Number(number); }
+static Array AtLeast(Array x, Array low) { return Max(x, low); }
+static Array AtMost(Array x, Array high) { return Min(x, high); }
+static Array Absolute(Array x) { return Apply(kAbs, {x}); }
+static Array Exp(Array x) { return Apply(kExp, {x}); }
+static Array Expm1(Array x) { return Apply(kExpm1, {x}); }
+static Array Log1p(Array x) { return Apply(kLog1p, {x}); }
+static Array Tanh(Array x) { return Apply(kTanh, {x}); }
+static Array Erf(Array x) { return Apply(kErf, {x}); }
+
+namespace {
 
 Array CheckedDivisor(Array x, Array y) {
   if (y.is_integral() && x.size() != 0) Check(y != 0, "integer division by zero");
@@ -30,23 +40,23 @@ Array Activate(Activation activation, Array x, float alpha) {
     case Activation::kNone:
       break;
     case Activation::kRelu:
-      return Relu(x);
+      return math::Relu(x);
     case Activation::kRelu6:
-      return Min(Relu(x), x.Number(6));
+      return math::Relu6(x);
     case Activation::kLeakyRelu:
-      return Select(x > 0, x, x * alpha);
+      return math::LeakyRelu(x, alpha);
     case Activation::kElu:
-      return Relu(x) + NegativeExpm1(x);
+      return math::Elu(x);
     case Activation::kTanh:
-      return Apply(kTanh, {x});
+      return Tanh(x);
     case Activation::kSigmoid:
-      return Sigmoid(x);
+      return math::Sigmoid(x);
     case Activation::kSwish:
-      return x * Sigmoid(x);
+      return math::Swish(x);
     case Activation::kGelu:
-      return 0.5 * x * (1 + Apply(kErf, {x * 0.7071067811865476}));
+      return math::Gelu(x);
     case Activation::kGeluTanh:
-      return 0.5 * x * (1 + Apply(kTanh, {0.7978845608028654 * (x + 0.044715 * x * x * x)}));
+      return math::GeluTanh(x);
   }
   return x;
 }
@@ -57,9 +67,11 @@ Array Normalize(Array x, Array rows, bool divides) {
   return (divides ? centred / scale : centred * scale) + row(Epilogue::kOffsetRow);
 }
 
-Array Selu(Array x) { return 1.0507009873554805 * Relu(x) + 1.7580993408473766 * NegativeExpm1(x); }
+Array Selu(Array x) { return math::Selu(x); }
 
-Array Softplus(Array x) { return Relu(x) + Apply(kLog1p, {Apply(kExp, {-Apply(kAbs, {x})})}); }
+Array Softplus(Array x) { return math::Softplus(x); }
+
+Array Softsign(Array x) { return math::Softsign(x); }
 
 Array IsFinite(Array x) { return Apply(kAbs, {x}) < std::numeric_limits<double>::infinity(); }
 

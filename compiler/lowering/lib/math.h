@@ -6,13 +6,17 @@
 
 namespace runnel::lowering {
 
-// These follow the formulas of the CPU's kernels, so that both round alike.
+// Elementwise formulas that take several IR instructions. The activations are the kernels' own
+// templates, from kernels/math/activations.h. Division and powers restate kernels/math/binary.h,
+// because the kernels branch on each element and the IR cannot. compiler/jit/each_op_test.cc sets
+// the two against each other.
 
 Array Activate(Activation activation, Array x, float alpha);
 // `rows` is an epilogue's normalization, along the last axis of `x`.
 Array Normalize(Array x, Array rows, bool divides);
 Array Selu(Array x);
 Array Softplus(Array x);
+Array Softsign(Array x);
 Array IsFinite(Array x);
 
 // On integers, these first check that no divisor is zero and no exponent negative.
