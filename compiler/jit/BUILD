@@ -45,7 +45,9 @@ cc_library(
         ":variable_snapshot",
         "//common_runtime/executor:region_compiler",
         "//framework:errors",
+        "@runnel_absl//absl/base:core_headers",
         "@runnel_absl//absl/strings",
+        "@runnel_absl//absl/synchronization",
     ],
 )
 
@@ -198,7 +200,9 @@ cc_library(
         ":traffic",
         "//common_runtime/background",
         "//framework:log",
+        "@runnel_absl//absl/base:core_headers",
         "@runnel_absl//absl/strings:str_format",
+        "@runnel_absl//absl/synchronization",
     ],
 )
 

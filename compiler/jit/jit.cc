@@ -2,11 +2,12 @@
 
 #include <algorithm>
 #include <atomic>
-#include <mutex>
 #include <utility>
 #include <vector>
 
+#include "absl/base/thread_annotations.h"
 #include "absl/strings/str_replace.h"
+#include "absl/synchronization/mutex.h"
 #include "compiler/jit/report.h"
 #include "compiler/jit/runner.h"
 #include "compiler/jit/site.h"
@@ -17,7 +18,7 @@
 namespace runnel::jit {
 namespace {
 
-// One op alone is as fast on the executor.
+// A plan with one computing op is as fast on the executor, so it is compiled only on request.
 bool IsWorthCompiling(const Plan& plan, const Options& options) {
   const auto computing = std::ranges::count_if(plan.steps, lowering::Computes);
   const bool calls =
@@ -30,7 +31,8 @@ Options For(const Accelerator* accelerator, Options options) {
   return options;
 }
 
-// A site, and the parts that its plan falls into if it refuses.
+// Manages one plan with a Site. If the plan cannot be compiled whole, it is split into parts, and
+// each part gets a SiteTree of its own.
 class SiteTree final : public ManagedPlan {
  public:
   SiteTree(std::shared_ptr<const Plan> plan, const Options& options, int threads,
@@ -68,7 +70,7 @@ class SiteTree final : public ManagedPlan {
 
   std::string Explain(Detail detail) const override {
     std::string out = Report(*site_, detail);
-    const std::lock_guard lock(mutex_);
+    const absl::MutexLock lock(mutex_);
     for (const auto& part : parts_) {
       const std::string text = "\n" + part->Explain(detail);
       out +=
@@ -82,7 +84,7 @@ class SiteTree final : public ManagedPlan {
 
   int compiles() const override {
     int count = site_->state().compiles;
-    const std::lock_guard lock(mutex_);
+    const absl::MutexLock lock(mutex_);
     for (const auto& part : parts_) count += part->compiles();
     return count;
   }
@@ -91,7 +93,7 @@ class SiteTree final : public ManagedPlan {
     size_t bytes = 0;
     for (const auto& compiled : site_->state().specializations)
       bytes += compiled->native.has_value() ? compiled->native->code.bytes : 0;
-    const std::lock_guard lock(mutex_);
+    const absl::MutexLock lock(mutex_);
     for (const auto& part : parts_) bytes += part->code_bytes();
     return bytes;
   }
@@ -100,8 +102,9 @@ class SiteTree final : public ManagedPlan {
   const Plan& Split() const {
     // Each level of parts takes room on the caller's stack.
     constexpr int kDeepestPart = 32;
-    const std::lock_guard lock(mutex_);
+    const absl::MutexLock lock(mutex_);
     const auto manage = [&](std::shared_ptr<const Plan> part) -> std::shared_ptr<const PlanSource> {
+      mutex_.AssertHeld();
       if (depth_ == kDeepestPart || !IsWorthCompiling(*part, site_->options())) return nullptr;
       return parts_.emplace_back(
           std::make_shared<SiteTree>(std::move(part), For(nullptr, site_->options()),
@@ -114,10 +117,10 @@ class SiteTree final : public ManagedPlan {
   const std::shared_ptr<Site> site_;
   mutable std::atomic<bool> parts_compile_at_once_;
   const bool compiles_at_once_;
-  const int depth_;           // How many splits have led to this plan.
-  mutable std::mutex mutex_;  // Guards the next two.
-  mutable std::shared_ptr<const Plan> split_;
-  mutable std::vector<std::shared_ptr<const SiteTree>> parts_;
+  const int depth_;  // How many splits have led to this plan.
+  mutable absl::Mutex mutex_;
+  mutable std::shared_ptr<const Plan> split_ ABSL_GUARDED_BY(mutex_);
+  mutable std::vector<std::shared_ptr<const SiteTree>> parts_ ABSL_GUARDED_BY(mutex_);
 };
 
 class Jit final : public RegionCompiler {

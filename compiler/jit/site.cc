@@ -81,7 +81,7 @@ void Site::Restore() {
 
 void Site::Remember(const Specialization& compiled) {
   if (!record_.has_value()) return;
-  const std::lock_guard lock(mutex_);
+  const absl::MutexLock lock(mutex_);
   if (remembered_.insert(&compiled).second) WriteRecord();
 }
 
@@ -95,7 +95,7 @@ void Site::WriteRecord() const {
 }
 
 Site::State Site::state() const {
-  const std::lock_guard lock(mutex_);
+  const absl::MutexLock lock(mutex_);
   return state_;
 }
 
@@ -108,20 +108,22 @@ void Site::Observe(std::span<const Tensor> tensors) {
   recent_.push_back(std::move(call));
 }
 
-void Site::Start(std::unique_lock<std::mutex> lock, lowering::Signature signature,
-                 std::shared_ptr<const Specialization> retunes, const StepTimes& step_times) {
-  const auto job = std::make_shared<Job>(
-      Compilation(plan_, std::move(signature), options_, threads_), std::move(retunes), step_times);
+std::shared_ptr<Site::Job> Site::Start(lowering::Signature signature,
+                                       std::shared_ptr<const Specialization> retunes,
+                                       const StepTimes& step_times) {
+  auto job = std::make_shared<Job>(Compilation(plan_, std::move(signature), options_, threads_),
+                                   std::move(retunes), step_times);
   job_ = job;
-  if (threads_ == 1) {
-    paused_job_ = job;
-    has_paused_job_ = true;
-    return;
-  }
-  // A fork may hold up the next call while it waits for a step that needs the lock.
-  lock.unlock();
+  if (threads_ != 1) return job;
+  paused_job_ = std::move(job);
+  has_paused_job_ = true;
+  return nullptr;
+}
+
+void Site::ContinueInBackground(std::shared_ptr<Job> job) {
+  if (job == nullptr) return;
   // The job ends with its next step once the session has let go of the site.
-  RunInBackground([site = weak_from_this(), job] {
+  RunInBackground([site = weak_from_this(), job = std::move(job)] {
     const std::shared_ptr<Site> alive = site.lock();
     return alive != nullptr && alive->Advance(*job);
   });
@@ -144,7 +146,7 @@ bool Site::Advance(Job& job) {
 void Site::Install(const Job& job) {
   constexpr size_t kMostDominantShapes = 3;
   const Compilation::Result& compiled = job.compilation.result();
-  const std::lock_guard lock(mutex_);
+  const absl::MutexLock lock(mutex_);
   auto& all = state_.specializations;
   if (!compiled.ok()) {
     state_.refusal = compiled.status();
@@ -160,6 +162,7 @@ void Site::Install(const Job& job) {
   }
   if (all.size() > kMaxSpecializations) all.erase(all.begin() + dominant_shapes_);
   std::erase_if(remembered_, [&](const Specialization* known) {
+    mutex_.AssertHeld();
     return std::ranges::none_of(all, [&](const auto& kept) { return kept.get() == known; });
   });
   if (compiled.ok() && (*compiled)->is_restored) remembered_.insert(compiled->get());
@@ -188,10 +191,10 @@ std::shared_ptr<Site::Job> Site::JobFor(std::span<const Tensor> tensors) {
 }
 
 absl::Status Site::CompileNow(std::span<const Tensor> tensors) {
-  const std::lock_guard compiling(compiling_);
-  std::unique_lock lock(mutex_);
+  const absl::MutexLock compiling(compiling_);
+  absl::ReleasableMutexLock lock(mutex_);
   const std::shared_ptr<Job> job = JobFor(tensors);
-  lock.unlock();
+  lock.Release();
   if (job == nullptr) return absl::OkStatus();
   while (Advance(*job)) {
   }
@@ -201,47 +204,51 @@ absl::Status Site::CompileNow(std::span<const Tensor> tensors) {
 }
 
 std::function<bool()> Site::CompileInSteps(std::span<const Tensor> tensors) {
-  const std::lock_guard lock(mutex_);
+  const absl::MutexLock lock(mutex_);
   return [site = shared_from_this(), job = JobFor(tensors)] {
     return job != nullptr && site->Advance(*job);
   };
 }
 
 void Site::AddTime(std::span<const Tensor> tensors, Duration spent, const StepTimes& step_times) {
-  std::unique_lock lock(mutex_);
+  absl::ReleasableMutexLock lock(mutex_);
   if (!job_.expired() || !state_.refusal.ok()) return;
   Observe(tensors);
   if ((spent_ += spent) < threshold_) return;
   spent_ = {};
   threshold_ = Doubled(threshold_);
   lowering::Signature signature = lowering::Signature::Generalize(tensors, recent_);
-  Start(std::move(lock), std::move(signature), nullptr, step_times);
+  std::shared_ptr<Job> job = Start(std::move(signature), nullptr, step_times);
+  lock.Release();
+  ContinueInBackground(std::move(job));
 }
 
 void Site::Retune(const std::shared_ptr<const Specialization>& general, const Traffic& traffic) {
   std::optional<lowering::Signature> better = BetterSignature(*general, traffic);
-  std::unique_lock lock(mutex_);
+  absl::ReleasableMutexLock lock(mutex_);
   if (!better.has_value() || !job_.expired()) return;
   tuning_period_ = Doubled(tuning_period_);
-  Start(std::move(lock), *std::move(better), general);
+  std::shared_ptr<Job> job = Start(*std::move(better), general);
+  lock.Release();
+  ContinueInBackground(std::move(job));
 }
 
 void Site::LendTime(Duration spent) {
   // A slice ends with the first step that passes this time.
   constexpr std::chrono::milliseconds kSlice{50};
   if (!has_paused_job_.load(std::memory_order_relaxed)) return;
-  std::unique_lock lock(mutex_);
+  absl::ReleasableMutexLock lock(mutex_);
   if (paused_job_ == nullptr || (until_slice_ -= spent) > Duration()) return;
   std::shared_ptr<Job> job = std::move(paused_job_);
   has_paused_job_ = false;
-  lock.unlock();
+  lock.Release();
   const auto start = std::chrono::steady_clock::now();
   do {
     if (!Advance(*job)) return;
   } while (std::chrono::steady_clock::now() - start < kSlice);
   const Duration slice = std::chrono::steady_clock::now() - start;
   job->lent += slice;
-  lock.lock();
+  const absl::MutexLock relock(mutex_);
   // A short compile is best got over with. A long one gets only a fifth of the thread.
   until_slice_ = job->lent < std::chrono::seconds(1) ? slice / 2 : 4 * slice;
   paused_job_ = std::move(job);

@@ -5,12 +5,13 @@
 #include <chrono>
 #include <functional>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <set>
 #include <span>
 #include <vector>
 
+#include "absl/base/thread_annotations.h"
+#include "absl/synchronization/mutex.h"
 #include "compiler/jit/compilation.h"
 #include "compiler/jit/options.h"
 #include "compiler/jit/site_record.h"
@@ -79,18 +80,25 @@ class Site : public std::enable_shared_from_this<Site> {
     Duration lent = {};  // The time of its slices so far.
   };
 
-  // The caller holds `mutex_`.
-  void Observe(std::span<const Tensor> tensors);
-  // Null if no code is to be made for such a call.
-  std::shared_ptr<Job> JobFor(std::span<const Tensor> tensors);
-  void Start(std::unique_lock<std::mutex> lock, lowering::Signature signature,
-             std::shared_ptr<const Specialization> retunes, const StepTimes& step_times = {});
+  // Adds the call's shapes to those from which the next signature is generalized.
+  void Observe(std::span<const Tensor> tensors) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  // Returns the job that would compile for this call, or null if no code is to be made for it.
+  std::shared_ptr<Job> JobFor(std::span<const Tensor> tensors)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  // Begins a compile. With one thread the job waits for LendTime, and the result is null. Otherwise
+  // the caller must release `mutex_` and pass the result to ContinueInBackground.
+  [[nodiscard]] std::shared_ptr<Job> Start(lowering::Signature signature,
+                                           std::shared_ptr<const Specialization> retunes,
+                                           const StepTimes& step_times = {})
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  // Queuing a job blocks during a fork, and the fork waits for a background step that may need
+  // `mutex_`. Holding the lock here could therefore deadlock.
+  void ContinueInBackground(std::shared_ptr<Job> job) ABSL_LOCKS_EXCLUDED(mutex_);
 
   // Runs one step, and returns whether another must follow.
   bool Advance(Job& job);
   void Install(const Job& job);
-  // The caller holds `mutex_`.
-  void WriteRecord() const;
+  void WriteRecord() const ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
   const std::shared_ptr<const Plan> plan_;
   const Options options_;
@@ -102,19 +110,23 @@ class Site : public std::enable_shared_from_this<Site> {
   std::atomic<Duration> tuning_period_;
   std::atomic<bool> has_paused_job_ = false;
 
-  std::mutex compiling_;      // Keeps threads that start together from each making the same code.
-  mutable std::mutex mutex_;  // Guards the rest.
-  State state_;
+  absl::Mutex compiling_;  // Keeps threads that start together from each making the same code.
+  mutable absl::Mutex mutex_;
+  State state_ ABSL_GUARDED_BY(mutex_);
   // How many of the first specializations Retune has made for one shape each, the newest first.
-  size_t dominant_shapes_ = 0;
+  size_t dominant_shapes_ ABSL_GUARDED_BY(mutex_) = 0;
   // What the record lists: some of the specializations, and a signature that has been refused.
-  std::set<const Specialization*> remembered_;
-  std::optional<lowering::Signature> refused_;
-  std::vector<lowering::CallShape> recent_;
-  Duration spent_{}, threshold_;
-  std::weak_ptr<Job> job_;           // Expired unless a compile is under way.
-  std::shared_ptr<Job> paused_job_;  // That job, between two of its slices.
-  Duration until_slice_{};
+  std::set<const Specialization*> remembered_ ABSL_GUARDED_BY(mutex_);
+  std::optional<lowering::Signature> refused_ ABSL_GUARDED_BY(mutex_);
+  std::vector<lowering::CallShape> recent_ ABSL_GUARDED_BY(mutex_);
+  // A compile starts once the executor's time on uncovered calls reaches the threshold.
+  Duration spent_ ABSL_GUARDED_BY(mutex_) = {};
+  Duration threshold_ ABSL_GUARDED_BY(mutex_);
+  // This pointer has expired unless a compile is under way.
+  std::weak_ptr<Job> job_ ABSL_GUARDED_BY(mutex_);
+  // With one thread, the job waits here between two slices, until calls have taken `until_slice_`.
+  std::shared_ptr<Job> paused_job_ ABSL_GUARDED_BY(mutex_);
+  Duration until_slice_ ABSL_GUARDED_BY(mutex_) = {};
 };
 
 }  // namespace runnel::jit
