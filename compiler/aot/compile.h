@@ -7,7 +7,8 @@
 
 namespace runnel::aot {
 
-// Code for one thread that needs nothing but libm. An error names the node that cannot be compiled.
+// Compiles a plan ahead of time into a C++ header and an object file. The code runs on one thread
+// and links against libm alone. An error names the node that cannot be compiled.
 absl::StatusOr<Files> Compile(const Plan& plan, const Request& request);
 
 }  // namespace runnel::aot

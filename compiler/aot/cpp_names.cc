@@ -12,7 +12,8 @@
 namespace runnel::aot {
 namespace {
 
-// The keywords, the lower-case macros of common headers, and the generated class's own names.
+// Reserved names are C++'s keywords, the lower-case macros of common headers, and the names that
+// the generated class uses itself.
 bool IsReserved(std::string_view name) {
   constexpr std::string_view kWords =
       " alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t"
@@ -45,7 +46,7 @@ std::vector<std::string> MemberNames(std::span<const std::string> keys) {
   std::vector<std::string> names;
   std::set<std::string> taken;
   for (const std::string& key : keys) {
-    // Capitals might spell a macro.
+    // The name is put in lower case, because one with capitals might be a macro.
     std::string stem = absl::AsciiStrToLower(key);
     std::ranges::replace_if(stem, [](char c) { return !IsWordCharacter(c); }, '_');
     if (stem.empty() || !absl::ascii_isalpha(stem[0])) stem.insert(0, "x");

@@ -10,10 +10,12 @@
 
 namespace runnel::aot {
 
-// The identifiers in "space::Name".
+// Splits a name such as "space::Name" into its identifiers, and refuses one that C++ would not
+// accept.
 absl::StatusOr<std::vector<std::string>> SplitClassName(std::string_view name);
 
-// A different identifier for each key, as like it as C++ allows.
+// Returns a distinct C++ identifier for each of a signature's keys, as close to the key as
+// possible.
 std::vector<std::string> MemberNames(std::span<const std::string> keys);
 
 }  // namespace runnel::aot

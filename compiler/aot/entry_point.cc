@@ -13,7 +13,8 @@ namespace {
 
 using schedule::Buffer;
 
-// No input's elements are known, and each of the plan's results is one of the module's.
+// Lowers the plan for code that runs without the executor. The code may assume nothing about an
+// input's elements, and must write every result itself.
 absl::StatusOr<ir::Module> LowerWhole(const Plan& plan, const Request& request,
                                       const std::vector<Shape>& input_shapes) {
   if (const auto variables = lowering::FindVariables(plan); !variables.empty())

@@ -15,24 +15,25 @@
 
 namespace runnel::aot {
 
-// The constants of all entry_points, each stored once.
+// Collects the constants of all of a class's entry points in one array of bytes, each stored once.
 class Weights {
  public:
-  // Returns its offset.
+  // Returns the constant's offset in bytes().
   int64_t Add(const Tensor& constant);
   const std::string& bytes() const { return bytes_; }
 
  private:
   std::string bytes_;
-  std::vector<Tensor> added_;  // The next views their bytes.
+  std::vector<Tensor> added_;  // These tensors own the bytes that the keys of `offsets_` view.
   absl::flat_hash_map<std::string_view, int64_t> offsets_;
 };
 
-// A plan for one list of input shapes, with its memory laid out.
+// A plan scheduled for one list of input shapes, with its memory laid out. It becomes one function
+// in the object file.
 struct EntryPoint {
   struct Place {
     int buffer;
-    bool is_weight;  // Otherwise it is in the arena.
+    bool is_weight;  // A buffer that is not a weight lies in the arena.
     int64_t offset;
   };
   struct Argument {
@@ -42,7 +43,7 @@ struct EntryPoint {
   };
 
   schedule::Program program;
-  std::vector<Argument> arguments;  // The inputs, and then the outputs.
+  std::vector<Argument> arguments;  // The inputs come first, and then the outputs.
   std::vector<Place> places;
   int64_t arena_bytes = 0;
 };

@@ -10,18 +10,19 @@
 
 namespace runnel::aot {
 
-// The names that a header and its object file share.
+// The names of the symbols that an object file defines and its header declares.
 struct Symbols {
   explicit Symbols(std::vector<std::string> class_parts);
 
   std::string Entry(size_t entry_point) const;
   std::string weights() const { return prefix + "weights"; }
 
-  std::vector<std::string> parts;  // Of the class's name.
+  std::vector<std::string> parts;  // The class's namespaces come first, and its own name last.
   std::string prefix;
 };
 
-// The typed class, over runnel/aot.h. The entry_points' arguments must agree in rank.
+// Returns a header that defines the model's class on top of runnel/aot.h. Each argument must have
+// the same rank in all the entry points.
 std::string WriteHeader(const Request& request, const Symbols& symbols,
                         std::span<const EntryPoint> entry_points);
 

@@ -9,14 +9,14 @@
 
 namespace runnel::aot {
 
-// What to compile a plan into.
+// Describes the C++ class that `runnel compile` is to make from a plan.
 struct Request {
   std::string cpp_class;  // "space::Name".
   std::string cpu;        // "x86-64", "x86-64-v3" or "x86-64-v4".
-  // These go with the plan's arguments and results.
+  // The keys and types are in the order of the plan's arguments and results.
   std::vector<std::string> input_keys, output_keys;
   std::vector<DataType> input_types;
-  std::vector<std::vector<Shape>> input_shapes;  // There is code for each list of them.
+  std::vector<std::vector<Shape>> input_shapes;  // Each list of shapes gets an entry point.
 };
 
 struct Files {

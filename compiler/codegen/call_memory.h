@@ -10,14 +10,14 @@ namespace runnel::codegen {
 // Whether the buffer is a constant so small that its elements become part of the code.
 bool IsEmbedded(const schedule::Buffer& buffer);
 
-// The memory of a function whose first parameter is a RunnelCall.
+// Reaches buffers and symbols through the RunnelCall that is a CPU function's first parameter.
 class CallMemory final : public Memory {
  public:
   using Memory::Memory;
 
-  // Scratch buffers then hold the rows from `first_row` on.
+  // Makes scratch buffers refer to this worker's part, which holds the rows from `first_row` on.
   void EnterTask(Code worker, Code first_row) { worker_ = worker, first_row_ = first_row; }
-  // The pointer at `offset` in the call.
+  // Loads the pointer at byte `offset` of the RunnelCall.
   Code Member(size_t offset);
   Code Base(int index) override;
   Code Symbol(int index) override;

@@ -144,29 +144,29 @@ void Function::While(absl::FunctionRef<Code()> condition, absl::FunctionRef<void
   Enter(after);
 }
 
-void Function::For(Code begin, Code trips, int64_t step, int64_t unroll,
+void Function::For(Code begin, Code iterations, int64_t step, int64_t unroll,
                    absl::FunctionRef<void(Code)> body) {
-  if (trips.constant().value_or(unroll + 1) <= unroll) {
-    for (int64_t i = 0; i < *trips.constant(); ++i) body(begin + i * step);
+  if (iterations.constant().value_or(unroll + 1) <= unroll) {
+    for (int64_t i = 0; i < *iterations.constant(); ++i) body(begin + i * step);
     return;
   }
-  const Code end = begin + trips * step;
+  const Code end = begin + iterations * step;
   const Variable index(begin);
-  If(trips > 0, [&] {
-    const auto trip = [&] {
+  If(iterations > 0, [&] {
+    const auto iterate = [&] {
       const Code at = index.Get();
       body(at);
       index.Set(at + step);
       return index.Get() < end;
     };
-    While(trip, [] {});
+    While(iterate, [] {});
   });
 }
 
 Code Arithmetic(LLVMOpcode on_integers, LLVMOpcode on_reals, Code a, Code b) {
   Function& f = a.function();
   const int lanes = std::max(a.lanes(), b.lanes());
-  // Most of the terms of a position are like these.
+  // Skip adding 0 and multiplying by 1, which most terms of an address would otherwise do.
   if (b.constant() == (on_integers == LLVMAdd ? 0 : 1) &&
       (on_integers == LLVMAdd || on_integers == LLVMMul))
     return a;

@@ -15,8 +15,8 @@ namespace runnel::codegen {
 
 class Function;
 
-// A scalar or a vector in the function that is being generated. A scalar that meets a vector
-// repeats.
+// A scalar or vector value in the LLVM function that is being generated. The operators emit
+// instructions, so that emitters read like formulas. A scalar that meets a vector is broadcast.
 class Code {
  public:
   Code() = default;
@@ -31,7 +31,7 @@ class Code {
   int lanes() const { return is_vector() ? static_cast<int>(LLVMGetVectorSize(type())) : 1; }
   std::optional<int64_t> constant() const;
 
-  // A scalar of this one's element type.
+  // Returns a scalar constant of this value's element type.
   template <typename T>
   Code Number(T number) const {
     return {*function_, is_real() ? LLVMConstReal(element_type(), static_cast<double>(number))
@@ -40,7 +40,7 @@ class Code {
   Code Splat(int count) const;
   Code Lane(int index) const;
   Code Shuffle(const std::vector<int>& order) const;
-  // Keeps the bits, or converts the number. `element` is a scalar type.
+  // Applies one of LLVM's casts to each lane. `element` is the scalar type of the result.
   Code Cast(LLVMOpcode opcode, LLVMTypeRef element) const;
 
  private:
@@ -72,7 +72,7 @@ class Function {
   Code Parameter(unsigned index) { return {*this, LLVMGetParam(function_, index)}; }
 
   void AddAttribute(LLVMAttributeIndex place, std::string_view name);
-  // Memory for as long as the function runs.
+  // Allocates stack memory that lasts until the function returns.
   Code Allocate(LLVMTypeRef type, unsigned alignment = 0);
   Code Call(Code callee, LLVMTypeRef result, const std::vector<Code>& arguments);
   Code CallExternal(const std::string& name, LLVMTypeRef result,
@@ -86,12 +86,12 @@ class Function {
   // Runs the branch that `index` names, or else the last.
   void Switch(Code index, size_t branches, absl::FunctionRef<void(size_t)> branch);
   void While(absl::FunctionRef<Code()> condition, absl::FunctionRef<void()> body);
-  // Runs `body(begin + i * step)` for each i in [0, trips). Up to `unroll` constant trips need no
-  // loop.
-  void For(Code begin, Code trips, int64_t step, int64_t unroll,
+  // Runs `body(begin + i * step)` for each i in [0, iterations). A constant trip count of at most
+  // `unroll` is unrolled completely.
+  void For(Code begin, Code iterations, int64_t step, int64_t unroll,
            absl::FunctionRef<void(Code)> body);
 
-  // While this is set, a product and a sum may round once.
+  // While this is set, a multiplication and an addition may fuse into one FMA, which rounds once.
   bool contracts = false;
 
  private:
@@ -100,7 +100,8 @@ class Function {
   LLVMBuilderRef builder_, allocator_;
 };
 
-// A value that changes in a loop.
+// A mutable local of the generated function. It lives on the stack until LLVM promotes it to a
+// register.
 class Variable {
  public:
   explicit Variable(Code start) : type_(start.type()), place_(start.function().Allocate(type_)) {

@@ -168,7 +168,8 @@ int ElementEmitter::LanesFor(const schedule::Nest& nest) const {
   for (const schedule::Store& store : nest.stores) {
     const Expr& place = *store.place;
     lanes = std::min(lanes, target_->lanes(place.dtype));
-    // Lanes that combine into one element would each miss the others' work.
+    // A scatter that combines cannot be vectorized if two lanes may hit one element, since each
+    // lane would miss the other's update.
     const auto varies = [&](const ExprRef& index) {
       return schedule::AxesOf(*index) >> (nest.dims.size() - 1) != 0;
     };
@@ -202,7 +203,8 @@ bool ElementEmitter::ReducesAcrossLanes(const schedule::Nest& nest) const {
                                          : length > 4 * width;
 }
 
-// `totals` has, for each width of vector, the partial results that take turns.
+// `totals` has several accumulators for each vector width, which are used in rotation to hide
+// latency.
 void ElementEmitter::Accumulate(const Expr& reduce, size_t axis, int lanes,
                                 const std::map<int, std::vector<Variable>>& totals) {
   Function& f = memory_->function();
@@ -229,7 +231,7 @@ void ElementEmitter::Accumulate(const Expr& reduce, size_t axis, int lanes,
 
 Code ElementEmitter::EmitReduce(const Expr& reduce) {
   const ir::Dim& length = reduce.axes.back();
-  // A nest of the term alone, so that only its dtypes count.
+  // Wrap the term in a nest of its own, so that only its dtypes decide the number of lanes.
   const schedule::Nest term = {
       ir::Dims(coordinates_.size() + reduce.axes.size(), 2),
       {{schedule::Share({Opcode::kView, reduce.dtype}), reduce.operands[0]}}};

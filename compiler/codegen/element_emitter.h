@@ -20,14 +20,16 @@ struct Range {
 // Covers `range` with vectors of `lanes`, and then the rest. `body` gets each start and width.
 void ForVectors(Range range, int lanes, absl::FunctionRef<void(Code, int)> body);
 
-// Computes expressions at one point of a nest, or at a vector of neighbouring points. A copy goes
-// on from there: it knows what has been computed so far, and the original learns nothing from it.
+// Emits expressions at one point of a nest, or at a vector of neighbouring points, and remembers
+// their values. An inner loop works on a copy of the emitter, which reuses the values computed so
+// far but does not leak its own to code outside that loop.
 class ElementEmitter {
  public:
   ElementEmitter(Memory& memory, const schedule::Target& target)
       : memory_(&memory), target_(&target) {}
 
-  // One axis further in. At most one axis has several lanes.
+  // Returns an emitter with the next axis fixed at `coordinate`. At most one axis has several
+  // lanes.
   ElementEmitter At(Code coordinate, int lanes = 1) const;
 
   Code Emit(const schedule::Expr& expr);
@@ -35,10 +37,10 @@ class ElementEmitter {
   // Computes the parts of `expr` that the axes so far decide, so that inner loops need not.
   void Hoist(const schedule::Expr& expr);
   void EmitStores(const std::vector<schedule::Store>& stores);
-  // Where a view's element is, in the first lane.
+  // Returns the address of a view's element in the first lane.
   Code AddressOf(const schedule::Expr& view);
 
-  // How many lanes suit these expressions.
+  // Returns how many lanes the nest's last axis should be vectorized with.
   int LanesFor(const schedule::Nest& nest) const;
   // Decides whether a nest's reduction is vectorized along its own last axis, and not the nest's.
   bool ChooseReduction(const schedule::Nest& nest) {

@@ -20,7 +20,7 @@ bool IsUnsigned(DataType dtype) {
   return TypeSet{kBool, kUint8, kUint16, kUint32, kUint64}.contains(dtype);
 }
 
-// As math::Convert: what is out of range becomes the least int32 or int64.
+// This follows math::Convert: a value out of range becomes the least int32 or int64.
 Code RealToInteger(Code x, DataType to) {
   Function& f = x.function();
   const int bits = ElementSize(to) < 4 || to == DataType::kInt32 ? 32 : 64;

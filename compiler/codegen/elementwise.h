@@ -9,12 +9,12 @@
 
 namespace runnel::codegen {
 
-// The first element of `tensor`.
+// Emits the first element of `tensor` as a constant.
 Code EmitScalar(Function& f, const Tensor& tensor);
 
 Code EmitConvert(Code x, DataType from, DataType to);
 
-// For any other elementwise opcode. `dtype` is that of the last operand.
+// Emits any elementwise opcode but kConvert. `dtype` is that of the last operand.
 Code EmitElementwise(ir::Opcode opcode, DataType dtype, const std::vector<Code>& operands);
 
 }  // namespace runnel::codegen

@@ -29,7 +29,7 @@ struct Stub {
   uint64_t address = 0;
 };
 
-// An ELF file of LLVM's own making, so its offsets need no checks.
+// Reads an ELF file. Its offsets are not checked, because LLVM itself has made it.
 class ObjectFile {
  public:
   explicit ObjectFile(const std::string& bytes) : bytes_(bytes) {
@@ -87,7 +87,7 @@ class Linker {
     if (image->base == MAP_FAILED) return NoMemory("compiled code");
     base_ = static_cast<char*>(image->base);
     for (const ObjectFile& file : files_) RETURN_IF_ERROR(Load(file));
-    // Generated code has no variables of its own.
+    // The whole image can be read-only, because generated code has no global variables.
     if (mprotect(image->base, image->size, PROT_READ | PROT_EXEC) != 0)
       return absl::ErrnoToStatus(errno, "cannot make compiled code executable");
     if (!globals_.contains(kEntryName)) return Internal("the generated code has no entry");
@@ -134,7 +134,7 @@ class Linker {
     return absl::OkStatus();
   }
 
-  // Null if nothing defines the symbol.
+  // Returns null if nothing defines the symbol.
   const void* AddressOf(const ObjectFile& file, const Elf64_Sym& symbol) const {
     if (file.Defines(symbol)) return base_ + file.places[symbol.st_shndx] + symbol.st_value;
     const auto found = globals_.find(file.NameOf(symbol));
@@ -176,7 +176,8 @@ class Linker {
   }
 
   std::vector<ObjectFile> files_;
-  std::map<std::string_view, uint64_t> globals_;  // Their offsets in the image.
+  // This maps each global symbol to its offset in the image.
+  std::map<std::string_view, uint64_t> globals_;
   char* base_ = nullptr;
 };
 

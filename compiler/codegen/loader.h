@@ -10,14 +10,15 @@
 
 namespace runnel::codegen {
 
-// Object files, linked together in executable memory, for as long as `owner` lasts.
+// Object files that have been linked into executable memory. `entry` is valid while `owner` lives.
 struct LoadedCode {
   RunnelEntry entry;
   std::shared_ptr<void> owner;
   size_t bytes;
 };
 
-// This does without LLVM, so that a process which finds its code in a cache never runs any of that.
+// Links and loads object files. The loader uses no LLVM, so a process that finds its code in a
+// cache never has to start LLVM.
 absl::StatusOr<LoadedCode> LoadObjectFiles(std::span<const std::string> objects);
 inline absl::StatusOr<LoadedCode> LoadObjectFile(const std::string& object) {
   return LoadObjectFiles({&object, 1});

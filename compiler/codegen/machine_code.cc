@@ -52,7 +52,8 @@ absl::StatusOr<std::string> GenerateLibrary(
     for (const auto& [name, program] : programs) {
       EmitProgram(*program, machine.TargetFor(1), module, /*is_traceable=*/false);
       SetName(LLVMGetNamedFunction(module, kEntryName), name);
-      // Or the next program would take these constants for its own.
+      // Clear the names of the constants, or the next program would find them by name and take them
+      // for its own.
       for (LLVMValueRef global = LLVMGetFirstGlobal(module); global != nullptr;
            global = LLVMGetNextGlobal(global))
         SetName(global, "");

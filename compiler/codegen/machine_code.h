@@ -18,18 +18,19 @@ struct Machine {
   schedule::Target TargetFor(int workers) const;
 
   std::string cpu;
-  std::string features;  // "+avx2,+fma".
+  std::string features;  // The features are in LLVM's form, such as "+avx2,+fma".
 };
 
-// The object file of one of the program's routines.
+// Compiles one of the program's routines to an object file.
 absl::StatusOr<std::string> GenerateRoutine(const schedule::Program& program, int routine,
                                             const Machine& machine, const schedule::Target& target);
-// A listing of all the routines.
+// Returns the assembly listing of all the routines.
 absl::StatusOr<std::string> GenerateAssembly(const schedule::Program& program,
                                              const Machine& machine,
                                              const schedule::Target& target);
 
-// One object file that defines each program, for one thread, and `data` under these names.
+// Compiles programs for one thread into a single object file, which defines each program under its
+// key, and `data` under `data_name`.
 absl::StatusOr<std::string> GenerateLibrary(
     const std::map<std::string, const schedule::Program*>& programs, const std::string& data_name,
     std::string_view data, const Machine& machine);

@@ -65,7 +65,7 @@ class MatMulEmitter {
     }
   }
 
-  // How far a vector of a tile's weights lies from the first one of the same row.
+  // Returns how far a vector of a tile's weights lies from the first vector of the same row.
   int64_t OffsetOfVector(int vector) const {
     const int64_t column = int64_t{vector} * lanes_, panel = nest_.tile.panel_columns;
     if (panel == 0) return column;
@@ -78,7 +78,8 @@ class MatMulEmitter {
     const DataType dtype = matmul_.dtype;
     const int vectors = static_cast<int>(CeilDiv(width, lanes_)), count = height * vectors;
     const Code depth = memory_.Emit(matmul_.axes[0]);
-    // Each sum waits for its last step, so too few leave the multipliers idle.
+    // Each multiply-add waits for the previous one on its accumulator. A small tile therefore
+    // rotates among several sets of accumulators, to keep the multipliers busy.
     const int turns =
         nest_.tile.skips_zeros
             ? 1
@@ -149,7 +150,7 @@ class MatMulEmitter {
         finish(f_.Index(i / vectors), f_.Index(i % vectors * lanes_), sums[i]);
       return;
     }
-    // A long epilogue is a loop over the sums, so that its code stands once.
+    // A long epilogue becomes a loop over the spilled sums, so that its code is emitted only once.
     if (spill_.value() == nullptr)
       spill_ = f_.Allocate(
           LLVMArrayType2(f_.TypeOf(dtype), int64_t{nest_.tile.rows} * nest_.tile.columns), 64);

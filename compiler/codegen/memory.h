@@ -6,7 +6,8 @@
 
 namespace runnel::codegen {
 
-// How one generated function reaches its program's buffers and symbols.
+// Emits the code by which one generated function reaches its program's buffers and symbols. The CPU
+// and the GPU each have a subclass.
 class Memory {
  public:
   Memory(Function& function, const schedule::Program& program) : f_(function), program_(program) {}
@@ -24,7 +25,7 @@ class Memory {
 };
 
 Code Advance(Code pointer, DataType dtype, Code elements);
-// Neighbouring elements, or those that a vector of pointers names.
+// Loads `lanes` neighbouring elements, or gathers them if `pointer` is a vector of pointers.
 Code Load(Code pointer, DataType dtype, int lanes);
 void Store(Code pointer, DataType dtype, Code value);
 

@@ -57,7 +57,7 @@ class NestEmitter {
   int lanes_ = 1;
 };
 
-// The rows of each task but the last.
+// Emits the number of rows that each task but the last takes.
 Code EmitChunk(const Statement& tasks, Memory& memory, const schedule::Target& target) {
   if (tasks.least_chunk == 0 || tasks.least_chunk >= tasks.chunk)
     return memory.function().Index(tasks.chunk);

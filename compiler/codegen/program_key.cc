@@ -76,7 +76,7 @@ class KeyWriter {
     Write(dims, stores, rows, columns, skips_zeros, panel_columns);
   }
   void Add(const schedule::Statement& statement) {
-    // The last three are only for a GPU.
+    // `reach`, `team` and `prefetch` are left out, since only a GPU's code uses them.
     const auto& [kind, nest, reads, writes, blocks, site, axis, rows, chunk, least_chunk, reach,
                  team, prefetch] = statement;
     Write(kind, nest, reads, writes, blocks, site, axis, rows, chunk, least_chunk);

@@ -8,8 +8,9 @@
 
 namespace runnel::codegen {
 
-// Spells out all that the machine code of a program depends on, so that equal keys mean equal code.
-// Large constants are left out, since the code finds them through its table of buffers.
+// Returns the program's key in the code cache. The key spells out all that the machine code depends
+// on, so equal keys mean equal code. Large constants are left out, since the code finds them
+// through its table of buffers.
 std::string KeyOf(const schedule::Program& program, const Machine& machine, int workers);
 
 }  // namespace runnel::codegen

@@ -5,8 +5,8 @@
 
 namespace runnel::codegen {
 
-// A function of the C library that generated code may call, or null. The code cannot look for
-// itself, since its host may keep that library out of the global scope.
+// Returns the address of a C library function that generated code may call, or null. The loader
+// cannot use dlsym, since the host may keep that library out of the global scope.
 const void* SystemFunction(std::string_view name);
 
 }  // namespace runnel::codegen

@@ -9,16 +9,17 @@
 
 namespace runnel::codegen {
 
+// The LLVM target that a module is compiled for.
 struct Backend {
   LLVMTargetRef target;
   const char *triple, *cpu, *features;
-  const char* more_passes = "";  // Each follows a comma.
+  const char* more_passes = "";  // Each extra pass is preceded by a comma.
 };
 
 // Optimizes the module that `emit` fills, and returns its object file or assembly.
 absl::StatusOr<std::string> Translate(const Backend& backend, LLVMCodeGenFileType form,
                                       absl::FunctionRef<void(LLVMModuleRef)> emit);
-// The target of the host. It is set up on first use.
+// Returns LLVM's x86 target, which is initialized on first use.
 LLVMTargetRef X86();
 inline constexpr char kX86Triple[] = "x86_64-unknown-linux-gnu";
 

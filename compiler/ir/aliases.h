@@ -10,11 +10,11 @@ namespace runnel::ir {
 // Whether the instruction is a view of all its operand's elements in order, so that the two can
 // share memory.
 bool IsReshape(const Instruction& instruction);
-// The array of which `value` is a reshape, or else `value`.
+// Returns the array that `value` reshapes, through any number of reshapes, or else `value` itself.
 const Value* WithoutReshapes(const Value* value);
 
-// The arrays, without their reshapes, whose memory the instruction would take over in order to
-// update them in place. A loop or a conditional takes over those that its blocks do.
+// Returns the arrays whose memory the instruction would take over in order to update them in place,
+// each as WithoutReshapes gives it. A loop or a conditional takes over what its blocks do.
 std::vector<const Value*> ArraysUpdatedBy(const Instruction& instruction);
 
 }  // namespace runnel::ir

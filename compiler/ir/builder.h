@@ -18,7 +18,8 @@ struct Index {
   Dim scale;
 };
 
-// Appends instructions to a block, and infers their types. The verifier finds mistakes.
+// Appends instructions to a block, and infers their types. The builder checks nothing, so run
+// Verify on the result.
 class Builder {
  public:
   explicit Builder(Block& block) : block_(&block) {}
@@ -29,14 +30,15 @@ class Builder {
   Value* Undefined(Type type);
   Value* Iota(Type type, Layout layout);
 
-  // Operands are scalars, or have the same dimensions.
+  // Applies an elementwise opcode. The operands are scalars, or have the same dimensions.
   Value* Apply(Opcode opcode, Values operands);
   Value* Convert(Value* x, DataType dtype);
 
   Value* View(Value* x, Dims dims, Layout layout, std::span<const Index> indices = {});
   Value* Reshape(Value* x, Dims dims);
   Value* Splat(Value* scalar, Dims dims);
-  // `x` with the elements of `y` written, or combined, at the places that a view would read.
+  // Returns `x` with the elements of `y` written, or combined, at the places that a view would
+  // read.
   Value* Update(Value* x, Value* y, Layout layout, std::span<const Index> indices = {},
                 std::optional<Opcode> combiner = {});
 
@@ -55,7 +57,8 @@ class Builder {
   Block* block_;
 };
 
-// The dtype of a dot. Only a GPU's code has factors of 16 bits, which it sums in float32.
+// Returns the dtype of a matmul's result. Only a GPU's code has 16-bit operands, which it sums in
+// float32.
 DataType DtypeOfSums(DataType factors);
 
 }  // namespace runnel::ir

@@ -61,7 +61,7 @@ Dim Quotient(const Dim& a, const Dim& b) {
   const Dim::Term lead = b.is_constant() ? Dim::Term{{}, b.constant_} : b.terms_.front();
   if (b.is_constant() && b.constant_ <= 0) return 0;
   Dim quotient = b.is_constant() ? a.constant_ / b.constant_ : 0, rest = a;
-  // Each step leaves only later terms to look at.
+  // Cancelling a term changes only the terms after it, so one pass is enough.
   for (size_t i = 0; i < rest.terms_.size();) {
     const Dim::Term& term = rest.terms_[i];
     if (!std::ranges::includes(term.symbols, lead.symbols) ||
@@ -96,7 +96,8 @@ int64_t Dim::Evaluate(std::span<const int64_t> symbols) const {
 }
 
 bool Dim::IsNeverNegative() const {
-  // In terms of each symbol's excess over 1, which is not negative, no coefficient may be.
+  // Substitute s + 1 for each symbol s, so that the new symbols are at least 0. The polynomial is
+  // then never negative if none of its coefficients is.
   Dim shifted = constant_;
   for (const Term& term : terms_) {
     Dim product = term.coefficient;

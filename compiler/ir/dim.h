@@ -9,30 +9,30 @@
 
 namespace runnel::ir {
 
-// A size, stride or offset: a polynomial in the symbols that each call binds. A symbol is at
-// least 1.
+// A size, stride or offset that may vary between calls. It is a polynomial in *symbols*, which are
+// integers of at least 1 that each call binds, such as a batch size or a sequence's length.
 class Dim {
  public:
   Dim(int64_t constant = 0) : constant_(constant) {}  // NOLINT(google-explicit-constructor)
   static Dim Symbol(int index);
 
   bool is_constant() const { return terms_.empty(); }
-  // The term without symbols.
+  // Returns the term that has no symbols.
   int64_t constant() const { return constant_; }
-  // Nothing if a step overflows.
+  // Returns the value for these symbols, or nothing if the arithmetic overflows.
   std::optional<int64_t> TryEvaluate(std::span<const int64_t> symbols) const;
-  // Saturates instead.
+  // Returns the value for these symbols, and saturates on overflow.
   int64_t Evaluate(std::span<const int64_t> symbols) const;
-  // Whether that can be proved for all values of the symbols.
+  // These predicates are true only if the property can be proved for all values of the symbols.
   bool IsNeverNegative() const;
   bool IsMultipleOf(int64_t factor) const;
-  // "2*s0*s1-3".
+  // Returns text such as "2*s0*s1-3".
   std::string ToString() const;
 
   struct Term {
     friend bool operator==(const Term&, const Term&) = default;
 
-    std::vector<int> symbols;  // Sorted, and never empty.
+    std::vector<int> symbols;  // The factors are sorted, and there is at least one.
     int64_t coefficient;
   };
   std::span<const Term> terms() const { return terms_; }
@@ -54,20 +54,20 @@ class Dim {
   void Add(const std::vector<int>& symbols, int64_t coefficient);
 
   int64_t constant_;
-  std::vector<Term> terms_;  // Those of the highest degree first.
+  std::vector<Term> terms_;  // The terms of the highest degree come first.
 };
 
 using Dims = std::vector<Dim>;
 
 Dim Product(std::span<const Dim> dims);
-// Nothing unless the division leaves no remainder.
+// Returns a / b if the division leaves no remainder.
 std::optional<Dim> ExactQuotient(const Dim& a, const Dim& b);
 inline bool IsAtMost(const Dim& a, const Dim& b) { return (b - a).IsNeverNegative(); }
 bool AreConstant(std::span<const Dim> dims);
-// "[s0,4]".
+// Returns text such as "[s0,4]".
 std::string ToString(std::span<const Dim> dims);
 
-// `dims[begin:end]`, and two lists end to end.
+// Part returns `dims[begin:end]`, and Join concatenates two lists.
 Dims Part(std::span<const Dim> dims, size_t begin, size_t end = std::dynamic_extent);
 Dims Join(Dims a, std::span<const Dim> b);
 

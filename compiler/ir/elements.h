@@ -1,4 +1,4 @@
-// What the elementwise opcodes mean, in terms of the arithmetic that the CPU kernels use.
+// Evaluates the elementwise opcodes on single elements, with the arithmetic of the CPU's kernels.
 
 #ifndef RUNNEL_COMPILER_IR_ELEMENTS_H_
 #define RUNNEL_COMPILER_IR_ELEMENTS_H_
@@ -11,8 +11,8 @@
 
 namespace runnel::ir {
 
-// Calls `visit.template operator()<T>()` with the type of one of kValueTypes. That of a 16-bit
-// float is uint16_t, which holds its bits.
+// Calls `visit.template operator()<T>()` with the C++ type of `dtype`, which is one of kValueTypes.
+// A 16-bit float is visited as the uint16_t that holds its bits.
 template <typename Visitor>
 void VisitValueType(DataType dtype, Visitor&& visit) {
   if (VisitType<float, double, bool>(dtype, visit) || VisitIntegerType(dtype, visit)) return;
@@ -21,9 +21,9 @@ void VisitValueType(DataType dtype, Visitor&& visit) {
 
 Tensor ScalarOf(DataType dtype, double value);
 Tensor ScalarOf(DataType dtype, int64_t value);
-// What reducing no elements gives.
+// Returns the result of reducing no elements with `combiner`.
 Tensor IdentityOf(Opcode combiner, DataType dtype);
-// An element of a tensor of any of kValueTypes.
+// Returns an element of a tensor of any of kValueTypes, converted to double.
 double RealAt(const Tensor& tensor, int64_t index);
 
 struct Element {

@@ -19,7 +19,7 @@ Element At(const Tensor& tensor, int64_t index) {
   return {&tensor, tensor.rank() == 0 ? 0 : index};
 }
 
-// Where an iota, view or update puts each element of an array of `shape`.
+// Computes the position that an iota, view or update gives each element of an array of `shape`.
 class Positions {
  public:
   Positions(const Instruction& instruction, const Shape& shape, std::span<const Tensor> operands,

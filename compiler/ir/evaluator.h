@@ -1,4 +1,6 @@
-// The reference for what a module means: slow, plain, and strict about every position it touches.
+// Interprets a module. This is the reference that tests hold generated code to, so it is plain and
+// slow, and checks every position that it touches. A failed check is INVALID_ARGUMENT, and an
+// access out of bounds is INTERNAL.
 
 #ifndef RUNNEL_COMPILER_IR_EVALUATOR_H_
 #define RUNNEL_COMPILER_IR_EVALUATOR_H_
@@ -17,7 +19,7 @@ absl::StatusOr<std::vector<Tensor>> Evaluate(const Module& module, std::span<con
                                              std::span<const Tensor> arguments,
                                              Library* library = nullptr);
 
-// For an instruction with one result, no blocks and no effects.
+// Interprets one instruction, which must have one result, no blocks and no effects.
 absl::StatusOr<Tensor> EvaluateInstruction(const Instruction& instruction,
                                            std::span<const Tensor> operands,
                                            std::span<const int64_t> symbols = {});

@@ -23,7 +23,7 @@ class Drawing {
     return count_++;
   }
 
-  // Returns the node of its yields.
+  // Draws the block, and returns the node that stands for its yields.
   int AddBlock(const Block& block) {
     for (const auto& parameter : block.parameters)
       makers_[parameter.get()] = AddNode("parameter " + parameter->type.ToString(), {});

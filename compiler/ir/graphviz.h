@@ -7,7 +7,7 @@
 
 namespace runnel::ir {
 
-// The module's data flow in Graphviz's language, with a box around each block.
+// Returns the module's data flow in Graphviz's language, with a box around each block.
 std::string Draw(const Module& module);
 
 }  // namespace runnel::ir

@@ -16,6 +16,8 @@ namespace runnel {
 class Weight;
 }  // namespace runnel
 
+// The compiler's intermediate representation: instructions on immutable arrays, in SSA form, with
+// nested blocks for loops and branches. docs/compiler.md defines each opcode and the text form.
 namespace runnel::ir {
 
 struct Block;
@@ -25,7 +27,7 @@ struct Type {
   size_t rank() const { return dims.size(); }
   Dim size() const { return Product(dims); }
   Shape ShapeAt(std::span<const int64_t> symbols) const;
-  // "f32[s0,4]".
+  // Returns text such as "f32[s0,4]".
   std::string ToString() const;
   friend bool operator==(const Type&, const Type&) = default;
 
@@ -34,16 +36,17 @@ struct Type {
 };
 
 Type TypeOf(const Tensor& tensor);
-// "f32", "i64", "bool" and so on, for one of kValueTypes.
+// Returns "f32", "i64", "bool" and so on, for one of kValueTypes.
 std::string ShortName(DataType dtype);
 
 // An immutable array: a block's parameter, or an instruction's result.
 struct Value {
-  // Null unless an instruction with that opcode makes the value.
+  // Returns the instruction that makes the value if it has this opcode, and otherwise null.
   const Instruction* MadeBy(Opcode opcode) const;
-  // Null unless the value is a constant whose plain elements are at hand.
+  // Returns the elements of a constant, or null if the value is no constant or its elements are
+  // held only in a packed or narrow form.
   const Tensor* literal() const;
-  // Null unless the value is a large constant.
+  // Returns the Weight of a large constant, and null for any other value.
   const Weight* weight() const;
 
   Type type;
@@ -67,7 +70,7 @@ struct Attributes {
 struct Instruction : Attributes {
   Value* result() const { return results[0].get(); }
   const Type& type() const { return result()->type; }
-  // The trailing operands of a view or update.
+  // Returns the indices of a view or update, which are its last operands.
   std::span<Value* const> indices() const { return std::span(operands).last(scales.size()); }
   Value* AddResult(Type result_type);
 
@@ -87,7 +90,8 @@ struct Block {
 };
 
 struct Module {
-  std::vector<int64_t> symbols;  // A typical value of each, for choosing between strategies.
+  // Each symbol has a typical value here, which guides choices that affect only speed.
+  std::vector<int64_t> symbols;
   Block body;
 };
 

@@ -10,7 +10,7 @@ struct Axis {
   Dim size, stride;
 };
 
-// The fewest axes that walk the same way.
+// Returns the fewest axes that visit the same positions in the same order.
 std::vector<Axis> MergeAxes(std::span<const Dim> dims, const Layout& layout) {
   std::vector<Axis> axes;
   for (size_t i = 0; i < dims.size(); ++i) {

@@ -15,7 +15,7 @@ struct Layout {
   static Layout Dense(std::span<const Dim> dims, Dim offset = 0);
   static Layout Splat(size_t rank, Dim offset = 0) { return {std::move(offset), Dims(rank, 0)}; }
 
-  // Whether it visits neighbouring elements in order, from `offset` on.
+  // Whether the layout visits neighbouring elements in order, from `offset` on.
   bool IsDense(std::span<const Dim> dims) const;
   friend bool operator==(const Layout&, const Layout&) = default;
 
@@ -23,8 +23,9 @@ struct Layout {
   Dims strides;
 };
 
+// The least and the greatest position that a layout reaches.
 struct Extent {
-  // Whether that can be proved.
+  // Whether all the positions provably lie in [0, limit).
   bool LiesBelow(const Dim& limit) const {
     return first.IsNeverNegative() && IsAtMost(last + 1, limit);
   }
@@ -32,10 +33,11 @@ struct Extent {
   Dim first, last;
 };
 
-// The least and greatest position of a non-empty array; nothing if a stride's sign is unknown.
+// Returns the extent of a non-empty array, or nothing if the sign of a stride is unknown.
 std::optional<Extent> ExtentOf(std::span<const Dim> dims, const Layout& layout);
 
-// Whether some element is visited more than once for want of a stride.
+// Whether the layout broadcasts, which is to say that it has a stride of 0 on an axis longer than
+// 1.
 bool Repeats(std::span<const Dim> dims, const Layout& layout);
 
 // `outer` leads from `dims` into an array of `inner_dims`, and `inner` from there to a third.

@@ -8,7 +8,8 @@
 
 namespace runnel::ir {
 
-// What `library_call` instructions call.
+// Serves the `library_call` instructions, by which compiled code leaves an op to one of the
+// executor's kernels.
 class Library {
  public:
   virtual ~Library() = default;

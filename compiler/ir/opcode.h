@@ -9,7 +9,8 @@
 
 namespace runnel::ir {
 
-// docs/compiler.md defines each.
+// The operations of the IR, which docs/compiler.md defines. The predicates below rely on their
+// order.
 enum class Opcode : uint8_t {
   kConstant,
   kUndefined,
@@ -22,7 +23,8 @@ enum class Opcode : uint8_t {
   kConditional,
   kCheck,
   kLibraryCall,
-  // The rest are elementwise, and never fail: an integer over zero is 0, and so is its remainder.
+  // The remaining opcodes are elementwise, and never fail: an integer over zero is 0, and so is its
+  // remainder.
   kConvert,
   kSelect,
   kNot,
@@ -41,7 +43,7 @@ enum class Opcode : uint8_t {
   kRem,
   kMax,
   kMin,
-  // These take only floats.
+  // The opcodes from here on take only floats.
   kFloor,
   kCeil,
   kRound,
@@ -54,7 +56,8 @@ enum class Opcode : uint8_t {
   kTanh,
   kErf,
   kErfc,
-  // These, and the seven before them in float64, are the C library's functions of the same name.
+  // The opcodes from here on call the C library's function of the same name. In float64, so do
+  // those from kExp on.
   kSin,
   kCos,
   kTan,
@@ -72,7 +75,7 @@ enum class Opcode : uint8_t {
 
 inline constexpr TypeSet kRealArithmeticTypes = {DataType::kFloat32, DataType::kFloat64};
 inline constexpr TypeSet kArithmeticTypes = kRealArithmeticTypes | kIndexTypes;
-// Those that are not arithmetic can be moved, compared for equality and converted.
+// A dtype without arithmetic can still be moved, compared for equality and converted.
 inline constexpr TypeSet kNativeValueTypes =
     kRealArithmeticTypes | kIntegerTypes | TypeSet{DataType::kBool};
 // The 16-bit floats can only be moved, and converted to and from float32.
@@ -92,7 +95,8 @@ constexpr bool CallsMathLibrary(Opcode opcode, DataType dtype) {
          (opcode == Opcode::kRem && kRealArithmeticTypes.contains(dtype));
 }
 
-// Of an elementwise opcode: how many operands it takes, and the dtypes that the last may have.
+// These functions give an elementwise opcode's number of operands, and the dtypes that its last
+// operand may have.
 int ArityOf(Opcode opcode);
 TypeSet OperandTypesOf(Opcode opcode);
 

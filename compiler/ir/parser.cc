@@ -17,7 +17,8 @@
 namespace runnel::ir {
 namespace {
 
-// After the first mistake, it finds nothing more, and so unwinds.
+// A recursive-descent parser. After the first error no token matches any more, so the recursion
+// unwinds without a check at each level.
 class Parser {
  public:
   explicit Parser(std::string_view text) : text_(text), rest_(text) {}

@@ -7,11 +7,11 @@
 
 namespace runnel::ir {
 
-// Values are numbered in order. The parser reads the text back, unless a constant is so long that
-// it is abridged.
+// Returns the module as text, with its values numbered in order. Parse reads the text back, unless
+// a constant is so long that it is abridged.
 std::string Print(const Module& module);
 
-// One element, in the fewest digits that keep its value.
+// Returns one element as text, in the fewest digits that keep its value.
 std::string PrintElement(const Tensor& tensor, int64_t index);
 
 }  // namespace runnel::ir

@@ -7,8 +7,8 @@
 namespace runnel::ir {
 
 // Fails with INTERNAL unless every value is in scope where it is used, and every instruction has
-// the operands, attributes and types that its opcode demands. Whether a view stays in bounds is for
-// the checks before it to ensure.
+// the operands, attributes and types that its opcode demands. It does not prove that a view stays
+// in bounds, which the `check` instructions before the view must ensure.
 absl::Status Verify(const Module& module);
 
 }  // namespace runnel::ir

@@ -29,15 +29,17 @@ class Compilation {
 
   bool is_done() const { return result_.has_value(); }
   void Advance();
-  // Until it is done: the steps that stay with their kernels. The first step finds them.
+  // Returns the plan's steps that stay with their kernels. The list is valid from the first Advance
+  // until the compilation is done.
   std::span<const Step* const> library_calls() const { return made_->lowered.callees; }
 
-  // Once it is done: an error is one of lowering::Lower's, or CANCELLED if the process is exiting.
+  // The result exists once the compilation is done. An error is one of lowering::Lower's, or
+  // CANCELLED if the process is exiting.
   const Result& result() const { return *result_; }
   const Step* culprit() const { return culprit_; }
 
  private:
-  // Each stage names the next.
+  // Each stage sets `next_` to the one that follows it.
   absl::Status Lower();
   absl::Status Optimize();
   absl::Status ScheduleForGpu();

@@ -8,6 +8,8 @@
 
 namespace runnel::jit {
 
+// Returns the just-in-time compiler. A session hands it each plan, and it decides when the plan is
+// compiled and which calls use the code. docs/compiler.md describes those decisions.
 std::shared_ptr<const RegionCompiler> MakeJit(const Options& options);
 
 }  // namespace runnel::jit

@@ -84,7 +84,7 @@ constexpr char kCounter[] = R"(
   return count
 )";
 
-// A loop that takes 2^63 trips for n = -1.
+// A loop that takes 2^63 iterations for n = -1.
 constexpr char kEndless[] = R"(
   function more
     i = Arg int64
@@ -150,7 +150,7 @@ TEST(JitTest, SizesVaryThroughConvolutionsAndGatheredShapes) {
   EXPECT_EQ(Difference(compiled.Run({Sequence(2, 1)}), executor.Run({Sequence(2, 1)})), "");
 }
 
-TEST(JitTest, WhatThePassesHoistIsCompiledAndStillWaitsForATrip) {
+TEST(JitTest, WhatThePassesHoistIsCompiledAndStillWaitsForAnIteration) {
   TestModel model(R"(
     function more
       n = Arg int32
@@ -180,8 +180,8 @@ TEST(JitTest, WhatThePassesHoistIsCompiledAndStillWaitsForATrip) {
     return loop:1
   )",
                   With(kRequire));
-  const auto call = [&](const std::string& trips, const std::string& row) {
-    return model.Call({"int32[]{" + trips + "}", "float32[2]{1,1}", "float32[2,2]{1,2,3,4}",
+  const auto call = [&](const std::string& iterations, const std::string& row) {
+    return model.Call({"int32[]{" + iterations + "}", "float32[2]{1,1}", "float32[2,2]{1,2,3,4}",
                        "int32[]{" + row + "}"});
   };
   EXPECT_EQ(call("2", "1"), "float32[2]{7 9}");

@@ -11,7 +11,7 @@
 namespace runnel::jit {
 namespace {
 
-// The step with its inputs in the first slots, and its outputs in the next.
+// Returns the step with its inputs in the first slots, and its outputs in the next.
 Step Renumbered(Step step) {
   int slot = 0;
   for (SlotUse& input : step.inputs) input = {slot++, false};

@@ -16,11 +16,11 @@ namespace runnel::jit {
 // One thread uses it at a time.
 class KernelLibrary final : public ir::Library {
  public:
-  // The two are those of a lowering::Lowered.
+  // `steps` and `rereads` are the `callees` and `rereads` of a lowering::Lowered.
   KernelLibrary(std::span<const Step* const> steps, std::map<int, size_t> rereads);
   ~KernelLibrary() override;
 
-  // Precedes each call of the code. `variables` are the region's.
+  // Bind must precede each call of the code. `variables` are the region's.
   void Bind(RunContext& run, std::span<Variable* const> variables) {
     run_ = &run;
     variables_ = variables;

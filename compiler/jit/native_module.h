@@ -24,7 +24,7 @@ namespace runnel::jit {
 
 // An optimized module as code in this process. It is immutable.
 struct NativeModule {
-  schedule::Program program;  // Without its statements.
+  schedule::Program program;  // The program's statements have been dropped.
   codegen::LoadedCode code;
   int workers;  // The most threads that may work on one call.
 };
@@ -56,10 +56,11 @@ class NativeCaller : private RunnelCall {
   NativeCaller(const NativeCaller&) = delete;
   NativeCaller& operator=(const NativeCaller&) = delete;
 
-  // `arguments` are the elements of each, and are not written. A check that fails is ABORTED.
+  // Runs the code. `arguments` point to each argument's elements, which are not written. A failed
+  // check gives ABORTED.
   absl::Status Call(RunContext& run, std::span<const int64_t> symbol_values,
                     std::span<const void* const> arguments, std::span<Tensor> results);
-  // How often the last call's own code handed work to the pool.
+  // Returns how often the last call's generated code handed work to the pool.
   int64_t forks() const { return forks_; }
 
  private:
@@ -75,12 +76,13 @@ class NativeCaller : private RunnelCall {
   int64_t forks_ = 0;
   std::vector<void*> table_;
   std::vector<Tensor> library_tensors_;
-  std::vector<std::array<std::optional<tracing::Span>, kRunnelLoopParts>> spans_;  // By loop.
-  // These follow from the symbols.
+  // Each loop has its open spans here.
+  std::vector<std::array<std::optional<tracing::Span>, kRunnelLoopParts>> spans_;
+  // The next members cache what follows from the last call's symbols.
   std::vector<int64_t> laid_out_for_;
-  std::vector<int64_t> slot_offsets_;  // And the arena's size last.
+  std::vector<int64_t> slot_offsets_;  // The last entry is the arena's size.
   std::vector<Shape> result_shapes_;
-  const void* arena_ = nullptr;  // The one that the table points into.
+  const void* arena_ = nullptr;  // `table_` points into this arena.
 };
 
 }  // namespace runnel::jit

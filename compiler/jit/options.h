@@ -22,15 +22,17 @@ namespace runnel::jit {
 using KernelLoader = absl::StatusOr<std::shared_ptr<const void>> (*)(
     const schedule::Statement& kernel, const schedule::GridProgram& grid);
 
+// The settings of the just-in-time compiler.
 struct Options {
   enum class Mode : uint8_t {
     kAuto,     // The executor answers until a region has proved hot.
     kAlways,   // A call waits for its code.
-    kRequire,  // Likewise, and fails rather than leave arithmetic to the executor.
+    kRequire,  // A call waits, and fails rather than leave arithmetic to the executor.
   };
 
   Mode mode = Mode::kAuto;
-  // Each input then always takes the path that it took first. A call waits for its code.
+  // If this is set, a call waits for its code, and an input always takes the path that it took
+  // first.
   bool is_deterministic = false;
   KernelLoader load_kernel = nullptr;
   // The compiler sets the rest for each plan. Without an accelerator the code is for the CPU.

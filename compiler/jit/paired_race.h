@@ -19,7 +19,7 @@ class PairedRace {
   explicit PairedRace(bool has_won_before = false)
       : until_rematch_(has_won_before ? kTrust : Duration()) {}
 
-  // Whether the next call must run both ways, and go to RecordPair.
+  // Whether the next call must run both ways, and report the two times to RecordPair.
   bool needs_pair() const { return until_rematch_ <= Duration(); }
   bool prefers_compiled() const { return prefers_compiled_; }
 
@@ -31,8 +31,9 @@ class PairedRace {
   void Decide(bool prefers_compiled);
 
   bool prefers_compiled_ = true;
-  int patience_ = 0;            // The time between two races, as a multiple of the cost of one.
-  std::vector<double> ratios_;  // Of the compiled time to the executor's, in the present race.
+  int patience_ = 0;  // The time between two races, as a multiple of the cost of one.
+  // These are the present race's ratios of compiled time to executor time.
+  std::vector<double> ratios_;
   Duration cost_{}, until_rematch_;
 };
 

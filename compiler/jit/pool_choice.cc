@@ -7,11 +7,11 @@ namespace {
 
 // The first trial waits until the race against the executor is over.
 constexpr int64_t kFirstCalls = 32, kCallsBetweenTrials = 1024;
-// The first of them move the data between caches.
+// A trial needs several calls, because the first moves the data between caches.
 constexpr int kTrialCalls = 4;
-// The pool's threads may have to wake.
+// The pool's trial lasts at least this long, because its threads may have to wake.
 constexpr std::chrono::microseconds kLeastPoolTrial{500};
-// No call is tried alone if it could then take longer.
+// A call is not tried without the pool if it could then take longer than this.
 constexpr std::chrono::milliseconds kLongestCallAlone{2};
 
 }  // namespace

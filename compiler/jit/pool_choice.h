@@ -15,7 +15,7 @@ class PoolChoice {
 
   struct Turn {
     bool uses_pool;
-    bool is_timed;  // If so, and the call succeeds, Record must follow.
+    bool is_timed;  // A timed call that succeeds must be followed by Record.
   };
 
   // With one worker there is nothing to decide.
@@ -26,7 +26,8 @@ class PoolChoice {
     --untimed_calls_;
     return {prefers_pool_, false};
   }
-  // `forks` measures the call's work, which a loop may vary.
+  // `forks` is how often the call divided work. Times are compared per fork, since a loop's trip
+  // count may vary.
   void Record(Duration time, int64_t forks);
 
  private:

@@ -22,7 +22,7 @@ void Race::Record(Duration time) {
   best = std::min(best, time);
   if (++calls_ % kCallsEachTurn != 0) return;
   if (next_ == Way::kCompiled) {
-    // In the first round the executor's time is the one that it came with.
+    // In the first round, the executor's time is the one that the constructor was given.
     is_over_ = rounds_ == 0 && best_executor_ != kUntimed && best_executor_ > 8 * best_compiled_;
     if (!is_over_) next_ = Way::kExecutor;
     return;

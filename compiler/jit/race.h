@@ -8,19 +8,21 @@ namespace runnel::jit {
 
 enum class Way : uint8_t { kCompiled, kExecutor };
 
-// Finds the faster way to run a call, by timing a few calls of each in turns.
+// Chooses between compiled code and the executor for calls that all do the same work, by timing a
+// few calls of each in turns.
 class Race {
  public:
   using Duration = std::chrono::steady_clock::duration;
 
-  // The executor is spared its turns if `executor_time`, that of a recent call, is far behind.
+  // `executor_time` is that of a recent call. If the compiled code is far faster, the executor is
+  // not timed again.
   explicit Race(Duration executor_time);
 
-  // Ends it in favour of the compiled code.
+  // Ends the race in favour of the compiled code.
   void Concede() { is_over_ = true; }
 
   bool is_over() const { return is_over_; }
-  // The way for the next call, which in the end is the winner.
+  // Returns the way to run the next call, which is the winner once the race is over.
   Way next() const { return next_; }
   void Record(Duration time);
 

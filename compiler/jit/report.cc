@@ -21,7 +21,7 @@ namespace {
 
 using Detail = ManagedPlan::Detail;
 
-// A specialization keeps only its code, so the rest is made again.
+// A specialization keeps only its code, so a listing lowers and schedules the plan again.
 absl::StatusOr<std::string> Listing(const Site& site, const lowering::Signature& signature,
                                     Detail detail) {
   const Step* culprit = nullptr;

@@ -8,7 +8,8 @@
 
 namespace runnel::jit {
 
-// What has become of one site's plan. A Graphviz report is a graph for each specialization.
+// Describes how one site's plan runs, for `runnel explain`. A Graphviz report has a graph for each
+// specialization.
 std::string Report(const Site& site, ManagedPlan::Detail detail);
 
 }  // namespace runnel::jit

@@ -63,8 +63,9 @@ class Runner final : public FunctionRunner {
     SpecializedCaller caller;
     Race race;
     int false_alarms = 0;
-    // The rest is for code that is not steady. Its short calls are timed only now and then.
-    std::map<int, PairedRace> paired_races;  // By size class.
+    // The remaining members serve code whose calls differ in their work. Its short calls are timed
+    // only now and then.
+    std::map<int, PairedRace> paired_races;  // Each size class has its own race.
     Traffic traffic;
     int timing_interval = 1, untimed_calls = 0;
   };
@@ -111,15 +112,15 @@ class Runner final : public FunctionRunner {
     return frame_->Call(*call_.run, call_.arguments, call_.use, call_.results);
   }
 
-  // For a call that is sound, but that no code can run.
+  // Handles a valid call that no compiled code can run.
   absl::Status FallBack(std::string_view reason) {
     if (!is_required()) return Interpret();
     DropSnapshot();
     return NotCompiled(reason);
   }
 
-  // For a call on which the compiler or its code has failed. The executor gives its own status, and
-  // leaves the variables its own way.
+  // Repeats a call on the executor after the compiler or its code has failed, so that the status
+  // and the variables are exactly the executor's.
   absl::Status Repeat(const absl::Status& failure) {
     RETURN_IF_ERROR(Interpret());
     return is_required() ? NotCompiled(failure.message()) : absl::OkStatus();
@@ -128,7 +129,7 @@ class Runner final : public FunctionRunner {
   absl::Status InterpretAndCount(std::span<const Tensor> tensors) {
     constexpr std::chrono::microseconds kWorthTelling{50};
     if (untold_ >= kWorthTelling) site_.AddTime(tensors, std::exchange(untold_, {}), step_times_);
-    // A frame's first call mostly packs weights.
+    // A frame's first call is not representative, because it mostly packs weights.
     const bool is_first = frame_ == nullptr;
     const Clock::time_point start = Clock::now();
     if (!is_first && StepTimes::Suits(*site_.plan(), last_time_)) call_.run->tracer = &step_times_;
@@ -256,14 +257,16 @@ class Runner final : public FunctionRunner {
     Arguments use;
     std::span<Tensor> results;
   } call_ = {};
-  bool must_repeat_ = false;  // Another run's write has beaten that of the last attempt.
+  // This is set when another run's write has invalidated the last attempt.
+  bool must_repeat_ = false;
   int version_ = 0;
   absl::Status refusal_;
   std::vector<std::unique_ptr<Entry>> entries_;
   std::unique_ptr<Frame> frame_;
   std::vector<Tensor> outputs_;
   Clock::duration untold_{}, executor_time_{};
-  Clock::duration last_time_{};  // Of the last call on the executor, even if that was the first.
+  // This is the time of the last call on the executor, even if that was the first.
+  Clock::duration last_time_{};
   StepTimes step_times_;
 };
 

@@ -56,8 +56,8 @@ Site::Site(std::shared_ptr<const Plan> plan, const Options& options, int threads
       variables_(lowering::FindVariables(*plan_)),
       tuning_period_(
           std::max<Duration>(EstimateCompileTime(*plan_), std::chrono::milliseconds(250))),
-      // A compile by the callers must be repaid first. One in the background only competes for a
-      // core.
+      // With one thread the callers compile, so the executor must first have spent as long as that
+      // will take. A background compile only competes for a core, and can start sooner.
       threshold_(EstimateCompileTime(*plan_) / (threads == 1 ? 1 : 8)) {
   if (options.cache != nullptr && options.accelerator == nullptr && !options.is_deterministic)
     record_.emplace(*plan_, options, threads);
@@ -103,7 +103,8 @@ void Site::Observe(std::span<const Tensor> tensors) {
   constexpr size_t kMostRemembered = 16;
   lowering::CallShape call = lowering::CallShape::Of(tensors);
   if (std::ranges::count(recent_, call) > 0) return;
-  // The first stays, so that what has varied once is not taken for a constant again.
+  // The first call is never forgotten, so that a size that has varied once is not taken for a
+  // constant again.
   if (recent_.size() == kMostRemembered) recent_.erase(recent_.begin() + 1);
   recent_.push_back(std::move(call));
 }

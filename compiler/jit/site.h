@@ -21,16 +21,18 @@
 
 namespace runnel::jit {
 
-// Decides when one plan is compiled, and for what, and keeps what comes of it. Thread-safe.
+// Decides when one plan is compiled and for which shapes, and owns the resulting specializations.
+// All the runners of the plan share one Site, which is thread-safe.
 class Site : public std::enable_shared_from_this<Site> {
  public:
   using Duration = std::chrono::steady_clock::duration;
 
-  // Past this the oldest goes, or in deterministic mode no more are made.
+  // Past this number the oldest specialization is dropped, or in deterministic mode no more are
+  // made.
   static constexpr size_t kMaxSpecializations = 8;
 
   struct State {
-    // A call takes the first that covers it.
+    // A call takes the first specialization that covers it.
     std::vector<std::shared_ptr<const Specialization>> specializations;
     absl::Status refusal;  // Why the plan is no longer compiled whole.
     const Step* culprit = nullptr;
@@ -44,11 +46,11 @@ class Site : public std::enable_shared_from_this<Site> {
   int threads() const { return threads_; }
   std::span<const lowering::VariableSource> variables() const { return variables_; }
 
-  // It changes whenever the state does.
+  // The version changes whenever the state does, so runners can poll it without the lock.
   int version() const { return version_.load(std::memory_order_acquire); }
   State state() const;
 
-  // Loads the code that the code cache has for the plan. It must come before any call.
+  // Loads the code that the code cache has for the plan. Restore must precede any call.
   void Restore();
   // Has the code cache keep this code for later processes, now that it has proved its worth.
   void Remember(const Specialization& compiled);
@@ -56,16 +58,17 @@ class Site : public std::enable_shared_from_this<Site> {
   // Compiles for a call with these tensors, unless that has been done. Returns any error that the
   // executor is sure to raise for it.
   absl::Status CompileNow(std::span<const Tensor> tensors);
-  // Likewise, but returns a function that runs one step, and says whether more follow.
+  // Works like CompileNow, but returns a function that runs one step of the compile and says
+  // whether more follow.
   std::function<bool()> CompileInSteps(std::span<const Tensor> tensors);
   // Counts time that the executor has spent on calls like this one, which no code covers, and
   // compiles once that would pay.
   void AddTime(std::span<const Tensor> tensors, Duration spent, const StepTimes& step_times = {});
 
-  // How much time a summary of traffic must span before it goes to Retune.
+  // Returns how much time a summary of traffic must span before it goes to Retune.
   Duration tuning_period() const { return tuning_period_.load(std::memory_order_relaxed); }
-  // Makes code that suits the calls which `general` now gets, if it was made for others. So the
-  // code in use depends on recent calls, and not on those that came first.
+  // Compiles again if `general` was tuned for other sizes than those in `traffic`. The code in use
+  // thus depends on recent calls, and not on those that came first.
   void Retune(const std::shared_ptr<const Specialization>& general, const Traffic& traffic);
 
   // With one thread the callers compile, a slice at a time. This runs a slice, if one is waiting
@@ -104,7 +107,8 @@ class Site : public std::enable_shared_from_this<Site> {
   const Options options_;
   const int threads_;
   const std::vector<lowering::VariableSource> variables_;
-  // It is absent without a code cache, and where its code would change which path an input takes.
+  // There is no record without a code cache, or where cached code would change which path an input
+  // takes.
   std::optional<SiteRecord> record_;
   std::atomic<int> version_ = 1;
   std::atomic<Duration> tuning_period_;
@@ -115,7 +119,7 @@ class Site : public std::enable_shared_from_this<Site> {
   State state_ ABSL_GUARDED_BY(mutex_);
   // How many of the first specializations Retune has made for one shape each, the newest first.
   size_t dominant_shapes_ ABSL_GUARDED_BY(mutex_) = 0;
-  // What the record lists: some of the specializations, and a signature that has been refused.
+  // The record lists these specializations, and the signature that has been refused, if any.
   std::set<const Specialization*> remembered_ ABSL_GUARDED_BY(mutex_);
   std::optional<lowering::Signature> refused_ ABSL_GUARDED_BY(mutex_);
   std::vector<lowering::CallShape> recent_ ABSL_GUARDED_BY(mutex_);

@@ -17,7 +17,7 @@ namespace runnel::jit {
 // and scheduled again, and the code is found by the program that results.
 class SiteRecord {
  public:
-  // `options` have a cache.
+  // `options.cache` must not be null.
   SiteRecord(const Plan& plan, const Options& options, int threads);
 
   std::vector<lowering::Signature> Read() const;

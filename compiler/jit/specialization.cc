@@ -17,14 +17,16 @@ SpecializedCaller::SpecializedCaller(std::shared_ptr<const Specialization> speci
     return;
   }
   caller_.emplace(*specialization_->native, &library_);
-  // Calls of different sizes cannot be compared.
+  // Only code of a fixed shape is tried without the pool, since times of different sizes cannot be
+  // compared.
   if (specialization_->lowered.signature.is_fixed())
     pool_ = PoolChoice(specialization_->native->workers);
 }
 
 absl::Status SpecializedCaller::CallNative(RunContext& run, const VariableSnapshot& snapshot,
                                            std::vector<Tensor>& outputs) {
-  // The pool's size decides how kernels divide their work, and so their last bits.
+  // These workers run everything on the calling thread, but report the pool's size. That size
+  // decides how kernels divide their work, and so the last bits of their results.
   class CallerOnly final : public Workers {
    public:
     explicit CallerOnly(int size) : size_(size) {}

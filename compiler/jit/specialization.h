@@ -21,12 +21,12 @@ struct Specialization {
   // Whether all the calls that it covers do the same work, so that their times can be compared.
   bool is_steady() const { return !has_control_flow && lowered.signature.is_fixed(); }
 
-  lowering::Lowered lowered;  // Without its module's instructions.
-  // It has one of these two.
+  lowering::Lowered lowered;  // The module's instructions have been dropped.
+  // Exactly one of `device` and `native` is set.
   std::optional<DeviceModule> device;
   std::optional<NativeModule> native;
   bool has_control_flow = false;
-  // It comes from the code cache, where it is because it has beaten the executor before.
+  // Restored code comes from the code cache, which holds only code that has beaten the executor.
   bool is_restored = false;
 };
 
@@ -37,12 +37,12 @@ class SpecializedCaller {
 
   const std::shared_ptr<const Specialization>& specialization() const { return specialization_; }
 
-  // `tensors` are the plan's arguments and then its variables' values. Call only those that it
-  // covers.
+  // Whether the code is valid for `tensors`, which are the plan's arguments and then its variables'
+  // values. Call may follow only if this is true.
   bool Covers(std::span<const Tensor> tensors) {
     return specialization_->lowered.signature.Bind(tensors, symbols_);
   }
-  // Those of the call that Covers has last accepted.
+  // Returns the symbols of the call that Covers last accepted.
   std::span<const int64_t> symbols() const { return symbols_; }
   // Sets `outputs` to the plan's results, and then the new values of the variables that are
   // written.

@@ -121,7 +121,7 @@ class CallPart final : public Kernel {
 };
 
 struct Derived {
-  std::shared_ptr<const Plan> original;  // Holds the nodes.
+  std::shared_ptr<const Plan> original;  // The original plan owns the nodes.
   Plan plan = {};
   std::vector<std::unique_ptr<Node>> calls = {};
 };
@@ -217,7 +217,7 @@ class Splitter {
   const std::shared_ptr<const Plan>& original_;
   const ManagePlan& manage_;
   const std::shared_ptr<Derived> split_;
-  std::vector<DataType> dtypes_;  // By slot, as are the next two.
+  std::vector<DataType> dtypes_;  // This vector and the next two are indexed by slot.
   std::vector<int> uses_;
   std::map<int, const Plan::Constant*> constants_;
   std::vector<int> places_;  // Where each step that stays now is.

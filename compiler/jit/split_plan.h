@@ -11,9 +11,10 @@ namespace runnel::jit {
 // Returns what calls a part or a function, or null if it is better left as it is.
 using ManagePlan = std::function<std::shared_ptr<const PlanSource>(std::shared_ptr<const Plan>)>;
 
-// For a plan that cannot be compiled whole: a plan that does the same. `culprit`, and the steps
-// that no shapes would make compilable, stay in it, and each stretch between them becomes a call of
-// a part. Without a culprit all steps stay. The functions of a step that stays are managed too.
+// Splits a plan that cannot be compiled whole, and returns an equivalent one. `culprit` and the
+// steps that can never be compiled stay with the executor. Each stretch between them becomes a call
+// of a *part*, which goes to `manage`, as do the functions that a remaining step calls. Without a
+// culprit all steps stay.
 std::shared_ptr<const Plan> SplitPlan(const std::shared_ptr<const Plan>& plan, const Step* culprit,
                                       const ManagePlan& manage);
 

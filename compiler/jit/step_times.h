@@ -24,14 +24,14 @@ class StepTimes final : public Tracer {
   void BeginCall(const Region& /*region*/) override { ++depth_; }
   void End() override;
 
-  // `steps` are some of those of `plan`, and its wide matmuls and fused calls count with them. This
-  // is false until a call has been traced.
+  // Whether `steps`, together with the plan's wide matmuls and fused calls, take nearly all of the
+  // plan's time. The answer is false until a call has been traced.
   bool AreNearlyAll(std::span<const Step* const> steps, const Plan& plan) const;
 
  private:
-  std::vector<Clock::duration> times_;  // By step, over all the calls.
-  int depth_ =
-      0;  // The number of open spans. The plan's call is the first, and its step the second.
+  std::vector<Clock::duration> times_;  // Each step has its total over all the calls.
+  // This counts the open spans. The plan's call is the first, and its step the second.
+  int depth_ = 0;
   int running_ = 0;
   Clock::time_point start_;
 };

@@ -6,7 +6,8 @@
 namespace runnel::jit {
 
 void Traffic::Add(std::span<const int64_t> symbols, Duration time) {
-  // Sizes that take a third of the time are very likely to be among the first so many.
+  // Only this many distinct sizes are tracked. Any that takes a third of the time is very likely to
+  // be among them.
   constexpr size_t kMostShares = 32;
   ++samples_;
   total_ += time;

@@ -18,9 +18,10 @@ class Traffic {
 
   // Whether the calls are enough, and have taken long enough, to stand for those to come.
   bool Spans(Duration period) const;
-  // The symbols that have taken the most time, if that is a good part of it all.
+  // Returns the values of the symbols that have taken the most time, if that is a good part of the
+  // total.
   std::optional<std::vector<int64_t>> Dominant() const;
-  // The geometric mean of each symbol. One that has always been 0 stays so.
+  // Returns the geometric mean of each symbol, or 0 for one that has always been 0.
   std::vector<int64_t> Mean() const;
 
  private:

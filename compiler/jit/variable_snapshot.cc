@@ -22,7 +22,8 @@ bool IsSame(const Tensor& now, const Tensor& before) {
          now.shape() == before.shape();
 }
 
-// Holds each variable's lock while it goes on to the next.
+// Applies all the changes or none. The recursion holds each variable's lock while it goes on to the
+// next.
 absl::Status Apply(std::span<const Change> changes, const Variable::Download& download) {
   if (changes.empty()) return absl::OkStatus();
   const Change& change = changes[0];
@@ -34,7 +35,7 @@ absl::Status Apply(std::span<const Change> changes, const Variable::Download& do
   });
 }
 
-// It takes a stream of its own, since any thread may want the value.
+// Each download takes a stream of its own, since any thread may want the value.
 Variable::Download DownloadFrom(const Accelerator& accelerator,
                                 std::shared_ptr<DeviceMemory> memory) {
   return [&accelerator, memory = std::move(memory)](const Tensor& value) -> absl::StatusOr<Tensor> {
@@ -88,7 +89,7 @@ absl::Status VariableSnapshot::Commit(std::span<const size_t> written, std::span
     changes.push_back({variables_[written[i]],
                        &tensors_[tensors_.size() - sources_.size() + written[i]], &values[i]});
   }
-  // All runs lock in one order.
+  // All runs lock the variables in one order, so that they cannot deadlock.
   std::ranges::sort(changes, {}, &Change::variable);
   return Apply(changes, download_);
 }

@@ -25,7 +25,7 @@ class VariableSnapshot {
   // Returns the arguments, and then each variable's value if it has one, for a signature to look
   // at. Returns nothing if two handles lead to one variable.
   std::optional<std::span<const Tensor>> Take(RunContext& run, std::span<const Tensor> arguments);
-  // The same tensors, for the code.
+  // Returns the tensors that Take found, for the code to read.
   std::span<const Tensor> tensors() const { return taken_; }
   // Gives the variables at `written` these values, or returns ABORTED if another run has changed
   // one since.
@@ -36,9 +36,9 @@ class VariableSnapshot {
   // Commit has replaced goes to `buffers`, for the next call's new value.
   void Drop(BufferPool& buffers);
 
-  // For a value that has stayed on the accelerator.
+  // Returns the function that fetches a value which has stayed on the accelerator.
   const Variable::Download& download() const { return download_; }
-  // Null for a handle that leads to no variable.
+  // An entry is null if its handle leads to no variable.
   std::span<Variable* const> variables() const { return variables_; }
 
  private:

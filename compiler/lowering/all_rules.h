@@ -5,6 +5,7 @@
 
 namespace runnel::lowering {
 
+// Returns the table of every op that the compiler can lower.
 const Rules& AllRules();
 
 }  // namespace runnel::lowering

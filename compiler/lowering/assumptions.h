@@ -11,13 +11,14 @@
 
 namespace runnel::lowering {
 
-// Answers questions about symbolic sizes as they stand in one example call, and records what other
-// calls must satisfy for the answers to hold.
+// Lets a rule branch on symbolic sizes. Each question is answered for one example call, and a
+// *guard* is recorded that other calls must satisfy for the answer to hold. The compiled code then
+// serves only the calls that pass all the guards.
 class Assumptions {
  public:
   explicit Assumptions(std::vector<int64_t> examples) : examples_(std::move(examples)) {}
 
-  // These two record nothing.
+  // Example returns a size's value in the example call, and records no guard.
   int64_t Example(const ir::Dim& dim) const { return dim.Evaluate(examples_); }
   Shape Example(const ir::Dims& dims) const;
 
@@ -25,13 +26,14 @@ class Assumptions {
   bool Equal(const ir::Dim& a, const ir::Dim& b);
   bool Equal(const ir::Dims& a, const ir::Dims& b);
   ir::Dim Clamp(const ir::Dim& x, const ir::Dim& low, const ir::Dim& high);
-  // Of a number that is not negative by a positive one, rounded down.
+  // Returns a / b, rounded down, for a >= 0 and b > 0. An inexact division pins both.
   ir::Dim Quotient(const ir::Dim& a, const ir::Dim& b);
-  // The example's value. The symbols in `dim` must become constants, and the lowering start again.
+  // Returns the example's value of `dim`, and marks its symbols as *pinned*. The lowering then
+  // starts again with those symbols as constants.
   int64_t Pin(const ir::Dim& dim);
 
   const std::set<int>& pinned() const { return pinned_; }
-  // None of these may be negative.
+  // A call passes the guards if none of these expressions is negative.
   const ir::Dims& guards() const { return guards_; }
 
  private:

@@ -6,26 +6,29 @@
 
 namespace runnel::lowering {
 
-// What a loop carries or a branch yields: some items, and the state of the region's variables and
-// TensorArrays.
+// The values that a loop carries or a branch yields: some items, and the state of the region's
+// variables and TensorArrays. This class converts them to and from the flat list of arrays that the
+// IR's `while` and `conditional` take.
 class Carried {
  public:
   Carried(Context& context, Items items);
 
-  // The arrays in it, in order.
+  // Returns all the arrays, in a fixed order.
   Arrays Flatten() const;
-  // The same for `other`, in this one's dimensions. It declines unless the two are alike in all
-  // else.
+  // Flattens `other`, with its arrays reshaped to this object's dimensions. It declines unless the
+  // two have the same structure, dtypes and sizes.
   absl::StatusOr<Arrays> Conform(const Carried& other) const;
-  // Puts `arrays` in their places: sets the state, and returns the items.
+  // Undoes Flatten: sets the context's variables and TensorArrays from `arrays`, and returns the
+  // items.
   Items Restore(std::span<const Array> arrays) const;
-  // Whether the state is still what it was.
+  // Whether the context's variables and TensorArrays are unchanged since this object was made.
   bool IsCurrent() const;
 
  private:
   Context* context_;
   size_t num_items_;
-  Items items_;  // The variables follow them, and then two for each TensorArray.
+  // The given items come first, then the variables, and then two items for each TensorArray.
+  Items items_;
 };
 
 }  // namespace runnel::lowering

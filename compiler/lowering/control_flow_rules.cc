@@ -20,7 +20,8 @@ absl::StatusOr<Array> ToBool(const Item& item) {
   return Array(x->builder(), x->builder().Scalar(DataType::kBool, x->size() != 0 ? 1 : 0));
 }
 
-// Whether the guards can, and now do, exclude the calls in which `index` selects this branch.
+// Tries to narrow the signature to calls in which `index` does not select this branch, and returns
+// whether that succeeded.
 bool ExcludeBranch(Op& op, Array index, int branch) {
   const std::optional<Dims> known = op.context().known.Integers(index.value());
   if (!known.has_value()) return false;
@@ -28,8 +29,9 @@ bool ExcludeBranch(Op& op, Array index, int branch) {
   return std::cmp_not_equal(std::min(taken, op.step().callees.size() - 1), branch);
 }
 
-// Lowers a callee that may never run: a loop's body, or the branch that `index` may select. If it
-// is sure to fail when it does, that is left to a check, and there are no results.
+// Lowers a callee that may never run: a loop's body, or the branch that `index` may select. A
+// callee that would always fail must not fail the compile, so it becomes a failing check, and the
+// function returns no results.
 absl::StatusOr<std::optional<Items>> LowerGuarded(Op& op, int callee, Items arguments,
                                                   Array index = {}) {
   const size_t outer_arrays = op.context().tensor_arrays.size();
@@ -39,11 +41,11 @@ absl::StatusOr<std::optional<Items>> LowerGuarded(Op& op, int callee, Items argu
   for (const Item& result : results.value_or(Items())) {
     const auto* handle = std::get_if<TensorArrayHandle>(&result);
     if (handle != nullptr && handle->index >= outer_arrays)
-      return Unimplemented("a TensorArray leaves the branch or trip that made it");
+      return Unimplemented("a TensorArray leaves the branch or iteration that made it");
   }
   if (results.ok()) return *std::move(results);
   if (!absl::IsInvalidArgument(results.status())) return results.status();
-  // The callee may be sound for other sizes than the example's, and the code must not cover those.
+  // The callee may succeed for other sizes than the example's, so the code must not cover those.
   const Dims sizes = std::exchange(op.context().sizes_behind_failure, {});
   if (!ir::AreConstant(sizes) && !(index.has_value() && ExcludeBranch(op, index, callee))) {
     for (const Dim& size : sizes) op.assume().Pin(size);
@@ -84,7 +86,7 @@ absl::Status Branch(Op& op, Array index) {
     b.Within(block, [&] { status = lower_branch(block); });
   }
   --op.context().branch_depth;
-  // Attach the blocks even when lowering failed. The builder keys its facts by each value's
+  // Attach the blocks even when lowering failed. KnownValues keys its facts by each value's
   // address, so freeing the blocks here would let a later value inherit stale facts.
   ir::Instruction& choice = b.Add(Opcode::kConditional, {index.value()}, {});
   choice.blocks = std::move(blocks);
@@ -99,8 +101,8 @@ absl::Status Branch(Op& op, Array index) {
   return op.ReturnAll(first->Restore(results));
 }
 
-// The graph's passes put what they hoist from a loop under an If, whose other branch stands for a
-// loop of no trips.
+// Whether a branch returns only placeholders that nothing reads. The graph's passes put what they
+// hoist from a loop under an If, and such a branch stands for the loop running no iterations.
 bool IsUnread(const Plan* branch) {
   const auto is_unread = [&](const SlotUse& result) {
     return std::ranges::any_of(branch->steps, [&](const Step& step) {
@@ -115,7 +117,8 @@ bool IsUnread(const Plan* branch) {
          std::ranges::all_of(branch->results, is_unread);
 }
 
-// Only the first branch's results are read, so what is known of them holds after the If too.
+// Lowers the If that guards a loop's hoisted steps. Only the first branch's results are ever read,
+// so what is known about them holds after the If too.
 absl::Status GuardInvariants(Op& op, Array index) {
   ir::Builder& b = op.builder();
   const Carried before(op.context(), {});
@@ -125,11 +128,12 @@ absl::Status GuardInvariants(Op& op, Array index) {
   absl::StatusOr<Items> results;
   b.Within(taken, [&] { results = op.context().Lower(*op.step().callees[0], From(op, 1)); });
   if (absl::IsInvalidArgument(results.status()))
-    return Unimplemented("what a loop's trips share fails");
+    return Unimplemented("the steps hoisted from a loop fail");
   RETURN_IF_ERROR(results.status());
-  if (!before.IsCurrent()) return Unimplemented("what a loop's trips share changes the state");
+  if (!before.IsCurrent()) return Unimplemented("the steps hoisted from a loop change the state");
   for (Item& item : *results) {
-    if (std::holds_alternative<List>(item)) return Unimplemented("a loop's trips share a list");
+    if (std::holds_alternative<List>(item))
+      return Unimplemented("the steps hoisted from a loop make a list");
     Array* array = std::get_if<Array>(&item);
     if (array == nullptr) continue;
     taken.yields.push_back(array->value());
@@ -161,7 +165,8 @@ bool IsInvariant(const Plan& body, size_t argument, size_t index) {
   return slot == body.arguments[argument];
 }
 
-// Invariants are not carried, so that what is known about them holds inside the loop.
+// Converts between a While's operands and the state of the IR's loop. Invariant operands are left
+// out of the state, so that what is known about them holds inside the loop.
 class LoopState {
  public:
   LoopState(Op& op, Items operands, const Plan& body) : op_(op), operands_(std::move(operands)) {
@@ -260,9 +265,9 @@ absl::Status For(Op& op) {
   absl::Status status;
   const Arrays last = ForEachIndex(
       op.builder(), DataType::kInt64, op.assume().Quotient(distance + stride - 1, stride),
-      state.Start(), [&](Array trip, const Arrays& now) {
+      state.Start(), [&](Array iteration, const Arrays& now) {
         const absl::StatusOr<Arrays> next =
-            state.Advance(0, now, {op.input(0) + Cast(trip, DataType::kInt32) * op.input(2)});
+            state.Advance(0, now, {op.input(0) + Cast(iteration, DataType::kInt32) * op.input(2)});
         status = next.status();
         return next.value_or(now);
       });

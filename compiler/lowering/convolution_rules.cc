@@ -13,7 +13,8 @@
 namespace runnel::lowering {
 namespace {
 
-// Any other would copy each input element into many patches, at more cost than the matmul saves.
+// Whether the convolution is best generated as a matmul over patches. Large patches do not suit,
+// since copying each input element into many of them costs more than the matmul saves.
 bool SuitsMatMul(const ConvolutionPlan& plan) {
   constexpr int64_t kMostPatchElements = 48;
   const int64_t depth = plan.window.taps() * plan.in_channels;

@@ -14,8 +14,8 @@ absl::Status Inline(Op& op) {
   return op.ReturnAll(std::move(results));
 }
 
-// For a definition of which only shapes are wanted. A call of a kernel would never be removed, so
-// it may make none.
+// Inlines a definition of which only the shapes are wanted. Library calls are turned off meanwhile,
+// because they could not be removed as dead code.
 absl::Status InlineWithoutKernels(Op& op) {
   const bool stands_alone = std::exchange(op.context().stands_alone, true);
   absl::Status status = Inline(op);
@@ -23,8 +23,8 @@ absl::Status InlineWithoutKernels(Op& op) {
   return status;
 }
 
-// The factor of an inlined attention's last matmul that holds its weights, if those are larger than
-// all of its inputs.
+// Returns the operand of an inlined attention's last matmul that holds the attention weights, if
+// those are larger than all of the op's inputs.
 const ir::Value* FindLargeWeights(Op& op, const ir::Value* result) {
   while (result->MadeBy(Opcode::kView) != nullptr) result = result->source->operands[0];
   if (result->MadeBy(Opcode::kDot) == nullptr) return nullptr;
@@ -51,7 +51,7 @@ absl::Status AttentionOnGpu(Op& op, Array result) {
 }
 
 absl::Status Attention(Op& op) {
-  // Below this, generated code is done sooner than the kernel, and its scores take little memory.
+  // Below this cost, generated code is faster than the kernel, and its scores take little memory.
   constexpr int64_t kMostInlinedCost = 1 << 22;
   RETURN_IF_ERROR(InlineWithoutKernels(op));
   if (op.context().stands_alone || op.num_outputs() != 1 ||

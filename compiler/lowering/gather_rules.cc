@@ -40,7 +40,8 @@ absl::Status GatherFromWeight(Op& op) {
 struct Tuples {
   Dims outer;
   Arrays coordinates = {};
-  Array is_valid = {};  // Only where bad ones are ignored. Their coordinates are then zeros.
+  // This is set only if the op ignores bad indices, whose coordinates are then zeros.
+  Array is_valid = {};
 };
 
 Tuples ReadTuples(Op& op, Array indices, const Dims& bounds) {
@@ -59,7 +60,7 @@ Tuples ReadTuples(Op& op, Array indices, const Dims& bounds) {
   return tuples;
 }
 
-// `slices`, with zeros for those that are not valid.
+// Returns `slices`, with zeros in place of those that are not valid.
 Array Mask(Array slices, Array is_valid) {
   if (!is_valid.has_value()) return slices;
   return Select(Spread(is_valid, slices.dims(), AxisRange(0, is_valid.rank())), slices,

@@ -8,7 +8,8 @@
 namespace runnel::lowering {
 namespace {
 
-// The example matches the pattern, and so does any call whose sizes are equal where its are.
+// The example's shapes match the op's pattern. So do those of any call that has equal sizes
+// wherever the example has, which is what the guards require.
 absl::Status MatchShapes(Op& op) {
   Assumptions& assume = op.assume();
   Dims earlier;
@@ -25,7 +26,8 @@ absl::Status MatchShapes(Op& op) {
 
 absl::Status BroadcastGradientArgs(Op& op) {
   const Dims a = op.Integers(0), b = op.Integers(1);
-  // The example's axes hold wherever the same sizes are equal, and the same are 1.
+  // The example's axes are right for any call in which the same sizes are equal and the same sizes
+  // are 1.
   if (!op.assume().Equal(a, b)) {
     for (const Dim& size : ir::Join(a, b)) op.assume().Equal(size, 1);
     op.BroadcastDims({a, b});

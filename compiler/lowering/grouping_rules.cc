@@ -6,13 +6,14 @@ namespace runnel::lowering {
 
 namespace {
 
-// The calls check their own operands, so these rules only say what shapes come back.
+// The kernels check their own operands, so these rules only say what shapes come back.
 
 Rule ShapedLike(int input) {
   return {[=](Op& op) { return CallKernel(op, {op.input(input).dims()}); }};
 }
 
-// The last input counts the rows of the result. They have the shape of the data's.
+// The last input gives the number of rows of the result, each of which has the shape of a row of
+// the data.
 absl::Status CallOverSegments(Op& op) {
   const Dims row = ir::Part(op.input(0).dims(), op.input(1).rank());
   return CallKernel(op, {ir::Join({op.Integers(op.num_inputs() - 1)[0]}, row)});

@@ -14,7 +14,8 @@ struct Node;
 
 namespace lowering {
 
-// Nothing for an unknown rank; a size that is unknown is -1.
+// A shape that may be partly unknown. It is empty if the rank is unknown, and an unknown size is
+// -1.
 using PartialDims = std::optional<Dims>;
 
 // A TensorList of a fixed length.
@@ -24,14 +25,16 @@ struct List {
 
   const Dim& length() const { return is_set.dims()[0]; }
 
-  const Node* origin = nullptr;  // The node that made it.
+  const Node* origin = nullptr;  // This node made the list.
   DataType dtype = DataType::kInvalid;
   PartialDims declared = {};
   int64_t max_length = -1;
-  // The elements, stacked, with zeros for those not set. It has no value until their shape shows.
+  // This array stacks the elements, with zeros for those that are not set. It has no value until
+  // some op reveals their shape.
   Array elements = {};
   Array is_set = {};
-  // Elements that differ in shape are here instead, where one that is not set has no value.
+  // If the elements differ in shape, each is a separate array here, and `elements` is unused. An
+  // element that is not set has no value.
   std::optional<Arrays> pieces = {};
 };
 
@@ -44,7 +47,7 @@ struct Handle {
 
 // What a TensorArray holds at one point of the region.
 struct TensorArray {
-  List list;          // Its `is_set` is a tally of each element's uses.
+  List list;          // The list's `is_set` tallies the writes and reads of each element.
   Array knows_shape;  // Whether an unwritten element reads as zeros.
 };
 
@@ -56,10 +59,10 @@ struct TensorArrayHandle {
 // A tensor that compiled code can only pass along, such as a string.
 struct Opaque {
   int argument = -1;
-  Tensor constant = {};  // If it is no argument.
+  Tensor constant = {};  // The tensor is this constant if `argument` is -1.
 };
 
-// What an edge of the graph becomes.
+// The compiler's stand-in for the tensor on one edge of the graph.
 using Item = std::variant<Opaque, Array, List, Handle, TensorArrayHandle>;
 using Items = std::vector<Item>;
 

@@ -10,8 +10,8 @@ void AddKernelRules(Rules& rules);
 
 // Calls the step's kernel, which must give outputs of these dimensions.
 absl::Status CallKernel(Op& op, const std::vector<Dims>& outputs);
-// The same for the outputs that the shape function gives. The first axis of input `data`, and of
-// the first `batched_outputs` outputs, may vary.
+// Calls the step's kernel, with the output shapes that the op's shape function gives. The first
+// axis of input `data`, and of the first `batched_outputs` outputs, may vary between calls.
 absl::Status CallKernelOverBatch(Op& op, int data, int batched_outputs = 1);
 
 }  // namespace runnel::lowering

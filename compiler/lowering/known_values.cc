@@ -47,7 +47,7 @@ Terms KnownValues::Analyze(const ir::Value* value, bool specializes, int depth) 
   return terms_[{value, specializes}] = terms;
 }
 
-// May leave out the elements from the first on of which nothing is known.
+// Returns terms for the leading elements of `value`. The caller treats any others as unknown.
 Terms KnownValues::Derive(const ir::Value* value, bool specializes, int depth) {
   Terms terms;
   const ir::Instruction* it = value->source;
@@ -64,8 +64,8 @@ Terms KnownValues::Derive(const ir::Value* value, bool specializes, int depth) {
   for (const ir::Value* operand : it->operands) {
     if (operands.emplace_back(Analyze(operand, specializes, depth)).empty()) return terms;
   }
-  // Where a view or update puts an element. A position that is out of bounds lies behind a check
-  // that fails.
+  // Returns the position that a view or update gives an element. A position out of bounds counts as
+  // unknown, since a check ends any call that would reach it.
   const auto place_of = [&](int64_t element, const Dims& dims) -> std::optional<size_t> {
     Dim position = PositionOf(element, dims, it->layout);
     for (size_t j = 0; j < it->scales.size(); ++j) {
@@ -114,7 +114,7 @@ Terms KnownValues::Derive(const ir::Value* value, bool specializes, int depth) {
   return terms;
 }
 
-// Gives up before anything could wrap around in int32.
+// Applies an opcode to terms. It returns nothing if the result could wrap around in int32.
 std::optional<Term> KnownValues::Combine(ir::Opcode opcode, const Terms& operands) {
   const auto fits = [&](const Dim& number) {
     return assume_.AtMost(INT32_MIN, number) && assume_.AtMost(number, INT32_MAX);

@@ -32,13 +32,15 @@ class KnownValues {
     arguments_[parameter] = &argument;
   }
 
-  // Wherever `value` is read, it equals `same`.
+  // Records that `value` equals `same` wherever it is read.
   void AddAlias(const ir::Value* value, const ir::Value* same) { aliases_[value] = same; }
 
-  // What holds whatever the arguments' elements are. Empty unless `value` is small.
+  // Returns what is known of each element without looking at the arguments' elements. The result is
+  // empty unless `value` is small.
   Terms Peek(const ir::Value* value) { return Analyze(value, false, 0); }
-  // These two specialize the signature for the arguments' elements, as far as they must. The
-  // second takes any dtype, and leaves no symbols.
+  // Integers and Constant return the elements of `value`. If those depend on an argument's
+  // elements, they narrow the signature to match. Constant takes any dtype, and pins every symbol
+  // involved.
   std::optional<ir::Dims> Integers(const ir::Value* value);
   std::optional<Tensor> Constant(const ir::Value* value) { return Compute(value, 0); }
 

@@ -6,14 +6,15 @@
 
 namespace runnel::lowering {
 
-// Where only some calls would fail, by which of a list's elements are set, these decline.
+// Helpers that the rules of TensorLists and TensorArrays share. If an op would fail in only some
+// calls, depending on which elements are set, the helpers decline it.
 
 absl::StatusOr<List> InputList(Op& op, DataType dtype);
 absl::StatusOr<PartialDims> ElementShapeInput(Op& op, int index);
-// An int32 scalar that is known when the code is compiled.
+// Returns input `index`, which must be an int32 scalar that is known at compile time.
 absl::StatusOr<Dim> CountInput(Op& op, int index);
 
-// A list with nothing set, whose origin is the op.
+// Returns a list with no element set, whose origin is the op.
 absl::StatusOr<List> NewList(Op& op, DataType dtype, const PartialDims& declared,
                              const Dim& length);
 absl::StatusOr<List> Resized(Op& op, List list, const Dim& length);
@@ -23,19 +24,19 @@ absl::StatusOr<List> Grown(Op& op, const List& list, int index);
 absl::StatusOr<Array> EqualPieces(Op& op, Array rows, int index);
 
 PartialDims DimsOf(const Shape& shape);
-// The same, but with the first size unknown.
+// Returns `dims` with the first size unknown.
 PartialDims WithAnyLength(PartialDims dims);
 bool IsFullyKnown(const PartialDims& dims);
 bool Fits(Op& op, const PartialDims& allowed, const Dims& dims);
 absl::Status CheckFits(Op& op, const PartialDims& allowed, const Dims& dims);
-// All that the two say. It fails if they disagree.
+// Merges what two partial shapes say, and fails if they disagree.
 absl::StatusOr<PartialDims> Unify(Op& op, const PartialDims& a, const PartialDims& b);
-// Fails unless the list's elements have the dimensions `dims`, or asks for another attempt in which
-// they have.
+// Fails unless the list's elements have the dimensions `dims`. If their shape was unknown so far,
+// the function records it and asks for another attempt at lowering.
 absl::Status RequireElements(Op& op, const List& list, const Dims& dims);
 
-// Checks that the elements can be read as those of the shape in input `index`. Returns whether that
-// and the list's own say what the shape is, so that one that is not set is sure to read as zeros.
+// Checks that the elements can be read with the shape in input `index`. Returns whether that shape
+// and the list's own together are fully known, in which case an unset element reads as zeros.
 absl::StatusOr<bool> PrepareToRead(Op& op, const List& list, int index);
 
 }  // namespace runnel::lowering

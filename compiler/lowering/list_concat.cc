@@ -9,8 +9,8 @@
 namespace runnel::lowering {
 namespace {
 
-// What the op says of the elements' shape. The older op ignores the list's own element shape, and
-// the first size in its attribute.
+// Returns the element shape that the op gives. TensorListConcat, unlike V2, ignores the list's own
+// element shape and the first size in its attribute.
 absl::StatusOr<PartialDims> GivenShape(Op& op, const List& list) {
   PartialDims shape = DimsOf(op.attr("element_shape").shape());
   if (op.num_inputs() > 1) {
@@ -21,8 +21,9 @@ absl::StatusOr<PartialDims> GivenShape(Op& op, const List& list) {
   return op.num_inputs() > 1 ? shape : WithAnyLength(shape);
 }
 
-// The sizes after the first, which all the elements share. `element` is one that is set, if any is.
-// As in TensorFlow, it tells nothing if the list's own element shape is fully known.
+// Returns the sizes after the first, which all the elements share. `element` is the shape of one
+// that is set, if any is. As in TensorFlow, that is ignored if the list's own element shape is
+// fully known.
 absl::StatusOr<Dims> RowDims(const List& list, const PartialDims& given, const Dims* element) {
   if (element != nullptr && element->empty()) return InvalidArgument("the elements are scalars");
   if (element != nullptr && !IsFullyKnown(list.declared)) return ir::Part(*element, 1);
@@ -30,8 +31,8 @@ absl::StatusOr<Dims> RowDims(const List& list, const PartialDims& given, const D
   return InvalidArgument("the element shape is not known past its first axis");
 }
 
-// For a list whose elements have one shape. Where an unset one would have another length or none,
-// a check leaves the call to the executor.
+// Concatenates a list whose elements have one shape. If an unset element would have another length
+// or none, a check leaves the call to the executor.
 absl::Status ConcatStacked(Op& op, const List& list, const PartialDims& given) {
   const Dims dims = ir::Part(list.elements.dims(), 1);
   ASSIGN_OR_RETURN(const Dims row, RowDims(list, given, &dims));
@@ -51,7 +52,8 @@ absl::Status ConcatStacked(Op& op, const List& list, const PartialDims& given) {
                        Splat(length, {list.length()})});
 }
 
-// The length of unset element `index`: that in leading_dims, or else the one that all others have.
+// Returns the length of unset element `index`: its entry in leading_dims, or else the length that
+// all the others have.
 absl::StatusOr<Dim> UnsetLength(Op& op, const List& list, const PartialDims& given, size_t index) {
   Dim length = given.has_value() ? given->front() : -1;
   ASSIGN_OR_RETURN(const Dims leading, op.num_inputs() > 2 ? op.Known(2) : Dims());

@@ -12,19 +12,21 @@
 // index that is not known when the code is compiled.
 namespace runnel::lowering {
 
-// Which of the list's elements are set, if that is the same in every call and it has few enough.
+// Returns which of the list's elements are set, if that is the same in every call and the list has
+// at most List::kMostPieces.
 std::optional<std::vector<bool>> KnownSetElements(Op& op, const List& list);
 
-// The same list in pieces, if it is not yet.
+// Converts the list to pieces, unless it already has that form.
 absl::StatusOr<List> InPieces(Op& op, List list);
 
-// A list of the consecutive slices of `rows` that have these lengths.
+// Returns a list of the consecutive slices of `rows` that have these lengths.
 absl::StatusOr<List> SplitIntoPieces(Op& op, Array rows, const Dims& lengths,
                                      const PartialDims& declared);
 
-// In these two, `index` is a scalar for one element, or a vector for a stack of them.
+// In SetPieces and StackPieces, `index` is a scalar for one element, or a vector for a stack of
+// them.
 absl::StatusOr<List> SetPieces(Op& op, const List& list, Array index, Array value);
-// A stacked list of just those pieces, which must have one shape.
+// Returns a stacked list of just the pieces at `index`, which must all have one shape.
 absl::StatusOr<List> StackPieces(Op& op, List list, Array index);
 
 }  // namespace runnel::lowering

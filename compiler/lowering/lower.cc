@@ -13,7 +13,7 @@
 namespace runnel::lowering {
 namespace {
 
-// Past these, compiling takes long, and positions no longer fit the arithmetic that finds them.
+// Past these limits compiling takes long, and positions overflow the arithmetic that computes them.
 constexpr int kMostSteps = 5000;
 constexpr size_t kMostVariables = 256;
 constexpr size_t kHighestRank = 12;
@@ -141,7 +141,7 @@ class Attempt final : public Context {
     } else if (handle != nullptr && variable_sources[handle->index].argument >= 0) {
       source = Opaque{variable_sources[handle->index].argument};
     } else if (const Array* array = std::get_if<Array>(&result)) {
-      // What is only handed on is not copied.
+      // An argument that is returned unchanged bypasses the module, so that it is not copied.
       const ir::Values parameters = ir::Pointers(lowered_.module.body.parameters);
       const auto found = std::ranges::find(parameters, array->value());
       if (found != parameters.end())
@@ -153,7 +153,8 @@ class Attempt final : public Context {
     return absl::OkStatus();
   }
 
-  // After this an array is empty in every call or in none, which later stages rely on.
+  // Checks an array against the limits, and guards its sizes so that it is empty in every call or
+  // in none. Later stages rely on that.
   absl::Status Admit(Array x) {
     if (x.rank() > kHighestRank)
       return Unimplemented("a tensor has more than %d axes", kHighestRank);
@@ -233,7 +234,8 @@ class Attempt final : public Context {
 
   Lowered& lowered_;
   const Step* culprit_ = nullptr;
-  const Step* steered_ = nullptr;  // The region's first step that holds a steering read.
+  // This is the region's first step in which a variable steers a loop.
+  const Step* steered_ = nullptr;
   int depth_ = 0, steps_ = 0;
 };
 

@@ -15,18 +15,19 @@
 
 namespace runnel::lowering {
 
-// A plan as a module. A call's tensors are the plan's arguments, and then the value of each
-// variable.
+// The result of lowering a plan: an IR module, and how a call's tensors map to its parameters and
+// results. The *call's tensors* are the plan's arguments, followed by the value of each variable.
 struct Lowered {
   ir::Module module;
   Signature signature;
-  std::vector<int> parameters;  // Which of the call's tensors each is.
-  // For each of the plan's results: nothing if it is the module's next, and else where it comes
-  // from.
+  // Parameter i of the module is the call's tensor at `parameters[i]`.
+  std::vector<int> parameters;
+  // There is an entry for each of the plan's results. An empty entry takes the module's next
+  // result. Any other names an argument or a constant that is returned as it is.
   std::vector<std::optional<Opaque>> results;
-  std::vector<size_t> written;  // The variables whose new values are the module's last results.
-  std::vector<const Step*> callees;  // Of the library calls.
-  // By callee, for the library calls that fetch a variable's present value: which variable it is.
+  std::vector<size_t> written;  // The module's last results are the new values of these variables.
+  std::vector<const Step*> callees;  // A library call's `callee` is an index into these steps.
+  // Some library calls fetch a variable's current value. This maps their callees to the variables.
   std::map<int, size_t> rereads;
 };
 
@@ -34,20 +35,21 @@ struct LowerOptions {
   // If the code is for a GPU, the steps that are placed there are lowered too, so the plan's
   // arguments and results must all be on the host.
   const AcceleratorTraits* gpu = nullptr;
-  // There are no library calls, even where a kernel would be faster.
+  // If this is set, the code makes no library calls, even where a kernel would be faster.
   bool stands_alone = false;
-  // A write that leaves most of a large variable as it is, is lowered although it then costs a copy
-  // of the whole.
+  // If this is set, a write to a small part of a large variable is lowered too, although it then
+  // costs a copy of the whole.
   bool may_copy_variables = false;
 };
 
-// UNIMPLEMENTED says why the plan cannot be compiled, and `culprit` is then the step to blame, if
-// one is. Any other error is one that the executor raises too, for the signature's example.
+// Translates a plan into IR, for the calls that `signature` covers. UNIMPLEMENTED says why the plan
+// cannot be compiled, and `culprit` is then the step to blame, if there is one. Any other error is
+// one that the executor also raises for the signature's example.
 absl::StatusOr<Lowered> Lower(const Plan& plan, std::span<const VariableSource> variables,
                               Signature signature, const Step** culprit,
                               const LowerOptions& options = {});
 
-// OK unless the step, or one that it calls, would be declined whatever the shapes.
+// Returns OK unless the step, or one that it calls, would be declined whatever the shapes.
 absl::Status CanLower(const Step& step);
 // Whether the step, or one that it calls, does more than hand tensors on.
 bool Computes(const Step& step);

@@ -125,7 +125,7 @@ class Einsum {
     return dims;
   }
 
-  // An input with its axes in the order of `kept`, summed over the rest.
+  // Returns an input with its axes in the order of `kept`, summed over its other axes.
   Array Arrange(int input, const Labels& kept) {
     Labels order = kept;
     for (const int label : labels_[input]) {

@@ -5,7 +5,7 @@
 
 namespace runnel::lowering {
 
-// Matrix products and Einsum.
+// Matmuls and Einsum.
 void AddMatMulRules(Rules& rules);
 
 }  // namespace runnel::lowering

@@ -40,7 +40,8 @@ absl::Status Op::RunShapeFunction(const ShapeFunction& function,
       shapes[i] = assume().Example(array->dims());
     described.push_back({&shapes[i], values.contains(i) ? &values.at(i) : nullptr});
   }
-  // That of an update to a variable's slice describes an output that the op lacks.
+  // The rules of slices check their operands with shape functions that set one output. They do so
+  // even for ResourceStridedSliceAssign, which has no output, so make room for one.
   if (!is_concrete) example_outputs_.resize(1);
   ShapeContext c(node().attrs, described, example_outputs_, is_concrete ? &plan_ : nullptr);
   return function(c);
@@ -103,7 +104,8 @@ Dims Op::BroadcastDims(const std::vector<Dims>& operands) {
       if (joint == 1) {
         joint = dims[i];
       } else if (dims[i] != 1 && !assume().Equal(joint, dims[i])) {
-        // A symbol that is 1 in the example repeats here.
+        // The sizes differ, so one of them is 1 in the example and broadcasts. Pin it, because
+        // other values would not broadcast.
         assume().Pin(assume().Example(joint) == 1 ? joint : dims[i]);
       }
     }

@@ -37,22 +37,26 @@ class Context {
   Assumptions assume;
   KnownValues known;
   std::span<const VariableSource> variable_sources;
-  Arrays variables;  // As they stand now. One that is not initialized has no value.
+  Arrays variables;  // These are the current values. An uninitialized variable has none.
   std::vector<bool> writes_variable;
-  std::vector<TensorArray> tensor_arrays;     // Those in scope, as they stand now.
-  std::map<const Node*, Dims> list_elements;  // Their shape, by the list's origin.
-  std::vector<const Step*> callees;           // Of the library calls.
-  bool stands_alone = false;                  // There may be none of those.
-  const AcceleratorTraits* gpu = nullptr;     // As in LowerOptions.
+  // These are the TensorArrays in scope, in their current state.
+  std::vector<TensorArray> tensor_arrays;
+  // This gives the shape of a list's elements, by the node that made the list.
+  std::map<const Node*, Dims> list_elements;
+  std::vector<const Step*> callees;  // A library call's `callee` is an index into these steps.
+  bool stands_alone = false;         // As in LowerOptions.
+  const AcceleratorTraits* gpu = nullptr;  // As in LowerOptions.
+  // These reads of variables feed a loop's condition, so they must see the writes of other calls.
   absl::flat_hash_set<const Node*> steering_reads;
-  std::map<int, size_t> rereads;    // As in Lowered.
+  std::map<int, size_t> rereads;    // See Lowered::rereads.
   bool may_copy_variables = false;  // As in LowerOptions.
   int branch_depth = 0;             // How many conditionals enclose the present step.
-  // The sizes on whose example values the last step to fail was judged.
+  // When a step fails, these are the sizes whose example values may have caused the failure.
   Dims sizes_behind_failure;
 };
 
-// One step, as its rule sees it.
+// One step of the plan, as its rule sees it. A rule reads the inputs and attributes here, builds
+// IR, and ends with Return.
 class Op {
  public:
   Op(Context& context, const Step& step, Items inputs);
@@ -61,11 +65,12 @@ class Op {
   // Unless `is_concrete`, they may hold kUnknownValue.
   absl::Status RunShapeFunction(const ShapeFunction& function, const std::map<int, Tensor>& values,
                                 bool is_concrete);
-  // Runs the op's own, for which the inputs that it reads must be known.
+  // Runs the op's own shape function. It declines unless the inputs whose values that function
+  // reads are known at compile time.
   absl::Status CheckShapes();
-  // The sizes of the inputs, and the integers that CheckShapes has read.
+  // Returns the sizes of the inputs, and the integers that CheckShapes has read.
   Dims InputSizes() const;
-  // What the shape function said and left.
+  // These give the output shapes and the plan that the shape function computed for the example.
   const Shape& example_output(int index) const { return example_outputs_[index]; }
   template <typename Plan>
   const Plan& plan() const {
@@ -82,16 +87,16 @@ class Op {
   int num_inputs() const { return static_cast<int>(inputs_.size()); }
   Items& items() { return inputs_; }
   Array input(int index) const { return std::get<Array>(inputs_[index]); }
-  // Declines unless the input's elements are known when the code is compiled.
+  // Returns the input's elements, and declines unless they are known at compile time.
   absl::StatusOr<Dims> Known(int index);
-  // For an input that CheckShapes has read.
+  // Integers and Constants are only for an input that CheckShapes has read, and so cannot fail.
   Dims Integers(int index) { return Known(index).value(); }
   Ints Constants(int index);
   // Turns a number that may count from the end into an axis.
   size_t Axis(int index, size_t rank) { return AxisOf(Constants(index)[0], rank); }
   static size_t AxisOf(int64_t axis, size_t rank) { return axis < 0 ? axis + rank : axis; }
 
-  // For operands that CheckShapes has found to broadcast.
+  // Returns the dimensions of the result, for operands that CheckShapes has found to broadcast.
   Dims BroadcastDims(const std::vector<Dims>& operands);
 
   int num_outputs() const { return node().num_outputs(); }
@@ -110,7 +115,7 @@ class Op {
 };
 
 Tensor IntegerTensor(DataType dtype, const Shape& shape, std::span<const int64_t> values);
-// In the dtype of that output of the op.
+// Returns `numbers` as a vector, in the dtype of the op's output `output`.
 Array IntegerVector(Op& op, const Dims& numbers, int output = 0);
 
 }  // namespace runnel::lowering

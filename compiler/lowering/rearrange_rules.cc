@@ -87,7 +87,8 @@ absl::Status LowerBroadcastTo(Op& op) {
   return op.Return(BroadcastTo(op.input(0), dims));
 }
 
-// For the rarer ops that only move elements: their plan says which, for the example's shapes.
+// Lowers a rare op that only moves elements, by replaying the CopyPlan of its shape function. That
+// plan holds only for the example's shapes, so all sizes are pinned.
 absl::Status FollowCopyPlan(Op& op) {
   for (int i = 0; i < op.num_inputs(); ++i) {
     for (const Dim& dim : op.input(i).dims()) op.assume().Pin(dim);

@@ -12,7 +12,8 @@ namespace {
 
 using enum Opcode;
 
-// A long sum of float32 would lose digits that the executor's, which works in blocks, keeps.
+// A long float32 sum is done in float64, or it would lose digits that the executor keeps by summing
+// in blocks.
 Array Sum(Op& op, Array x, const Axes& axes) {
   constexpr int64_t kLongSum = 8192;
   if (x.dtype() != DataType::kFloat32 || op.assume().AtMost(CountOf(x, axes), kLongSum))
@@ -39,7 +40,7 @@ Rule Reduction(Opcode combiner) {
       [combiner](Op& /*op*/, Array x, const Axes& axes) { return Reduce(combiner, x, axes); });
 }
 
-// Undoes the reduction of one axis.
+// Broadcasts the result of reducing `axis` back to `dims`.
 Array Restore(Array reduced, const Dims& dims, size_t axis) {
   Axes others = AxisRange(0, dims.size());
   others.erase(others.begin() + axis);

@@ -9,7 +9,7 @@ namespace runnel::lowering {
 // Reductions, scans and softmax.
 void AddReductionRules(Rules& rules);
 
-// How many elements of `x` make each one of a reduction over `axes`.
+// Returns how many elements of `x` go into each result of a reduction over `axes`.
 Dim CountOf(Array x, const Axes& axes);
 Array Mean(Op& op, Array x, const Axes& axes);
 

@@ -12,8 +12,9 @@
 
 namespace runnel::lowering {
 
-// How one op becomes IR.
+// Says how one op is lowered to IR.
 struct Rule {
+  // Says what the inputs are known to be before `lower` runs.
   enum class Inputs : uint8_t {
     kChecked,  // Arrays that the op's shape function accepts.
     kArrays,
@@ -21,12 +22,13 @@ struct Rule {
   };
 
   std::function<absl::Status(Op&)> lower;
-  TypeSet types = ir::kValueTypes;  // Those that the attribute T may be.
+  TypeSet types = ir::kValueTypes;  // The op is declined unless its attribute T is one of these.
   Inputs inputs = Inputs::kChecked;
-  bool computes = true;  // It does more than hand tensors on.
+  bool computes = true;  // This is false for an op that only passes tensors on.
   bool writes_part_of_variable = false;
 };
 
+// The table of rules, by the name of the op.
 class Rules {
  public:
   void Add(std::initializer_list<std::string_view> ops, const Rule& rule) {

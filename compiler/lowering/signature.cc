@@ -20,7 +20,7 @@ int64_t NumberAt(const Tensor& tensor, int64_t index) {
   return bits;
 }
 
-// Compiled code can only hand on what is in a GPU's memory.
+// A tensor in a GPU's memory counts as having no dtype, so that compiled code only passes it on.
 DataType DataTypeOf(const Tensor& tensor) {
   return tensor.host_accessible() ? tensor.dtype() : DataType::kInvalid;
 }
@@ -36,7 +36,7 @@ int KnownElements(const Tensor& tensor) {
   return is_small ? static_cast<int>(tensor.size()) : 0;
 }
 
-// The number at `index` among those of one argument, in each call that has it.
+// Returns an argument's number at `index`, from each recent call that has it.
 std::vector<int64_t> HistoryOf(size_t argument, int index, const CallShape& now,
                                std::span<const CallShape> recent) {
   std::vector<int64_t> history;

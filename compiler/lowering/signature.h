@@ -14,14 +14,15 @@ namespace runnel::lowering {
 // An argument with at most this many elements may set shapes.
 inline constexpr int64_t kMostKnownElements = 32;
 
-// All that a lowering may learn about the arguments of a call.
+// All that a lowering may learn about one call's arguments: their dtypes and shapes, and the
+// elements of the small ones.
 struct CallShape {
   struct Argument {
     friend bool operator==(const Argument&, const Argument&) = default;
 
     DataType dtype;
     int rank;
-    int elements;  // How many are among the numbers.
+    int elements;  // This many of the argument's elements are in `numbers`.
   };
 
   static CallShape Of(std::span<const Tensor> tensors);
@@ -29,20 +30,22 @@ struct CallShape {
   friend bool operator==(const CallShape&, const CallShape&) = default;
 
   std::vector<Argument> arguments;
-  // For each argument, its dimensions and then any elements; those of floats as their bits.
+  // Each argument in turn gives its dimensions, and then any elements. Floats are stored as bits.
   std::vector<int64_t> numbers;
 };
 
-// The calls that one lowering is good for.
+// Describes the calls that one compiled version of a plan is valid for, by their dtypes, their
+// symbolic shapes and the guards on the symbols. It is unrelated to a SavedModel's signature.
 struct Signature {
-  // Gives a symbol to each integer that differs among `recent` calls, and one to all that have
-  // always been equal. Sizes of zero and numbers that are not positive stay constants.
+  // Makes a signature that covers `example`. Each integer that differs among the `recent` calls
+  // becomes a symbol, and integers that have always been equal share one. Sizes of zero and numbers
+  // that are not positive stay constants.
   static Signature Generalize(std::span<const Tensor> example, std::span<const CallShape> recent);
 
   // Makes a symbol the constant that it is in the example.
   void Pin(int symbol);
-  // The signature with these symbols as its example and its typical call. A symbol of 0, which is
-  // one that Bind has not needed, keeps its value.
+  // Returns this signature with `symbols` as its example and its typical call. An entry of 0, which
+  // marks a symbol that Bind did not need, keeps its old value.
   Signature At(std::span<const int64_t> symbols) const;
   // Whether the guards hold for these symbols.
   bool Admits(std::span<const int64_t> symbols) const;
@@ -55,14 +58,14 @@ struct Signature {
   struct Argument {
     DataType dtype;
     ir::Dims dims;
-    ir::Dims elements = {};  // Empty for a large argument.
+    ir::Dims elements = {};  // A large argument has no elements here.
     bool elements_matter = false;
   };
 
   std::vector<Argument> arguments;
-  std::vector<int64_t> examples;  // By symbol, as is the next.
+  std::vector<int64_t> examples;  // `examples` and `typical` have a value for each symbol.
   std::vector<int64_t> typical;
-  ir::Dims guards;  // None may be negative.
+  ir::Dims guards;  // A call is covered only if none of these is negative.
 };
 
 }  // namespace runnel::lowering

@@ -12,7 +12,7 @@
 namespace runnel::lowering {
 namespace {
 
-// Builds the selection of a slice, one axis of the input after another.
+// Builds the view that a slice selects, one axis of the input after another.
 class Slicer {
  public:
   Slicer(Op& op, const Dims& input)
@@ -29,7 +29,8 @@ class Slicer {
     Append(count, step * strides_[axis_++]);
   }
 
-  // A range that Python would clamp fails the check, and so is left to the executor.
+  // Takes `count` elements from a start that is known only at run time. A range that Python would
+  // clamp fails the check, and so is left to the executor.
   void TakeFrom(Array first, const Dim& count) {
     first = AsIndex(first);
     Check((first >= 0) & (first <= first.Integer(size() - count)), kWindowCheck);
@@ -37,7 +38,8 @@ class Slicer {
     Take(0, count, 1);
   }
 
-  // As TakeFrom, but a range out of bounds moves to the nearest place where it fits.
+  // Works like TakeFrom, but moves a range that is out of bounds to the nearest place where it
+  // fits.
   void TakeNearest(Array first, const Dim& count) {
     coordinates_.push_back(
         {Min(Max(first, first.Integer(0)), first.Integer(size() - count)), strides_[axis_]});
@@ -93,7 +95,8 @@ class Slicer {
 
 Array ElementOf(Array vector, int64_t index) { return View(vector, {}, Layout::Splat(0, index)); }
 
-// Checks all that does not depend on where the slice starts and ends.
+// Runs the executor's shape function with the slice's bounds unknown, to check all that does not
+// depend on them.
 absl::Status CheckForm(Op& op, const ShapeFunction& function, int inputs_that_vary) {
   std::map<int, Tensor> values;
   for (int i = 1; i <= inputs_that_vary + 1; ++i) {
@@ -110,7 +113,8 @@ absl::Status CheckForm(Op& op, const ShapeFunction& function, int inputs_that_va
   return op.RunShapeFunction(function, values, false);
 }
 
-// An element of an input, which the signature is specialized for only if that is the one way.
+// Returns one element of an input. The signature is narrowed to the arguments' elements only if the
+// value cannot be found otherwise.
 absl::StatusOr<Dim> KnownElement(Op& op, int input, int index) {
   const Term term = op.context().known.Peek(op.input(input).value())[index];
   if (term.source == nullptr) return term.offset;
@@ -211,7 +215,8 @@ absl::Status StridedSliceGrad(Op& op) {
   return op.Return(dy.size() == 0 ? zeros : slicer.Write(zeros, dy));
 }
 
-// The window of XlaDynamicSlice or XlaDynamicUpdateSlice, which starts at input `starts_input`.
+// Selects the window of XlaDynamicSlice or XlaDynamicUpdateSlice, whose start is input
+// `starts_input`.
 absl::StatusOr<Slicer> SelectWindow(Op& op, const Dims& window, int starts_input) {
   const Array input = op.input(0), starts = op.input(starts_input);
   Assumptions& assume = op.assume();

@@ -7,8 +7,8 @@
 namespace runnel::lowering {
 namespace {
 
-// What each use adds to an element's tally. The tally then shows a second write, a write after a
-// read and a second read, even where one op repeats an index.
+// Each element has a tally, to which a write and a read add these amounts. The tally then shows a
+// second write, a write after a read and a second read, even where one op repeats an index.
 constexpr int kWrite = 1, kRead = 2;
 
 bool Has(const TensorArray& array, std::string_view option) {
@@ -35,7 +35,8 @@ Array Tally(TensorArray& array, Array index, Opcode combiner, int use) {
   return GatherSlices(tallies, index.dims(), {index});
 }
 
-// In these two, `index` is a scalar for one element, or a vector for a stack of them.
+// Here and in the next function, `index` is a scalar for one element, or a vector for a stack of
+// them.
 absl::Status Store(Op& op, TensorArray& array, Array index, Array value) {
   if (index.size() == 0) return op.Return(op.items().back());
   const Dims dims = ir::Part(value.dims(), index.rank());

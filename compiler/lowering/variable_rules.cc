@@ -12,7 +12,7 @@
 
 namespace runnel::lowering {
 
-// The rest of the arithmetic of the optimizers' formulas.
+// These overloads let Array stand in for a number in the optimizers' formulas.
 static Array Sqrt(Array x) { return Apply(Opcode::kSqrt, {x}); }
 static Array Abs(Array x) { return Apply(Opcode::kAbs, {x}); }
 static Array Exp(Array x) { return Apply(Opcode::kExp, {x}); }
@@ -155,7 +155,7 @@ absl::Status Optimize(Op& op, const Optimizer& optimizer, void (*apply)(Arrays&,
   return absl::OkStatus();
 }
 
-// Sparse steps, and those that check their scalars, stay with the executor.
+// Sparse optimizers, and those that check their scalars, stay with the executor.
 template <size_t kIndex>
 void AddOptimizerRule(Rules& rules) {
   constexpr const Optimizer& kOptimizer = update::kOptimizer<kIndex>;

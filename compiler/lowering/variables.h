@@ -9,18 +9,18 @@
 
 namespace runnel::lowering {
 
-// Where a region gets the handle of a variable.
+// Says where a region gets the handle of a variable: from an argument, or by name.
 struct VariableSource {
   static VariableSource Named(const Node& handle_op);
 
   friend bool operator==(const VariableSource&, const VariableSource&) = default;
 
   int argument = -1;
-  std::string container = {};  // These two are for one that is no argument.
+  std::string container = {};  // The container and name identify the variable if `argument` is -1.
   std::string name = {};
 };
 
-// Those of `plan`, and of the functions that it calls.
+// Returns the variables that `plan` and the functions that it calls use.
 std::vector<VariableSource> FindVariables(const Plan& plan);
 
 }  // namespace runnel::lowering

@@ -11,7 +11,7 @@ bool IsThin(const Instruction& dot, std::span<const int64_t> symbols) {
   const Dims& dims = dot.type().dims;
   if (dims.back() == 1) return true;
   const Instruction* view = dot.operands[1]->MadeBy(kView);
-  // Constants are rearranged when the module is compiled.
+  // A transposed constant does not count, because it is packed when the module is compiled.
   return view != nullptr && view->operands[0]->MadeBy(kConstant) == nullptr &&
          view->layout.strides[dims.size() - 2] == 1 && dims[dims.size() - 2].Evaluate(symbols) <= 2;
 }

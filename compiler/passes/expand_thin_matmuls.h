@@ -5,8 +5,9 @@
 
 namespace runnel::ir {
 
-// A product's code is vectorized along the columns of its right operand. Where those are too few,
-// or lie apart in memory and are read only once or twice, a sum of elementwise products is faster.
+// Replaces thin matmuls by an elementwise multiplication and a sum. A matmul's code is vectorized
+// along the columns of its right operand, so the sum is faster where those are too few, or lie
+// apart in memory and are read only once or twice.
 bool ExpandThinMatMuls(Module& module);
 
 }  // namespace runnel::ir

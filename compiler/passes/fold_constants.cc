@@ -28,7 +28,8 @@ std::optional<Values> Fold(const Instruction& it, Builder& b) {
   const int64_t size = it.type().size().constant();
   if (size > largest || (it.opcode == Opcode::kView ? size : largest) > kMostElements)
     return std::nullopt;
-  // A view that is out of bounds lies behind a check that fails.
+  // Evaluation fails for a view that is out of bounds. Leave it alone, since a check before it ends
+  // any call that would reach it.
   absl::StatusOr<Tensor> result = EvaluateInstruction(it, operands);
   if (!result.ok()) return std::nullopt;
   return Values{b.Constant(*std::move(result))};

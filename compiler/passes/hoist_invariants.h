@@ -5,8 +5,8 @@
 
 namespace runnel::ir {
 
-// Moves what is the same on every trip before its loop. Only what cannot fail moves, so a loop of
-// no trips raises nothing new; an indexed access stays behind its check.
+// Moves loop-invariant instructions out of their loops. Only instructions that cannot fail move, so
+// a loop with no iterations raises no new error. An indexed access stays behind its bounds check.
 bool HoistInvariants(Module& module);
 
 }  // namespace runnel::ir

@@ -16,8 +16,8 @@ constexpr int64_t kMostLiftedElements = 1 << 24;
 
 class Lifter {
  public:
-  Lifter(Instruction& loop, int64_t trips, std::span<const int64_t> symbols, Builder& outside)
-      : body_(*loop.blocks[1]), trips_(trips), symbols_(symbols), outside_(outside) {
+  Lifter(Instruction& loop, int64_t trip_count, std::span<const int64_t> symbols, Builder& outside)
+      : body_(*loop.blocks[1]), trip_count_(trip_count), symbols_(symbols), outside_(outside) {
     for (const auto& parameter : body_.parameters) varying_.insert(parameter.get());
     ForEachInstruction(body_, [&](const Instruction& it) {
       for (const auto& result : it.results) varying_.insert(result.get());
@@ -37,13 +37,14 @@ class Lifter {
   }
 
  private:
-  // How many steps the sequence has that `x` is one of, if the loop visits most of them.
+  // If `x` is one step of a sequence, and the loop visits most of the steps, returns their number.
   std::optional<Dim> StepsOf(const Value* x, const Dim& columns) const {
     const Instruction* slice = x->MadeBy(kView);
     if (slice == nullptr || slice->scales.size() != 1 || slice->indices()[0]->type.rank() != 0 ||
         varying_.contains(slice->operands[0]) || slice->layout.offset != 0)
       return std::nullopt;
-    // The index must walk one of the sequence's axes, so that its check bounds it by that.
+    // The index must run along one of the sequence's axes, so that its bounds check keeps it within
+    // the lifted result too.
     const Dims& dims = slice->operands[0]->type.dims;
     const Dims strides = Layout::Dense(dims).strides;
     const std::optional<Extent> extent = ExtentOf(x->type.dims, slice->layout);
@@ -51,7 +52,7 @@ class Lifter {
       const Dim& steps = dims[axis];
       if (strides[axis] == slice->scales[0] && extent->first == 0 &&
           extent->last + (steps - 1) * strides[axis] + 1 == Product(dims) &&
-          steps.Evaluate(symbols_) <= 2 * trips_ &&
+          steps.Evaluate(symbols_) <= 2 * trip_count_ &&
           (steps * x->type.dims[0] * columns).Evaluate(symbols_) <= kMostLiftedElements)
         return steps;
     }
@@ -69,7 +70,8 @@ class Lifter {
     return b.View(matmuls, {m, n}, Layout::Dense(Dims{m, n}), {{{slice.indices()[0], m * n}}});
   }
 
-  // For `x` that joins two matrices side by side, of which one is a step of a sequence.
+  // Handles an `x` that concatenates two matrices by columns, one of which is a step of a sequence.
+  // Returns null for any other `x`.
   Value* LiftSide(Value* x, Value* weights, Builder& b) {
     const Instruction* second = x->MadeBy(kUpdate);
     const Instruction* first = second == nullptr ? nullptr : second->operands[0]->MadeBy(kUpdate);
@@ -96,7 +98,7 @@ class Lifter {
   }
 
   Block& body_;
-  const int64_t trips_;
+  const int64_t trip_count_;
   const std::span<const int64_t> symbols_;
   Builder& outside_;
   std::unordered_set<const Value*> varying_;
@@ -107,8 +109,8 @@ class Lifter {
 bool LiftMatMuls(Module& module) {
   bool changed = false;
   Rewrite(module.body, [&](Instruction& it, Builder& b) {
-    const int64_t trips = it.opcode == kWhile ? TripCount(it, module.symbols).value_or(0) : 0;
-    if (trips > 1) changed |= Lifter(it, trips, module.symbols, b).Run();
+    const int64_t trip_count = it.opcode == kWhile ? TripCount(it, module.symbols).value_or(0) : 0;
+    if (trip_count > 1) changed |= Lifter(it, trip_count, module.symbols, b).Run();
     return std::nullopt;
   });
   return changed;

@@ -5,10 +5,10 @@
 
 namespace runnel::ir {
 
-// Where each trip of a loop multiplies one step of a sequence by fixed weights, multiplies the
-// whole sequence before the loop instead: one large matmul reads the weights once, not once a
-// step. A cell that multiplies its input and its state side by side has the input's share split
-// off.
+// Batches the matmuls of a recurrent loop. If each iteration multiplies one step of a sequence by
+// fixed weights, the whole sequence is multiplied before the loop instead, which reads the weights
+// only once. If a cell multiplies the concatenation of its input and its state, the input's part is
+// split off and lifted.
 bool LiftMatMuls(Module& module);
 
 }  // namespace runnel::ir

@@ -19,7 +19,7 @@ bool AreSameLiteral(const Tensor& a, const Tensor& b) {
           std::memcmp(a.data(), b.data(), a.byte_size()) == 0);
 }
 
-// For instructions of one opcode and the same operands.
+// Compares two instructions that are already known to have the same opcode and operands.
 bool AreSame(const Instruction& a, const Instruction& b) {
   return a.opcode == Opcode::kCheck ||
          (a.type() == b.type() && a.layout == b.layout && a.scales == b.scales &&

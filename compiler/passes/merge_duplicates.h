@@ -5,7 +5,7 @@
 
 namespace runnel::ir {
 
-// Replaces an instruction by an earlier one in scope that does the same.
+// Eliminates common subexpressions: an instruction is replaced by an earlier, equal one in scope.
 bool MergeDuplicates(Module& module);
 
 }  // namespace runnel::ir

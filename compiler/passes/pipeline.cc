@@ -33,7 +33,7 @@ constexpr Pass kCleanUp[] = {
     {"RemoveDeadCode", RemoveDeadCode},
 };
 
-// Expanding comes last, since the others look for the matmuls that it takes apart.
+// ExpandThinMatMuls comes last, since the other passes look for the matmuls that it takes apart.
 constexpr Pass kRestructure[] = {
     {"LiftMatMuls", LiftMatMuls},
     {"SplitJoinedFactors", SplitJoinedFactors},

@@ -6,8 +6,8 @@
 
 namespace runnel::ir {
 
-// Runs the passes, none of which depends on the target. An error names a pass that broke the
-// module.
+// Runs the passes on the IR, none of which depends on the target. Each pass returns whether it
+// changed the module. An error names a pass that left the module invalid.
 absl::Status Optimize(Module& module);
 
 }  // namespace runnel::ir

@@ -35,7 +35,8 @@ class Sweeper {
       Need(it.opcode == Opcode::kWhile ? it.blocks[0]->yields : it.operands);
   }
 
-  // A loop's result stands for that piece of its state everywhere.
+  // Records what the instruction's results depend on. A piece of a loop's state is tracked as one
+  // value, the loop's result, in the condition and the body too.
   void Survey(const Instruction& it) {
     if (HasEffects(it)) Keep(it);
     for (size_t i = 0; i < it.results.size(); ++i) {

@@ -41,7 +41,8 @@ class Rewriter {
 
   Replacer replacer_;
   std::unordered_map<const Value*, Value*> replacements_;
-  std::vector<std::unique_ptr<Instruction>> replaced_;  // So that no address is reused.
+  // Replaced instructions stay alive, since values are keyed by address and none may be reused.
+  std::vector<std::unique_ptr<Instruction>> replaced_;
 };
 
 }  // namespace

@@ -9,8 +9,8 @@
 
 namespace runnel::ir {
 
-// Returns what stands for the instruction's results, or nothing to keep it. What a replacer builds
-// goes before the instruction.
+// Returns the values that replace the instruction's results, or nothing to keep the instruction.
+// The builder inserts before the instruction.
 using Replacer = absl::FunctionRef<std::optional<Values>(Instruction&, Builder&)>;
 
 // Applies `replacer` to every instruction in order, each after those that are nested in it. Returns

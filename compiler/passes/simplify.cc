@@ -21,7 +21,7 @@ const Instruction* PlainView(const Value* value) {
   return view != nullptr && view->scales.empty() ? view : nullptr;
 }
 
-// The scalar that all the elements are, or else the value itself.
+// Returns the scalar that `value` broadcasts, or `value` itself if it is not such a broadcast.
 Value* Unsplat(Value* value, Builder& b) {
   const Instruction* view = value->MadeBy(kView);
   if (value->type.rank() == 0 || view == nullptr) return value;
@@ -42,7 +42,7 @@ Value* ApplyIdentities(const Instruction& it, Builder& b) {
       return IsNumber(y, 1) ? x : IsNumber(x, 1) ? y : nullptr;
     case kOr:
     case kAdd:
-      // Adding zero to a float changes -0.
+      // A float's x + 0 is not x, because it turns -0 into +0.
       if (it.opcode == kAdd && !is_integer) return nullptr;
       return IsNumber(y, 0) ? x : IsNumber(x, 0) ? y : nullptr;
     case kDiv:
@@ -71,7 +71,8 @@ struct Access {
   bool changed = false;
 };
 
-// Moves constant indices into the offset. One that is out of bounds stays behind its check.
+// Folds constant indices into the layout's offset. An index that is out of bounds is left as it is,
+// behind its check.
 Access SimplifyIndices(const Instruction& it, const Dims& dims, Builder& b) {
   Access kept = {it.layout}, folded = {it.layout};
   for (size_t i = 0; i < it.scales.size(); ++i) {

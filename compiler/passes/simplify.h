@@ -5,8 +5,8 @@
 
 namespace runnel::ir {
 
-// Local identities that are exact for every input. Above all it joins chains of views, so that
-// later stages see straight through to the array that is read.
+// Applies local identities that are exact for every input. Above all, the pass joins chains of
+// views, so that later stages see straight through to the array that is read.
 bool Simplify(Module& module);
 
 }  // namespace runnel::ir

@@ -32,10 +32,10 @@ std::optional<Values> SimplifyLoop(Instruction& loop, Builder& b) {
       continue;
     }
     const std::optional<int64_t> step = StepOf(loop, i);
-    for (size_t twin = 0; twin < i && step.has_value(); ++twin) {
-      if (loop.operands[twin] != loop.operands[i] || StepOf(loop, twin) != step) continue;
+    for (size_t earlier = 0; earlier < i && step.has_value(); ++earlier) {
+      if (loop.operands[earlier] != loop.operands[i] || StepOf(loop, earlier) != step) continue;
       for (const auto& block : loop.blocks)
-        ReplaceUses(*block, block->parameters[i].get(), block->parameters[twin].get());
+        ReplaceUses(*block, block->parameters[i].get(), block->parameters[earlier].get());
     }
   }
   return WithKnownResults(loop, known, b);
@@ -43,7 +43,7 @@ std::optional<Values> SimplifyLoop(Instruction& loop, Builder& b) {
 
 std::optional<Values> SimplifyBranches(Instruction& it, Builder& b) {
   if (it.blocks.size() < 2) return std::nullopt;
-  // What two branches share was made outside both.
+  // A value that all branches yield must come from outside them, so it can replace the result.
   Values known = it.blocks[0]->yields;
   for (const auto& block : it.blocks) {
     for (size_t i = 0; i < known.size(); ++i) {

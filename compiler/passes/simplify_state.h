@@ -5,8 +5,8 @@
 
 namespace runnel::ir {
 
-// Stops carrying what a loop never changes, or what every branch yields alike, and merges counters
-// that start and step alike.
+// Shrinks the state of loops and conditionals. The pass removes values that a loop never changes or
+// that every branch yields alike, and merges counters with the same start and step.
 bool SimplifyState(Module& module);
 
 }  // namespace runnel::ir

@@ -41,7 +41,8 @@ bool SinkBelow(const Instruction* read, Instructions::iterator first, Instructio
 
 bool SinkInBlock(Block& block) {
   bool changed = false;
-  // By array: its last view, among the instructions that the loop below has passed.
+  // This map gives each array's last view, among the instructions that the backward walk has
+  // passed.
   std::unordered_map<const Value*, const Instruction*> last_reads;
   for (auto at = block.instructions.end(); at != block.instructions.begin();) {
     const Instruction& it = **--at;

@@ -5,8 +5,8 @@
 
 namespace runnel::ir {
 
-// Moves an update below the later reads of the array's old elements, where nothing forbids it. An
-// update that comes first must copy the whole array.
+// Moves an update below the later reads of the array's old elements, where dependencies allow. The
+// update can then work in place, whereas before those reads it would have to copy the whole array.
 bool SinkUpdates(Module& module);
 
 }  // namespace runnel::ir

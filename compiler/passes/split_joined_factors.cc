@@ -82,9 +82,11 @@ struct JoinedFactor {
   Concatenation joined;
   Dims dims;
   Layout layout;
-  size_t axis;         // The factor's own, which is that of its terms or that of its columns.
-  Dim step;            // The joined axis's stride.
-  Dims outer_strides;  // In whole lengths of the joined axis; 0 for an axis inside it.
+  // The factor walks the joined axis along this axis: its contracted one, or its columns.
+  size_t axis;
+  Dim step;  // The joined axis's stride.
+  // These strides count whole lengths of the joined axis, and are 0 for an axis inside it.
+  Dims outer_strides;
 };
 
 Value* Split(const Instruction& dot, const JoinedFactor& factor, Builder& b) {

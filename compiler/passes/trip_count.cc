@@ -39,7 +39,7 @@ std::optional<int64_t> TripsWhile(const Value* condition, const Instruction& loo
   }
   if (test->opcode != kLess && test->opcode != kLessEqual) return std::nullopt;
   const Values parameters = Pointers(loop.blocks[0]->parameters);
-  // The counter rises on the left, or falls on the right.
+  // In `a < b`, the counter is either a rising `a` or a falling `b`.
   for (const int side : {0, 1}) {
     const size_t index = std::ranges::find(parameters, test->operands[side]) - parameters.begin();
     const int64_t sign = side == 0 ? 1 : -1;

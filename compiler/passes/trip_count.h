@@ -9,11 +9,12 @@
 
 namespace runnel::ir {
 
-// The constant that each trip adds to the piece of a loop's state at `index`, if it is a counter.
+// Returns the constant that each iteration adds to the loop's state at `index`, or nothing if that
+// value is not a counter.
 std::optional<int64_t> StepOf(const Instruction& loop, size_t index);
 
-// How often the body runs at these values of the symbols, if only counters end the loop and their
-// starts and bounds follow from the symbols.
+// Returns how often the body runs for these values of the symbols. The count is known only if
+// counters alone end the loop, and their starts and bounds follow from the symbols.
 std::optional<int64_t> TripCount(const Instruction& loop, std::span<const int64_t> symbols);
 
 }  // namespace runnel::ir

@@ -47,7 +47,7 @@ class Escapes {
     }
   }
 
-  std::map<int, int> homes_;  // By buffer: the one routine that uses it.
+  std::map<int, int> homes_;  // This maps each buffer to the one routine that uses it.
 };
 
 // Returns the buffers that are left for the arena.

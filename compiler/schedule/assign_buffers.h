@@ -15,7 +15,7 @@ void AssignBuffers(Program& program);
 // Shares out the arena's slots among these buffers.
 void AssignSlots(Program& program, std::vector<int> buffers);
 
-// Where each slot starts in the arena, and last the arena's size, in bytes.
+// Returns the byte offset of each slot in the arena, followed by the arena's size.
 std::vector<int64_t> SlotOffsets(const Program& program, std::span<const int64_t> symbol_values,
                                  int workers);
 

@@ -5,8 +5,8 @@
 
 namespace runnel::schedule {
 
-// Makes one buffer of the two ends of a copy wherever nothing can tell, so that updates and loop
-// state work in place.
+// Merges a copy's source and destination into one buffer wherever no result can change, so that
+// updates and loop state work in place.
 void CoalesceCopies(Program& program);
 
 // Turns the copies that remain into nests.

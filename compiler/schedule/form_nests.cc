@@ -37,11 +37,11 @@ class Former {
  private:
   struct Facts {
     int uses = 0;
-    // These two are of the tree of values without buffers that it is computed from.
+    // `depth` and `code_size` measure the fused expression that computes the value.
     int depth = 0, code_size = 0;
     const Instruction* last_user = nullptr;
-    // These count instructions in their order: that which makes the value, and the first to update
-    // it.
+    // These are positions in the order of instructions: of the one that makes the value, and of the
+    // first that updates it.
     int position = 0;
     std::optional<int> first_update;
     Statements* home = nullptr;
@@ -82,8 +82,9 @@ class Former {
                   .scales = std::move(scales)});
   }
 
-  // The element of `value` at the position that `at` gives each point of `dims`. If `alone`,
-  // nothing else reads the value that this one is read for.
+  // Returns the expression for the element of `value` at the position that `at` gives each point of
+  // `dims`. `alone` says that the consumer has no other reader, so fusing `value` into it repeats
+  // no work.
   ExprRef Read(const Value* value, const Dims& dims, const Layout& at, bool alone) {
     const Facts& facts = facts_[value];
     if (value->literal() != nullptr && value->type.size() == 1)
@@ -105,7 +106,7 @@ class Former {
     return exprs;
   }
 
-  // Null if the result must have a buffer.
+  // Returns the instruction as a fused expression, or null if its result must have a buffer.
   ExprRef Compute(const Instruction& it, const Dims& dims, const Layout& at, bool may_compute) {
     const DataType dtype = it.type().dtype;
     if (ir::IsElementwise(it.opcode))
@@ -234,7 +235,8 @@ class Former {
     program_.loops.push_back(it.text.empty() ? "loop" : it.text);
     Form(*it.blocks[0], loop.blocks[0], [&] { loop.reads = {BufferOf(it.blocks[0]->yields[0])}; });
     Form(*it.blocks[1], loop.blocks[1], [&] {
-      // No state changes until all of the next is known.
+      // The next state goes to new buffers first, because computing one part may read the old value
+      // of another.
       std::vector<int> next;
       for (const Value* yield : it.blocks[1]->yields)
         Assign(next.emplace_back(NewBuffer(yield->type)), yield);
@@ -286,8 +288,9 @@ class Former {
     return false;
   }
 
-  // Such a view is read at once. If it were fused into a later nest, the array's old elements would
-  // have to outlive the update, which could then not be in place.
+  // Whether the instruction views part of an array that is updated later. Such a view is read at
+  // once. If it were fused into a later nest, the array's old elements would have to outlive the
+  // update, which could then not be in place.
   bool ReadsPartOfUpdated(const Instruction& it) {
     if (it.opcode != kView) return false;
     const Value* array = ir::WithoutReshapes(it.operands[0]);

@@ -6,9 +6,10 @@
 
 namespace runnel::schedule {
 
-// Turns a module into statements. A value that is used once is computed inside its user, and a view
-// is never made unless it must be. Every other value gets a buffer of its own, and each update a
-// copy to work on, for later stages to share and to remove.
+// Turns a module into statements, and fuses as it goes: a value that is used once is computed
+// inside its user, and a view is materialized only if it must be. Every other value gets a buffer
+// of its own, and each update works on a copy. Later stages share those buffers and remove the
+// copies.
 Program FormNests(const ir::Module& module);
 
 }  // namespace runnel::schedule

@@ -14,7 +14,7 @@ using Kind = Statement::Kind;
 
 constexpr double kLeastParallelNanoseconds = 4000;
 constexpr double kTaskNanoseconds = 5000;
-// Fewer rows would each reread the weights of a matmul too often.
+// A task reads all of a matmul's weights, so it needs this many rows to repay that.
 constexpr int64_t kLeastMatMulRows = 4;
 
 bool WritesApart(const Nest& nest, size_t axis) {
@@ -65,11 +65,11 @@ class Grouper {
     if (statement.kind != Kind::kNest || nest.dims.empty() || !WritesApart(nest, 0) ||
         group_.size() == kMostNests)
       return false;
-    // A task is one function, which a routine cannot cut.
+    // A task is one function that OutlineRoutines cannot cut, so its size is bounded here.
     int code_size = CodeSizeOf(nest);
     for (const Statement& member : group_) code_size += CodeSizeOf(member.nest);
     if (!group_.empty() && code_size > 3 * kMostNestSize) return false;
-    // A matmul's tiles are far more code than its expression, and cost LLVM about 1 MB.
+    // Each matmul costs LLVM about 1 MB, since its tiles are far more code than its expression.
     constexpr int kMostMatMuls = 8;
     const auto multiplies = [](const Statement& member) { return HasMatMul(member.nest); };
     if (HasMatMul(nest) && std::ranges::count_if(group_, multiplies) == kMostMatMuls) return false;
@@ -79,7 +79,8 @@ class Grouper {
     if (!group_.empty()) {
       if (ir::ExactQuotient(nest.dims[0], rows_)) rows = rows_;
       if (!ir::ExactQuotient(rows_, rows)) return false;
-      // Few rows would balance badly what is better off as it is.
+      // Do not join if the shared rows would be too few to divide evenly among the workers. The
+      // nests balance better apart.
       const int64_t count = program_.Typical(rows);
       if (rows_ != nest.dims[0] && count < 4 * target_.workers && count % target_.workers != 0)
         return false;
@@ -110,12 +111,13 @@ class Grouper {
     }
     const int64_t tasks_each = std::clamp<int64_t>(
         std::llround(nanoseconds / kTaskNanoseconds / target_.workers), 1, kMostTasksEach);
-    // To the nearest grain, since a short last task unbalances the threads less than long first
-    // ones.
+    // Round to the nearest grain and not up, since a short last task unbalances the threads less
+    // than long first tasks do.
     const int64_t chunk =
         std::max((std::max(CeilDiv(share, tasks_each), least) + grain / 2) / grain, int64_t{1}) *
         grain;
-    // Tasks of one size need no code for a remainder.
+    // Prefer a slightly smaller chunk that divides the rows, since it needs no code for a
+    // remainder.
     for (int64_t even = chunk; rows_.is_constant() && 2 * even > chunk; even -= grain) {
       if (rows % even == 0) return even;
     }
@@ -159,8 +161,8 @@ class Grouper {
   Statement SplitColumns(Statement statement) const {
     const Nest& nest = statement.nest;
     if (target_.workers == 1 || !IsUnbatchedMatMul(nest) || !WritesApart(nest, 1)) return statement;
-    // Such a matmul takes as long as its weights take to arrive, and longer once they outgrow a
-    // core's cache.
+    // A matmul of few rows is bound by the time to load its weights, which is longer once the
+    // program's weights outgrow a core's cache.
     constexpr int64_t kCacheBytes = 1 << 20;
     const Expr& matmul = *AnchorOf(nest);
     const int64_t columns = program_.Typical(nest.dims[1]);

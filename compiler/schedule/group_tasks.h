@@ -6,10 +6,10 @@
 
 namespace runnel::schedule {
 
-// Splits heavy nests into tasks. Neighbours that work row by row, as the stages of a softmax or of
-// a recurrent cell do, share their tasks: the threads meet once, and a row stays in one core's
-// cache. A matmul with too few rows for that is split by columns, so that each core keeps its own
-// weights.
+// Splits heavy nests into tasks for the thread pool. Neighbouring nests that work row by row, as
+// the stages of a softmax or of a recurrent cell do, share their tasks, so the threads synchronize
+// once and a row stays in one core's cache. A matmul with too few rows for that is split by
+// columns, so that each core keeps its own weights in its cache.
 void GroupTasks(Program& program, const Target& target);
 
 }  // namespace runnel::schedule

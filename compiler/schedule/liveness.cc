@@ -27,16 +27,17 @@ class Walker {
     if (!program_.buffers[buffer].is_fixed()) live.insert(buffer);
   }
 
-  Live BeforeLoop(Statement& loop, Live after, const Live& before_next_trip,
+  Live BeforeLoop(Statement& loop, Live after, const Live& before_next_iteration,
                   const Visit* visit) const {
-    after.merge(Before(loop.blocks[1], before_next_trip, visit));
+    after.merge(Before(loop.blocks[1], before_next_iteration, visit));
     Need(loop.reads[0], after);
     return Before(loop.blocks[0], std::move(after), visit);
   }
 
   void Step(Statement& statement, Live& live, const Visit* visit) const {
     if (statement.kind == Kind::kWhile) {
-      // A second trip needs nothing that the first has not shown.
+      // One extra pass over the loop reaches the fixed point, since a further iteration makes no
+      // new buffer live.
       const Live before = BeforeLoop(statement, live, {}, nullptr);
       live = visit == nullptr ? before : BeforeLoop(statement, live, before, visit);
     } else if (statement.kind == Kind::kConditional) {

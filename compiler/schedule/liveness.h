@@ -9,12 +9,14 @@
 
 namespace runnel::schedule {
 
-// Visits the statements that have no blocks, and the parallel ones and kernels as wholes, from the
-// last to the first, with the buffers whose contents matter after each. `visit` may remove stores.
+// Visits the statements from the last to the first, each with the buffers that are live after it. A
+// parallel statement or a GPU kernel is visited whole, and other blocks are entered. `visit` may
+// remove stores.
 void WalkLiveness(Program& program, absl::FunctionRef<void(Statement&, const BufferSet&)> visit);
 
-// For each buffer, those that it cannot share memory with. If `in_place`, one may follow another
-// within a copy, or within a nest that reads an element before it writes there.
+// Returns, for each buffer, those that it cannot share memory with. If `in_place`, a buffer may
+// take over another's memory within a copy, or within a nest that reads each element before it
+// writes there.
 std::vector<BufferSet> FindInterference(Program& program, bool in_place);
 
 void RemoveDeadStores(Program& program);

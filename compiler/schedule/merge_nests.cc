@@ -13,7 +13,7 @@ namespace {
 constexpr size_t kMostStores = 24;
 constexpr size_t kFarthest = 48;
 
-// The two have the same dimensions.
+// Merges two nests of the same dimensions, or returns nothing if their accesses forbid it.
 std::optional<Nest> Join(Nest first, Nest second) {
   const std::vector<Access> later = AccessesOf(second);
   for (const Access& a : AccessesOf(first)) {

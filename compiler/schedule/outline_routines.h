@@ -5,8 +5,9 @@
 
 namespace runnel::schedule {
 
-// Cuts each long block into routines of a bounded size. LLVM's time grows faster than the size of
-// a function, and a compile can pause or stop only between two routines.
+// Cuts each long block into *routines*, which are functions of a bounded size that are compiled
+// separately. LLVM's time grows faster than the size of a function, and a compile can pause or stop
+// only between two routines.
 void OutlineRoutines(Program& program);
 
 }  // namespace runnel::schedule

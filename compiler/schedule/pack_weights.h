@@ -8,7 +8,8 @@
 
 namespace runnel::schedule {
 
-// Gives a program the packed forms of its matmuls' constant right factors, as buffers.
+// Packs the constant right operands of a program's matmuls into panels of columns, and adds those
+// to the program as buffers.
 class WeightPacker {
  public:
   explicit WeightPacker(Program& program) : program_(program) {}
@@ -20,8 +21,8 @@ class WeightPacker {
 
  private:
   Program& program_;
-  std::map<int, std::shared_ptr<Weight>> weights_;  // By their buffer.
-  std::map<const void*, int> buffers_;              // By the address of their form.
+  std::map<int, std::shared_ptr<Weight>> weights_;  // The key is the index of the weight's buffer.
+  std::map<const void*, int> buffers_;              // The key is the address of the packed data.
 };
 
 // Gives a literal to each weight that the generated code still reads in its own order.

@@ -10,11 +10,13 @@
 
 namespace runnel::schedule {
 
-// The stages that every processor shares. These two take a module that has been optimized.
+// Runs the stages that the CPU and the GPU share. Here and in Schedule, the module must have been
+// optimized.
 Program Fuse(const ir::Module& module);
+// Runs all the stages for the CPU: fusion, tasks, tiles and buffers.
 absl::StatusOr<Program> Schedule(const ir::Module& module, const Target& target);
 
-// Does what Schedule does, a pass at a time.
+// Does what Schedule does, a pass at a time, so that a compile can pause between two passes.
 class Scheduler {
  public:
   Scheduler(const ir::Module& module, const Target& target);

@@ -8,9 +8,9 @@
 
 namespace runnel::schedule {
 
-// An outline for people: the statements, and what each reads and writes.
+// Returns an outline for people to read: the statements, and what each reads and writes.
 std::string Print(const Program& program);
-// Likewise, and then the size of each kernel's grid.
+// Returns the same outline for a GPU's program, followed by the size of each kernel's grid.
 std::string Print(const GridProgram& grid);
 
 }  // namespace runnel::schedule

@@ -17,6 +17,7 @@ using ir::Dims;
 using ir::Layout;
 using ir::Opcode;
 
+// A flat array in memory, which statements name by its index in Program::buffers.
 struct Buffer {
   enum class Kind : uint8_t {
     kUnused,
@@ -36,12 +37,12 @@ struct Buffer {
 
   Kind kind;
   DataType dtype;
-  Dim size;             // In elements. For scratch, those of one worker.
-  Tensor literal = {};  // Of a constant.
-  Dim pitch = 0;        // Of scratch: the elements of one row.
-  int slot = -1;        // In the arena. Buffers that are never live together share one.
-  // A large constant has this too. It has no literal if only kernels or a GPU read it, or until
-  // LoadWeights has run.
+  Dim size;             // The size counts elements. A scratch buffer has this many for each worker.
+  Tensor literal = {};  // Only a constant has a literal.
+  Dim pitch = 0;        // In a scratch buffer, each row has this many elements.
+  int slot = -1;        // Buffers that are never live together share a slot of the arena.
+  // A large constant also has a weight. Its literal is absent until LoadWeights has run, and stays
+  // so if only library calls or a GPU read it.
   std::shared_ptr<Weight> weight = nullptr;
 };
 
@@ -69,25 +70,28 @@ struct Expr {
 
 inline ExprRef Share(Expr expr) { return std::make_shared<const Expr>(std::move(expr)); }
 
+// Writes `value` to `place` at each point of a nest, or combines it with what is there.
 struct Store {
   ExprRef place;  // A view.
   ExprRef value;
   std::optional<Opcode> combiner = {};
-  bool begins = false;  // What the buffer held before no longer matters.
+  bool begins = false;  // If this is set, the buffer's earlier contents are dead.
 };
 
-// The block of a product that is summed in registers.
+// The block of a matmul's result that is accumulated in registers.
 struct Tile {
   int rows = 1;
   int columns = 1;
-  // About half of the left factor's one row is zeros, and their weights need not be read.
+  // This is set if the left operand is one row of which about half is zeros, as after a ReLU. The
+  // weights of the zeros are then not read.
   bool skips_zeros = false;
   // If the right factor is packed, this is the width of its panels. A tile may span several.
   int panel_columns = 0;
 };
 
-// At each point of `dims`, computes the values of all the stores, and then makes them. It has at
-// most one reduction or product. The last two axes of one with a product are its rows and columns.
+// A loop nest over `dims`. At each point it computes the values of all the stores, and then writes
+// them. A nest has at most one reduction or matmul, and a matmul's rows and columns are the last
+// two axes.
 struct Nest {
   Dims dims;
   std::vector<Store> stores;
@@ -138,8 +142,9 @@ struct Statement {
   std::vector<int> writes = {};
   std::vector<Statements> blocks = {};
   int site = 0;
-  // Each nest's `axis` is a multiple of `rows` long, or on a GPU the number of its points is. A
-  // task takes that of `chunk` rows, and on a GPU `chunk` divides `rows`.
+  // The length of each nest's `axis` is a multiple of `rows`, and a task takes the part that
+  // belongs to `chunk` rows. On a GPU it is the nest's number of points that is a multiple of
+  // `rows`, and `chunk` divides `rows`.
   size_t axis = 0;
   Dim rows = 0;
   int64_t chunk = 0;
@@ -151,26 +156,28 @@ struct Statement {
   Prefetch prefetch = {};
 };
 
+// The operands and results of one library call.
 struct CallSite {
   int callee;
-  std::vector<ir::Type> types;  // Of the operands, and then the results.
-  std::vector<int> buffers;     // Likewise.
+  std::vector<ir::Type> types;  // `types` and `buffers` list the operands, and then the results.
+  std::vector<int> buffers;
   size_t operands;
 };
 
-// A module as loops over memory.
+// A scheduled module: loop nests and control flow over buffers in memory. The code generators take
+// this form.
 struct Program {
-  // An estimate of a size, for choosing between strategies that are all correct. It is at least 1,
-  // and small enough to scale, whatever the typical symbols are.
+  // Estimates a size, for choosing between strategies that are all correct. Whatever the typical
+  // symbols are, the result is at least 1, and small enough to multiply without overflow.
   int64_t Typical(const Dim& dim) const;
   int AddBuffer(Buffer buffer);
 
-  std::vector<int64_t> symbols;  // A typical value of each.
+  std::vector<int64_t> symbols;  // Each symbol has a typical value here.
   std::vector<Buffer> buffers;
   std::vector<int> arguments, results;
   std::vector<ir::Type> result_types;
   std::vector<CallSite> sites;
-  std::vector<std::string> loops;  // The name of each in a trace, by its statement's `site`.
+  std::vector<std::string> loops;  // A loop's `site` is the index of its name for traces.
   int slots = 0;
   int routines = 1;  // The body itself is routine 0.
   Statements body;

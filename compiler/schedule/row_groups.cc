@@ -8,8 +8,8 @@
 namespace runnel::schedule {
 namespace {
 
-// How far apart the rows of an access lie, if each touches only its own stretch of the buffer. The
-// rows take up the first axes, and may end within one.
+// Returns how far apart the rows of an access lie, if each row touches only its own stretch of the
+// buffer. The rows take up the first axes, and may end within one.
 std::optional<Dim> PitchOf(const Access& access, Dim rows) {
   Dims dims = access.dims;
   const Dims& strides = access.view->layout.strides;

@@ -13,8 +13,8 @@
 
 namespace runnel::schedule {
 
-// The elements in a row of each buffer that one of the nests writes and another touches. Returns
-// nothing if the nests are no row group.
+// Returns the *pitch*, or elements in one row, of each buffer that one of the nests writes and
+// another touches. Returns nothing if the nests are not a row group.
 std::optional<std::map<int, Dim>> SharedPitches(const Statements& nests, const Dim& rows);
 
 // Finds the buffers that only one row group uses, and that need not hold more rows than its tasks
@@ -23,7 +23,7 @@ class ScratchFinder {
  public:
   explicit ScratchFinder(const Program& program);
 
-  // Returns the pitch of each.
+  // Returns the pitch of each such buffer, by its index.
   std::map<int, Dim> Find(const Statements& group, const Dim& rows) const;
 
  private:

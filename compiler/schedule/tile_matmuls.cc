@@ -45,7 +45,7 @@ bool IsRectified(const Expr& value) {
              : bound.opcode == Opcode::kConstant && ir::RealAt(bound.literal, 0) == 0;
 }
 
-// Zero times any other weight would be NaN.
+// Zeros may be skipped only if all the weights are finite, since zero times infinity or NaN is NaN.
 bool AreFinite(const Tensor& weights) {
   return weights.dtype() == DataType::kFloat32 &&
          std::ranges::all_of(weights.flat<float>(),
@@ -53,7 +53,8 @@ bool AreFinite(const Tensor& weights) {
 }
 
 bool HasLargeWeights(const Program& program) {
-  // Below this, a second copy of the weights is a small part of what compiling costs.
+  // Below this size, a second copy of the weights is a small part of the memory that compiling
+  // costs.
   constexpr size_t kLeastBytes = size_t{8} << 20;
   size_t bytes = 0;
   for (const Buffer& buffer : program.buffers) bytes += buffer.constant_bytes();

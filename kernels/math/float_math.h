@@ -23,7 +23,7 @@ RUNNEL_ELEMENTWISE int32_t Bits(float x) { return std::bit_cast<int32_t>(x); }
 RUNNEL_ELEMENTWISE float FromBits(int32_t bits) { return std::bit_cast<float>(bits); }
 RUNNEL_ELEMENTWISE float ToFloat(int32_t n) { return static_cast<float>(n); }
 
-// Each gives NaN if `x` is NaN.
+// AtLeast, AtMost and Clamp give NaN if `x` is NaN.
 template <typename T, typename Bound>
 RUNNEL_ELEMENTWISE T AtLeast(T x, Bound low) {
   return Select(low > x, low, x);
@@ -37,7 +37,7 @@ RUNNEL_ELEMENTWISE T Clamp(T x, Bound low, Bound high) {
   return AtMost(AtLeast(x, low), high);
 }
 
-// Coefficients go from the constant term up.
+// Evaluates a polynomial by Horner's rule. The coefficients go from the constant term up.
 template <typename F, typename... Higher>
 RUNNEL_ELEMENTWISE auto Polynomial([[maybe_unused]] F x, float constant, Higher... higher) {
   if constexpr (sizeof...(higher) == 0) {
@@ -47,11 +47,11 @@ RUNNEL_ELEMENTWISE auto Polynomial([[maybe_unused]] F x, float constant, Higher.
   }
 }
 
-// ln 2 in two parts, of which the first times any exponent is exact.
+// ln 2 is split in two parts, so that the first times any exponent is exact.
 inline constexpr float kLn2High = 0.693359375F, kLn2Low = -2.12194440e-4F;
 inline constexpr float kInfinity = std::numeric_limits<float>::infinity();
 
-// For |r| <= ln(2) / 2.
+// Returns exp(r) - 1 for |r| <= ln(2) / 2.
 template <typename F>
 RUNNEL_ELEMENTWISE F Expm1NearZero(F r) {
   return Polynomial(r, 0.5F, 0.166665435F, 0.0416662805F, 0.0083665736F, 0.00139464426F) * (r * r) +
@@ -117,7 +117,7 @@ RUNNEL_ELEMENTWISE F Erf(F x) {
   return Clamp(ratio, -1.0F, 1.0F);
 }
 
-// Far out, the rounding of x * x costs it another digit.
+// For large x, the rounding of x * x costs Erfc one more digit than the other functions lose.
 template <typename F>
 RUNNEL_ELEMENTWISE F Erfc(F x) {
   const F t = 2 / (2 + Absolute(x));

@@ -13,7 +13,7 @@ namespace runnel::math {
 
 inline constexpr int32_t kSignBit = std::numeric_limits<int32_t>::min();
 
-// The result's high half is unspecified, as is the next one's.
+// ToBfloat16 and ToFloat16 leave the high half of their result unspecified.
 template <typename F>
 RUNNEL_ELEMENTWISE auto ToBfloat16(F x) {
   const auto bits = Select(x != x, (Bits(x) & kSignBit) | 0x7FC00000, Bits(x));

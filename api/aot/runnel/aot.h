@@ -1,7 +1,7 @@
 #ifndef RUNNEL_API_AOT_RUNNEL_AOT_H_
 #define RUNNEL_API_AOT_RUNNEL_AOT_H_
 
-// What the classes from `runnel compile` are made of. It needs C++17, and no library.
+// The runtime of the classes that `runnel compile` generates. It needs C++17, and no library.
 
 #include <xmmintrin.h>
 
@@ -14,7 +14,7 @@
 
 namespace runnel::aot {
 
-// The numbers are TensorFlow's.
+// The codes have the same numbers as TensorFlow's.
 enum class Code : uint8_t {
   kOk = 0,
   kInvalidArgument = 3,
@@ -26,18 +26,18 @@ struct [[nodiscard]] Status {
   bool ok() const { return code == Code::kOk; }
 
   Code code = Code::kOk;
-  const char* message = "";  // It lasts for ever, as does the next.
+  const char* message = "";  // `message` and `key` point to static strings.
   const char* key = "";      // The input or output that is at fault, if one is.
 };
 
-// Dense, in row-major order.
+// An input tensor, whose elements are dense and in row-major order.
 template <typename T, size_t kRank>
 struct Input {
   const T* data;
   std::array<int64_t, kRank> shape = {};
 };
 
-// Room for `size` elements.
+// A buffer of the caller's, with room for `size` elements of an output.
 template <typename T>
 struct Output {
   T* data;
@@ -48,7 +48,8 @@ namespace internal {
 
 inline constexpr int kVersion = 1;
 
-// All that generated code knows of its host.
+// The interface between generated code and its host. Its layout is that of the first members of
+// RunnelCall in compiler/runtime/call.h.
 struct Call {
   using Task = void (*)(Call*, int64_t index, int64_t worker);
 
@@ -69,29 +70,31 @@ struct Tensor {
 
 struct Place {
   size_t buffer;
-  bool is_weight;  // Otherwise it is in the arena.
+  bool is_weight;  // A buffer that is not a weight lies in the arena.
   size_t offset;
 };
 
-// The code for one list of shapes.
+// The entry point for one list of input shapes. Headers that earlier releases generated spell the
+// names Variant and Program, which therefore stay although they mean other things elsewhere.
 struct Variant {
   int32_t (*entry)(Call*);
-  const Tensor* tensors;  // The inputs, and then the outputs.
+  const Tensor* tensors;  // The inputs come first, and then the outputs.
   const Place* places;
   size_t num_places, num_buffers, arena_bytes;
 };
 
+// Describes one generated class: its entry points, and the weights that they share.
 struct Program {
   const Variant* variants;
   size_t num_variants, num_inputs, num_tensors;
   const char* weights;
-  int cpu_level;  // As in x86-64-v3.
+  int cpu_level;  // The level is 3 for x86-64-v3, and so on.
 };
 
 struct Argument {
   const void* data;
-  const int64_t* dims;  // Of an input.
-  size_t room;          // Of an output.
+  const int64_t* dims;  // Only an input has dimensions here.
+  size_t room;          // An output has room for this many elements.
 };
 
 inline bool HasCpuLevel(int level) {
@@ -102,6 +105,7 @@ inline bool HasCpuLevel(int level) {
                         __builtin_cpu_supports("avx512vl")));
 }
 
+// Owns the working memory of one object of a generated class, and runs its calls.
 class Instance {
  public:
   explicit Instance(const Program& program) noexcept

@@ -14,7 +14,8 @@ using ir::Dims;
 using ir::Layout;
 using ir::Opcode;
 
-// A value with the builder that extends it, so that lowerings read like formulas.
+// An IR value together with its builder. The operators append instructions, so that lowerings read
+// like formulas.
 class Array {
  public:
   Array() = default;
@@ -29,7 +30,7 @@ class Array {
   Dim size() const { return value_->type.size(); }
   bool is_integral() const { return kIntegerTypes.contains(dtype()); }
 
-  // Scalars of this array's dtype.
+  // Number and Integer return a scalar of this array's dtype.
   Array Number(double number) const { return {*builder_, builder_->Scalar(dtype(), number)}; }
   Array Integer(const Dim& number) const;
 

@@ -14,21 +14,21 @@ struct Coordinate {
   Dim stride;
 };
 
-// `index` in a dtype that has arithmetic.
+// Converts `index` to a dtype that has arithmetic in the IR.
 Array AsIndex(Array index);
-// AsIndex, after a check that every element is in [0, limit).
+// Returns AsIndex(index), after a run-time check that every element is in [0, limit).
 Array CheckedIndex(Array index, const Dim& limit);
 
-// Each coordinate is a scalar, or has `dims` or those of `updates`.
+// ViewAt reads and UpdateAt writes at positions that are known only at run time. Each coordinate is
+// a scalar, or has the dimensions `dims`, or those of `updates`.
 Array ViewAt(Array x, Dims dims, Layout layout, const std::vector<Coordinate>& coordinates);
 Array UpdateAt(Array x, Array updates, Layout layout, const std::vector<Coordinate>& coordinates,
                std::optional<Opcode> combiner = {});
 
-// In these, `indices` has an array for each of the first axes of `x`, all of the dimensions
-// `outer`, and in range. The slices that they name are stacked as [outer..., the other axes of
-// x...].
+// Gathers slices of `x` into the shape [outer..., the remaining axes of x...]. `indices` has an
+// array for each of the leading axes of `x`. Each has the dimensions `outer`, and must be in range.
 Array GatherSlices(Array x, const Dims& outer, const Arrays& indices);
-// Applies the slices in order. `updates` may also be a scalar.
+// Writes the slices that GatherSlices would read, in order. `updates` may also be a scalar.
 Array ScatterSlices(Array x, const Dims& outer, const Arrays& indices, Array updates,
                     std::optional<Opcode> combiner = {});
 

@@ -11,7 +11,7 @@ Arrays WhileLoop(const Arrays& state, absl::FunctionRef<Array(const Arrays&)> co
                  absl::FunctionRef<Arrays(const Arrays&)> body);
 
 // Runs `body(index, state)` for each index in [0, count), of `dtype`. The count is a constant in
-// the condition and not part of the state, so that passes see how many trips there are.
+// the condition and not part of the state, so that passes can find the trip count.
 Arrays ForEachIndex(ir::Builder& builder, DataType dtype, const Dim& count, Arrays state,
                     absl::FunctionRef<Arrays(Array, const Arrays&)> body);
 

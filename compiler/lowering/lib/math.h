@@ -12,14 +12,14 @@ namespace runnel::lowering {
 // the two against each other.
 
 Array Activate(Activation activation, Array x, float alpha);
-// `rows` is an epilogue's normalization, along the last axis of `x`.
+// Normalizes `x` along its last axis. `rows` holds the mean, scale and offset of an Epilogue.
 Array Normalize(Array x, Array rows, bool divides);
 Array Selu(Array x);
 Array Softplus(Array x);
 Array Softsign(Array x);
 Array IsFinite(Array x);
 
-// On integers, these first check that no divisor is zero and no exponent negative.
+// On integers, the functions below first check that no divisor is zero and no exponent is negative.
 Array Divide(Array x, Array y);
 Array FloorDivide(Array x, Array y);
 Array Remainder(Array x, Array y);

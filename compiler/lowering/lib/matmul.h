@@ -5,17 +5,16 @@
 
 namespace runnel::lowering {
 
-// Whether the executor's kernels are the faster for m x k by k x n. Generated code keeps no block
-// of the weights in the cache, so it suits those that fit there, or that few rows are multiplied
-// by.
+// Whether the executor's kernel is faster than generated code for an m x k by k x n matmul.
+// Generated code does no cache blocking, so it suits only small weights or few rows.
 bool IsLargeMatMul(int64_t m, int64_t k, int64_t n);
 
-// Whether generated code would need a large copy of a right factor that the kernels read as it is
-// stored: one that is narrow, or that is a batch of matrices.
+// Whether generated code would need its own large copy of a right operand that the kernels read as
+// it is stored. That is so for weights in a narrow dtype, and for a batch of matrices.
 bool OnlyKernelsShare(Array factor, int64_t matrices);
 
-// `a` is [batch..., m, k] and `b` is [batch..., k, n], or lacks the batch. Factors of 16 bits give
-// float32.
+// Builds a matmul. `a` is [batch..., m, k], and `b` is [batch..., k, n] or [k, n]. Operands of 16
+// bits give float32.
 Array Multiply(Array a, Array b);
 
 }  // namespace runnel::lowering

@@ -10,27 +10,28 @@ namespace runnel::lowering {
 
 using Axes = std::vector<size_t>;
 
-// begin, begin + 1, ..., end - 1.
+// Returns begin, begin + 1, ..., end - 1.
 Axes AxisRange(size_t begin, size_t end);
 
 Array View(Array x, Dims dims, Layout layout);
 Array Reshape(Array x, Dims dims);
 Array Splat(Array scalar, Dims dims);
 Array Zeros(ir::Builder& builder, DataType dtype, Dims dims);
-// Each element is its coordinate along `axis`.
+// Returns an array in which each element is its own coordinate along `axis`.
 Array Iota(ir::Builder& builder, DataType dtype, Dims dims, size_t axis);
 
-// Axis i of `x` becomes axis `axes[i]` of the result, or repeats along it if its size is 1.
+// Broadcasts `x` to `dims`. Axis i of `x` becomes axis `axes[i]` of the result, or repeats along it
+// if its size is 1.
 Array Spread(Array x, Dims dims, const Axes& axes);
-// Spreads `x` over the last axes.
+// Broadcasts `x` to `dims` as NumPy does, by aligning the last axes.
 Array BroadcastTo(Array x, Dims dims);
 Array Transpose(Array x, const Axes& order);
 Array Slice(Array x, size_t axis, const Dim& begin, const Dim& size);
-// `x` with a slice, from `begin` on along `axis`, replaced.
+// Returns `x` with `slice` written over it, from `begin` on along `axis`.
 Array ReplaceSlice(Array x, size_t axis, const Dim& begin, Array slice);
 Array Concatenate(const Arrays& parts, size_t axis);
 
-// `axes` are in order.
+// Reduces `x` over `axes`, which must be sorted.
 Array Reduce(Opcode combiner, Array x, const Axes& axes);
 
 }  // namespace runnel::lowering

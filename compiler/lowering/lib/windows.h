@@ -7,17 +7,18 @@
 
 namespace runnel::lowering {
 
-// The largest window for which a formula with a term for each tap is still quick to compile.
+// A *tap* is one position in a window. Formulas have a term for each tap, so windows with more taps
+// than this would be slow to compile.
 inline constexpr int64_t kMostUnrolledTaps = 81;
 
-// [batch, rows, columns, window's rows, window's columns, channels], for a window in two
-// dimensions.
+// Returns the patch of `x` under a 2-D window at each output position, in the shape [batch, rows,
+// columns, window's rows, window's columns, channels].
 Array Patches(Array x, const Window& window, const Dims& output, Array padding);
 
-// What one place in the window sees: [batch, rows, columns, channels].
+// Returns one tap of every patch, in the shape [batch, rows, columns, channels].
 Array Tap(Array patches, int64_t row, int64_t column);
 
-// Combines a term for each place in a window, row by row.
+// Combines a term for each tap of a window, row by row.
 Array CombineTaps(Opcode combiner, int64_t rows, int64_t columns,
                   absl::FunctionRef<Array(int64_t row, int64_t column)> term);
 

@@ -12,14 +12,14 @@
 
 namespace runnel {
 
-// The value is the bytes of a vector.
+// An x86 instruction set. Each enumerator's value is the size of its vectors in bytes.
 enum class Isa : uint8_t { kSse2 = 16, kAvx2 = 32, kAvx512 = 64 };
 
-// The widest that this processor has.
+// Returns the widest instruction set that this processor has.
 Isa BestIsa();
-// The one that loops are chosen for.
+// Returns the instruction set that loops are chosen for, which is the best one outside tests.
 Isa ActiveIsa();
-// For tests, which set each instruction set against the others. `isa` must not exceed the best.
+// Lets tests set each instruction set against the others. `isa` must not exceed BestIsa().
 void SetActiveIsa(Isa isa);
 
 template <typename T, int kBytes>
@@ -41,7 +41,8 @@ RUNNEL_LOOP void StoreVector(T* to, const V& value) {
   __builtin_memcpy(to, &value, sizeof(V));
 }
 
-// `Loop` has a static function template `Run<int kVectorBytes>`.
+// Compiles a loop once for each instruction set. `Loop` has a static function template `Run<int
+// kVectorBytes>`.
 template <typename Loop, typename Signature = decltype(Loop::template Run<16>)>
 struct IsaClones;
 
@@ -58,6 +59,7 @@ struct IsaClones<Loop, Result(Args...)> {
   }
 };
 
+// Returns the loop's function for the active instruction set.
 template <typename Loop>
 auto Vectorized() {
   const Isa isa = ActiveIsa();
@@ -66,7 +68,8 @@ auto Vectorized() {
                              : &IsaClones<Loop>::Sse2;
 }
 
-// For a loop that wider vectors would not help, and which is then compiled only once.
+// Returns the loop's SSE2 function. A loop that wider vectors would not help is thus compiled only
+// once.
 template <typename Loop>
 auto Portable() {
   return &IsaClones<Loop>::Sse2;

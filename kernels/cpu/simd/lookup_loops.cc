@@ -29,7 +29,7 @@ RUNNEL_LOOP void LookUp(const uint8_t* table, Vector<uint8_t, 16>& codes) {
 #endif
 
 struct SumLookups {
-  // The sum of twice so many bytes fits 16 bits.
+  // A chunk adds two bytes for each pair, and this many keep the sum within 16 bits.
   static constexpr int64_t kPairsInChunk = 128;
 
   template <int kBytes>
@@ -42,7 +42,7 @@ struct SumLookups {
     typedef bool Bits __attribute__((ext_vector_type(kLanes)));
     uint64_t within = 0;
     for (int offset = 0; offset < kPointsInGroup; offset += kBytes) {
-      Totals totals[2] = {};  // Of the even bytes, and of the odd.
+      Totals totals[2] = {};  // The even bytes and the odd ones are totalled apart.
       for (int64_t first = 0; first < pairs; first += kPairsInChunk) {
         // Adding whole words spares a mask. The odd bytes' share is taken out afterwards.
         Words both = {}, odd = {};

@@ -65,7 +65,8 @@ struct ColumnsLoop {
   template <int kVectorBytes>
   RUNNEL_LOOP static void Run(const void* in, void* out, int64_t length, int64_t stride,
                               int64_t count) {
-    constexpr int64_t kBlockRows = 1024, kBlockColumns = 512;  // In blocks, as ReduceRow is.
+    // Columns are summed in blocks for the same reason as rows.
+    constexpr int64_t kBlockRows = 1024, kBlockColumns = 512;
     for (int64_t column = 0; column < count; column += kBlockColumns) {
       const int64_t width = std::min(kBlockColumns, count - column);
       T *total = static_cast<T*>(out) + column, block[kBlockColumns];
@@ -116,7 +117,7 @@ struct Softmax {
 // Attention spends much of its time here, so float32 has a loop with vectors of its own. A few rows
 // take each pass together, which hides the latency of combining a vector's lanes.
 struct FloatSoftmax {
-  // exp(x) for x <= 0. A result too small to be normal is zero, as it is when such are flushed.
+  // Returns exp(x) for x <= 0. A denormal result is flushed to zero, as in the other kernels.
   template <int kBytes>
   RUNNEL_LOOP static Vector<float, kBytes> ExpOfNegative(Vector<float, kBytes> x) {
     using V = Vector<float, kBytes>;
@@ -142,7 +143,7 @@ struct FloatSoftmax {
     }
   }
 
-  // It may lose a NaN, which reaches the whole row through the sum anyway.
+  // This maximum may lose a NaN, which reaches the whole row through the sum anyway.
   struct Larger {
     template <typename V>
     RUNNEL_LOOP static V Apply(V x, V y) {
@@ -150,7 +151,8 @@ struct FloatSoftmax {
     }
   };
 
-  // In these three, a row's last vector ends with the row, and so may overlap the one before it.
+  // In the next three functions, a row's last vector ends with the row, and so may overlap the one
+  // before it.
   template <int kBytes>
   RUNNEL_LOOP static float Largest(const float* x, int64_t last) {
     constexpr int kLanes = kBytes / sizeof(float);
@@ -222,7 +224,7 @@ ReduceLoops Find(DataType dtype) {
   return loops;
 }
 
-// For the dtypes that are seldom hot.
+// These scalar loops serve the dtypes that are seldom hot.
 template <typename Op, typename T, T (*kIdentity)()>
 struct Serial {
   static void Columns(const void* in, void* out, int64_t length, int64_t stride, int64_t count) {

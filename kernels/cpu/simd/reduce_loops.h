@@ -8,6 +8,7 @@
 
 namespace runnel {
 
+// The inner loops of one reduction, for one dtype.
 struct ReduceLoops {
   // Reduces each of `rows` dense rows to one element.
   void (*rows)(const void* in, void* out, int64_t rows, int64_t length) = nullptr;

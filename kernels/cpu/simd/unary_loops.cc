@@ -23,7 +23,7 @@ struct Loop {
   }
 };
 
-// A few instructions an element.
+// Returns the loop of an op that takes a few instructions for each element.
 template <typename Op, typename... Types>
 UnaryLoop Simple(DataType dtype) {
   UnaryLoop loop;
@@ -41,7 +41,7 @@ UnaryLoop AlsoUnsigned(DataType dtype) {
 template <typename Op>
 constexpr auto kFloating = Simple<Op, float, double>;
 
-// A call to the C library for each element.
+// Returns the loop of an op that calls the C library for each element.
 template <typename Op>
 UnaryLoop Library(DataType dtype) {
   UnaryLoop loop;
@@ -49,7 +49,7 @@ UnaryLoop Library(DataType dtype) {
   return loop;
 }
 
-// A polynomial in float32, and the C library in float64.
+// Returns the loop of an op that is a polynomial in float32, and calls the C library in float64.
 template <typename Op>
 UnaryLoop Approximated(DataType dtype) {
   if (dtype == DataType::kFloat32) return {Vectorized<Loop<Op, float>>(), 0.5};

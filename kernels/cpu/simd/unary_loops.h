@@ -9,13 +9,15 @@
 
 namespace runnel {
 
+// The inner loop of an elementwise op with one operand, for one dtype.
 struct UnaryLoop {
   // `out` may be `in`.
   void (*run)(const void* in, void* out, int64_t count, float alpha) = nullptr;
-  double nanoseconds = 0;  // For one element, roughly.
+  double nanoseconds = 0;  // This is the rough time for one element.
 };
 
-// `name` is an op's or an activation's. `run` is null if there is no such loop.
+// Returns the loop of the op or activation called `name`. Its `run` is null if there is no such
+// loop.
 UnaryLoop FindUnaryLoop(std::string_view name, DataType dtype);
 std::vector<std::string_view> UnaryLoopNames();
 
