@@ -32,7 +32,7 @@ cc_library(
         "//tools/command:__pkg__",
     ],
     deps = [
-        ":program",
+        ":planner",
         ":session",
         "//framework:errors",
         "//framework/ops:transfer_ops",
@@ -132,13 +132,13 @@ cc_library(
 )
 
 cc_library(
-    name = "program",
+    name = "planner",
     srcs = [
-        "program.cc",
-        "stored_program.cc",
-        "stored_program.h",
+        "planned_function.cc",
+        "planned_function.h",
+        "planner.cc",
     ],
-    hdrs = ["program.h"],
+    hdrs = ["planner.h"],
     deps = [
         "//common_runtime/executor:frame",
         "//common_runtime/executor:plan",
@@ -204,8 +204,10 @@ cc_library(
         "//framework:parallel",
         "//framework:variable",
         "//framework/weights:weight_bytes",
+        "@runnel_absl//absl/base:core_headers",
         "@runnel_absl//absl/functional:function_ref",
         "@runnel_absl//absl/status",
+        "@runnel_absl//absl/synchronization",
     ],
 )
 
@@ -237,6 +239,8 @@ cc_library(
         ":machine",
         "//framework:budget",
         "//framework:parallel",
+        "@runnel_absl//absl/base:core_headers",
+        "@runnel_absl//absl/synchronization",
     ],
 )
 
@@ -266,8 +270,10 @@ cc_library(
         "//framework:errors",
         "//framework:function",
         "//framework:resolve",
+        "@runnel_absl//absl/base:core_headers",
         "@runnel_absl//absl/status:statusor",
         "@runnel_absl//absl/strings",
+        "@runnel_absl//absl/synchronization",
     ],
 )
 
@@ -348,7 +354,7 @@ cc_library(
     srcs = ["executable.cc"],
     hdrs = ["executable.h"],
     deps = [
-        ":program",
+        ":planner",
         ":session_state",
         "//common_runtime/graph:cut",
         "//framework:errors",
@@ -375,7 +381,9 @@ cc_library(
         "//common_runtime/placement:device_choice",
         "//common_runtime/placement:repeatability",
         "//framework:log",
+        "@runnel_absl//absl/base:core_headers",
         "@runnel_absl//absl/strings:str_format",
+        "@runnel_absl//absl/synchronization",
     ],
 )
 

@@ -78,7 +78,8 @@ class Survey {
   FunctionLibrary library_;
   const Device& device_;
   std::vector<std::unique_ptr<Region>> pending_;
-  std::set<std::string> visited_;  // Functions that the legalizer leaves for run time.
+  // These are the functions that the legalizer leaves for run time.
+  std::set<std::string> visited_;
   absl::Status fault_;
 };
 

@@ -11,13 +11,16 @@
 
 namespace runnel {
 
+// How often a graph uses one op.
 struct OpUse {
   int count = 0;
-  std::string example;  // One node that has the op.
+  // The example names one node that has the op.
+  std::string example;
 };
 
-// By op: what `request` needs, in any branch, and `device` lacks. Where only some dtype is lacking,
-// the key is like "Erf for complex64". Other faults of the graph are an error.
+// Returns the ops that `request` needs, in any branch, and `device` has no kernel for. Where only
+// some dtype is lacking, the key is like "Erf for complex64". Other faults of the graph are an
+// error.
 absl::StatusOr<std::map<std::string, OpUse>> FindMissingOps(const ModelGraph& graph,
                                                             const Request& request,
                                                             const Device& device);

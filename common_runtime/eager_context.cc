@@ -41,41 +41,41 @@ EagerContext::EagerContext(const OpRegistry& ops, SessionOptions options)
 }
 
 absl::Status EagerContext::AddFunction(Function function) {
-  const std::lock_guard lock(mutex_);
-  // A plan may have taken the function for missing.
+  const absl::MutexLock lock(mutex_);
+  // A cached plan may have been made while this function was missing.
   if (library_.Find(function.name()) == nullptr) calls_.clear();
   return library_.Add(std::move(function));
 }
 
 absl::Status EagerContext::RemoveFunction(std::string_view name) {
-  const std::lock_guard lock(mutex_);
+  const absl::MutexLock lock(mutex_);
   ASSIGN_OR_RETURN(library_, WithoutFunction(library_, name));
   calls_.clear();
   return absl::OkStatus();
 }
 
 std::shared_ptr<const Function> EagerContext::FindFunction(std::string_view name) const {
-  const std::lock_guard lock(mutex_);
+  const absl::MutexLock lock(mutex_);
   const auto found = library_.functions().find(name);
   return found == library_.functions().end() ? nullptr : found->second;
 }
 
 std::shared_ptr<const OpDef> EagerContext::FindOp(std::string_view name) const {
-  const std::lock_guard lock(mutex_);
+  const absl::MutexLock lock(mutex_);
   if (const auto found = library_.functions().find(name); found != library_.functions().end())
     return {found->second, &found->second->signature};
   return {std::shared_ptr<void>(), library_.ops().Find(name)};
 }
 
 void EagerContext::ClearCaches() {
-  const std::lock_guard lock(mutex_);
+  const absl::MutexLock lock(mutex_);
   calls_.clear();
   options_.resources->Forget(ResourceTable::Kind::kRandomStream);
 }
 
 absl::StatusOr<std::shared_ptr<EagerContext::Call>> EagerContext::FindOrMakeCall(
     const std::string& op, const AttrMap& attrs, std::span<const Tensor> inputs) {
-  const std::lock_guard lock(mutex_);
+  const absl::MutexLock lock(mutex_);
   std::vector<std::shared_ptr<Call>>& calls = calls_[op];
   const auto found = std::ranges::find_if(calls, [&](const auto& call) {
     return call->attrs == attrs &&
@@ -90,7 +90,8 @@ absl::StatusOr<std::shared_ptr<EagerContext::Call>> EagerContext::FindOrMakeCall
   Node& node = *graph->NodeAt(0);
   RETURN_IF_ERROR(WithContext(node.status.ok() ? CheckInputs(node) : node.status, op));
   SessionOptions options = options_;
-  // Running one op is the host's own act, but a function may come from anyone.
+  // The host program chooses a single op itself, so the op may use any file. A function may come
+  // from an untrusted model.
   options.files.is_unrestricted =
       library_.Find(op) == nullptr && node.def->effect != Effect::kOfCallees;
   auto call = std::make_shared<Call>(

@@ -3,21 +3,23 @@
 
 #include <map>
 #include <memory>
-#include <mutex>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "absl/base/thread_annotations.h"
 #include "absl/status/statusor.h"
+#include "absl/synchronization/mutex.h"
 #include "common_runtime/session.h"
 #include "framework/function.h"
 
 namespace runnel {
 
-// Runs single ops and functions, which share its variables. All methods are thread-safe.
+// Runs single ops and functions for the eager C API, each as a small session. Those sessions share
+// the context's variables. All methods are thread-safe.
 class EagerContext {
  public:
-  // The least recently used plan of an op goes when it has more.
+  // An op that needs more plans than this loses its least recently used one.
   static constexpr size_t kMaxPlansPerOp = 32;
 
   EagerContext(const OpRegistry& ops, SessionOptions options);
@@ -25,13 +27,13 @@ class EagerContext {
   // Adding the same function again is no error.
   absl::Status AddFunction(Function function);
   absl::Status RemoveFunction(std::string_view name);
-  // Null if there is none.
+  // Returns null if there is no such function.
   std::shared_ptr<const Function> FindFunction(std::string_view name) const;
-  // The signature of an op or function, or null.
+  // Returns the signature of an op or function, or null if there is none.
   std::shared_ptr<const OpDef> FindOp(std::string_view name) const;
 
-  // The inputs and outputs are as those of Session::Run. It runs nothing if there would be more
-  // outputs than `room`.
+  // Runs one op or function, with inputs and outputs as in Session::Run. The call fails before
+  // running anything if there would be more than `room` outputs.
   absl::StatusOr<std::vector<Tensor>> Execute(const std::string& op, const AttrMap& attrs,
                                               std::span<const Tensor> inputs, int room,
                                               const RunOptions& options = {});
@@ -47,10 +49,10 @@ class EagerContext {
                                                        std::span<const Tensor> inputs);
 
   SessionOptions options_;
-  mutable std::mutex mutex_;  // Guards the next two.
-  FunctionLibrary library_;
-  std::map<std::string, std::vector<std::shared_ptr<Call>>>
-      calls_;  // The most recently used first.
+  mutable absl::Mutex mutex_;
+  FunctionLibrary library_ ABSL_GUARDED_BY(mutex_);
+  // Each op's calls are listed with the most recently used first.
+  std::map<std::string, std::vector<std::shared_ptr<Call>>> calls_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace runnel

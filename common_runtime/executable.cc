@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "common_runtime/program.h"
+#include "common_runtime/planner.h"
 #include "framework/errors.h"
 
 namespace runnel {
@@ -32,7 +32,7 @@ Executable::Executable(std::shared_ptr<SessionState> state, const Device& device
 
 Executable::~Executable() {
   managed_.reset();
-  program_.reset();
+  planner_.reset();
   state_->weights().DropIdleForms();
 }
 
@@ -55,18 +55,18 @@ absl::StatusOr<std::shared_ptr<Executable>> Executable::Begin(std::shared_ptr<Se
     if (!made->trusts_shapes_) argument->attrs.Erase("shape");
   }
   SessionState& session = *made->state_;
-  made->program_ =
-      std::make_shared<Program>(std::move(region), view.library,
-                                CompileOptions{&device, session.options.optimize && !once,
+  made->planner_ =
+      std::make_shared<Planner>(std::move(region), view.library,
+                                PlannerOptions{&device, session.options.optimize && !once,
                                                session.variables.get(), &session.weights()});
   return made;
 }
 
 absl::StatusOr<bool> Executable::Advance(const RunLimits& limits) {
-  ASSIGN_OR_RETURN(const bool is_planned, program_->Advance(limits));
+  ASSIGN_OR_RETURN(const bool is_planned, planner_->Advance(limits));
   const RegionCompiler* compiler = state_->options.compiler.get();
   if (is_planned && !runs_once_ && compiler != nullptr) {
-    managed_ = compiler->Manage({program_, &plan()}, {.threads = state_->workers->size(),
+    managed_ = compiler->Manage({planner_, &plan()}, {.threads = state_->workers->size(),
                                                       .accelerator = device_.accelerator,
                                                       .budget = state_->budget,
                                                       .cache = state_->options.code_cache});
@@ -81,6 +81,6 @@ bool Executable::Serves(const Request& request, std::span<const Tensor> inputs) 
          Conform(inputs, declared_shapes_) == trusts_shapes_;
 }
 
-const Plan& Executable::plan() const { return program_->plan(); }
+const Plan& Executable::plan() const { return planner_->plan(); }
 
 }  // namespace runnel

@@ -13,12 +13,13 @@
 
 namespace runnel {
 
-class Program;
+class Planner;
 
-// One request, planned for one device. Once it is planned it is thread-safe, and Workspaces run it.
+// One request, planned for one device. Workspaces run it, and it is thread-safe once it is planned.
 class Executable {
  public:
-  // It serves inputs of these dtypes. One that runs `once` is neither optimized nor compiled.
+  // Makes an executable for inputs of these dtypes, which Advance must then plan. One that runs
+  // `once` is neither optimized nor compiled.
   static absl::StatusOr<std::shared_ptr<Executable>> Begin(std::shared_ptr<SessionState> state,
                                                            const Device& device,
                                                            const Request& request,
@@ -26,11 +27,13 @@ class Executable {
                                                            bool once);
   ~Executable();
 
-  // As Program::Advance.
+  // Goes on planning as Planner::Advance does, and offers the finished plan to the session's
+  // compiler.
   absl::StatusOr<bool> Advance(const RunLimits& limits);
 
   bool Serves(const Request& request, std::span<const Tensor> inputs) const;
-  // Whether a variable that it takes for a constant has been written, or the graph has changed.
+  // Whether the graph has changed, or a variable that the plan treats as a constant has been
+  // written.
   bool is_stale() const {
     return frozen_epoch_ != state_->variables->frozen_epoch() ||
            revision_ != state_->graph->revision();
@@ -39,10 +42,10 @@ class Executable {
   const std::shared_ptr<SessionState>& state() const { return state_; }
   const Device& device() const { return device_; }
   const Plan& plan() const;
-  // Null if no compiler looks after the plan.
+  // Returns the compiler's handle on the plan, or null if no compiler has taken it.
   const std::shared_ptr<const ManagedPlan>& managed() const { return managed_; }
 
-  // Marks it as one that no later run will use, so that its workspaces are not kept.
+  // Marks the executable as one that no later run will use, so that its workspaces are not kept.
   void Retire() { is_retired_ = true; }
   bool is_retired() const { return is_retired_.load(std::memory_order_relaxed); }
 
@@ -59,7 +62,8 @@ class Executable {
   std::vector<DataType> feed_types_;
   std::vector<Shape> declared_shapes_;
   bool trusts_shapes_ = false;
-  std::shared_ptr<Program> program_;  // A compile in the background shares it.
+  // A compile in the background shares the planner, to keep the plan alive.
+  std::shared_ptr<Planner> planner_;
   std::shared_ptr<const ManagedPlan> managed_;
   std::atomic<bool> is_retired_ = false;
 };

@@ -5,7 +5,7 @@
 
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_format.h"
-#include "common_runtime/program.h"
+#include "common_runtime/planner.h"
 #include "framework/errors.h"
 #include "framework/ops/transfer_ops.h"
 
@@ -58,12 +58,12 @@ absl::StatusOr<std::string> Explain(Session& session, const Request& request) {
   for (const Edge& feed : request.feeds) feed_types.push_back(feed.dtype());
   ASSIGN_OR_RETURN(std::unique_ptr<Region> region, Cut(request, feed_types));
   const SessionOptions& options = session.options();
-  ASSIGN_OR_RETURN(const std::unique_ptr<Program> program,
-                   Program::Compile(std::move(region), session.graph().Read().library,
-                                    {options.device, options.optimize, &session.variables()}));
+  ASSIGN_OR_RETURN(const std::unique_ptr<Planner> planner,
+                   Planner::PlanWhole(std::move(region), session.graph().Read().library,
+                                      {options.device, options.optimize, &session.variables()}));
   std::string out;
   Counts counts;
-  AppendPlan(program->plan(), 0, counts, out);
+  AppendPlan(planner->plan(), 0, counts, out);
   absl::StrAppendFormat(&out,
                         "\nSteps: %d on the CPU, %d on the GPU. Copies: %d to the GPU, %d to the "
                         "host, %d of weights.\n",

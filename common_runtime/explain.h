@@ -8,8 +8,8 @@
 
 namespace runnel {
 
-// The steps that the session runs for `request`, one a line, with where each runs. The steps of a
-// function are indented below its call.
+// Lists the steps that the session runs for `request`, one a line, with where each runs. The steps
+// of a function are indented below its call.
 absl::StatusOr<std::string> Explain(Session& session, const Request& request);
 
 }  // namespace runnel

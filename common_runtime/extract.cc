@@ -24,8 +24,8 @@ class Exporter {
  public:
   explicit Exporter(const FunctionLibrary& source) : source_(source), library_(source.ops()) {}
 
-  // The functions that datasets hold are no regions, so they go as they are. This comes first, so
-  // that they keep their names.
+  // Copies the functions that datasets hold, unchanged, since they are not regions. They must be
+  // copied before other functions are added, so that they keep their names.
   absl::Status CopyStoredFunctions(Region& region) {
     absl::Status status;
     ForEachRegion(region, [&](const Region& current) {
@@ -40,7 +40,7 @@ class Exporter {
     return status;
   }
 
-  // Makes a function of each region under `region`, and has its node name that function.
+  // Makes a function of each region under `region`, and points the calling node at that function.
   absl::Status ExportCallees(Region& region) {
     RETURN_IF_ERROR(region.status);
     for (Node* node : region.graph.nodes()) {
@@ -94,8 +94,8 @@ class Exporter {
   FunctionLibrary library_;
 };
 
-// The tensors to fetch so that each of `wanted` keeps its index: for each node, all its outputs up
-// to the last that is wanted, with that one standing in for those that are not.
+// Returns the tensors to fetch so that each of `wanted` keeps its output index. Each node has all
+// its outputs up to the last wanted one, and a wanted output stands in for those that are not.
 std::map<std::string, std::vector<Edge>> GroupByNode(const std::vector<Edge>& wanted) {
   std::map<std::string, std::vector<Edge>> groups;
   for (const Edge& edge : wanted) {

@@ -11,9 +11,11 @@
 
 namespace runnel {
 
+// A part of a model as a graph that stands alone.
 struct Extract {
   GraphDef graph;
-  Signature signature;  // The one that was asked for, with its tensors' names in `graph`.
+  // This is the signature that was asked for, with its tensors' names in `graph`.
+  Signature signature;
 };
 
 // Cuts the session's graph at a signature's tensors, and makes constants of the variables. The

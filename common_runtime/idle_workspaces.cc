@@ -21,7 +21,7 @@ std::unique_ptr<Workspace> IdleWorkspaces::Take(const Executable& executable) {
 }
 
 void IdleWorkspaces::Put(std::unique_ptr<Workspace> workspace) {
-  // For less than this, a short call should not have to read the clock.
+  // Less idle memory than this is not worth a sweep, which would make a short call read the clock.
   constexpr size_t kNegligibleBytes = size_t{4} << 20;
   if (workspace->executable().is_retired()) return;
   const bool others_hold_much = host_bytes_ + device_bytes_ > kNegligibleBytes;

@@ -10,8 +10,8 @@
 
 namespace runnel {
 
-// The workspaces that no call of a session is using. It bounds the memory that they keep, all plans
-// together, and frees what a burst of calls has left behind. It is not thread-safe.
+// The pool of workspaces that no call of a session is using. The pool bounds the memory that they
+// keep, all plans together, and frees what a burst of calls has left behind. It is not thread-safe.
 class IdleWorkspaces {
  public:
   using Clock = std::chrono::steady_clock;
@@ -24,10 +24,10 @@ class IdleWorkspaces {
 
   explicit IdleWorkspaces(const Limits& limits) : limits_(limits) {}
 
-  // The one of that executable's that was used last, or null.
+  // Returns the executable's most recently used workspace, or null if it has none that is idle.
   std::unique_ptr<Workspace> Take(const Executable& executable);
   void Put(std::unique_ptr<Workspace> workspace);
-  // Destroys those of retired executables.
+  // Destroys the workspaces of retired executables.
   void DropRetired();
 
   size_t host_bytes() const { return host_bytes_; }
@@ -36,14 +36,16 @@ class IdleWorkspaces {
   struct Entry {
     std::unique_ptr<Workspace> workspace;
     size_t host_bytes, device_bytes;
-    Clock::time_point since = {};  // When a sweep first found it.
+    // This is when a sweep first found the workspace idle.
+    Clock::time_point since = {};
   };
 
   void Sweep();
   void Discount(Entry& entry);
 
   const Limits limits_;
-  std::vector<Entry> entries_;  // The most recently used last.
+  // The most recently used entry comes last.
+  std::vector<Entry> entries_;
   size_t host_bytes_ = 0, device_bytes_ = 0;
 };
 

@@ -11,7 +11,7 @@ namespace {
 
 constexpr size_t kMebibyte = 1 << 20;
 
-// A loop of n trips. `start` defines `first`, and `step` makes `next` from `value`.
+// A loop of n iterations. `start` defines `first`, and `step` makes `next` from `value`.
 std::string Loop(const std::string& dtype, const std::string& start, const std::string& step,
                  const std::string& end) {
   const std::string arguments = "n = Arg int32\nvalue = Arg " + dtype + "\n";

@@ -17,7 +17,7 @@
 namespace runnel {
 namespace {
 
-// A missing file has none, and so has one that says "max".
+// Returns the numbers in a file. A missing file has none, and neither has one that says "max".
 std::vector<double> NumbersIn(const std::string& path) {
   std::vector<double> numbers;
   std::ifstream file(path);

@@ -9,19 +9,20 @@ namespace runnel {
 
 // The tightest limits of the process's control group and its ancestors, in version 1 or 2.
 struct GroupLimits {
-  // `root` is what holds /proc and /sys.
+  // Reads the limits from the /proc and /sys under `root`, which a test may point at its own files.
   static GroupLimits Read(const std::string& root);
 
   std::optional<double> cpus;
   std::optional<double> memory_bytes;
 };
 
-// What the affinity mask and the control group allow. The group is read once.
+// These two functions return what the affinity mask and the control group allow the process. The
+// group is read only once.
 int UsableCpus();
 size_t UsableMemory();
 
-// The bytes below the caller in its thread's stack. On another stack, such as a fiber's, it cannot
-// tell, and gives the largest size.
+// Returns the bytes that are left on the calling thread's stack. On another stack, such as a
+// fiber's, the amount is unknown and the result is the largest size_t.
 size_t StackLeft();
 
 }  // namespace runnel

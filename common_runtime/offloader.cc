@@ -42,13 +42,13 @@ std::shared_ptr<Offloader> Offloader::For(std::shared_ptr<const Executable> on_c
 
 std::shared_ptr<Executable> Offloader::Route(std::span<const Tensor> inputs) {
   if (!has_moved_calls_.load(std::memory_order_relaxed)) return nullptr;
-  const std::lock_guard lock(mutex_);
+  const absl::MutexLock lock(mutex_);
   const bool has_moved = on_gpu_ != nullptr && choices_[ClassOf(inputs)].prefers_gpu();
   return has_moved && on_gpu_->device().accelerator->is_usable() ? on_gpu_ : nullptr;
 }
 
 std::unique_ptr<Workspace> Offloader::TakeWorkspace() {
-  const std::lock_guard lock(mutex_);
+  const absl::MutexLock lock(mutex_);
   return has_state_ ? nullptr : std::move(setup_.workspace);
 }
 
@@ -69,7 +69,7 @@ void Offloader::RecordCpuCall(std::span<const Tensor> inputs, Duration time) {
   // A second plan may take as much memory as the first, and calls must not fail for want of that.
   const Budget& budget = *on_cpu_->state()->budget;
   const bool has_room = budget.bytes_in_use() < budget.max_bytes() / 4;
-  std::unique_lock lock(mutex_);
+  absl::ReleasableMutexLock lock(mutex_);
   if (!choices_[size_class].RecordCpuCall(time) || !has_room || !rehearsal_.expired()) return;
   if (on_gpu_ != nullptr && !on_gpu_->device().accelerator->is_usable()) return;
   std::vector<Tensor> copies;
@@ -83,8 +83,8 @@ void Offloader::RecordCpuCall(std::span<const Tensor> inputs, Duration time) {
   const auto rehearsal =
       std::make_shared<Rehearsal>(on_cpu_, std::move(copies), time, has_state_, std::move(setup));
   rehearsal_ = rehearsal;
-  // A fork may hold up the next call while it waits for a step that needs the lock.
-  lock.unlock();
+  // RunInBackground blocks while a fork waits for the background step, which may need this lock.
+  lock.Release();
   RunInBackground([offloader = weak_from_this(), size_class, rehearsal] {
     if (rehearsal->Advance()) return true;
     if (const std::shared_ptr<Offloader> alive = offloader.lock())
@@ -97,7 +97,7 @@ void Offloader::Conclude(int size_class, Rehearsal& rehearsal) {
   Rehearsal::Setup setup = rehearsal.TakeSetup();
   bool has_moved = false;
   {
-    const std::lock_guard lock(mutex_);
+    const absl::MutexLock lock(mutex_);
     if (rehearsal.is_hopeless()) is_hopeless_ = true;
     DeviceChoice& choice = choices_[size_class];
     choice.RecordRehearsal(rehearsal.cpu_time(), rehearsal.gpu_time(), rehearsal.cost());
@@ -123,7 +123,7 @@ void Offloader::Conclude(int size_class, Rehearsal& rehearsal) {
 
 bool Offloader::RecordGpuCall(std::span<const Tensor> inputs, Duration time,
                               const absl::Status& status) {
-  const std::lock_guard lock(mutex_);
+  const absl::MutexLock lock(mutex_);
   DeviceChoice& choice = choices_[ClassOf(inputs)];
   if (status.ok()) choice.RecordGpuCall(time);
   if (IsFaultOfGpu(status) && choice.prefers_gpu()) choice.MoveBack();
@@ -140,7 +140,7 @@ void Offloader::LeaveGpuIfUnused() {
 }
 
 void Offloader::Retire() {
-  const std::lock_guard lock(mutex_);
+  const absl::MutexLock lock(mutex_);
   choices_.clear();
   LeaveGpuIfUnused();
 }

@@ -19,7 +19,8 @@ int DepthOfOutputs(const Node& node, int of_inputs) {
   return std::max(of_inputs - (joins ? 1 : 0), 0);
 }
 
-// A constant is better left for the passes to see, and a variable is read where it is used.
+// Whether each step should run the node again instead of being fed its value. Passes gain from
+// seeing a constant, and a variable must be read where it is used.
 bool IsBetterRepeated(const Node& node) {
   return node.Is("Const") || (node.def != nullptr && node.def->effect != Effect::kWrites &&
                               std::ranges::any_of(node.def->outputs, &ArgDef::is_ref));
@@ -52,7 +53,7 @@ PartialRun::Needs PartialRun::FindNeeds(std::span<const Edge> fetches,
   std::vector<Node*> roots;
   std::vector<std::pair<Node*, size_t>> stack;
   const auto visit = [&](Edge edge) {
-    // To feed a placeholder is to run it.
+    // A fed placeholder counts as having run, so a control edge from it is met by its value.
     if (edge.node->op.starts_with("Placeholder") &&
         (values_.contains(edge.node->output()) || unfed_.contains(edge.node->output())))
       edge.index = 0;
@@ -110,7 +111,8 @@ absl::Status PartialRun::CheckStep(std::span<const Edge> feeds,
   return absl::OkStatus();
 }
 
-// The outputs of nodes that have just been marked as run, which a later step may ask for.
+// Returns the outputs of the `settling` nodes, which have just been marked as run, that a later
+// step may need.
 std::vector<Edge> PartialRun::LaterNeeds(std::span<Node* const> settling) const {
   std::vector<Edge> edges;
   for (Node* node : settling) {

@@ -12,21 +12,22 @@
 
 namespace runnel {
 
-// One run whose feeds come, and whose fetches go, in several steps. Each step is an ordinary run of
-// the session, which also fetches what later steps need, so no node runs twice.
+// The state behind TF_SessionPRun: one run that is fed, and fetched from, in several steps. Each
+// step is an ordinary run of the session, which also fetches what later steps need, so no node runs
+// twice.
 class PartialRun {
  public:
   // `whole` has the feeds, fetches and targets of all the steps.
   PartialRun(Session& session, const Request& whole);
 
-  // As Session::Run. Each feed and fetch may be in one step only. A target runs in the first step
-  // that has all the feeds that it needs.
+  // Runs one step, with inputs and outputs as in Session::Run. Each feed and fetch may be in one
+  // step only. A target runs in the first step that has all the feeds that it needs.
   absl::Status Step(std::span<const Edge> feeds, std::span<const Tensor> inputs,
                     std::span<const Edge> fetches, std::span<Tensor> outputs,
                     const RunOptions& options);
 
-  // Whether all has been fed and fetched, or a step has failed. One that is refused changes
-  // nothing.
+  // Whether everything has been fed and fetched, or a step has failed while running. A step that is
+  // refused before it runs changes nothing.
   bool is_over() const { return has_failed_ || (unfed_.empty() && unfetched_.empty()); }
 
  private:
@@ -45,11 +46,12 @@ class PartialRun {
 
   Session& session_;
   absl::flat_hash_set<Edge> unfed_, unfetched_;
-  std::vector<Node*> targets_;  // Those that have yet to run.
+  // These targets have yet to run.
+  std::vector<Node*> targets_;
   absl::flat_hash_map<Edge, Tensor> values_;
-  // For each node: its consumers, each with the index of the output that it takes.
+  // Each node maps to its consumers, each with the index of the output that it takes.
   absl::flat_hash_map<const Node*, std::vector<Edge>> uses_;
-  // The outputs of these cannot be kept, since they may be dead, in a loop, or references.
+  // The outputs of these nodes cannot be kept, since they may be dead, in a loop, or references.
   absl::flat_hash_set<const Node*> transient_;
   absl::flat_hash_set<const Node*> has_run_;
   bool has_failed_ = false;

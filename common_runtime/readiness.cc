@@ -19,8 +19,8 @@
 namespace runnel {
 namespace {
 
-// Such as "variable 'w'", if the node is the handle of a resource that has no value. Otherwise
-// empty.
+// Returns a description such as "variable 'w'" if the node is the handle of a resource that has no
+// value, and otherwise an empty string.
 std::string UnsetResource(const Node& node, Session& session) {
   const std::string &container = node.attrs["container"].text(),
                     &name = node.attrs["shared_name"].text();
@@ -35,8 +35,9 @@ std::string UnsetResource(const Node& node, Session& session) {
   return "";
 }
 
-// Whether the node gives a resource its value, or may, or passes the handle on to where it is not
-// followed. One that asks whether there is a value is taken to guard the reads.
+// Whether the node may give a resource its value, or passes the handle on to where this check does
+// not follow. A node that asks whether there is a value counts too, since it is assumed to guard
+// the reads.
 bool MayInitialize(const Node& node) {
   return node.def == nullptr || node.Is("AssignVariableOp") || node.Is(HandleFormOf("Assign")) ||
          node.Is("LookupTableImportV2") || node.op.starts_with("InitializeTable") ||
@@ -44,7 +45,7 @@ bool MayInitialize(const Node& node) {
          std::ranges::count(node.output_types, DataType::kResource) > 0;
 }
 
-// What each run of the region reaches must be fed, and have shapes that fit.
+// Checks that the nodes which every run of the region reaches are fed, and have shapes that fit.
 absl::Status CheckNodes(const Region& region, const Device& device) {
   RETURN_IF_ERROR(region.status);
   StaticShapes shapes(device, StaticShapes::Trust::kProofs);
@@ -75,7 +76,8 @@ struct Survey {
     return absl::OkStatus();
   }
 
-  // `arguments` has the resource with no value that each of the region's last arguments is, if any.
+  // Follows the handles of resources that have no value. `arguments` describes the region's last
+  // arguments, and is empty for one that is no such handle.
   void Follow(Session& session, const Region& region, std::span<const std::string> arguments,
               bool is_loop_body) {
     absl::flat_hash_map<const Node*, std::string> unset;
@@ -102,7 +104,8 @@ struct Survey {
     }
   }
 
-  std::map<std::string, std::string> first_users;  // By resource that has no value.
+  // Each resource that has no value maps to the first node that uses it.
+  std::map<std::string, std::string> first_users;
   std::set<std::string> initialized;
 };
 

@@ -9,10 +9,10 @@
 
 namespace runnel {
 
-// For each request, a reason why it cannot run in `session` whatever its inputs, or OK: a
-// placeholder that it does not feed, shapes that do not fit, or a variable or table that has no
-// value and that none of the requests gives one. It runs nothing, and the session must have been
-// given its table of resources in its options.
+// Returns a status for each request, which is an error if the request cannot run in `session`
+// whatever its inputs. The causes are a placeholder that it does not feed, shapes that do not fit,
+// or a variable or table that has no value and that no request initializes. Nothing is run. The
+// session must have been given its table of resources in its options.
 std::vector<absl::Status> CheckReadiness(Session& session, std::span<const Request> requests);
 
 }  // namespace runnel

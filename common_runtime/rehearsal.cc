@@ -89,8 +89,8 @@ absl::Status Rehearsal::Call(Duration timeout) {
 }
 
 absl::Status Rehearsal::WarmUp() {
-  // These calls copy the weights, load the libraries, record graphs, and let the compiler time its
-  // code against the executor, which may be far slower.
+  // The warm-up calls copy the weights, load the libraries, record graphs, and let the compiler
+  // time its code against the executor, which may be far slower.
   constexpr int kCalls = 26;
   const Duration allowed = std::chrono::seconds(5) + 64 * cpu_time_;
   const Clock::time_point start = Clock::now();

@@ -13,9 +13,9 @@
 
 namespace runnel {
 
-// Finds out how long a call would take on the GPU, copies included, by running it there for
-// nothing. It works in short steps, for the background thread: it opens the GPU, plans, compiles,
-// warms up, and then times a few calls.
+// Finds out how long a call would take on the GPU, copies included, by running it there and
+// discarding the results. The work comes in short steps, for the background thread: it opens the
+// GPU, plans, compiles, warms up, and then times a few calls.
 class Rehearsal {
  public:
   using Duration = std::chrono::steady_clock::duration;
@@ -29,14 +29,16 @@ class Rehearsal {
     std::unique_ptr<Workspace> workspace;
   };
 
-  // The call has taken `cpu_time` on the CPU. Its inputs are the rehearsal's own.
+  // `cpu_time` is what the call took on the CPU. `inputs` must be copies that the rehearsal may
+  // keep.
   Rehearsal(std::shared_ptr<const Executable> on_cpu, std::vector<Tensor> inputs, Duration cpu_time,
             bool has_state, Setup setup);
 
   // Returns whether another step must follow.
   bool Advance();
 
-  // The rest is for when it has ended. There is no time if the call failed, or took far too long.
+  // The remaining methods are valid once the rehearsal has ended. There is no GPU time if the call
+  // failed, or took far too long.
   std::optional<Duration> gpu_time() const { return gpu_time_; }
   Duration cpu_time() const { return cpu_time_; }
   Duration cost() const { return cost_; }
@@ -45,7 +47,7 @@ class Rehearsal {
   Setup TakeSetup() { return std::move(setup_); }
 
  private:
-  // Each stage names the next, or null.
+  // Each stage sets `next_` to the stage that follows, or to null at the end.
   absl::Status OpenGpu();
   absl::Status Plan();
   absl::Status Compile();

@@ -22,7 +22,8 @@ class RequestRecord {
 
   RequestRecord(const ModelGraph& graph, std::shared_ptr<CodeCache> cache);
 
-  // The inputs have the dtypes and shapes that were fed, and no elements.
+  // Calls `visit` on each recorded request. Its inputs have the dtypes and shapes that were fed,
+  // and no elements.
   void ForEach(absl::FunctionRef<void(const Request&, std::span<const Tensor>)> visit) const;
   void Add(const Request& request, std::span<const Tensor> inputs) const;
 

@@ -14,7 +14,7 @@ namespace {
 
 using StoredVariable = MetaGraph::StoredVariable;
 
-// Null unless the node is a variable of a dtype that can be restored.
+// Returns null unless the node is a variable of a dtype that can be restored.
 std::shared_ptr<Variable> VariableOfNode(const Node* node, Session& session) {
   if (node == nullptr ||
       (!node->Is("VarHandleOp") && !node->Is("VariableV2") && !node->Is("Variable")) ||

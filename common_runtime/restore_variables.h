@@ -7,9 +7,9 @@
 
 namespace runnel {
 
-// Gives values to the variables that Python's loader restores and the graph's restore op does not:
-// all those of a graph that has no saver, and those that signatures use while the op writes to
-// copies of them, as it does for a Keras 3 model in a tf.Module. The op must have run already.
+// Restores the variables that Python's loader would restore but the graph's restore op misses. A
+// graph without a saver misses all of them. For a Keras 3 model in a tf.Module, the op writes to
+// copies of the variables that the signatures use. Any restore op must have run already.
 absl::Status RestoreRemainingVariables(Session& session, const MetaGraph& meta);
 
 }  // namespace runnel

@@ -47,7 +47,7 @@ void Session::MoveVariablesToStore() {
   const Budget::Scope budget(state_->budget.get());
   const std::vector<std::shared_ptr<Variable>> all = state_->variables->All();
   const auto move = [&](int64_t i, int /*worker*/) { all[i]->MoveToStore(state_->weights()); };
-  // Only a code cache makes this worth waking the pool for.
+  // Moving is worth waking the thread pool for only when there is a code cache.
   if (state_->options.code_cache != nullptr) return state_->workers->Run(std::ssize(all), move);
   Workers().Run(std::ssize(all), move);
 }
@@ -58,7 +58,7 @@ void Session::RestorePlans(const RunLimits& limits) {
   const ScopedFloatMode float_mode;
   auto record = std::make_unique<RequestRecord>(*state_->graph, state_->options.code_cache);
   record->ForEach([&](const Request& request, std::span<const Tensor> inputs) {
-    // A run of the request meets any error again.
+    // An error is safe to ignore here, since a run of the request will meet it again.
     if (limits.Check().ok()) MakePlan(request, inputs, {.limits = limits}).IgnoreError();
   });
   record_ = std::move(record);
@@ -66,7 +66,7 @@ void Session::RestorePlans(const RunLimits& limits) {
 
 MemoryUse Session::memory_use() {
   MemoryUse use = {.weights = state_->weights().bytes(), .charged = state_->budget->bytes_in_use()};
-  const std::lock_guard lock(mutex_);
+  const absl::MutexLock lock(mutex_);
   use.idle_buffers = idle_->host_bytes();
   for (const Entry& entry : entries_) {
     if (const auto& managed = entry.executable->managed()) use.code += managed->code_bytes();
@@ -76,7 +76,7 @@ MemoryUse Session::memory_use() {
 
 void Session::Close() {
   state_->is_closed = true;
-  const std::lock_guard lock(mutex_);
+  const absl::MutexLock lock(mutex_);
   Forget([](const Entry& /*entry*/) { return true; });
 }
 
@@ -104,7 +104,7 @@ Session::Lease Session::Borrow(const Request& request, std::span<const Tensor> i
   const auto is_stale = [&](const Entry& entry) {
     return entry.executable->is_stale() || &entry.executable->device() != &device;
   };
-  const std::lock_guard lock(mutex_);
+  const absl::MutexLock lock(mutex_);
   if (std::ranges::any_of(entries_, is_stale)) Forget(is_stale);
   const auto found = std::ranges::find_if(
       entries_, [&](const Entry& entry) { return entry.executable->Serves(request, inputs); });
@@ -157,7 +157,7 @@ absl::StatusOr<Session::Lease> Session::MakePlan(const Request& request,
   }
   if (record_ != nullptr) record_->Add(request, inputs);
   const Entry entry = {executable, Offloader::For(executable)};
-  const std::lock_guard lock(mutex_);
+  const absl::MutexLock lock(mutex_);
   if (entries_.size() == kMaxPlans) {
     const Executable* oldest = entries_.back().executable.get();
     Forget([&](const Entry& other) { return other.executable.get() == oldest; });
@@ -194,7 +194,7 @@ absl::Status Session::Execute(Lease& lease, std::span<const Tensor> inputs,
       is_on_gpu && offloader->RecordGpuCall(inputs, Clock::now() - start, status);
   if (is_timed && !is_on_gpu && status.ok()) offloader->RecordCpuCall(inputs, Clock::now() - start);
   {
-    const std::lock_guard lock(mutex_);
+    const absl::MutexLock lock(mutex_);
     idle_->Put(std::move(lease.workspace));
     if (is_on_gpu && lease.on_gpu->is_retired()) idle_->DropRetired();
     if (!must_repeat) return status;

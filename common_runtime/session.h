@@ -6,8 +6,10 @@
 #include <span>
 #include <vector>
 
+#include "absl/base/thread_annotations.h"
 #include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
+#include "absl/synchronization/mutex.h"
 #include "common_runtime/graph/cut.h"
 #include "common_runtime/graph/model_graph.h"
 #include "common_runtime/session_options.h"
@@ -22,45 +24,47 @@ class RequestRecord;
 class SessionState;
 class Workspace;
 
-// Where a session's memory is, in bytes.
+// A breakdown of the memory that a session holds, in bytes.
 struct MemoryUse {
   WeightBytes weights;
   size_t code = 0, idle_buffers = 0;
-  size_t charged = 0;  // All that counts against the limit of memory.
+  // This total is what counts against the session's memory limit.
+  size_t charged = 0;
 };
 
-// Runs parts of a graph, and holds the state of its variables. All methods are thread-safe.
+// Runs parts of a graph, and holds the state of its variables. A session plans each distinct
+// request once and caches the plan. All methods are thread-safe.
 class Session {
  public:
-  // The least recently used plan goes when there are more.
+  // A session that needs more plans than this evicts the least recently used one.
   static constexpr size_t kMaxPlans = 64;
 
   Session(std::shared_ptr<const ModelGraph> graph, const SessionOptions& options);
   ~Session();
 
-  // `inputs` go with the request's feeds, and are neither written nor referred to afterwards.
-  // `outputs` go with its fetches; each is in host memory that nothing else shares. The limits
-  // cover planning too, and the next run of the same request resumes any that they stop.
+  // Runs `request`. `inputs` match its feeds, and are neither written nor referred to afterwards.
+  // `outputs` match its fetches; each is in host memory that nothing else shares. The limits cover
+  // planning too, and the next run of the same request resumes any planning that they stop.
   absl::Status Run(const Request& request, std::span<const Tensor> inputs,
                    std::span<Tensor> outputs, const RunOptions& given = {});
 
-  // Plans and compiles for a run with inputs like these, but runs nothing. Returns what looks after
-  // the plan, or null if no compiler does.
+  // Plans and compiles for a run with inputs like these, but runs nothing. Returns the compiler's
+  // handle on the plan, or null if no compiler has taken it.
   absl::StatusOr<std::shared_ptr<const ManagedPlan>> Prepare(const Request& request,
                                                              std::span<const Tensor> inputs);
 
-  // Makes the large values of the variables weights of the session's store, which holds equal ones
-  // once and maps them from the code cache. A plan does that anyway for those that it takes for
-  // constants.
+  // Moves the large values of variables into the session's weight store, which holds equal values
+  // once and maps them from the code cache. Planning does the same for the variables that it treats
+  // as constants.
   void MoveVariablesToStore();
 
   // Plans the requests that the code cache remembers for this graph, loads their code, and has the
-  // cache remember those that come later. It must precede the runs, and follow any initializers.
+  // cache remember those that come later. Call this after any initializers and before other runs.
   void RestorePlans(const RunLimits& limits);
 
   MemoryUse memory_use();
 
-  // Later runs fail. To stop those that have begun, set the flag in their limits.
+  // Makes later runs fail. To stop the runs that have begun, set the flag in their limits.
   void Close();
 
   const ModelGraph& graph() const;
@@ -68,14 +72,19 @@ class Session {
   VariableTable& variables();
 
  private:
+  // One cached request.
   struct Entry {
     std::shared_ptr<Executable> executable;
-    std::shared_ptr<Offloader> offloader;  // Null unless its calls may move to a GPU.
+    // The offloader is null unless the request's calls may move to a GPU.
+    std::shared_ptr<Offloader> offloader;
   };
+  // What one run borrows from the session's caches.
   struct Lease {
     Entry entry;
-    std::shared_ptr<Executable> on_gpu;    // Not null if the offloader has sent the call there.
-    std::unique_ptr<Workspace> workspace;  // Null if none was idle.
+    // This executable is set if the offloader has sent the call to the GPU.
+    std::shared_ptr<Executable> on_gpu;
+    // The workspace is null if none was idle.
+    std::unique_ptr<Workspace> workspace;
   };
 
   const Device& CurrentDevice() const;
@@ -84,18 +93,22 @@ class Session {
                                  const RunOptions& options);
   absl::Status Execute(Lease& lease, std::span<const Tensor> inputs, std::span<Tensor> outputs,
                        const RunOptions& options);
-  // The caller holds `mutex_`.
-  void Forget(absl::FunctionRef<bool(const Entry&)> is_unwanted);
+  void Forget(absl::FunctionRef<bool(const Entry&)> is_unwanted)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
   const std::shared_ptr<SessionState> state_;
-  // Keeps threads that start together from each making the same plan, and guards `paused_`.
+  // This lock keeps threads that start together from each making the same plan, and guards
+  // `paused_`. It is not an absl::Mutex because a waiting run must give up at its deadline, and
+  // Abseil has no timed lock.
   std::timed_mutex planning_;
-  // Those whose planning a run's limits have stopped.
+  // A run's limits have stopped the planning of these executables.
   std::vector<std::shared_ptr<Executable>> paused_;
-  std::unique_ptr<const RequestRecord> record_;  // Null until RestorePlans has found a cache.
-  std::mutex mutex_;                             // Guards the next two.
-  std::vector<Entry> entries_;                   // The most recently used first.
-  const std::unique_ptr<IdleWorkspaces> idle_;
+  // The record is null until RestorePlans has found a code cache.
+  std::unique_ptr<const RequestRecord> record_;
+  absl::Mutex mutex_;
+  // The most recently used entry comes first.
+  std::vector<Entry> entries_ ABSL_GUARDED_BY(mutex_);
+  const std::unique_ptr<IdleWorkspaces> idle_ ABSL_PT_GUARDED_BY(mutex_);
 };
 
 }  // namespace runnel

@@ -17,31 +17,39 @@ namespace runnel {
 
 class CodeCache;
 
+// The devices, the compiler and the limits that a session is made with.
 struct SessionOptions {
   const Device* device = nullptr;
-  // If `device` has an accelerator, this is the same without it. It serves the child of a fork.
+  // If `device` has an accelerator, this is the same device without it. The child of a fork runs
+  // here, since it cannot use its parent's GPU.
   const Device* host_device = nullptr;
-  // If `device` has none, this may give the same with one, or null. It may be slow, and is called
-  // in the background. Calls then move there if they prove to be faster there.
+  // If `device` has no accelerator, this function returns the same device with one, or null. The
+  // function may be slow, so it is called in the background. Calls move to its device if they prove
+  // faster there.
   std::function<const Device*()> find_gpu = nullptr;
-  double gpu_memory_fraction = 1;  // Of all that the GPU has.
-  int threads = 0;                 // One for each usable CPU.
+  // The session may take this share of the GPU's total memory.
+  double gpu_memory_fraction = 1;
+  // Zero means one thread for each usable CPU.
+  int threads = 0;
   bool optimize = true;
   std::shared_ptr<const RegionCompiler> compiler = nullptr;
   std::shared_ptr<CodeCache> code_cache = nullptr;
   bool is_deterministic = false;
-  std::chrono::milliseconds timeout{0};  // For a run that has no deadline of its own; 0 is none.
-  size_t max_memory_bytes = 0;           // 0 is all that the process may use.
+  // The timeout applies to a run that has no deadline of its own. Zero means none.
+  std::chrono::milliseconds timeout{0};
+  // Zero means all the memory that the process may use.
+  size_t max_memory_bytes = 0;
   int max_call_depth = kDefaultMaxCallDepth;
   int max_nesting = kDefaultMaxNesting;
   FileAccess files = {};
-  // If these are not null, other sessions may share them.
+  // A session makes its own of each of these that is null. Several sessions may share one that is
+  // given.
   std::shared_ptr<VariableTable> variables = nullptr;
   std::shared_ptr<ResourceTable> resources = nullptr;
   std::shared_ptr<Budget> budget = nullptr;
 };
 
-// The one that the options hold, or else a new one with their limits.
+// Returns the budget that the options hold, or else a new one with their limits.
 std::shared_ptr<Budget> BudgetFor(const SessionOptions& options);
 
 struct RunOptions {
@@ -49,7 +57,7 @@ struct RunOptions {
   Tracer* tracer = nullptr;
   // The request will not come again, so its plan is neither optimized nor kept.
   bool once = false;
-  // If not null, gets the number of buffers that the run had to allocate.
+  // If this is not null, it gets the number of buffers that the run had to allocate.
   int64_t* allocations = nullptr;
 };
 

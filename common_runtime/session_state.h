@@ -14,13 +14,13 @@
 
 namespace runnel {
 
-// What all the plans of a session share. Work in the background holds it too, so that closing the
-// session need not wait for that. Thread-safe.
+// The state that all the plans of a session share. Work in the background holds a reference too, so
+// that closing the session need not wait for that work. The class is thread-safe.
 class SessionState {
  public:
   SessionState(std::shared_ptr<const ModelGraph> model, const SessionOptions& given);
 
-  // A session only ever has one accelerator.
+  // Returns the session's memory on `accelerator`, which must be the same one in every call.
   std::shared_ptr<DeviceMemory> MemoryOn(const Accelerator& accelerator);
   WeightStore& weights() { return weights_; }
 

@@ -9,9 +9,10 @@
 #include <chrono>
 #include <csignal>
 #include <exception>
-#include <mutex>
 #include <vector>
 
+#include "absl/base/thread_annotations.h"
+#include "absl/synchronization/mutex.h"
 #include "common_runtime/float_mode.h"
 #include "common_runtime/machine.h"
 #include "framework/budget.h"
@@ -19,10 +20,11 @@
 namespace runnel {
 namespace {
 
-// Long enough to span the serial stretches within a run, short enough to be a good guest.
+// Workers spin long enough to span the serial stretches within a run, but not so long that they
+// take CPU time from the host program between runs.
 constexpr std::chrono::microseconds kSpinTime{200};
 
-// Advances in the child of each fork, whose copies of the pools have lost their threads.
+// This count advances in the child of each fork, whose copies of the pools have lost their threads.
 std::atomic<int> forks = 0;
 
 std::atomic<int> callers = 0;
@@ -30,7 +32,8 @@ std::atomic<int> callers = 0;
 // The most CPUs that any thread has had when it made a pool. A run's own thread may be pinned.
 std::atomic<int> most_cpus = 1;
 
-// Those of a thread, where 0 is the caller. Empty if the system cannot say.
+// Returns the CPU affinity of a thread, where 0 is the caller. The set is empty if the system
+// cannot say.
 cpu_set_t CpusOf(pid_t thread) {
   cpu_set_t cpus;
   if (sched_getaffinity(thread, sizeof(cpus), &cpus) != 0) CPU_ZERO(&cpus);
@@ -83,7 +86,8 @@ class ThreadPool::Crew {
     door_.store(kOpen, std::memory_order_release);
     Announce();
     Work(0);
-    // All tasks are claimed. Whoever has not come in by now is not waited for.
+    // All tasks are claimed, so close the job and wait only for the workers that have already
+    // joined it.
     door_.fetch_and(~kOpen, std::memory_order_acq_rel);
     while (!Spin([&] { return door_.load(std::memory_order_acquire) == 0; })) sched_yield();
     std::exception_ptr thrown;
@@ -177,7 +181,8 @@ class ThreadPool::Crew {
   alignas(kCacheLine) std::atomic<bool> busy_ = false;
   alignas(kCacheLine) std::atomic<uint32_t> jobs_ = 0;
   std::atomic<int> sleepers_ = 0;
-  std::atomic<uint32_t> door_ = 0;  // kOpen, and the number of workers inside the job.
+  // This word holds kOpen while workers may join the job, plus the number that are inside it.
+  std::atomic<uint32_t> door_ = 0;
   const absl::FunctionRef<void(int64_t, int)>* task_ = nullptr;
   Budget* budget_ = nullptr;
   std::atomic<bool> has_thrown_ = false;
@@ -186,8 +191,8 @@ class ThreadPool::Crew {
 
 ThreadPool::Caller::Caller() { callers.fetch_add(1, std::memory_order_relaxed); }
 
-// With more callers than CPUs, the kernel's turns of some milliseconds would make a few calls wait
-// for a whole round of them. Shorter turns spread the wait evenly.
+// With more callers than CPUs, the operating system's time slices of some milliseconds would make a
+// few calls wait for a whole round of them. Yielding after shorter turns spreads the wait evenly.
 ThreadPool::Caller::~Caller() {
   constexpr std::chrono::microseconds kTurn{100};
   thread_local std::chrono::steady_clock::time_point turn_began;
@@ -200,18 +205,21 @@ ThreadPool::Caller::~Caller() {
 }
 
 std::shared_ptr<ThreadPool> ThreadPool::Shared(int size) {
-  static auto* const mutex = new std::mutex;
-  static auto* const pools = new std::vector<std::weak_ptr<ThreadPool>>;
+  struct Registry {
+    absl::Mutex mutex;
+    std::vector<std::weak_ptr<ThreadPool>> pools ABSL_GUARDED_BY(mutex);
+  };
+  static auto* const registry = new Registry;
   size = std::min(size > 0 ? size : UsableCpus(), kMaxSize);
   const cpu_set_t cpus = CpusOf(0);
-  const std::lock_guard lock(*mutex);
-  std::erase_if(*pools, [](const auto& pool) { return pool.expired(); });
-  for (const std::weak_ptr<ThreadPool>& known : *pools) {
+  const absl::MutexLock lock(registry->mutex);
+  std::erase_if(registry->pools, [](const auto& pool) { return pool.expired(); });
+  for (const std::weak_ptr<ThreadPool>& known : registry->pools) {
     std::shared_ptr<ThreadPool> pool = known.lock();
     if (pool != nullptr && pool->size_ == size && CPU_EQUAL(&pool->cpus_, &cpus)) return pool;
   }
   auto pool = std::make_shared<ThreadPool>(size);
-  pools->push_back(pool);
+  registry->pools.push_back(pool);
   return pool;
 }
 
@@ -231,8 +239,8 @@ ThreadPool::Crew& ThreadPool::CurrentCrew() {
       pthread_atfork(nullptr, nullptr, [] { ++forks; });
   Crew* crew = crew_.load(std::memory_order_acquire);
   if (crew != nullptr && crew->survives()) return *crew;
-  // A crew from before a fork is abandoned, since its threads cannot be joined.
-  // A child may have chosen other CPUs than its parent's, and its main thread speaks for it.
+  // A crew from before a fork is abandoned, since its threads cannot be joined. The child may have
+  // chosen other CPUs than its parent's, so its new crew takes those of the child's main thread.
   auto fresh = std::make_unique<Crew>(size_, getpid() == process_ ? cpus_ : CpusOf(getpid()));
   return crew_.compare_exchange_strong(crew, fresh.get()) ? *fresh.release() : *crew;
 }

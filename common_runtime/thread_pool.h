@@ -19,8 +19,8 @@ class ThreadPool final : public Workers {
  public:
   static constexpr int kMaxSize = 1024;
 
-  // A thread of the host, for as long as it is inside a run. Where callers keep the CPUs busy
-  // themselves, the pools stand aside.
+  // Counts one of the host program's threads as busy for as long as it is inside a run. When such
+  // threads keep the CPUs busy themselves, every pool leaves the work to its caller.
   class Caller {
    public:
     Caller();
@@ -29,8 +29,8 @@ class ThreadPool final : public Workers {
     ~Caller();
   };
 
-  // The pool that everything in the process shares that asks for this size from these CPUs. 0 means
-  // one thread for each CPU that the process may use.
+  // Returns the pool that is shared by all callers who ask for this size and have the same CPU
+  // affinity. A size of 0 means one thread for each CPU that the process may use.
   static std::shared_ptr<ThreadPool> Shared(int size);
 
   // The threads will have the CPUs of the thread that makes the pool, as TensorFlow's do, and not

@@ -59,7 +59,8 @@ absl::Status Workspace::Run(std::span<const Tensor> inputs, std::span<Tensor> ou
   absl::Status status =
       runner_->Call(run, arguments_, FunctionRunner::Arguments::kConsume, outputs);
   if (stream_ != nullptr) {
-    // What the device has found wrong came before anything that the host has.
+    // The GPU's error takes precedence, since the work that raised it came before anything that has
+    // failed on the host.
     if (absl::Status queued = stream_->EndRun(); !queued.ok()) status = std::move(queued);
   }
   for (Tensor& output : outputs) {

@@ -12,15 +12,16 @@
 
 namespace runnel {
 
-// What one call of an executable needs for itself, and leaves for the next: its frames, its buffers
-// and its stream. One thread uses it at a time.
+// The mutable state that one call of an executable needs: its frames, its buffers and its GPU
+// stream. Later calls reuse the workspace, so that they seldom allocate. One thread uses it at a
+// time.
 class Workspace {
  public:
-  // Its calls use these tables, or where they are null, the session's.
+  // Calls use the given tables, or the session's where those are null.
   explicit Workspace(std::shared_ptr<Executable> executable, VariableTable* variables = nullptr,
                      ResourceTable* resources = nullptr);
 
-  // As Session::Run.
+  // Runs the executable, with inputs and outputs as in Session::Run.
   absl::Status Run(std::span<const Tensor> inputs, std::span<Tensor> outputs,
                    const RunOptions& options);
 
@@ -33,7 +34,9 @@ class Workspace {
   const std::shared_ptr<Executable> executable_;
   VariableTable& variables_;
   ResourceTable& resources_;
-  std::shared_ptr<Stream> stream_;  // Before the runner, which may hold its memory.
+  // The stream is declared before the runner, which may hold its memory and must be destroyed
+  // first.
+  std::shared_ptr<Stream> stream_;
   BufferPool buffers_;
   const std::unique_ptr<FunctionRunner> runner_;
   std::vector<Tensor> arguments_;

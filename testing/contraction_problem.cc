@@ -84,7 +84,7 @@ ContractionProblem ContractionProblem::RandomMatMul(std::mt19937& random) {
     return is_batched ? Shape{Coin(random) ? 2 : 1, Coin(random) ? 3 : 1} : Shape();
   };
   const Shape of_a = batch(), of_b = batch(), of_result = Broadcast(of_a, of_b).value_or(Shape());
-  MatMulPlan& plan = problem.product;
+  MatMulPlan& plan = problem.matmul;
   plan = {.m = m, .n = n, .k = k, .transpose_a = Coin(random), .transpose_b = Coin(random)};
   plan.output = problem.output_ = of_result.Concat({m, n});
   plan.SetBatch(of_result, of_a, of_b);
@@ -174,7 +174,7 @@ void ContractionProblem::Poison(std::mt19937& random) {
 }
 
 std::vector<double> ContractionProblem::Multiply() const {
-  const int64_t m = output_.dim(output_.rank() - 2), n = product.n, k = product.k;
+  const int64_t m = output_.dim(output_.rank() - 2), n = matmul.n, k = matmul.k;
   // Batches have two axes or none.
   const auto matrix = [](const Tensor& operand, int64_t row, int64_t column) {
     if (operand.rank() == 2) return operand.data<float>();
@@ -188,8 +188,8 @@ std::vector<double> ContractionProblem::Multiply() const {
     const float* a = matrix(input_, batch / output_.dim(1), batch % output_.dim(1));
     const float* b = matrix(weights_, batch / output_.dim(1), batch % output_.dim(1));
     for (int64_t p = 0; p < k; ++p)
-      sums[at] += double{a[product.transpose_a ? p * m + i : i * k + p]} *
-                  b[product.transpose_b ? j * k + p : p * n + j];
+      sums[at] += double{a[matmul.transpose_a ? p * m + i : i * k + p]} *
+                  b[matmul.transpose_b ? j * k + p : p * n + j];
   }
   return sums;
 }

@@ -10,7 +10,7 @@
 
 namespace runnel {
 
-// A float32 product or convolution with random operands, and its answer by the definition. One
+// A float32 matmul or convolution with random operands, and its answer by the definition. One
 // problem serves to test any engine.
 class ContractionProblem {
  public:
@@ -33,7 +33,8 @@ class ContractionProblem {
   // otherwise the problem and the first difference.
   std::string Check(Contraction& contraction, Workers& workers) const;
 
-  MatMulPlan product;  // One of these two is set.
+  // A problem sets one of these two plans.
+  MatMulPlan matmul;
   ConvolutionPlan convolution;
   Epilogue epilogue;
 

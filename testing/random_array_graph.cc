@@ -54,7 +54,7 @@ class Writer {
 
   void Grow(int steps) {
     static constexpr Value (Writer::* kSteps[])(const Value&) = {
-        &Writer::Unary,  &Writer::Binary,    &Writer::Binary, &Writer::Product,
+        &Writer::Unary,  &Writer::Binary,    &Writer::Binary, &Writer::MatMul,
         &Writer::Reduce, &Writer::Rearrange, &Writer::Join,   &Writer::Slice,
         &Writer::Gather, &Writer::Scatter,   &Writer::Branch, &Writer::Scan};
     while (steps-- > 0) {
@@ -125,15 +125,15 @@ class Writer {
             x.dims};
   }
 
-  Value Product(const Value& x) {
+  Value MatMul(const Value& x) {
     if (x.rank() < 2) return Unary(x);
     Sizes dims = x.dims;
     const int64_t depth = dims.back();
     if (depth == kBatch || Below(4) == 0) {
       dims.back() = dims.end()[-2];
-      const std::string product =
+      const std::string matmul =
           Emit("BatchMatMulV2", {Emit("Tanh", {x.name}), Emit("Softmax", {x.name})}, "adj_y=true");
-      return {product, dims};
+      return {matmul, dims};
     }
     dims.back() = Length();
     if (depth > 200) return Unary(x);
@@ -257,7 +257,8 @@ class Writer {
             x.dims};
   }
 
-  // Like a recurrent layer: each trip takes a row from one list, and puts its state in another.
+  // Like a recurrent layer: each iteration takes a row from one list, and puts its state in
+  // another.
   Value Scan(const Value& x) {
     if (x.dims[0] > 40) return Unary(x);
     const Sizes row = Without(x.dims, 0);

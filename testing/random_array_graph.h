@@ -10,7 +10,7 @@
 namespace runnel {
 
 // A graph in the notation of graph_text.h over arrays of many shapes: broadcasts, reductions,
-// products, slices, gathers and scatters, within branches and loops over lists. A few have an index
+// matmuls, slices, gathers and scatters, within branches and loops over lists. A few have an index
 // that is out of range for some inputs.
 class RandomArrayGraph {
  public:

@@ -64,7 +64,8 @@ class Writer {
                "Const " + std::string(OneOf({"int32[]{-1}", "int32[1]{-1}", "int32[1]{3}"})));
   }
 
-  // `count` indices from `first` on, or a scalar for none. Some move with the trip or the input.
+  // `count` indices from `first` on, or a scalar for none. Some move with the iteration or the
+  // input.
   std::string Indices(Block& block, int first, int count) {
     const std::string start =
         Add(block, count == 0 ? absl::StrFormat("Const int32[]{%d}", first)

@@ -55,10 +55,10 @@ class Writer {
 
   void Grow(int steps) {
     static constexpr Value (Writer::* kSteps[])(const Value&) = {
-        &Writer::Unary,   &Writer::Unary,   &Writer::Combine, &Writer::Range,   &Writer::Range,
-        &Writer::Range,   &Writer::Window,  &Writer::Pad,     &Writer::Join,    &Writer::Split,
-        &Writer::Reshape, &Writer::Permute, &Writer::Reduce,  &Writer::Product, &Writer::Product,
-        &Writer::Gather,  &Writer::Scatter, &Writer::Pattern, &Writer::Image,   &Writer::Branch,
+        &Writer::Unary,   &Writer::Unary,   &Writer::Combine, &Writer::Range,  &Writer::Range,
+        &Writer::Range,   &Writer::Window,  &Writer::Pad,     &Writer::Join,   &Writer::Split,
+        &Writer::Reshape, &Writer::Permute, &Writer::Reduce,  &Writer::MatMul, &Writer::MatMul,
+        &Writer::Gather,  &Writer::Scatter, &Writer::Pattern, &Writer::Image,  &Writer::Branch,
         &Writer::Loop};
     while (steps-- > 0) {
       const size_t length = text_.size();
@@ -246,7 +246,7 @@ class Writer {
     return {Emit("Softsign", {reduced}), most};
   }
 
-  Value Product(const Value& x) {
+  Value MatMul(const Value& x) {
     if (x.rank() < 2 || x.most.back() > 400 || x.most_elements() > 100'000) return Unary(x);
     Sizes most = x.most;
     const std::string left = Emit("Tanh", {x.name});

@@ -31,5 +31,9 @@ cc_library(
         "//common_runtime:__pkg__",
         "//compiler/jit:__pkg__",
     ],
-    deps = [":process_guard"],
+    deps = [
+        ":process_guard",
+        "@runnel_absl//absl/base:core_headers",
+        "@runnel_absl//absl/synchronization",
+    ],
 )

@@ -5,9 +5,10 @@
 #include <csignal>
 #include <deque>
 #include <exception>
-#include <mutex>
 #include <utility>
 
+#include "absl/base/thread_annotations.h"
+#include "absl/synchronization/mutex.h"
 #include "common_runtime/background/process_guard.h"
 
 namespace runnel {
@@ -15,7 +16,8 @@ namespace {
 
 using Job = std::function<bool()>;
 
-// All use of the queue is guarded by RunGuarded, so a fork finds it unlocked and between two steps.
+// The jobs of the background thread. Every use of the queue is inside RunGuarded, so a fork finds
+// it unlocked and between two steps.
 class Queue {
  public:
   static Queue& Get() {
@@ -27,7 +29,7 @@ class Queue {
   }
 
   void Add(Job job) {
-    const std::lock_guard lock(mutex_);
+    const absl::MutexLock lock(mutex_);
     if (has_thread_ || (has_thread_ = StartThread())) jobs_.push_back(std::move(job));
   }
 
@@ -56,28 +58,30 @@ class Queue {
 
   // Returns false if there is no job left, and the thread must end.
   bool RunStep() {
-    std::unique_lock lock(mutex_);
+    absl::ReleasableMutexLock lock(mutex_);
     has_thread_ = !jobs_.empty();
     if (!has_thread_) return false;
     Job job = std::move(jobs_.front());
     jobs_.pop_front();
-    lock.unlock();
+    lock.Release();
     try {
       if (job()) Add(std::move(job));
     } catch (const std::exception&) {
-      // The executor goes on without the code.
+      // The job is dropped. Jobs only make runs faster, so the executor carries on without its
+      // result.
     }
     return true;
   }
 
-  void ResetInChild() {
+  // The child of a fork has only one thread, so this needs no lock.
+  void ResetInChild() ABSL_NO_THREAD_SAFETY_ANALYSIS {
     has_thread_ = false;
     jobs_.clear();
   }
 
-  std::mutex mutex_;  // Guards the rest.
-  std::deque<Job> jobs_;
-  bool has_thread_ = false;
+  absl::Mutex mutex_;
+  std::deque<Job> jobs_ ABSL_GUARDED_BY(mutex_);
+  bool has_thread_ ABSL_GUARDED_BY(mutex_) = false;
 };
 
 }  // namespace

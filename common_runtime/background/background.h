@@ -5,10 +5,10 @@
 
 namespace runnel {
 
-// Calls `step` until it returns false, on the one thread that compiles and tries GPUs for the
-// process, which lasts while there are jobs. The steps of several jobs take turns, and each is
-// guarded by RunGuarded. The child of a fork drops the jobs, and so does a process that cannot
-// start the thread.
+// Calls `step` until it returns false, on the process's one background thread, which compiles and
+// tries GPUs and lasts while there are jobs. The steps of several jobs take turns, and each runs
+// inside RunGuarded. The child of a fork drops the jobs, and so does a process that cannot start
+// the thread.
 void RunInBackground(std::function<bool()> step);
 
 }  // namespace runnel

@@ -16,6 +16,7 @@ namespace {
 thread_local bool is_guarded = false;
 std::atomic<bool> is_wanted = false, has_gate = false;
 
+// Counts the threads that are inside RunGuarded, and keeps new ones out during a fork or the exit.
 class Gate {
  public:
   static Gate& Get() {
@@ -43,7 +44,8 @@ class Gate {
   }
 
  private:
-  // This polls, since the child of a fork could not use a condition variable that had waiters.
+  // Locks the entrance and waits for other threads to leave. The wait polls, since the child of a
+  // fork could not use a condition variable that had waiters.
   void Pause() {
     entrance_.lock();
     is_wanted = true;
@@ -56,13 +58,17 @@ class Gate {
     entrance_.unlock();
   }
 
-  std::mutex entrance_;  // Guards `is_closed_`, and each increment of `inside_`.
+  // This lock guards `is_closed_` and each increment of `inside_`. It is not an absl::Mutex because
+  // it is held across a fork, and Abseil would hand it to a waiting thread that the child does not
+  // have.
+  std::mutex entrance_;
   bool is_closed_ = false;
   std::atomic<int> inside_ = 0;
 };
 
-// A library that is loaded later, such as cuBLAS, destroys its statics before the gate's handler
-// runs. The main thread's own variables are destroyed before all of those.
+// A library that is loaded later, such as cuBLAS, destroys its statics before the gate's exit
+// handler runs. The main thread's thread-local variables are destroyed before any static, so one of
+// them closes the gate in time.
 [[gnu::constructor]] void CloseGateAsMainThreadExits() {
   struct Sentinel {
     ~Sentinel() {
@@ -95,9 +101,9 @@ bool RunGuarded(absl::FunctionRef<void()> work) {
   return true;
 }
 
-// LLVM makes many statics as it first needs them. Their destructors would run at exit before the
-// gate's handler, which is older, and so under work that still uses them. They are left
-// undestroyed.
+// LLVM makes many statics on first use. Their destructors would run at exit before the gate's older
+// handler, while guarded work still uses them. This wrapper therefore registers no destructor for a
+// static that guarded work makes.
 extern "C" int __real___cxa_atexit(void (*destroy)(void*), void* object, void* library);
 extern "C" int __wrap___cxa_atexit(void (*destroy)(void*), void* object, void* library) {
   return is_guarded ? 0 : __real___cxa_atexit(destroy, object, library);

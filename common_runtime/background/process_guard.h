@@ -12,8 +12,8 @@ namespace runnel {
 // that have begun. Returns false, and runs nothing, once the process is exiting. Calls may nest.
 bool RunGuarded(absl::FunctionRef<void()> work);
 
-// It is set while a fork or the exit waits, so that a piece which could go on for long may end
-// early.
+// Returns a flag that is set while a fork or the exit is waiting, so that a long piece of work can
+// end early.
 const std::atomic<bool>& GuardIsWanted();
 
 }  // namespace runnel

@@ -37,8 +37,8 @@ class DeferredFrame final : public FunctionRunner {
 };
 
 absl::Status CheckDepth(const RunContext& run, const Region& callee) {
-  // Shallow calls are spared the look at the stack. A deep one must leave room to plan and compile
-  // its callee.
+  // Shallow calls skip the check of the stack, for speed. A deep call must leave room to plan and
+  // compile its callee.
   constexpr int kShallow = 16;
   constexpr size_t kStackReserve = size_t{128} << 10;
   if (run.call_depth >= run.max_call_depth) [[unlikely]] {
@@ -55,7 +55,8 @@ absl::Status CheckDepth(const RunContext& run, const Region& callee) {
   return absl::OkStatus();
 }
 
-// Most runs have a flag that may cancel them, and small steps cannot afford a call to look at it.
+// A quick test that spares most steps the call of RunLimits::Check. Most runs have a flag that may
+// cancel them, and small steps cannot afford a call to read it.
 bool MayHaveToStop(const RunLimits& limits) {
   return limits.deadline.has_value() ||
          (limits.cancelled != nullptr && limits.cancelled->load(std::memory_order_relaxed));
@@ -141,7 +142,7 @@ absl::Status Frame::RunWatchedStep(size_t index, RunContext& run) {
   const tracing::Span span(tracing::Kind::kStep, node.name, node.op);
   if (run.tracer != nullptr) run.tracer->BeginStep(node, static_cast<int>(index));
   absl::Status status = steps_[index].Run(run);
-  // A step's time is then that of its work on the device too.
+  // Waiting for the GPU makes a traced step's time include its work there.
   if (status.ok() && run.stream != nullptr && (run.tracer != nullptr || tracing::WaitsForGpu()))
     status = run.stream->Wait();
   if (run.tracer != nullptr) run.tracer->End();

@@ -13,8 +13,9 @@
 
 namespace runnel {
 
-// The slots and per-step state with which one thread at a time runs a plan. Between calls it holds
-// no tensor but the plan's constants.
+// The executor: a frame runs a plan's steps in order, and holds the slots and the per-step state
+// for that. One thread uses it at a time. Between calls it holds no tensor but the plan's
+// constants.
 class Frame final : public FunctionRunner {
  public:
   explicit Frame(const Plan& plan);
@@ -33,7 +34,8 @@ class Frame final : public FunctionRunner {
   std::vector<Tensor> slots_;
   std::vector<bool> is_constant_;
   std::vector<StepFrame> steps_;
-  std::vector<bool> live_;  // By step; kept up only for steps that may be dead.
+  // Each step that may be dead records here whether it ran in this call.
+  std::vector<bool> live_;
   std::map<size_t, LoopGroup> groups_;
 };
 

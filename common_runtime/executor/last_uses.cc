@@ -7,7 +7,8 @@
 namespace runnel {
 namespace {
 
-// Walks the steps of one group. An input is handed over only if the group uses it just once.
+// Marks the last uses in one group of steps. The steps may run side by side, so an input is handed
+// over only if the group uses it just once.
 void MarkGroup(std::span<Step> group, std::vector<bool>& needed_later, std::vector<int>& uses) {
   for (Step& step : group) {
     step.releases.clear();

@@ -5,8 +5,8 @@
 
 namespace runnel {
 
-// Works out when each slot's tensor may be handed over or released, for a plan that is complete in
-// all else. An argument that nothing uses loses its slot.
+// Works out when each slot's tensor may be handed over or released, so that buffers are reused
+// early. The rest of the plan must be complete. An argument that nothing uses loses its slot.
 void FindLastUses(Plan& plan);
 
 }  // namespace runnel

@@ -15,32 +15,38 @@ namespace runnel {
 
 struct Plan;
 
-// Gives the plan of a function that a step calls, making it on first need if it must. Thread-safe.
+// Gives the plan of a function that a step calls, making the plan on first need if it must.
+// Implementations are thread-safe.
 class PlanSource {
  public:
   virtual ~PlanSource() = default;
   virtual absl::StatusOr<const Plan*> Get() const = 0;
-  // The plan, if it is sound and was made along with its caller's. No such plan leads back to
-  // itself.
+  // Returns the plan if it was made without error along with its caller's, and otherwise null. No
+  // such plan leads back to itself, so a walk through Peek ends.
   virtual const Plan* Peek() const { return nullptr; }
-  // What calls the function for one thread at a time, or null if that is a frame of its plan.
+  // Returns a runner that calls the function for one thread at a time. Null tells the caller to use
+  // a plain Frame of the plan.
   virtual std::unique_ptr<FunctionRunner> NewRunner() const { return nullptr; }
-  // Whether a caller may keep the callee's frame. It may not where calls could branch without end.
+  // Whether a caller may keep the callee's frame between calls. A recursive function says no, since
+  // its tree of kept frames could grow without bound.
   virtual bool keeps_frame() const { return true; }
 };
 
+// One read of a slot. The last reader may take the tensor instead of sharing it.
 struct SlotUse {
   int slot;
   bool is_last;
 };
 
-// One node's turn in a plan.
+// One node of a plan, with its kernel and the slots that it reads and writes.
 struct Step {
   // How a step takes a dead input: one that an untaken side of a Switch leaves without a value.
   enum class Liveness : uint8_t {
     kAlways,
-    kAllInputs,  // It needs all its inputs, and the steps in `gates`, to be live.
-    kAnyInput,   // Merge.
+    // The step runs only if all its inputs, and the steps in `gates`, are live.
+    kAllInputs,
+    // The step runs if any input is live, as a Merge does.
+    kAnyInput,
   };
 
   const Node* node = nullptr;
@@ -56,21 +62,24 @@ struct Step {
   int group_size = 1;
 };
 
-// A region as a flat program: steps over numbered slots, each of which holds one tensor.
-// It is immutable, and any number of frames may run it at once. It refers to its region's nodes.
+// A region as a flat list of steps over numbered slots, each of which holds one tensor. A plan is
+// immutable, so any number of frames may run it at once. It refers to its region's nodes, so the
+// region must outlive it.
 struct Plan {
   static constexpr int kUnused = -1;
 
   struct Constant {
     int slot;
-    // It has no elements if all the steps that use it hold its weight.
+    // The value has no elements if all the steps that use it hold its weight.
     Tensor value;
-    std::shared_ptr<Weight> weight;  // Null for a small constant.
+    // The weight is null for a small constant.
+    std::shared_ptr<Weight> weight;
   };
 
   const Region* region = nullptr;
   int num_slots = 0;
-  std::vector<int> arguments;  // A slot, or kUnused.
+  // Each argument has a slot, or kUnused.
+  std::vector<int> arguments;
   std::vector<Constant> constants;
   std::vector<Step> steps;
   std::vector<SlotUse> results;

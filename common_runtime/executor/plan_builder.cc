@@ -61,7 +61,8 @@ class Builder {
  private:
   int SlotOf(const Edge& edge) const { return first_slot_[edge.node->id] + edge.index; }
 
-  // Gives their elements to those weights whose slots are read.
+  // Loads the plain elements of each weight whose slot is read. Other weights reach their kernels
+  // only in packed forms.
   absl::Status LoadPlainWeights() {
     std::vector<bool> is_read(plan_.num_slots);
     for (const SlotUse& result : plan_.results) is_read[result.slot] = true;
@@ -136,7 +137,8 @@ class Builder {
   const LazyCallees& lazy_;
   Plan& plan_;
   const std::vector<bool> conditional_;
-  std::vector<int> first_slot_;  // By node id, as is the next.
+  // Both vectors are indexed by node id.
+  std::vector<int> first_slot_;
   std::vector<int> step_of_;
 };
 

@@ -12,14 +12,15 @@
 
 namespace runnel {
 
-// Supplies the functions that have no region.
+// Supplies the functions that have no region, and are therefore planned on their first call.
 struct LazyCallees {
   std::function<std::shared_ptr<const PlanSource>(const Callee&)> called;
   std::function<std::shared_ptr<const StoredFunction>(const FunctionRef&)> stored;
 };
 
-// `region` must be legalized, and outlive the plan. A nested region that cannot be planned is an
-// error only when it is called.
+// Orders the nodes of `region`, makes their kernels and assigns their slots. The region must be
+// legalized, and outlive the plan. A nested region that cannot be planned is an error only when it
+// is called.
 absl::StatusOr<std::unique_ptr<Plan>> BuildPlan(const Region& region, const Device& device,
                                                 const LazyCallees& lazy);
 

@@ -15,8 +15,8 @@ namespace runnel {
 
 namespace {
 
-// The waits on queues that could come next. What one waits for may be another request of the region
-// on the same queue, so those come first whose queue has no request still to come.
+// The queue waits that are ready to be scheduled. A wait may depend on another of the region's
+// requests to the same queue, so waits whose queue has no request left to schedule come first.
 class Waits {
  public:
   explicit Waits(const Graph& graph) {

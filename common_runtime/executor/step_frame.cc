@@ -60,7 +60,8 @@ absl::Status StepFrame::Replan() {
     ASSIGN_OR_RETURN(const size_t bytes, TensorBytes(output_dtype(i), output_shapes_[i]));
     extents_.push_back({output_shapes_[i].num_elements(), bytes});
   }
-  // An output that shares an input's buffer could not be charged for its contents.
+  // Only a plain output may reuse an input's buffer, since a shared buffer could not be charged for
+  // strings or objects.
   if (mode == Outputs::kMayOverwrite && has_plain_outputs_) {
     const std::vector<int>& releases = step_->releases;
     for (int i = 0; i < num_inputs(); ++i) {

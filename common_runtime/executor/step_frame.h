@@ -11,8 +11,9 @@
 
 namespace runnel {
 
-// A step within one frame. It keeps what the shape function said until the shapes, or the values
-// that set them, change.
+// The state of one step within one frame, which is also the context that its kernel sees. The
+// result of the shape function is kept until the input shapes, or the values that set shapes,
+// change.
 class StepFrame final : public KernelContext {
  public:
   // `is_constant` says which slots never change.
@@ -20,13 +21,13 @@ class StepFrame final : public KernelContext {
             std::vector<std::unique_ptr<FunctionRunner>> functions);
 
   absl::Status Run(RunContext& run);
-  // For outputs whose slots already hold memory, of the shapes that they will have. Where the
-  // kernel
-  // sets an output itself, that is copied there.
+  // Runs the step into output slots that already hold memory of the right shapes, as compiled code
+  // needs. If the kernel sets an output itself, that output is copied into the slot's memory.
   absl::Status RunInPlace(RunContext& run);
   const Step& step() const { return *step_; }
 
  private:
+  // An input's shape, and its value if that matters, as the shape function last saw them.
   struct Watch {
     const Tensor* tensor;
     Shape shape;
@@ -47,9 +48,12 @@ class StepFrame final : public KernelContext {
   bool planned_ = false;
   bool has_plain_outputs_ = true;
   std::vector<Watch> watches_;
-  std::vector<Extent> extents_;  // One for each output that the executor allocates.
-  std::vector<Tensor> rooms_;    // During RunInPlace, the outputs' memory.
-  std::vector<Tensor*> donors_;  // The inputs whose memory the first output could take.
+  // Each output that the executor allocates has an extent.
+  std::vector<Extent> extents_;
+  // These tensors hold on to the outputs' memory during RunInPlace.
+  std::vector<Tensor> rooms_;
+  // The first output may take over the memory of one of these inputs.
+  std::vector<Tensor*> donors_;
 };
 
 // Runs one node that calls no function, without a plan.

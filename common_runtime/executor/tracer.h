@@ -7,8 +7,9 @@
 
 namespace runnel {
 
-// Is told of each step and call of a run, on the thread that makes it. Spans nest. A run that has a
-// tracer stays on the executor; common_runtime/tracing watches runs without changing their path.
+// An observer of each step and call of one run, which is called on the thread that does the work.
+// Each End closes the latest Begin. A run that has a tracer stays on the executor;
+// common_runtime/tracing watches runs without changing their path.
 class Tracer {
  public:
   virtual ~Tracer() = default;

@@ -18,7 +18,8 @@ namespace {
 
 using google::protobuf::RepeatedPtrField;
 
-// TensorFlow's files write a long string as `field: <<END`, its lines, and `END`.
+// Turns here-documents into quoted strings that Protobuf can parse. TensorFlow's files write a long
+// string as `field: <<END`, its lines, and `END`.
 std::string QuoteHereDocuments(std::string_view text) {
   const std::vector<std::string_view> lines = absl::StrSplit(text, '\n');
   std::string quoted;

@@ -15,13 +15,15 @@ class ApiDefs {
   // Each op of the binary OpList starts visible, with its own names.
   static absl::StatusOr<ApiDefs> ForOpList(std::string_view bytes);
 
-  // Lays an ApiDefs in text over what is there. It ignores an op that the list lacks.
+  // Merges an ApiDefs message in text format into the definitions, ignoring ops that the list
+  // lacks.
   absl::Status Amend(std::string_view text);
-  // The binary ApiDef.
+  // Returns the op's ApiDef in binary format.
   absl::StatusOr<std::string> Find(const std::string& op) const;
 
  private:
-  std::map<std::string, std::string> serialized_;  // By op.
+  // The key is the op's name.
+  std::map<std::string, std::string> serialized_;
 };
 
 }  // namespace runnel

@@ -8,7 +8,8 @@ namespace runnel {
 
 using AttrEntries = google::protobuf::RepeatedPtrField<proto::AttrEntry>;
 
-// What is not understood becomes opaque.
+// These functions convert attributes from and to Protobuf. A value that Runnel does not understand
+// becomes an opaque attribute.
 AttrValue AttrFromProto(const proto::AttrValue& message);
 AttrMap AttrsFromProto(const AttrEntries& entries);
 

@@ -11,7 +11,8 @@ namespace {
 namespace fs = std::filesystem;
 
 bool IsNamedByHash(const fs::path& file) {
-  constexpr int kShortestHash = 30;  // DVC names a folder after the first two digits of an MD5.
+  // An MD5 has 32 digits, of which DVC moves the first two into a folder's name.
+  constexpr int kShortestHash = 30;
   const std::string name = file.filename();
   const auto is_digit = [](char letter, bool /*unused*/) { return absl::ascii_isxdigit(letter); };
   return std::search_n(name.begin(), name.end(), kShortestHash, true, is_digit) != name.end();

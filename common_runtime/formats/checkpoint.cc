@@ -20,14 +20,15 @@
 namespace runnel {
 namespace {
 
-// A piece of a file is summed while it is still in the cache.
+// Files are read in chunks of this size, so that each is checksummed while it is still in the
+// cache.
 constexpr int64_t kChunk = 256 << 10;
 
 uint32_t Extend(uint32_t crc, const void* data, size_t bytes) {
   return crc32c::Extend(crc, static_cast<const uint8_t*>(data), bytes);
 }
 
-// Returns the checksum.
+// Reads a tensor of a plain dtype, and returns the checksum of its bytes.
 absl::StatusOr<uint32_t> ReadPlain(const File& file, int64_t offset, Tensor& tensor) {
   const auto bytes = static_cast<int64_t>(tensor.byte_size());
   uint32_t crc = 0;
@@ -55,8 +56,8 @@ bool Holds(const File& file, int64_t offset, const Tensor& tensor, uint32_t chec
   return MaskChecksum(crc) == checksum;
 }
 
-// The lengths as varints, their own checksum, then the bytes. Returns the checksum, which covers
-// the lengths as 32-bit numbers.
+// Reads a string tensor, which is stored as its lengths in varints, their own checksum, and then
+// the bytes. Returns the checksum, which covers the lengths as 32-bit numbers.
 absl::StatusOr<uint32_t> ReadStrings(const File& file, int64_t offset, int64_t size,
                                      Tensor& tensor) {
   if (size > kMaxWholeFileBytes)
@@ -201,7 +202,7 @@ absl::StatusOr<Tensor> Checkpoint::ReadOrShare(const std::string& name, const Te
   ASSIGN_OR_RETURN(const Entry entry, Find(name, name));
   const proto::CheckpointEntry& stored = entry.stored;
   const absl::StatusOr<File> file = File::Open(ShardPath(prefix_, stored.shard_id(), shards_));
-  // Read says what is wrong with an entry or a file.
+  // Any fault in the entry or the file falls through to Read, which reports it.
   const bool is_same = file.ok() && stored.slices().empty() && entry.dtype == known.dtype() &&
                        entry.shape.num_elements() == known.size() &&
                        std::cmp_equal(stored.size(), known.byte_size()) &&

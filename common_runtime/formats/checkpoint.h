@@ -19,7 +19,8 @@ bool IsRestorable(DataType dtype);
 std::string IndexPath(std::string_view prefix);
 std::string ShardPath(std::string_view prefix, int shard, int shards);
 
-// The tensors that PREFIX.index lists and PREFIX.data-?????-of-????? hold. Thread-safe.
+// Reads the tensors that PREFIX.index lists and PREFIX.data-?????-of-????? hold. The class is
+// thread-safe.
 class Checkpoint {
  public:
   struct Listed {
@@ -32,7 +33,7 @@ class Checkpoint {
   // Fails unless `files` allows the index and each shard to be read, and they all exist.
   static absl::StatusOr<Checkpoint> Open(std::string_view prefix, const FileAccess& files);
 
-  // The whole tensors, in the order of their names.
+  // Lists the whole tensors, and not their slices, in the order of their names.
   absl::StatusOr<std::vector<Listed>> List() const;
 
   // Reads a tensor and verifies its checksum, joining its parts if it was saved in slices.
@@ -40,11 +41,11 @@ class Checkpoint {
   // start and length, or a dash.
   absl::StatusOr<Tensor> Read(const std::string& name, std::string_view slice = "") const;
 
-  // For each of these tensors, the index of the first that has the same dtype, size and checksum.
-  // Keras 3 saves each weight twice, and a tied weight may be saved under several names.
+  // Returns, for each of these tensors, the index of the first that has the same dtype, size and
+  // checksum. Keras 3 saves each weight twice, and a tied weight may be saved under several names.
   std::vector<int> FindLikelyDuplicates(std::span<const std::string> names) const;
-  // As Read of a whole tensor, but if the file has the bytes of `known` there, the result shares
-  // its memory, and no other is taken.
+  // Reads a whole tensor. If the file has the same bytes as `known`, the result shares the memory
+  // of `known` and nothing is allocated.
   absl::StatusOr<Tensor> ReadOrShare(const std::string& name, const Tensor& known) const;
 
   int shards() const { return shards_; }

@@ -22,7 +22,7 @@ void AppendUnsigned(uint64_t value, std::string& key) {
   AppendBigEndian(value, bytes, key);
 }
 
-// n bytes hold 7n bits of two's complement, under n flipped sign bits.
+// A signed number of n bytes holds 7n bits of two's complement, under n flipped sign bits.
 void AppendSigned(int64_t value, std::string& key) {
   const int bytes = std::bit_width(static_cast<uint64_t>(value < 0 ? ~value : value)) / 7 + 1;
   const __uint128_t flipped = ((__uint128_t{1} << bytes) - 1) << (7 * bytes);

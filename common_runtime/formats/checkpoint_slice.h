@@ -21,7 +21,7 @@ struct Extent {
 };
 using Extents = std::vector<Extent>;
 
-// A part of a tensor.
+// A rectangular part of a tensor.
 struct Box {
   static absl::StatusOr<Box> Within(const Shape& full, const Extents& extents);
   Box Intersect(const Box& other) const;
@@ -31,7 +31,7 @@ struct Box {
 };
 
 struct SliceSpec {
-  // Parses the like of "4 6 0,2:-".
+  // Parses text such as "4 6 0,2:-", whose format Checkpoint::Read describes.
   static absl::StatusOr<SliceSpec> Parse(std::string_view text);
 
   Shape full;

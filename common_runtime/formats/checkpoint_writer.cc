@@ -52,8 +52,8 @@ absl::Status WriteIndex(Index index, int shards, const std::string& prefix) {
   return WriteFile(IndexPath(prefix), SerializeSortedTable(index));
 }
 
-// The lengths as varints, their own checksum, then the bytes. Returns the checksum, which covers
-// the lengths as 32-bit numbers.
+// Encodes strings as their lengths in varints, the lengths' checksum, and then the bytes. Returns
+// the checksum, which covers the lengths as 32-bit numbers.
 uint32_t EncodeStrings(std::span<const std::string> strings, std::string& bytes) {
   std::string lengths;
   for (const std::string& text : strings) {

@@ -19,14 +19,15 @@ class CheckpointWriter {
   // `slice` says which part of tensor `name` this is, as for Checkpoint::Read. The elements are
   // shared, not copied.
   absl::Status Add(const std::string& name, const Tensor& tensor, std::string_view slice = "");
-  // Makes any missing folders too.
+  // Writes the checkpoint's files, and makes any missing folders.
   absl::Status Write(const std::string& prefix) const;
 
  private:
   absl::Status Store(const std::string& key, const Tensor& tensor);
 
   std::map<std::string, std::string> index_;
-  std::vector<Tensor> stored_;  // Plain ones, and scalar strings that are the bytes of the others.
+  // Plain tensors are kept as they are, and others as a scalar string of their encoded bytes.
+  std::vector<Tensor> stored_;
   int64_t stored_bytes_ = 0;
 };
 

@@ -22,8 +22,10 @@ struct HandleContent {
 absl::StatusOr<std::vector<HandleContent>> ParseHandleData(std::string_view bytes);
 std::string SerializeHandleData(std::span<const HandleContent> contents);
 
+// The content of TensorFlow's HistogramProto.
 struct Histogram {
-  std::vector<double> limits;  // A bucket counts what is below its limit, and not the one before.
+  // A bucket counts the values below its own limit and not below the previous bucket's.
+  std::vector<double> limits;
   std::vector<double> counts;
   double min = std::numeric_limits<double>::max(), max = std::numeric_limits<double>::lowest();
   double count = 0, sum = 0, sum_of_squares = 0;

@@ -12,7 +12,7 @@ namespace runnel {
 
 namespace {
 
-// Removes one stream from `bytes`, and appends what it holds.
+// Removes one stream from `bytes`, and appends its decompressed contents to `out`.
 absl::Status Inflate(std::string_view& bytes, mz_uint32 flags, size_t max_bytes, std::string& out) {
   const auto state = std::make_unique<tinfl_decompressor>();
   tinfl_init(state.get());
@@ -36,7 +36,7 @@ absl::Status Inflate(std::string_view& bytes, mz_uint32 flags, size_t max_bytes,
   return DataLoss("the compressed data is damaged, cut short, or of another format");
 }
 
-// RFC 1952. Nothing in the header matters but its length.
+// Skips the header that RFC 1952 describes, of which only the length matters here.
 bool SkipGzipHeader(std::string_view& bytes) {
   constexpr int kChecksum = 2, kExtra = 4, kName = 8, kComment = 16;
   if (bytes.size() < 12 || !bytes.starts_with("\x1f\x8b\x08")) return false;

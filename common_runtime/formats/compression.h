@@ -10,11 +10,12 @@ namespace runnel {
 
 inline constexpr size_t kMaxInflatedBytes = (size_t{1} << 31) - 1;
 
-// No bytes give no bytes. A stream that is damaged or cut short is DATA_LOSS, and one that holds
-// more than `max_bytes` is RESOURCE_EXHAUSTED.
+// Decompresses a zlib stream. Empty input gives empty output. A stream that is damaged or cut short
+// is DATA_LOSS, and one that holds more than `max_bytes` is RESOURCE_EXHAUSTED.
 absl::StatusOr<std::string> InflateZlib(std::string_view bytes,
                                         size_t max_bytes = kMaxInflatedBytes);
-// Joins the members, if there are several.
+// Decompresses gzip data with the same errors as InflateZlib, joining its members if it has
+// several.
 absl::StatusOr<std::string> InflateGzip(std::string_view bytes,
                                         size_t max_bytes = kMaxInflatedBytes);
 

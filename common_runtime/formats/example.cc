@@ -18,7 +18,8 @@ struct Field {
 
   uint64_t number = 0;
   WireType type = WireType::kVarint;
-  std::string_view bytes;  // After the tag and any length.
+  // These are the bytes after the tag and any length.
+  std::string_view bytes;
 };
 
 bool TakeVarint(std::string_view& bytes, uint64_t& value) {
@@ -54,7 +55,7 @@ bool TakeField(std::string_view& message, Field& field) {
   return true;
 }
 
-// Stops once `visit` returns false.
+// Calls `visit` on each field, and fails at once if that returns false.
 template <typename Visitor>
 bool ForEachField(std::string_view message, Visitor visit) {
   for (Field field; !message.empty();) {

@@ -16,8 +16,8 @@ namespace runnel {
 // The fields that hold maps. An Example has only the first.
 enum class FeatureMap : uint8_t { kFeatures = 1, kFeatureLists = 2 };
 
-// Calls `visit(map, key, message)` for each entry of the maps up to `last`. Of two with one key,
-// the later should count.
+// Calls `visit(map, key, message)` for each entry of the maps up to `last`. If two entries have one
+// key, the caller should keep the later one.
 bool ForEachFeature(std::string_view example, FeatureMap last,
                     absl::FunctionRef<void(FeatureMap, std::string_view, std::string_view)> visit);
 
@@ -29,10 +29,10 @@ class Feature {
  public:
   bool Parse(std::string_view message);
 
-  // kInvalid for a message that holds no list.
+  // The dtype is kInvalid for a message that holds no list.
   DataType dtype() const { return dtype_; }
   int64_t size() const { return size_; }
-  // `to` has this dtype, and room from `offset` on.
+  // Copies the values into `to`, which must have this dtype and enough room from `offset` on.
   void CopyTo(Tensor& to, int64_t offset) const;
 
  private:

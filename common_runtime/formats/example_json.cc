@@ -8,7 +8,8 @@
 namespace runnel {
 
 absl::StatusOr<std::string> ExampleFromJson(std::string_view json) {
-  // This keeps the features in the text's order, where a message would shuffle them.
+  // Converting through a resolver keeps the features in the text's order, whereas a parsed message
+  // would shuffle them.
   static auto* const resolver =
       google::protobuf::util::NewTypeResolverForDescriptorPool("runnel", &WireSchema());
   std::string binary;

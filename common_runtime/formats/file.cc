@@ -30,8 +30,8 @@ bool WriteAll(int descriptor, std::span<const std::string_view> pieces) {
   return true;
 }
 
-// These two do without renameat2's flags, which NFS and some other file systems lack. Each returns
-// whether it succeeded, and leaves the reason in errno if not.
+// The next two functions do without renameat2's flags, which NFS and some other file systems lack.
+// Each returns whether it succeeded, and leaves the reason in errno if not.
 bool RenameIfAbsent(const char* from, const char* to) {
   // A hard link is atomic too, but neither a folder nor every file system can have one.
   if (link(from, to) == 0) return unlink(from) == 0;

@@ -26,7 +26,7 @@ class File {
 
   const std::string& path() const { return path_; }
   int64_t size() const { return size_; }
-  // DATA_LOSS unless the file holds that range.
+  // Returns DATA_LOSS unless the file holds that range.
   absl::Status CheckRange(int64_t offset, int64_t bytes) const;
   absl::Status Read(int64_t offset, int64_t bytes, void* into) const;
 
@@ -45,16 +45,16 @@ absl::StatusOr<std::string> ReadFile(const std::string& path);
 
 enum class IfPresent : uint8_t { kFail, kReplace, kSwap };
 
-// For files and folders alike. It is atomic where the file system can make it so.
+// Renames a file or a folder, atomically where the file system allows.
 absl::Status Rename(const std::string& from, const std::string& to, IfPresent if_present);
 
-// Readers see the old contents or the new, never a part.
+// Writes a file so that readers see the old contents or the new, never a part.
 absl::Status WriteFile(const std::string& path, std::string_view contents,
                        IfPresent if_present = IfPresent::kReplace);
 absl::Status WriteFile(const std::string& path, std::span<const std::string_view> pieces,
                        IfPresent if_present = IfPresent::kReplace);
 
-// Makes the file if it is missing.
+// Appends to a file, which is created if it is missing.
 absl::Status AppendToFile(const std::string& path, std::string_view text);
 
 // Makes whichever of the folder and its ancestors are missing.
@@ -63,7 +63,7 @@ void RemoveIfEmpty(const std::string& folder);
 
 bool Exists(const std::string& path);
 bool IsFolder(const std::string& path);
-// Empty for a bare name.
+// Returns the folder part of `path`, which is empty for a bare name.
 std::string FolderOf(std::string_view path);
 std::string JoinPath(std::string_view folder, std::string_view name);
 

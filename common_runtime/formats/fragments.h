@@ -1,7 +1,8 @@
 #ifndef RUNNEL_COMMON_RUNTIME_FORMATS_FRAGMENTS_H_
 #define RUNNEL_COMMON_RUNTIME_FORMATS_FRAGMENTS_H_
 
-// Single messages from within a graph, as the C API passes them.
+// These functions parse and serialize single messages from within a graph, as the C API passes
+// them.
 
 #include <span>
 #include <string>
@@ -22,9 +23,9 @@ std::string SerializeNodeDef(const NodeDef& node);
 std::string SerializeFunctionRef(const FunctionRef& function);
 std::string SerializeOpDef(const OpDef& op);
 std::string SerializeOpList(std::span<const OpDef* const> ops);
-// One kernel on the CPU for each op.
+// Serializes a KernelList that has one CPU kernel for each op.
 std::string SerializeKernelList(std::span<const OpDef* const> ops);
-// Those that SerializeGraphDef writes.
+// Serializes the VersionDef that SerializeGraphDef writes.
 std::string SerializeVersions();
 
 }  // namespace runnel

@@ -6,6 +6,7 @@
 
 namespace runnel {
 
+// These functions convert nodes and functions between Protobuf's messages and Runnel's own types.
 NodeDef NodeFromProto(const proto::NodeDef& message);
 Function FunctionFromProto(const proto::FunctionDef& message);
 

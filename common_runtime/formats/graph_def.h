@@ -26,18 +26,19 @@ struct GraphDef {
   std::vector<Function> functions;
 };
 
-// An attribute that is not understood becomes opaque, and is exported as it came.
-// The message loses its constants one by one, so that the weights are not held twice.
-// A graph that says that a reader of version kGraphProducer would misread it is refused.
+// Converts a message to a GraphDef, taking its constants out one by one so that the weights are not
+// held twice. An attribute that is not understood becomes opaque, and is exported as it came. A
+// graph is refused if it says that a reader of version kGraphProducer would misread it.
 absl::StatusOr<GraphDef> ConsumeGraphDef(proto::GraphDef& message);
 void GraphDefToProto(const GraphDef& graph, proto::GraphDef& message);
 
 absl::StatusOr<GraphDef> ParseGraphDef(std::string_view bytes);
 absl::StatusOr<GraphDef> ParseTextGraphDef(std::string_view text);
-// Text if the file's name ends in "txt", in either case, and binary otherwise.
+// Reads the file as text if its name ends in "txt", in upper or lower case, and otherwise as
+// binary.
 absl::StatusOr<GraphDef> ReadGraphDef(const std::string& path);
 
-// Equal values give equal bytes.
+// Serialization is deterministic: equal graphs give equal bytes.
 absl::StatusOr<std::string> SerializeGraphDef(const GraphDef& graph);
 std::string SerializeFunction(const Function& function);
 

@@ -18,7 +18,8 @@ namespace {
 
 constexpr std::string_view kPackage = "runnel.proto.";
 
-// Spares holding a whole file beside the message that it becomes.
+// Streams a file into Protobuf, so that its bytes need not be held beside the message that they
+// become.
 class FileReader final : public google::protobuf::io::CopyingInputStream {
  public:
   explicit FileReader(const File& file) : file_(file) {}
@@ -52,7 +53,8 @@ class FirstError final : public google::protobuf::io::ErrorCollector {
   std::string text;
 };
 
-// Text spells out an Any's contents under TensorFlow's name for their type.
+// Finds Runnel's message type for an Any, whose contents a text file spells out under TensorFlow's
+// name for the type.
 class OwnTypeFinder final : public google::protobuf::TextFormat::Finder {
  public:
   const google::protobuf::Descriptor* FindAnyType(const google::protobuf::Message& /*any*/,
@@ -66,7 +68,8 @@ class OwnTypeFinder final : public google::protobuf::TextFormat::Finder {
 
 absl::Status FromText(std::string_view text, std::string_view what, bool skips_unknown_fields,
                       google::protobuf::Message& message) {
-  constexpr int kMaxNesting = 100;  // As for binary messages.
+  // Protobuf sets the same limit for binary messages.
+  constexpr int kMaxNesting = 100;
   FirstError error;
   google::protobuf::TextFormat::Parser parser;
   parser.RecordErrorsTo(&error);

@@ -13,13 +13,14 @@ class MessageLite;
 
 namespace runnel {
 
-// Unknown fields are skipped, and nothing is logged. `what` names the source in an error.
+// These two functions parse a message, skip its unknown fields and log nothing. `what` names the
+// source in an error.
 absl::Status ParseBinary(std::string_view bytes, std::string_view what,
                          google::protobuf::MessageLite& message);
 absl::Status ParseText(std::string_view text, std::string_view what,
                        google::protobuf::MessageLite& message);
 
-// As ParseText, but for a message with reflection, in which an unknown field is an error.
+// Parses text into a message that has reflection. Unlike ParseText, it fails on an unknown field.
 absl::Status ParseStrictText(std::string_view text, std::string_view what,
                              google::protobuf::Message& message);
 // Reads text if the file's name ends in "txt", as in .pbtxt, and binary otherwise.

@@ -24,14 +24,15 @@ struct ObjectGraph {
 
   static ObjectGraph FromProto(const proto::SavedObjectGraph& message, const GraphDef& graph);
 
-  // By object: the checkpoint's key for its value, if it is a variable. `description` is what the
-  // checkpoint has under kCheckpointKey. Objects match if the same names lead to them from the
-  // root.
+  // Maps each object that is a variable to the checkpoint's key for its value. `description` is
+  // what the checkpoint has under kCheckpointKey. Two objects match if the same names lead to them
+  // from the root.
   absl::StatusOr<std::map<int, std::string>> CheckpointKeys(std::string_view description) const;
 
-  // By object: its children, each with its name. The first object is the root.
+  // Each object lists its children with their names. The first object is the root.
   std::vector<std::vector<std::pair<std::string, int>>> children;
-  // By node of the graph: the object that it stands for in the calls that signatures make.
+  // This maps a node of the graph to the object that it stands for in the calls that signatures
+  // make.
   std::map<std::string, int> captures;
 };
 

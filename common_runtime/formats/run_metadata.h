@@ -16,7 +16,7 @@ struct NodeTiming {
   std::chrono::nanoseconds duration{0};
 };
 
-// A RunMetadata that has these as its step statistics.
+// Serializes a RunMetadata that has `timings` as its step statistics.
 std::string SerializeRunMetadata(std::span<const NodeTiming> timings);
 
 }  // namespace runnel

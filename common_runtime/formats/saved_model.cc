@@ -173,8 +173,8 @@ absl::StatusOr<MetaGraph::StoredVariable> Locate(const proto::VariableDef& varia
 absl::Status ReadSaver(const proto::MetaGraphDef& message, MetaGraph& meta) {
   const std::string prefix = JoinPath(meta.folder, "variables/variables");
   std::error_code ignored;
-  // A model without variables may have a saver but no files. A link to a file that the cache lacks
-  // is not that, and must fail.
+  // A model without variables may have a saver but no checkpoint. A dangling link does not count as
+  // a missing checkpoint: it means that a cache lacks the file, and the load must fail.
   if (!std::filesystem::exists(std::filesystem::symlink_status(prefix + ".index", ignored)))
     return absl::OkStatus();
   meta.checkpoint = prefix;
@@ -188,7 +188,8 @@ absl::Status ReadSaver(const proto::MetaGraphDef& message, MetaGraph& meta) {
   return absl::OkStatus();
 }
 
-// The files that the format itself gives the model, as against those that its graph names.
+// Lists the model's assets and checkpoint files, which the SavedModel format locates, as opposed to
+// files that only the graph names.
 std::vector<std::string> OwnFiles(const MetaGraph& meta) {
   std::vector<std::string> files;
   for (const MetaGraph::Asset& asset : meta.assets) files.push_back(asset.path);

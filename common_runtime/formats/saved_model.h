@@ -22,14 +22,15 @@ struct TensorInfo {
   Shape shape = Shape::UnknownRank();
 };
 
-// A sparse or ragged tensor appears as its components, under keys such as "x/values" or "x/0".
+// The named inputs and outputs of one entry point of a model. A sparse or ragged tensor appears as
+// its components, under keys such as "x/values" or "x/0".
 struct Signature {
   std::map<std::string, TensorInfo> inputs;
   std::map<std::string, TensorInfo> outputs;
   std::string method;
 };
 
-// One of the graphs of a saved_model.pb, with what it takes to make it ready.
+// One of the graphs of a saved_model.pb, with what is needed to restore and initialize it.
 struct MetaGraph {
   struct Asset {
     std::string tensor;
@@ -38,7 +39,8 @@ struct MetaGraph {
   struct StoredVariable {
     std::string node;
     std::string key;
-    std::string slice = {};  // As Checkpoint::Read takes it.
+    // The slice has the format that Checkpoint::Read takes.
+    std::string slice = {};
   };
 
   std::vector<std::string> tags;
@@ -47,20 +49,23 @@ struct MetaGraph {
   GraphDef graph;
   std::map<std::string, Signature> signatures;
   std::string folder;
-  std::string linked_folder;           // Where saved_model.pb is, once links are followed.
-  std::set<std::string> cached_files;  // As in FileAccess.
+  std::string linked_folder;  // Where saved_model.pb is, once links are followed.
+  // These files become FileAccess's `cached_files`.
+  std::set<std::string> cached_files;
   std::vector<Asset> assets;
-  std::string checkpoint;  // The prefix of its files. Empty if it has none.
+  // This is the prefix of the checkpoint's files, or empty if the model has none.
+  std::string checkpoint;
   std::string checkpoint_tensor;
-  std::string restore_op;  // Empty if there is nothing to restore, or no saver.
+  // The name is empty if there is nothing to restore, or no saver.
+  std::string restore_op;
   // The variables of a TensorFlow 1 graph that has a checkpoint but no saver, as Hub modules have.
   std::vector<StoredVariable> variables_without_saver;
   ObjectGraph objects;
   std::vector<std::string> init_ops;
 };
 
-// `location` is a folder, or its file:// URI.
-// Reads the graph whose tags are `tags`; without any, the only graph, or else the one tagged
+// Reads a graph from the SavedModel at `location`, which is a folder or its file:// URI. The graph
+// is the one whose tags are `tags`. Without tags it is the only graph, or else the one tagged
 // "serve", or else the one with no tags. If `serialized` is not null, it gets the MetaGraphDef.
 absl::StatusOr<MetaGraph> ReadSavedModel(const std::string& location,
                                          const std::optional<std::vector<std::string>>& tags,

@@ -20,7 +20,8 @@ absl::StatusOr<Metric> MetricOf(const Config::Measure& measure) {
                        absl::CHexEscape(measure.distance_measure()));
 }
 
-// The others come from a seed, and are not kept with the index.
+// Accepts the projections that an index stores. The other kinds are generated from a seed, and are
+// not kept with the index.
 absl::Status CheckProjection(const Config::Projection& projection) {
   switch (projection.projection_type()) {
     case Config::Projection::NONE:
@@ -50,7 +51,7 @@ ScannConfig::Rounding TableRounding(const Config& config) {
              : ScannConfig::Rounding::kTowardZero;
 }
 
-// Older versions of ScaNN write doubles.
+// Reads rows of floats, or of the doubles that older versions of ScaNN write.
 template <typename Rows>
 absl::StatusOr<Tensor> MatrixOf(const Rows& rows, std::string_view what) {
   const auto length = [](const auto& row) { return row.floats_size() + row.doubles_size(); };

@@ -15,7 +15,8 @@ namespace runnel {
 // Readers of the three messages in which ScaNN keeps an index. Each tensor is a float32 matrix.
 
 enum class Metric : uint8_t {
-  kDotProduct,  // Its negation serves as a distance.
+  // The distance is the negated dot product.
+  kDotProduct,
   kSquaredL2,
 };
 
@@ -23,20 +24,24 @@ struct ScannConfig {
   Metric metric;
   float max_distance;
   int32_t neighbors;
-  // If this is set, so many candidates are scored again, more exactly.
+  // If a number is set, that many candidates are scored again, more exactly.
   std::optional<int32_t> candidates;
   bool rescores_int8;
   bool scans_int8;
 
   Metric center_metric;
   bool has_int8_centers;
-  int64_t leaves;      // How many a query searches.
-  bool truncates;      // The centers have only the first dimensions.
-  int64_t dimensions;  // Of a query, or 0 if the configuration does not say.
+  // A query searches this many leaves.
+  int64_t leaves;
+  bool truncates;  // The centers have only the first dimensions.
+  // A query has this many dimensions; 0 means that the configuration does not say.
+  int64_t dimensions;
 
-  bool has_residual_codes;   // They stand for a point less its leaf's center.
-  bool breaks_ties_by_leaf;  // And only then by index, among the candidates.
-  // What becomes of the distances that codes look up: ScaNN fits them in 8 bits.
+  // A residual code stands for a point minus its leaf's center.
+  bool has_residual_codes;
+  // If this is set, ties among the candidates go by leaf, and only then by index.
+  bool breaks_ties_by_leaf;
+  // ScaNN fits the distances that codes look up into 8 bits, and rounds them in this way.
   enum class Rounding : uint8_t { kNone, kToNearest, kTowardZero } table_rounding;
 };
 
@@ -47,8 +52,9 @@ absl::StatusOr<ScannConfig> ParseScannConfig(std::string_view bytes);
 absl::StatusOr<std::string> ExhaustiveScannConfig(std::string_view text);
 
 struct ScannPartitioner {
-  Tensor centers;   // A row for each leaf.
-  Tensor rotation;  // If it has a value, its product with a query is in the centers' space.
+  Tensor centers;  // A row for each leaf.
+  // If there is a rotation, multiplying a query by it takes the query into the centers' space.
+  Tensor rotation;
 };
 
 absl::StatusOr<ScannPartitioner> ParseScannPartitioner(std::string_view bytes);

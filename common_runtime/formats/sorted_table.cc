@@ -103,7 +103,7 @@ void AppendEntry(std::string_view key, std::string_view previous, std::string_vi
 
 // Returns the block's handle.
 std::string AppendBlock(std::string block, Compression compression, std::string& file) {
-  // A search through the block has one place to start from.
+  // The block ends with its list of restart points, which has just the one at offset 0.
   AppendFixed<uint32_t>(0, block);
   AppendFixed<uint32_t>(1, block);
   if (compression == Compression::kSnappy) {

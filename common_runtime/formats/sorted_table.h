@@ -27,7 +27,7 @@ void AppendFixed(T value, std::string& bytes) {
   bytes.append(reinterpret_cast<const char*>(&value), sizeof(value));
 }
 
-// Stored checksums are scrambled, so that data which holds its own checksum is no weak case.
+// LevelDB scrambles the checksums that it stores, because a CRC is weak on data that embeds CRCs.
 constexpr uint32_t MaskChecksum(uint32_t crc) { return (crc >> 15 | crc << 17) + 0xa282ead8U; }
 
 }  // namespace runnel

@@ -36,7 +36,7 @@ absl::StatusOr<Tensor> FromField(DataType dtype, const Field& field, int64_t lim
   return values;
 }
 
-// The lengths as varints, then the bytes.
+// The content of a string tensor is its lengths as varints, and then the bytes.
 absl::StatusOr<Tensor> StringsFromContent(std::string_view content, int64_t count) {
   const absl::Status damaged =
       InvalidArgument("the content of a string tensor does not hold %d strings", count);
@@ -168,7 +168,8 @@ absl::StatusOr<Tensor> FromFields(DataType dtype, const proto::Tensor& message, 
   }
 }
 
-// Only the typed fields can hold fewer values than the shape has.
+// Writes the values to the typed fields, which unlike tensor_content may hold fewer values than the
+// shape has.
 void ToFields(const Tensor& values, proto::Tensor& message) {
   const auto copy = [&]<typename T>(auto* field, T /*element*/, int parts = 1) {
     field->Add(values.data<T>(), values.data<T>() + values.size() * parts);

@@ -24,11 +24,11 @@ DataType DataTypeFromProto(int number);
 absl::StatusOr<Shape> ShapeFromProto(const proto::TensorShape& message);
 void ShapeToProto(const Shape& shape, proto::TensorShape& message);
 
-// UNIMPLEMENTED for a well-formed tensor that Runnel cannot hold.
+// Returns UNIMPLEMENTED for a well-formed tensor that Runnel cannot hold.
 absl::StatusOr<Literal> LiteralFromProto(const proto::Tensor& message);
 void LiteralToProto(const Literal& literal, proto::Tensor& message);
 
-// A TensorProto's bytes, which must hold a tensor of `dtype`, unless that is kInvalid.
+// Parses a TensorProto, which must hold a tensor of `dtype` unless that is kInvalid.
 absl::StatusOr<Tensor> ParseTensorProto(std::string_view bytes, DataType dtype);
 absl::StatusOr<std::string> SerializeTensorProto(const Tensor& tensor);
 

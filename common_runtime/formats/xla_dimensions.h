@@ -7,13 +7,13 @@
 #include "framework/ops/xla/contraction.h"
 #include "framework/ops/xla/indexing.h"
 
-// These read the attribute `dimension_numbers` of the Xla* ops.
+// These functions read the attribute `dimension_numbers` of the Xla* ops.
 namespace runnel {
 
 absl::StatusOr<xla::DotAxes> ParseDotAxes(std::string_view bytes);
-// It sets only the three lists of axes.
+// Only the three lists of axes are set in the result.
 absl::StatusOr<xla::ConvolutionSpec> ParseConvolutionAxes(std::string_view bytes);
-// The same for a UniformQuantizedConvolution.
+// Reads the same three lists from the attribute of a UniformQuantizedConvolution.
 absl::StatusOr<xla::ConvolutionSpec> ParseQuantizedConvolutionAxes(std::string_view bytes);
 absl::StatusOr<xla::IndexingAxes> ParseIndexingAxes(std::string_view bytes);
 

@@ -41,8 +41,8 @@ Node* AddCaller(GraphBuilder& builder, const Node& like, const FunctionLibrary& 
   return builder.AddNode(op, std::move(inputs), std::move(attrs));
 }
 
-// A gradient function of the graph's own takes a gradient for every result, and gives one for every
-// operand.
+// Calls the gradient function that the graph itself names for a callee. Such a function takes a
+// gradient for every result, and gives one for every operand.
 absl::StatusOr<std::vector<Edge>> CallGivenGradient(const FunctionLibrary& library, Node& node,
                                                     const FunctionRef& function,
                                                     std::span<const Edge> dys, Graph& graph) {
@@ -144,7 +144,8 @@ absl::StatusOr<std::vector<Edge>> DifferentiateCall(Differentiator& differentiat
     if (wanted[i]) operands.push_back(i - first_operand);
   }
   std::vector<Branch> branches;
-  std::vector<DataType> types(operands.size());  // Invalid where no branch has a gradient.
+  // An operand's type stays invalid if no branch has a gradient for it.
+  std::vector<DataType> types(operands.size());
   for (const Callee& callee : callees) {
     ASSIGN_OR_RETURN(branches.emplace_back(),
                      DifferentiateBranch(differentiator, callee, operands, dys));

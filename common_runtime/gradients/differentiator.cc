@@ -24,7 +24,7 @@ std::vector<Node*> NodesOf(std::span<const Edge> edges) {
   return nodes;
 }
 
-// The terms of each tensor's gradient, one for each of its uses.
+// Collects the terms of each tensor's gradient, one for each of its uses, and sums them.
 class Terms {
  public:
   explicit Terms(GraphBuilder builder) : builder_(builder) {}
@@ -152,7 +152,8 @@ absl::StatusOr<std::vector<Edge>> Differentiator::ThroughComposition(
   std::vector<Node*> parts;
   for (int id = first_part; id < graph.size(); ++id) {
     Node& part = *parts.emplace_back(graph.node(id));
-    // The node itself checks its inputs, and a graph that users see has only TensorFlow's ops.
+    // The shape check is dropped, since the original node checks its inputs and a graph that users
+    // see may have only TensorFlow's ops.
     if (part.Is(kMatchShapesOp)) composer.RewriteAsIdentity(part, {part.inputs[0]});
     if (part.def != nullptr && !IsRepeatable(part, library_)) return LacksGradient();
   }

@@ -20,8 +20,8 @@ namespace runnel {
 // spells its gradient. An op that has none is differentiated as its composition. A call, a branch
 // or a loop gets new functions, which compute again what they need of the forward pass.
 //
-// Throughout, an edge without a node stands for no gradient. That of a variable's handle has the
-// dtype and shape of the variable's value.
+// Throughout, an edge without a node stands for no gradient. The gradient of a variable's handle
+// has the dtype and shape of the variable's value.
 class Differentiator {
  public:
   static constexpr int kMaxNesting = 64;
@@ -38,19 +38,19 @@ class Differentiator {
                                                   std::span<const Edge> xs,
                                                   std::span<const Edge> ys,
                                                   std::span<const Edge> dys, Graph& graph);
-  // The same within one region.
+  // Backpropagates within one region, which supplies the forward nodes and gets the new ones.
   absl::StatusOr<std::vector<Edge>> Backpropagate(Region& region, std::span<const Edge> xs,
                                                   std::span<const Edge> ys,
                                                   std::span<const Edge> dys);
 
-  // The outputs of `forward` that a gradient can lead from to `xs`, and those themselves.
+  // Returns `xs`, and the outputs of `forward` from which a gradient can flow back to them.
   absl::flat_hash_set<Edge> Dependents(std::span<Node* const> forward,
                                        std::span<const Edge> xs) const;
 
-  // The body of a function, with its TensorFlow 1 loops as While nodes.
+  // Returns the body of a function, with its TensorFlow 1 loops as While nodes.
   absl::StatusOr<std::unique_ptr<Region>> Open(const Callee& callee);
-  // Adds a function of the region's arguments that computes only `results`. It fails if those need
-  // a node that would not give again what it gave in the forward pass.
+  // Adds a function of the region's arguments that computes only `results`. The call fails if those
+  // need a node that would not repeat what it gave in the forward pass.
   absl::StatusOr<FunctionRef> Publish(const Region& region, std::string_view suffix,
                                       std::vector<Edge> results);
 
@@ -69,12 +69,12 @@ class Differentiator {
   int64_t function_nodes_ = 0;
 };
 
-// The gradients of a node's inputs, of which only those that are `wanted` need be there.
-// For a call, an If or a Case:
+// Returns the gradients of the inputs of a call, an If or a Case. Only those that are `wanted` are
+// sure to be present.
 absl::StatusOr<std::vector<Edge>> DifferentiateCall(Differentiator& differentiator, Node& node,
                                                     std::span<const Edge> dys,
                                                     const std::vector<bool>& wanted, Graph& graph);
-// For a While:
+// Returns the gradients of a While's inputs, on the same terms as DifferentiateCall.
 absl::StatusOr<std::vector<Edge>> DifferentiateLoop(Differentiator& differentiator, Node& node,
                                                     std::span<const Edge> dys,
                                                     const std::vector<bool>& wanted, Graph& graph);

@@ -17,8 +17,8 @@ Term Int(GraphBuilder& builder, int32_t value) {
   return {builder, builder.Constant(Tensor::Scalar(value))};
 }
 
-// Whether the body passes on a loop variable as it is. A nested loop is taken to do so for handles,
-// and its own gradient checks that.
+// Whether the body returns a loop variable unchanged. A nested loop is assumed to return its
+// handles unchanged, and its own gradient checks that.
 bool IsInvariant(const Region& body, int variable) {
   Edge edge = body.results()[variable];
   while (edge.node->Is("Identity") || edge.node->Is("IdentityN") ||
@@ -48,9 +48,12 @@ class LoopGradient {
  private:
   struct Variable {
     bool is_invariant = false;
-    bool is_active = false;  // It depends on a wanted input.
-    bool has_dy = false;     // It changes, and the backward loop carries its gradient.
-    Edge dy = {}, dx = {};   // In the body: the gradients of its result and of its argument.
+    // An active variable depends on a wanted input.
+    bool is_active = false;
+    // This is set if the variable changes and the backward loop carries its gradient.
+    bool has_dy = false;
+    // Within the body, `dy` is the gradient of the variable's result and `dx` that of its argument.
+    Edge dy = {}, dx = {};
   };
 
   int size() const { return loop_.num_inputs(); }
@@ -84,8 +87,8 @@ class LoopGradient {
     return absl::OkStatus();
   }
 
-  // A variable whose argument gets a gradient has one for its result in the iteration before, so
-  // this repeats until no more do.
+  // Differentiates the body. A variable whose argument gets a gradient has one for its result in
+  // the iteration before, so the work repeats until no more variables gain one.
   absl::Status DifferentiateBody() {
     for (bool has_grown = true; std::exchange(has_grown, false);) {
       ASSIGN_OR_RETURN(body_, differentiator_.Open(callees_[1]));
@@ -117,8 +120,8 @@ class LoopGradient {
     return loop;
   }
 
-  // After the loop's own variables, the new one has the number of iterations, and then a stack for
-  // each of `stacked`.
+  // Adds the loop that repeats the forward pass. After the original variables, it has the number of
+  // iterations, and then a stack for each of `stacked`.
   absl::StatusOr<Node*> AddRecordingLoop(const std::vector<int>& stacked) {
     ASSIGN_OR_RETURN(const std::unique_ptr<Region> cond, differentiator_.Open(callees_[0]));
     ASSIGN_OR_RETURN(const std::unique_ptr<Region> body, differentiator_.Open(callees_[1]));
@@ -143,14 +146,14 @@ class LoopGradient {
     return AddLoop(inputs, cond_function, body_function);
   }
 
-  // The variables whose values in an iteration the gradients need.
+  // Marks the variables whose value in each iteration the gradients need.
   std::vector<bool> FindNeededValues() const {
     std::vector<Node*> roots;
     for (const Variable& variable : variables_) {
       if (variable.dx.node != nullptr) roots.push_back(variable.dx.node);
     }
     std::vector<bool> needed(size());
-    // Arguments come first in a pruned region.
+    // Arguments come first in a pruned region, so an argument's id is its index.
     for (const Node* node : Ancestors(body_->graph, roots)) {
       if (node->id < size()) needed[node->id] = true;
     }
@@ -186,7 +189,8 @@ class LoopGradient {
       results.push_back(popped->output(0));
       builder.RewriteAsIdentity(*old_arguments[i], {popped->output(1)});
     }
-    std::vector<int> places(size(), -1);  // Of each variable's gradient among the new ones.
+    // Each variable's gradient has this position among the backward loop's variables.
+    std::vector<int> places(size(), -1);
     for (int i = 0; i < size(); ++i) {
       const Variable& variable = variables_[i];
       if (variable.is_invariant && needed[i]) {

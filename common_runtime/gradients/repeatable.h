@@ -9,8 +9,9 @@
 
 namespace runnel {
 
-// Whether a second run of the node gives the same and does no harm, as long as nothing writes to
-// the resources that it reads. A random op or a write is not, nor is a call of one.
+// Whether a second run of the node gives the same outputs and does no harm, as long as nothing
+// writes to the resources that it reads. A random op or a write is not repeatable, nor is a call of
+// one.
 bool IsRepeatable(const Node& node, const FunctionLibrary& library);
 
 // Fails unless each of `nodes` is repeatable, and the region writes no resource that they take.

@@ -11,7 +11,7 @@ namespace runnel {
 namespace {
 
 // Whether `node`, or any node nested in it, satisfies `test`. A callee that is unexpanded or faulty
-// does.
+// is assumed to satisfy it.
 bool AnyNested(const Node& node, bool (*test)(const OpDef&)) {
   if (node.def == nullptr) return false;
   if (node.def->effect != Effect::kOfCallees) return test(*node.def);

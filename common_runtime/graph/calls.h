@@ -14,28 +14,31 @@ namespace runnel {
 
 // How a node that calls functions hands them its operands.
 struct CallLayout {
-  // Nothing for a node that calls no function.
+  // Returns nullopt for a node that calls no function.
   static std::optional<CallLayout> Of(const Node& node);
 
   bool is_loop() const { return body >= 0; }
   int Operands(const Node& node) const { return node.num_inputs() - first_input; }
 
-  int first_input = 0;     // Inputs before it steer the node itself.
-  int first_argument = 0;  // Arguments before it come from the node itself.
-  int body = -1;           // For a loop, the callee whose results are the next operands.
+  // Earlier inputs belong to the node itself, as the condition of an If does.
+  int first_input = 0;
+  // The node itself supplies the callee's earlier arguments.
+  int first_argument = 0;
+  int body = -1;  // For a loop, the callee whose results are the next operands.
 };
 
 // A function that a node calls, and the dtypes that the node expects of it.
 struct Callee {
   FunctionRef function;
   std::vector<DataType> argument_types;
-  std::optional<std::vector<DataType>> result_types;  // Nothing for a condition: any one tensor.
+  // A loop's condition has no result types, since it may return any one tensor.
+  std::optional<std::vector<DataType>> result_types;
 };
 
-// In the order of `node.regions`.
+// Returns the functions that `node` calls, in the order of `node.regions`.
 std::vector<Callee> CalleesOf(const Node& node);
 
-// Fails if the function does not have the dtypes that its caller expects.
+// Builds the callee's body, and fails if it does not have the dtypes that its caller expects.
 absl::StatusOr<std::unique_ptr<Region>> InstantiateCallee(const FunctionLibrary& library,
                                                           const Callee& callee);
 

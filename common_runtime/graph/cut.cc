@@ -23,7 +23,8 @@ class Cutter {
     if (!fed_.emplace(edge, argument).second)
       return InvalidArgument("'%s' is fed twice", edge.name());
     if (edge.node->op.starts_with("Placeholder")) {
-      // Feeding a placeholder is all that running it could mean.
+      // A fed placeholder counts as having run, so its argument also serves as a control input or a
+      // target.
       copies_[edge.node] = argument;
       if (const AttrValue* shape = edge.node->attrs.Find("shape"))
         argument->attrs.Set("shape", *shape);

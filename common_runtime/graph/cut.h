@@ -10,8 +10,9 @@
 
 namespace runnel {
 
-// To feed this output of a node, with any value, says that the node has run. What waits for it then
-// goes ahead, and those of its real outputs that the run needs must be fed too.
+// Feeding this output index of a node, with any value, tells a run that the node has already run.
+// Nodes that wait for it then go ahead, and any of its real outputs that the run needs must be fed
+// too. Partial runs rely on this.
 inline constexpr int kHasRunIndex = -1;
 
 // What a run asks of a graph.
@@ -26,7 +27,7 @@ struct Request {
 absl::StatusOr<std::unique_ptr<Region>> Cut(const Request& request,
                                             std::span<const DataType> feed_types);
 
-// A copy of a whole region, and of those nested in it.
+// Returns a copy of a whole region, and of those nested in it.
 std::unique_ptr<Region> Clone(const Region& region);
 
 }  // namespace runnel

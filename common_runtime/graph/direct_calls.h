@@ -8,7 +8,8 @@
 
 namespace runnel {
 
-// As CalleesOf, for a user's graph, in which a node's op may also be a function.
+// Returns the functions that a node of a user's graph calls. Unlike in a legalized region, the
+// node's op may itself name a function.
 inline std::vector<Callee> CalleesOrFunctionOf(const Node& node, const FunctionLibrary& library) {
   if (library.Find(node.op) == nullptr) return CalleesOf(node);
   return {{{node.op, node.attrs}, node.input_types, node.output_types}};

@@ -52,7 +52,8 @@ absl::StatusOr<std::vector<Edge>> Inline(const Callee& callee, const std::vector
   region->graph.Keep(nodes);
   for (Node* node : nodes) {
     node->name = absl::StrCat(scope, node->name);
-    // A node is in a frame only if it follows one that is.
+    // A node without inputs needs a control edge, since a node is in a loop's frame only if one of
+    // its sources is.
     if (node->inputs.empty()) node->AddControlInput(region->arguments[0]);
   }
   graph.Absorb(region->graph);

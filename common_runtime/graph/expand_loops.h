@@ -13,8 +13,9 @@ namespace runnel {
 // Marks a While whose functions only its own graph knows of, since a client never named them.
 inline constexpr std::string_view kOwnsFunctionsAttr = "_owns_functions";
 
-// Spells each such loop of `subgraph` in Enter, Merge, Switch, NextIteration and Exit, so that a
-// function of it is complete by itself. `copies` gets the nodes that `subgraph` then refers to.
+// Rewrites each such loop of `subgraph` as Enter, Merge, Switch, NextIteration and Exit nodes, so
+// that a function made from the subgraph needs no other function. `copies` owns the new nodes that
+// `subgraph` then refers to.
 absl::Status ExpandOwnedLoops(Subgraph& subgraph, const FunctionLibrary& library, Graph& copies);
 
 }  // namespace runnel

@@ -84,7 +84,7 @@ class Converter {
   absl::Status AddNode(const Node& node) {
     NodeDef def = {
         .name = node_names_[&node], .op = node.op, .attrs = node.attrs, .device = node.device};
-    // Colocation names nodes of the enclosing graph.
+    // The colocation attribute is dropped, since it names nodes of the enclosing graph.
     def.attrs.Erase("_class");
     for (size_t i = 0; i < std::max(node.inputs.size(), node.input_types.size()); ++i) {
       if (i >= node.inputs.size() || node.inputs[i].node == nullptr)
@@ -107,7 +107,8 @@ class Converter {
     return absl::OkStatus();
   }
 
-  // `def` is null within a function attribute, where Runnel takes a placeholder for a dtype.
+  // Declares each placeholder in `attrs` as an attribute of the function. `def` is null within a
+  // function attribute, where a placeholder is assumed to be a dtype.
   absl::Status RaisePlaceholders(const AttrMap& attrs, const OpDef* def) {
     for (const auto& [name, value] : attrs) {
       for (const FunctionRef& callee : value.functions())

@@ -10,11 +10,13 @@
 
 namespace runnel {
 
+// The nodes of a graph that are to become a function, with the edges at their border.
 struct Subgraph {
   // A region's body, with its arguments and results.
   static Subgraph Of(const Region& region);
 
-  std::vector<Node*> nodes;  // In any order.
+  // The nodes may come in any order.
+  std::vector<Node*> nodes;
   std::vector<Edge> inputs = {};
   std::vector<Edge> outputs = {};
   std::vector<Node*> control_outputs = {};

@@ -92,7 +92,7 @@ class Importer {
     return absl::OkStatus();
   }
 
-  // Nothing if the op is unknown.
+  // Returns nullopt if the op is unknown.
   std::optional<int> CountOutputs(const std::string& name) const {
     const NodeDef& stored = *std::ranges::find(def_.nodes, name, &NodeDef::name);
     const auto function = std::ranges::find(def_.functions, stored.op, &Function::name);

@@ -27,10 +27,12 @@ struct ImportOptions {
   std::vector<std::string> wanted_nodes = {};
 };
 
+// The outputs and nodes that ImportOptions asked for.
 struct Imported {
   std::vector<Edge> outputs;
   std::vector<Node*> nodes;
-  std::vector<TensorName> unknown_replacements;  // Those that name nothing in the GraphDef.
+  // These replacements name nothing in the GraphDef.
+  std::vector<TensorName> unknown_replacements;
 };
 
 // Adds all of `def`, or nothing. No other thread may add to the graph meanwhile.

@@ -141,7 +141,8 @@ class Instantiation {
     parts.resize(3);
     if (const auto found = nodes_.find(parts[0]);
         !parts[1].empty() && found != nodes_.end() && !found->second->status.ok()) {
-      // Its outputs are unknown, and whatever needs one will fail with its status.
+      // A faulty node's outputs are unknown, so any edge will do: whatever needs one fails with
+      // that node's status.
       node.inputs.push_back(found->second->output());
       return absl::OkStatus();
     }

@@ -18,8 +18,9 @@
 
 namespace runnel {
 
-// The graph that users see, with its functions. No node ever goes, and one changes only when a
-// client asks for that, so any thread may look at a node that it has. All methods are thread-safe.
+// The graph that users see, with its functions. No node is ever removed, and one changes only when
+// a client asks for that, so any thread may read a node that it has a pointer to. All methods are
+// thread-safe.
 class ModelGraph {
  public:
   explicit ModelGraph(const OpRegistry& ops) : library_(ops) {}
@@ -28,7 +29,7 @@ class ModelGraph {
   // Adds all of `def`, or nothing. Unknown ops and bad attributes are errors only once a run
   // reaches them.
   absl::Status Import(GraphDef def) { return Add(std::move(def), /*sees_others=*/false); }
-  // Likewise, but inputs may also name the nodes that the graph has already.
+  // Adds `def` as Import does, but its inputs may also name the nodes that the graph already has.
   absl::Status Extend(GraphDef def) { return Add(std::move(def), /*sees_others=*/true); }
   GraphDef Export() const;
 
@@ -36,16 +37,17 @@ class ModelGraph {
   void Modify(absl::FunctionRef<void()> change);
   // Removes a function, and adds any `replacement` in its stead.
   absl::Status ReplaceFunction(std::string_view name, std::optional<Function> replacement);
-  // Counts the calls of those two.
+  // Counts the calls of Modify and ReplaceFunction, so that a session can tell when a plan is
+  // stale.
   uint64_t revision() const { return revision_.load(std::memory_order_acquire); }
 
   Node* FindNode(std::string_view name) const;
-  // `name` is "node" or "node:index".
+  // Finds the output that `name` spells as "node" or "node:index".
   absl::StatusOr<Edge> FindTensor(std::string_view name) const;
-  // Null past the last.
+  // Returns null if `position` is past the last node.
   Node* NodeAt(size_t position) const;
 
-  // Keeps the graph from growing or changing for as long as it lives.
+  // A view holds the read lock, so the graph neither grows nor changes while the view lives.
   struct View {
     std::shared_lock<std::shared_mutex> lock;
     const Graph& graph;
@@ -56,6 +58,8 @@ class ModelGraph {
  private:
   absl::Status Add(GraphDef def, bool sees_others);
 
+  // This lock guards the graph, the library and the names. It is not an absl::Mutex because a
+  // thread that holds a View may take the read lock again, which Abseil forbids.
   mutable std::shared_mutex mutex_;
   Graph graph_;
   FunctionLibrary library_;
@@ -63,7 +67,7 @@ class ModelGraph {
   std::atomic<uint64_t> revision_ = 0;
 };
 
-// Fails unless `library` has the function. The others are copies.
+// Returns a copy of `library` without the function `name`, or an error if it has no such function.
 absl::StatusOr<FunctionLibrary> WithoutFunction(const FunctionLibrary& library,
                                                 std::string_view name);
 

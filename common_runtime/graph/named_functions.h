@@ -12,7 +12,8 @@ namespace runnel {
 // The values of a resolved node's function attributes, in the order of its op's definition.
 std::vector<FunctionRef> FunctionAttrs(const Node& node);
 
-// The function `name` and all that it names, however indirectly. Missing ones are left out.
+// Returns the function `name` and all that it refers to, however indirectly. Missing functions are
+// left out.
 std::vector<const Function*> ReachableFunctions(const FunctionLibrary& library,
                                                 std::string_view name);
 

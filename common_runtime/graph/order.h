@@ -10,8 +10,8 @@
 
 namespace runnel {
 
-// The nodes that `roots` depend on, each after its sources as far as cycles allow. The walk leaves
-// out, and does not go past, a node for which `stop` is true.
+// Returns the nodes that `roots` depend on, each after its sources as far as cycles allow. The walk
+// leaves out, and does not go past, a node for which `stop` is true.
 std::vector<Node*> Ancestors(
     const Graph& graph, std::span<Node* const> roots,
     absl::FunctionRef<bool(const Node&)> stop = [](const Node&) { return false; });
@@ -23,10 +23,11 @@ void Prune(Region& region);
 // Fails if a pruned region has a cycle.
 absl::Status CheckAcyclic(const Region& region);
 
-// For each node, by id: its consumers, once for each data or control edge.
+// Returns each node's consumers, indexed by node id. A consumer appears once for each data or
+// control edge.
 std::vector<std::vector<Node*>> Consumers(const Graph& graph);
 
-// For each node, by id: whether a Switch, or a TensorFlow 1 loop, decides if it runs.
+// Returns, indexed by node id, whether a Switch or a TensorFlow 1 loop decides if the node runs.
 std::vector<bool> ConditionalNodes(const Graph& graph);
 
 }  // namespace runnel

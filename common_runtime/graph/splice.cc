@@ -39,8 +39,8 @@ std::vector<Edge> Splicer::Splice(Node& call, Region& body, std::span<const Edge
   Node* ready = builder.AddNode("NoOp", {});
   for (const Edge& argument : arguments) ready->control_inputs.push_back(argument.node);
 
-  // Reads need wait only if an argument comes after a write, which spares the weights of most
-  // models.
+  // Reads need to wait only if an argument comes after a write. Most models' reads of their weights
+  // therefore wait for nothing.
   const bool follows_write = FollowsWrite(ready);
   const std::vector<bool> conditional = ConditionalNodes(body.graph);
   for (Node* node : nodes) {
@@ -49,11 +49,11 @@ std::vector<Edge> Splicer::Splice(Node& call, Region& body, std::span<const Edge
     const bool starts_alone =
         node->control_inputs.empty() && std::ranges::all_of(node->inputs, is_argument, &Edge::node);
     if (starts_alone && !start->control_inputs.empty()) node->control_inputs.push_back(start);
-    // What lies behind a Switch waits through it.
+    // A Switch waits on behalf of the conditional nodes behind it.
     const bool waits = MayWrite(*node) || node->Is("Switch") ||
                        (follows_write && node != body.sink && !IsPure(*node));
     if (waits && !conditional[node->id]) node->control_inputs.push_back(ready);
-    // Arguments come first in a pruned region.
+    // Arguments come first in a pruned region, so an argument's id is its index.
     for (Edge& input : node->inputs)
       input = is_argument(input.node) ? arguments[input.node->id] : input;
   }
@@ -64,7 +64,7 @@ std::vector<Edge> Splicer::Splice(Node& call, Region& body, std::span<const Edge
   done->control_inputs = effects;
   std::erase_if(done->control_inputs, is_argument);
   done->control_inputs.push_back(start);
-  // A write that led to an argument must not go with that argument if the body ignores it.
+  // A write that led to an argument must still run even if the body ignores that argument.
   if (follows_write) done->control_inputs.push_back(ready);
   builder.Rewrite(call, "NoOp", {});
   call.control_inputs = {done};

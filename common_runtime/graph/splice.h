@@ -9,11 +9,11 @@
 
 namespace runnel {
 
-// Whether `body` means the same among its caller's nodes. It does not if it has a TensorFlow 1
-// loop, or an effect that may be dead, which would make all that waits for the call dead too.
+// Whether `body` can be inlined without changing its meaning. A body cannot if it has a TensorFlow
+// 1 loop, or an effect that may be dead, which would make all that waits for the call dead too.
 bool CanSplice(const Region& body);
 
-// Inlines calls of one region, which must come in topological order.
+// Inlines calls into one region. The calls must be spliced in topological order.
 class Splicer {
  public:
   Splicer(Region& region, const OpRegistry& ops) : region_(region), ops_(ops) {}
@@ -39,7 +39,7 @@ class Replacements {
  public:
   void Add(Node& node, std::span<const Edge> outputs);
   bool empty() const { return edges_.empty(); }
-  // Follows replacements of replacements too.
+  // Returns the edge to use for `edge`, following chains of replacements.
   Edge Resolve(Edge edge);
   void Apply(Graph& graph);
 

@@ -15,7 +15,7 @@ namespace {
 
 using Nodes = absl::flat_hash_set<const Node*>;
 
-// The fused forms of these ops have the same words in their names.
+// The match is on part of the name, so that it covers the fused forms of these ops too.
 bool IsContraction(const Node& node) {
   constexpr std::string_view kWords[] = {"MatMul", "Einsum", "Conv2D", "Conv3D", "DepthwiseConv"};
   return std::ranges::any_of(

@@ -8,13 +8,14 @@
 
 namespace runnel {
 
-// A larger variable counts as a weight, which a call may read once, whatever it steers.
+// A variable with more elements counts as a weight, which a call may read just once even if a
+// loop's condition depends on it.
 inline constexpr int64_t kMostSteeringElements = 64;
 
-// The reads of variables, inside the loops of `region` and of its callees, on which the end of the
-// loop may depend. Another call may be the one to end such a loop, so each iteration must make
-// them afresh. A value that reaches the condition only through a contraction is left out, since a
-// decoder's condition depends on all its weights in that way.
+// Finds the reads of variables that steer a loop of `region` or of its callees: those inside the
+// loop on which its end may depend. Another thread's write may be what ends such a loop, so each
+// iteration must repeat these reads. A value that reaches the condition only through a matmul or a
+// convolution is left out, since a decoder's condition depends on all its weights in that way.
 absl::flat_hash_set<const Node*> FindSteeringReads(const Region& region);
 
 }  // namespace runnel

@@ -19,7 +19,7 @@ void ExpandCalls(Region& region, const FunctionLibrary& library) {
   }
 }
 
-TEST(SteeringReadsTest, FollowsStateAndCallsButNotProducts) {
+TEST(SteeringReadsTest, FollowsStateAndCallsButNotMatMuls) {
   FunctionLibrary library(StandardOps());
   const std::unique_ptr<Region> region = ParseGraph(R"(
     function fetch

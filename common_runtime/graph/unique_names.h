@@ -11,12 +11,12 @@ namespace runnel {
 // Hands out names that are valid in files and differ from each other.
 class UniqueNames {
  public:
-  // Lower case letters, digits and underscores, starting with a letter.
+  // Returns a name of lower case letters, digits and underscores that starts with a letter.
   std::string ForArgument(std::string_view wanted);
-  // As near to `wanted` as a node's name may be.
+  // Returns a name as near to `wanted` as the rules for nodes allow.
   std::string ForNode(std::string_view wanted);
 
-  // `name` itself, unless it is taken.
+  // Returns `name` itself, or `name` with a suffix if it is taken.
   std::string Claim(const std::string& name);
 
  private:

@@ -96,7 +96,7 @@ absl::Status ExpandModule(Node& node, Region& region, FunctionLibrary& library) 
   return Finish(builder, results, node, region, library);
 }
 
-// A constant of a few integers, such as a window's size, that `edge` is sure to equal.
+// Returns the value of `edge` if it is a constant of a few integers, such as a window's size.
 Tensor SmallIntegers(Edge edge) {
   while (edge.node->Is("Identity") && edge.node->inputs[0].node->id < edge.node->id)
     edge = edge.node->inputs[0];
@@ -106,7 +106,8 @@ Tensor SmallIntegers(Edge edge) {
   return is_small ? literal.Expand().value_or(Tensor()) : Tensor();
 }
 
-// The exporter's hints give the operands' shapes, and the function checks that they hold.
+// Turns one of the older Xla* ops into a call. The exporter's hints give the operands' shapes, and
+// the new function checks that they hold.
 absl::Status ExpandGraphOp(Node& node, Region& region, FunctionLibrary& library,
                            StaticShapes& shapes) {
   xla::Builder b(library.ops(), library.UnusedName(absl::StrCat(node.op, "_body")),

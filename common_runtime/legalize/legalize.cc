@@ -30,8 +30,8 @@ bool IsCall(const Node& node) {
   return node.Is("PartitionedCall") || node.Is("StatefulPartitionedCall");
 }
 
-// The last comes first. A call that may be dead must stay whole, since its body's constants would
-// run regardless.
+// Returns the calls to inline, in reverse order for use as a stack. A call that may be dead is left
+// out, since its body's constants would run regardless.
 std::vector<Node*> InlinableCalls(const Graph& graph) {
   const std::vector<bool> conditional = ConditionalNodes(graph);
   std::vector<Node*> calls = graph.nodes();
@@ -40,8 +40,8 @@ std::vector<Node*> InlinableCalls(const Graph& graph) {
   return calls;
 }
 
-// A function that is named like an op becomes an ordinary call. So does BatchFunction, since
-// batching only saves a server work: each caller gets what a call on its own rows would give.
+// Turns a node whose op is a function's name into an ordinary call. BatchFunction becomes one too,
+// since batching only saves a server work: each caller gets what a call on its own rows would give.
 void NormalizeCall(Node& node, const FunctionLibrary& library) {
   const bool is_direct = library.Find(node.op) != nullptr;
   if (!node.status.ok() || (!is_direct && !node.Is("BatchFunction"))) return;
@@ -55,7 +55,8 @@ void NormalizeCall(Node& node, const FunctionLibrary& library) {
 }
 
 // Gives each seeded op and each call a number that stands for the path of calls that leads to it.
-// Inlining and the choice of fetches leave it the same, so a random stream can go by it.
+// Neither inlining nor the choice of fetches changes that number, so it can identify a random
+// stream.
 void NumberSites(Region& region, const AttrValue& caller, const FunctionLibrary& library) {
   for (Node* node : region.graph.nodes()) {
     NormalizeCall(*node, library);
@@ -70,7 +71,8 @@ void NumberSites(Region& region, const AttrValue& caller, const FunctionLibrary&
 void CheckNodes(Region& region, const OpRegistry& ops) {
   for (Node* node : region.graph.nodes()) {
     if (node->status.ok() && node->def != nullptr) node->status = CheckInputs(*node);
-    // A variable without a shared name goes by its node's, which later passes may change.
+    // A variable without a shared name is known by its node's name. That name is recorded now,
+    // since later passes may change it.
     const bool is_variable =
         node->Is("VarHandleOp") || node->Is("VariableV2") || node->Is("Variable");
     if (is_variable && node->attrs["shared_name"].text().empty())
@@ -101,7 +103,7 @@ void Compose(Region& region, const OpRegistry& ops) {
     for (int added = first_new; added < region.graph.size(); ++added) {
       Node& part = *region.graph.node(added);
       if (!part.Is("Const")) part.control_inputs = node.control_inputs;
-      // The whole would have touched state only once all its inputs were ready.
+      // A part that touches state waits for all the inputs, as the original op would have.
       if (part.def != nullptr && part.def->effect != Effect::kNone)
         part.AddControlInputs(producers);
     }
@@ -201,7 +203,8 @@ const std::vector<std::string>& Legalizer::DirectCallees(const std::string& name
 }
 
 bool Legalizer::ReachesCycle(const std::string& name) {
-  // A function counts as reaching one while it is on the path, since meeting it again is a cycle.
+  // A function counts as reaching a cycle while it is on the path, since meeting it again closes
+  // one.
   std::vector<std::pair<std::string, size_t>> path;
   if (reaches_cycle_.try_emplace(name, true).second) path.emplace_back(name, 0);
   while (!path.empty()) {
@@ -220,7 +223,7 @@ bool Legalizer::ReachesCycle(const std::string& name) {
 }
 
 bool Legalizer::IsRecursive(const std::string& name) {
-  // This answers for nearly every function, in one walk of the whole library.
+  // ReachesCycle rules out nearly every function, in one walk of the whole library.
   if (!ReachesCycle(name)) return false;
   const auto [entry, is_new] = recursive_.try_emplace(name, false);
   std::set<std::string> reached;

@@ -33,7 +33,7 @@ class Legalizer {
  private:
   absl::Status Lower(Region& region);
   void Inline(Region& region);
-  // Null if the callee must wait until it is called.
+  // Returns null if the callee must be planned on its first call instead.
   std::unique_ptr<Region> TryInstantiate(const Callee& callee);
   bool ReachesCycle(const std::string& name);
   bool IsRecursive(const std::string& name);

@@ -22,13 +22,14 @@ bool IsLoopMerge(const Node& node) {
          });
 }
 
-// One loop, which must have no other inside it by the time that it is converted.
-class Frame {
+// One TensorFlow 1 loop, which must have no other inside it by the time that it is converted.
+class LoopFrame {
  public:
   // `consumers` may date from before the conversion of other loops, which changes no edge in this
   // one.
-  Frame(std::string name, std::vector<Node*> enters,
-        const std::vector<std::vector<Node*>>& consumers, Region& region, FunctionLibrary& library)
+  LoopFrame(std::string name, std::vector<Node*> enters,
+            const std::vector<std::vector<Node*>>& consumers, Region& region,
+            FunctionLibrary& library)
       : name_(std::move(name)),
         enters_(std::move(enters)),
         consumers_(consumers),
@@ -101,7 +102,7 @@ class Frame {
     return absl::OkStatus();
   }
 
-  // The function of what `outputs` and `control_outputs` need within one iteration.
+  // Returns the subgraph that `outputs` and `control_outputs` need within one iteration.
   absl::StatusOr<Subgraph> Extract(std::vector<Edge> outputs,
                                    std::vector<Node*> control_outputs) const {
     const auto is_state = [&](const Node& node) {
@@ -203,7 +204,8 @@ class Frame {
   std::vector<Variable> variables_;
   std::vector<Node*> exits_, awaited_;
   Node* condition_ = nullptr;
-  std::vector<Edge> state_;  // The variables, then the constants.
+  // The state lists the loop's variables, and then its constants.
+  std::vector<Edge> state_;
 };
 
 }  // namespace
@@ -217,7 +219,7 @@ absl::StatusOr<bool> ConvertLoopFrames(Region& region, FunctionLibrary& library)
     if (frames.empty()) return changed;
     // Each round converts one level of nesting.
     const std::vector<std::vector<Node*>> consumers = Consumers(region.graph);
-    std::vector<Frame> innermost;
+    std::vector<LoopFrame> innermost;
     for (const auto& [name, enters] : frames) {
       if (!innermost.emplace_back(name, enters, consumers, region, library).FindMembers())
         innermost.pop_back();
@@ -225,8 +227,8 @@ absl::StatusOr<bool> ConvertLoopFrames(Region& region, FunctionLibrary& library)
     // Loops of a malformed graph may share a node, which the conversion of one would take from the
     // other.
     std::vector<bool> is_member(region.graph.size());
-    for (const Frame& frame : innermost) RETURN_IF_ERROR(frame.ClaimMembers(is_member));
-    for (Frame& frame : innermost) RETURN_IF_ERROR(frame.Convert());
+    for (const LoopFrame& frame : innermost) RETURN_IF_ERROR(frame.ClaimMembers(is_member));
+    for (LoopFrame& frame : innermost) RETURN_IF_ERROR(frame.Convert());
     if (innermost.empty())
       return InvalidArgument("loop '%s' is not properly nested", frames.begin()->first);
     Prune(region);

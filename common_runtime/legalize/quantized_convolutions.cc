@@ -13,7 +13,7 @@
 namespace runnel {
 namespace {
 
-// What takes the input and the kernel to channels last, and the output from there.
+// The permutations that take the input and the kernel to channels last, and the output back.
 struct Permutations {
   Edge input, kernel, output;
 };

@@ -30,7 +30,8 @@ void ReadWhereValuesAreWanted(Node& node, Graph& graph, const OpRegistry& ops) {
                      .AddNode("ReadVariableOp", {inputs[i]}, {{"dtype", inputs[i].dtype()}});
     node.inputs[i] = read->output();
     if (node.Is("Merge")) continue;
-    // A fetched variable is read after all else, which is what its reader will mean.
+    // The read waits for the consumer's other inputs. A fetched variable is thus read after
+    // everything else, as its user expects.
     read->control_inputs = node.control_inputs;
     for (const Edge& other : inputs) {
       if (other.node != inputs[i].node) read->AddControlInput(other.node);
@@ -56,9 +57,9 @@ void PassHandles(Node& node, Graph& graph, const OpRegistry& ops) {
     builder.Rewrite(node, "VarHandleOp", {}, attrs);
   } else if (node.Is("IsVariableInitialized")) {
     builder.Rewrite(node, "VarIsInitializedOp", node.inputs);
-  } else if (const OpDef* twin = ops.Find(HandleFormOf(node.op))) {
-    node.op = twin->name;
-    Resolve(node, twin);
+  } else if (const OpDef* handle_form = ops.Find(HandleFormOf(node.op))) {
+    node.op = handle_form->name;
+    Resolve(node, handle_form);
   } else if (NamesResource(*node.def)) {
     node.op += "V2";
     Resolve(node, ops.Find(node.op));

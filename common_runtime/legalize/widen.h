@@ -5,8 +5,9 @@
 
 namespace runnel {
 
-// Has arithmetic on narrow dtypes done in float32, int32 or int64, between two casts. Kernels then
-// exist for four dtypes instead of twelve, which keeps the library small and quick to build.
+// Rewrites arithmetic on narrow dtypes to run in float32, int32 or int64, between two casts.
+// Kernels then exist for four dtypes instead of twelve, which keeps the library small and quick to
+// build.
 void WidenNarrowTypes(Region& region, const OpRegistry& ops);
 
 }  // namespace runnel

@@ -30,7 +30,8 @@ bool IsElementwise(const Node& node) {
   return node.status.ok() && CheckInputs(node).ok() && std::ranges::count(kOps, node.op) > 0;
 }
 
-// Nodes are spelled as the formulas of framework/ops/xla spell them, so that those recognize them.
+// Applies a node's op to `x`. Each op gets the spelling that the formulas of framework/ops/xla use,
+// so that they recognize it.
 Value Replay(const Node& node, const Values& x) {
   if (node.Is("Identity")) return x[0];
   if (node.Is("Cast")) return xla::Map("Cast", x, {{"DstT", node.attrs["DstT"]}});

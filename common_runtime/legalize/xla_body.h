@@ -7,8 +7,8 @@
 
 namespace runnel {
 
-// A function of scalars, as the body of an Xla* op. If it has only elementwise ops, those are
-// applied to whole tensors. Otherwise it is called for each element.
+// Wraps a function of scalars as the body of an Xla* op. If the function has only elementwise ops,
+// those are applied to whole tensors. Otherwise it is called for each element.
 absl::StatusOr<xla::Body> BodyOfFunction(const FunctionLibrary& library,
                                          const FunctionRef& function);
 

@@ -126,7 +126,7 @@ Results VariadicSort(const XlaOp& op) {
   return Sort(Values(op.x.begin(), op.x.end() - 1), axis, precedes);
 }
 
-// Gives the operand of lower rank axes of size 1, so that TensorFlow's rule broadcasts it.
+// Adds axes of size 1 to the operand of lower rank, so that TensorFlow's broadcasting lines it up.
 Results BroadcastHelper(const XlaOp& op) {
   ASSIGN_OR_RETURN(const Dims listed, op.List(2));
   const std::optional<Ints> axes = xla::ToInts(listed);

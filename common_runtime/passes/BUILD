@@ -426,9 +426,7 @@ cc_library(
     name = "operand_source",
     srcs = ["operand_source.cc"],
     hdrs = ["operand_source.h"],
-    deps = [
-        "//framework:graph",
-    ],
+    deps = ["//framework:graph"],
 )
 
 cc_library(

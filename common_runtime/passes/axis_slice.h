@@ -11,17 +11,19 @@ namespace runnel {
 
 // Python's `x[:, begin:end]` or `x[:, begin]`: a slice along one axis, with constant bounds.
 struct AxisSlice {
-  // Nothing unless the node is a StridedSlice of that form, of a tensor whose rank is known.
+  // Returns nullopt unless the node is a StridedSlice of that form, of a tensor whose rank is
+  // known.
   static std::optional<AxisSlice> Of(const Node& node, const StaticShapes& shapes);
 
   Edge Apply(const Edge& x, GraphBuilder& builder) const;
 
   int axis;
   std::optional<int64_t> begin = {}, end = {};
-  bool picks = false;  // It takes the one index `begin`, and drops the axis.
+  // A slice that picks takes the one index `begin`, and drops the axis.
+  bool picks = false;
 };
 
-// A constant vector of int32.
+// Adds a constant vector of int32.
 Edge IntVector(const Ints& values, GraphBuilder& builder);
 
 // The axis that a constant names among `rank`, which may count from the end.

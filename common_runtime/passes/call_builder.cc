@@ -26,7 +26,8 @@ std::unique_ptr<Region> CutRegion(std::string name, std::span<const Edge> argume
   region->name = std::move(name);
   for (Node* argument : region->arguments) argument->attrs = {};
   Prune(*region);
-  // As in a function, a write must outlast the results that led to it, which a later pass may drop.
+  // Every write becomes a control result, as in a function, so that it still runs if a later pass
+  // drops the results that depend on it.
   for (Node* node : region->graph.nodes()) {
     if (MayWrite(*node)) region->sink->AddControlInput(node);
   }

@@ -11,9 +11,10 @@
 
 namespace runnel {
 
-// For passes that make regions of their own, and nodes that call them.
+// These helpers serve the passes that make regions of their own, and nodes that call them.
 
-// A copy of what `results` and `control_results` need, up to `arguments`, which must be distinct.
+// Copies into a new region what `results` and `control_results` need, back to `arguments`, which
+// must be distinct.
 std::unique_ptr<Region> CutRegion(std::string name, std::span<const Edge> arguments,
                                   std::span<const Edge> results,
                                   std::span<Node* const> control_results);

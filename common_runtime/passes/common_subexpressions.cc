@@ -18,7 +18,7 @@ struct Expression {
   }
   template <typename H>
   friend H AbslHashValue(H state, const Expression& expression) {
-    // The start of a constant tells nearly all of them apart.
+    // Hashing only the first bytes of a constant is enough to tell nearly all constants apart.
     constexpr size_t kHashedBytes = 64;
     const Node& node = *expression.node;
     const Literal& literal = node.attrs["value"].literal();
@@ -44,7 +44,8 @@ void MergeCommonSubexpressions(Region& region, const PassContext& /*context*/) {
   for (Node* node : region.graph.nodes()) {
     for (Edge& input : node->inputs) input.node = survivor[input.node->id];
     for (Node*& source : node->control_inputs) source = survivor[source->id];
-    // Two loops that fill one new list would each have to copy it.
+    // Nodes that make lists are not merged, since two loops that fill one list would each have to
+    // copy it.
     const bool makes_list = std::ranges::count(node->output_types, DataType::kVariant) > 0;
     if (IsPure(*node) && node->regions.empty() && !makes_list)
       survivor[node->id] = seen.insert({node}).first->node;

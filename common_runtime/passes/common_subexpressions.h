@@ -5,7 +5,8 @@
 
 namespace runnel {
 
-// Computes once what several pure nodes compute alike.
+// Merges the pure nodes that apply the same op to the same inputs, so that the value is computed
+// once.
 void MergeCommonSubexpressions(Region& region, const PassContext& context);
 
 }  // namespace runnel

@@ -13,12 +13,13 @@ namespace runnel {
 namespace {
 
 bool IsFoldable(const Node& node) {
-  // A list that starts as a constant would have to be copied in each run.
+  // Lists are not folded, since a list that starts as a constant would have to be copied in each
+  // run.
   return IsPure(node) && node.regions.empty() && !node.Is("Switch") && !node.Is("Merge") &&
          node.num_outputs() > 0 && std::ranges::count(node.output_types, DataType::kVariant) == 0;
 }
 
-// Nothing if the node cannot be folded.
+// Returns the node's outputs, or no tensors if it cannot be folded.
 std::vector<Tensor> Fold(const Node& node, const Device& device) {
   if (!std::ranges::all_of(node.inputs, ConstantLiteral)) return {};
   std::vector<Tensor> values;

@@ -7,10 +7,10 @@
 
 namespace runnel {
 
-// Folding may make this many elements more than a node takes in, and no more.
+// A node is not folded if its outputs exceed its inputs by more than this many elements.
 inline constexpr int64_t kMaxFoldedGrowth = 1 << 18;
 
-// Computes the pure nodes whose inputs are all constant.
+// Replaces each pure node whose inputs are all constant by its value.
 void FoldConstants(Region& region, const PassContext& context);
 
 }  // namespace runnel

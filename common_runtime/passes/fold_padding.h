@@ -5,7 +5,7 @@
 
 namespace runnel {
 
-// Has a convolution do the zero padding that comes before it, which saves a copy of its input.
+// Merges a zero Pad into the convolution that follows it, which saves a copy of the input.
 void FoldPadding(Region& region, const PassContext& context);
 
 }  // namespace runnel

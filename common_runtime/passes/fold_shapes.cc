@@ -15,7 +15,8 @@ void FoldShapes(Region& region, const PassContext& context) {
     for (Node* node : current.graph.nodes()) {
       if (node->Is("Const") || node->num_outputs() != 1) continue;
       const StaticTensor& known = shapes[node->output()];
-      // A control edge cannot stand for one side of a Switch.
+      // Folding turns inputs into control inputs, and a control edge cannot select one side of a
+      // Switch.
       const bool follows_switch = std::ranges::any_of(
           node->inputs, [](const Edge& input) { return input.node->Is("Switch"); });
       if (!known.value.has_value() || known.is_partial || follows_switch) continue;

@@ -5,8 +5,8 @@
 
 namespace runnel {
 
-// Makes constants of the shape arithmetic that static shapes settle, in `region` and all below it.
-// What the arithmetic was about still runs, since it may fail.
+// Replaces shape arithmetic by constants where static shapes settle it, in `region` and those
+// nested in it. The node whose shape was asked for still runs, since it may fail.
 void FoldShapes(Region& region, const PassContext& context);
 
 }  // namespace runnel

@@ -10,7 +10,7 @@
 namespace runnel {
 namespace {
 
-// Empty unless `edge` is a constant of that shape.
+// Returns the elements of `edge` if it is a constant of that shape, and otherwise none.
 Ints ConstantInts(const Edge& edge, const Shape& shape) {
   const Tensor* value = ConstantValue(edge);
   return value != nullptr && value->shape() == shape ? value->ToInts() : Ints();

@@ -39,20 +39,20 @@ void Fold(Node& unflatten, const StaticShapes& shapes,
     replaced.push_back(x.node);
     x = x.node->inputs[0];
   }
-  const Shape &input = shapes[x].shape, &product = shapes[matmul.output()].shape;
+  const Shape &input = shapes[x].shape, &output = shapes[matmul.output()].shape;
   if (input.rank() < 3 || input.rank() > SymbolicSizes::kHighestRank || input.back() <= 0 ||
-      product.rank() != 2 || product.back() <= 0)
+      output.rank() != 2 || output.back() <= 0)
     return;
 
   SymbolicSizes sizes(x, shapes);
   SymbolicSizes::Sizes wanted = sizes.OfTensor();
-  wanted.back() = {product.back()};
+  wanted.back() = {output.back()};
   const auto flat = sizes.Of(flatten.inputs[1]), whole = sizes.Of(unflatten.inputs[1]);
   if (!flat.has_value() || !whole.has_value()) return;
   const bool is_proved =
-      input.IsFullyKnown() && product.IsFullyKnown() &&
+      input.IsFullyKnown() && output.IsFullyKnown() &&
       shapes[flatten.output()].shape.back() == input.back() &&
-      shapes[unflatten.output()].shape == input.WithDim(input.rank() - 1, product.back());
+      shapes[unflatten.output()].shape == input.WithDim(input.rank() - 1, output.back());
   const bool keeps_rows =
       flat->size() == 2 && flat->back() == SymbolicSize{input.back()} &&
       (flat->front() == SymbolicSize{-1} ||

@@ -5,9 +5,9 @@
 
 namespace runnel {
 
-// A dense layer on a sequence is exported as a MatMul between two reshapes, which keep its bias,
-// activation and residual from becoming its epilogue. This makes the three one BatchMatMulV2, in
-// the region and in those nested in it.
+// Turns Reshape, MatMul and Reshape into one BatchMatMulV2, in the region and in those nested in
+// it. A dense layer on a sequence is exported that way, and the reshapes would keep its bias,
+// activation and residual from becoming the matmul's epilogue.
 void FoldTensordots(Region& region, const PassContext& context);
 
 }  // namespace runnel

@@ -5,7 +5,8 @@
 
 namespace runnel {
 
-// Has the consumers of a value that a loop leaves unchanged take it from before the loop.
+// Where a loop returns a value unchanged, makes that result's consumers read the loop's input
+// instead.
 void ForwardInvariants(Region& region, const PassContext& context);
 
 }  // namespace runnel

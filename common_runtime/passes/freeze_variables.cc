@@ -39,7 +39,8 @@ bool IsOpaque(const Node& node) {
          (node.Is("ReadVariableOp") && node.output_types[0] == DataType::kResource);
 }
 
-// A loop that took one of these for a constant would never see the write that is meant to end it.
+// Adds the small variables on which the end of a loop may depend. A loop that treated one as a
+// constant would never see the write that is meant to end it.
 void AddSteeringVariables(const Region& region, VariableTable& table,
                           absl::flat_hash_set<const Variable*>& variables) {
   for (const Node* read : FindSteeringReads(region)) {

@@ -5,8 +5,8 @@
 
 namespace runnel {
 
-// Makes constants of the variables that `region`, with all below it, does nothing but read. The
-// plan is good until the variable table's epoch advances.
+// Turns into constants the variables that `region` and its nested regions only read. The plan is
+// then valid until a write to one of them advances the variable table's epoch.
 void FreezeVariables(Region& region, const PassContext& context);
 
 }  // namespace runnel

@@ -23,7 +23,8 @@ bool Reads(const Node& consumer, const Node& source) {
   return std::ranges::count(consumer.inputs, &source, &Edge::node) > 0;
 }
 
-// A product with a weight is a dense layer, which has faster kernels.
+// Whether the node is a matmul of two computed values. A matmul with a weight is a dense layer,
+// which has faster kernels.
 bool MultipliesActivations(const Node& node) {
   return node.status.ok() && IsMatMul(node.op) && node.num_inputs() == 2 &&
          node.output_types[0] == DataType::kFloat32 &&
@@ -31,7 +32,7 @@ bool MultipliesActivations(const Node& node) {
                               [](const Edge& input) { return input.node->Is("Const"); });
 }
 
-// Whether the kernel has a loop for the node.
+// Whether the attention kernel can apply the node to a tile of scores.
 bool IsTileable(const Node& node) {
   if (!IsFusibleElementwise(node.op)) return false;
   const DataType from = node.input_types.back(), to = node.output_types[0];
@@ -61,7 +62,7 @@ class Match {
     for (const Node* node : path) {
       if (!IsPrivate(*node)) return nullptr;
     }
-    // The mask comes last, since it may be cut short at no greater cost than memory.
+    // The mask is taken last, since leaving part of it out of the call costs only memory.
     for (const Edge& factor : scores_->inputs) TakeArrangement(*factor.node);
     TakeArrangement(*sum.inputs[1 - weights].node);
     for (const Node* node : path) {
@@ -95,7 +96,8 @@ class Match {
            NamesLastAxis(node.inputs[1], shapes_[node.inputs[0]].shape);
   }
 
-  // Takes the nodes between the first matmul that `node` comes from and the node itself.
+  // Returns whether `node` derives from the matmul of queries by keys, and if so takes the nodes on
+  // the way into the match.
   bool LeadsToScores(Node& node) {
     if (Has(node)) return true;
     if (!MayTake(node) || visited_.size() > kMostNodes || !visited_.insert(&node).second)
@@ -107,7 +109,7 @@ class Match {
     } else if (IsTileable(node) || IsReshape(node.op) || ReducesRows(node) ||
                IsOneOf(node.op, {"Softmax", "Transpose", "BroadcastTo"})) {
       for (const Edge& input : DataInputs(node)) leads |= LeadsToScores(*input.node);
-      // The kernel works on the rows of the softmax in their order.
+      // The kernel visits the softmax's rows in order, so no transpose may follow the exponential.
       if (leads && node.Is("Transpose") && has_exponential_) return false;
     }
     if (!leads) return false;
@@ -124,7 +126,8 @@ class Match {
            std::ranges::all_of(steps->ToInts(), [](int64_t step) { return step == 1; });
   }
 
-  // Takes what arranges or scales queries, keys or values. The parts of a join must be plain views.
+  // Takes the nodes that rearrange or scale queries, keys or values. The parts of a concatenation
+  // must be plain views.
   void TakeArrangement(Node& node, bool is_part = false) {
     if (!MayTake(node)) return;
     const auto is_number = [](const Edge& edge) {
@@ -141,7 +144,8 @@ class Match {
     for (const Edge& input : DataInputs(node)) TakeArrangement(*input.node, is_part || joins);
   }
 
-  // A mask that is not queries by keys, or is small, is better made once for all heads and layers.
+  // Whether a mask may be large enough to compute inside the call. One that is small, or is not
+  // queries by keys, is better made once for all heads and layers.
   static bool MayBeLarge(const Shape& shape) {
     constexpr int64_t kMostElements = 1 << 16;
     if (!shape.has_rank()) return true;
@@ -181,7 +185,8 @@ class Match {
     return reader;
   }
 
-  // The kernel writes each head where the transposes after it would put it.
+  // Takes the transposes after the last matmul, since the kernel can write each head straight to
+  // where they would put it. Returns the node that then gives the result.
   Node* TakeOutputTransposes(Node& sum) {
     Node* root = &sum;
     size_t kept = nodes_.size();

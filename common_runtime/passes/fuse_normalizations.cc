@@ -26,7 +26,8 @@ class Grouper {
     }
   }
 
-  // Each starts with its root, and holds only nodes that nothing else needs.
+  // Returns the nodes of each normalization: its root first, and then only nodes that nothing else
+  // needs.
   std::vector<std::vector<Node*>> Normalizations() && {
     std::erase_if(groups_, [&](const std::vector<Node*>& group) {
       return std::ranges::none_of(group, [&](const Node* node) { return TakesMeans(*node); }) ||
@@ -76,8 +77,10 @@ class Grouper {
 
   const StaticShapes& shapes_;
   const std::vector<std::vector<Node*>> consumers_;
-  std::vector<std::vector<Node*>> groups_;  // By the id of the root.
-  std::vector<int> roots_;                  // By node id.
+  // The groups are indexed by the id of their root.
+  std::vector<std::vector<Node*>> groups_;
+  // The roots are indexed by node id.
+  std::vector<int> roots_;
 };
 
 }  // namespace

@@ -14,7 +14,8 @@
 namespace runnel {
 namespace {
 
-// Such a constant may be an axis or a shape, which a kernel must find in the definition.
+// A small constant may be an axis or a shape, so it belongs inside the definition, where the kernel
+// can read it.
 bool IsSmallConstant(const Edge& edge) {
   constexpr int64_t kMostElements = 32;
   const Tensor* value = ConstantValue(edge);

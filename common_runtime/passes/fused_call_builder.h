@@ -11,19 +11,20 @@
 namespace runnel {
 
 // Turns `root` into a fused call whose definition is a copy of `nodes`: the root and some of its
-// ancestors, in any order. The originals stay for any other consumers. What they wait for, the call
-// waits for.
+// ancestors, in any order. The originals stay for any other consumers. The call inherits their
+// control inputs.
 void RewriteAsFusedCall(Node& root, std::string_view op, std::vector<Node*> nodes, Region& region,
                         const OpRegistry& ops);
 
-// Of an op that a fused call may hold: the inputs that are data, as opposed to axes and shapes.
+// Returns the inputs that are data, and not axes or shapes, of an op that a fused call may hold.
 std::span<const Edge> DataInputs(const Node& node);
 
 // Whether any node in the region, or in those nested in it, is one of `ops`. A pass asks this
 // before it pays for inferring shapes.
 bool ContainsAny(Region& region, std::initializer_list<std::string_view> ops);
 
-// As ForEachRegion, but without the definitions of fused calls, which must stay as they are.
+// Visits regions as ForEachRegion does, but skips the definitions of fused calls, which must stay
+// as they are.
 void ForEachUnfusedRegion(Region& region, absl::FunctionRef<void(Region&)> visit);
 
 }  // namespace runnel

@@ -25,9 +25,9 @@ bool GathersRows(const Node& node) {
 }  // namespace
 
 void GatherFromWeights(Region& region, const PassContext& context) {
-  // A copy of a smaller table costs less than what its lookups gain by being compiled.
+  // A smaller table keeps its plain copy, which costs little and lets its lookups be compiled.
   constexpr int64_t kLeastElements = 1 << 18;
-  // A GPU has the table in its own memory, and there it is plain.
+  // A GPU keeps a plain copy of the table in its own memory anyway.
   if (context.device.accelerator != nullptr) return;
   absl::flat_hash_set<const Weight*> multiplied;
   ForEachRegion(region, [&](const Region& current) {

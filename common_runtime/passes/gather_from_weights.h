@@ -5,9 +5,9 @@
 
 namespace runnel {
 
-// Has an embedding lookup read its rows from the table as that is stored, where a plain copy would
-// be a second one: if the table is narrow, or is also a matmul's weight, as a tied embedding is.
-// It covers all the regions within this one.
+// Makes an embedding lookup read its rows from the table's stored form, in the region and in those
+// nested in it. This avoids a second, plain copy of a table that is narrow, or that is also a
+// matmul's weight, as a tied embedding is.
 void GatherFromWeights(Region& region, const PassContext& context);
 
 }  // namespace runnel

@@ -18,7 +18,8 @@ using ConsumerLists = std::vector<std::vector<Node*>>;
 
 bool CanReadPart(const Node* node) { return IsFusedCall(node->op) || node->Is("Shape"); }
 
-// Whether the loop's state at `index` is such a cache.
+// Whether the loop variable at `index` is a cache that each iteration appends to, and that can grow
+// in place.
 bool Grows(const Node& loop, int index, const ConsumerLists& in_condition,
            const ConsumerLists& in_body) {
   const Region& body = *loop.regions[1];
@@ -39,7 +40,7 @@ bool Grows(const Node& loop, int index, const ConsumerLists& in_condition,
          std::ranges::all_of(in_condition[loop.regions[0]->arguments[index]->id], CanReadPart);
 }
 
-// Has a fused call see only the part of `buffer` that has the shape `sizes`.
+// Makes a fused call read only the part of `buffer` that has the shape `sizes`.
 void ReadFilledPart(Node& call, const Edge& buffer, const Edge& sizes, Region& region,
                     const OpRegistry& ops) {
   if (call.Is("Shape") && call.inputs[0] == buffer)
@@ -60,7 +61,8 @@ void ReadFilledPart(Node& call, const Edge& buffer, const Edge& sizes, Region& r
   UpdateCallTypes(call);
 }
 
-// Gives one of a loop's functions the shape of a cache as a further argument, and returns that.
+// Gives one of a loop's functions the shape of a cache as a further argument, and returns that
+// argument.
 Edge PassSizes(Region& function, int index, const ConsumerLists& consumers, const OpRegistry& ops) {
   Node* const cache = function.arguments[index];
   const Edge sizes = AddArgument(function, cache->name + "/sizes", DataType::kInt32)->output();

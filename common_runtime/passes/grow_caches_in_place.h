@@ -5,9 +5,9 @@
 
 namespace runnel {
 
-// A loop that joins a key to its cache on each iteration copies the whole cache each time. Where
-// only fused calls read that cache, this keeps it in a buffer with room to spare, and has the calls
-// read the part that is filled.
+// Keeps a loop's key-value cache in a buffer with room to spare, since concatenating a key on each
+// iteration would copy the whole cache each time. The pass applies where only fused calls read the
+// cache, and makes them read the part that is filled.
 void GrowCachesInPlace(Region& region, const PassContext& context);
 
 }  // namespace runnel

@@ -13,7 +13,7 @@
 namespace runnel {
 namespace {
 
-// By node id: whether the node has the same outputs on every trip.
+// Returns, indexed by node id, whether the node has the same outputs on every iteration.
 std::vector<bool> FindInvariants(const Node& loop, const CallLayout& layout, const Region& body) {
   const std::vector<bool> conditional = ConditionalNodes(body.graph);
   std::vector<bool> invariant(body.graph.size());
@@ -22,7 +22,7 @@ std::vector<bool> FindInvariants(const Node& loop, const CallLayout& layout, con
       invariant[node->id] = IsInvariant(loop, layout, node->id);
       continue;
     }
-    // A list that is made in the body is there to be filled in place.
+    // A list that the body makes stays there, since the body will fill it in place.
     bool same = IsPure(*node) && !conditional[node->id] && !node->Is("Switch") &&
                 std::ranges::count(node->output_types, DataType::kVariant) == 0;
     ForEachSource(*node, [&](const Node* source) { same = same && invariant[source->id]; });
@@ -38,7 +38,8 @@ void Hoist(Node& loop, const CallLayout& layout, Region& region, const OpRegistr
   std::vector<Node*> staying = body.graph.nodes(), awaited;
   std::erase_if(staying, moves);
   std::vector<Edge> values;
-  absl::flat_hash_map<Edge, size_t> places;  // In `values`.
+  // Each edge maps to its position in `values`.
+  absl::flat_hash_map<Edge, size_t> places;
   for (const Node* node : staying) {
     for (const Edge& input : node->inputs) {
       if (moves(input.node) && places.try_emplace(input, values.size()).second)

@@ -5,8 +5,9 @@
 
 namespace runnel {
 
-// Moves what a While's body computes alike on every trip to before the loop. It goes under an If
-// on the loop's condition, so that a loop of no trips neither pays for it nor fails in it.
+// Moves what a While's body computes alike on every iteration to before the loop. The moved nodes
+// go under an If on the loop's condition, so that a loop of no iterations neither pays for them nor
+// fails in them.
 void HoistInvariants(Region& region, const PassContext& context);
 
 }  // namespace runnel

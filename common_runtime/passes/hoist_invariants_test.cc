@@ -60,7 +60,7 @@ TEST(HoistInvariantsTest, ComputesOnceUnderTheLoopsCondition) {
     return n4)"));
 }
 
-TEST(HoistInvariantsTest, ALoopOfNoTripsRaisesNoError) {
+TEST(HoistInvariantsTest, ALoopOfNoIterationsRaisesNoError) {
   for (const char* amount :
        {"amount = FloorDiv(k, k)", "zero = Const int32[]{0}\namount = FloorDiv(zero, zero)"}) {
     EXPECT_EQ(CallGraph(Loop(amount), {"int32[]{0}", "int32[]{0}"}), "int32[]{0}");

@@ -9,7 +9,8 @@
 namespace runnel {
 namespace {
 
-// Rebuilds the ops between a join and a slice, so that they work on one part of the join.
+// Rebuilds the ops between a concatenation and a slice, so that they work on just one of the
+// concatenated parts.
 class Splitter {
  public:
   // The slice is `[-count:]` if `takes_tail`, and otherwise `[:-count]`.
@@ -19,7 +20,7 @@ class Splitter {
         rewriter_(rewriter),
         builder_(rewriter.BuilderAt(slice)) {}
 
-  // `x` sliced along `axis`, if that is made without a slice.
+  // Returns the slice of `x` along `axis`, if that can be built from the parts without slicing.
   std::optional<Edge> Part(const Edge& x, int axis) {
     constexpr int kMostNodes = 24;
     Node& node = *x.node;
@@ -45,7 +46,8 @@ class Splitter {
     return builder_.Add(node.op, inputs, node.attrs);
   }
 
-  // What the result must wait for. A node that has been rebuilt fails where its original would.
+  // Returns the control inputs that the result needs. A node that has been rebuilt is not among
+  // them, since its copy fails where it would.
   std::vector<Node*> Controls() const {
     std::vector<Node*> controls = controls_;
     std::erase_if(controls,
@@ -120,7 +122,8 @@ class Splitter {
   GraphBuilder builder_;
   int visited_ = 0;
   std::vector<Node*> controls_, passed_;
-  std::vector<Node*> unproved_;  // They are bypassed, but may yet fail on the shapes of a run.
+  // These nodes are bypassed but must still run, since they may fail on the shapes of a run.
+  std::vector<Node*> unproved_;
 };
 
 void SliceBeforeMatMul(Node& node, const AxisSlice& slice, CacheRewriter& rewriter) {
@@ -138,11 +141,11 @@ void SliceBeforeMatMul(Node& node, const AxisSlice& slice, CacheRewriter& rewrit
   few.node->name = node.name;
   if (slice.picks)
     few = builder.Add("ExpandDims", {few, builder.Constant(Tensor::Scalar(slice.axis))});
-  Node* product = builder.AddNode(matmul.op, {few, matmul.inputs[1]}, matmul.attrs);
-  product->name = matmul.name;
-  product->control_inputs = matmul.control_inputs;
-  if (!slice.picks) return builder.RewriteAsIdentity(node, {product->output()});
-  builder.Rewrite(node, "Squeeze", {product->output()},
+  Node* smaller = builder.AddNode(matmul.op, {few, matmul.inputs[1]}, matmul.attrs);
+  smaller->name = matmul.name;
+  smaller->control_inputs = matmul.control_inputs;
+  if (!slice.picks) return builder.RewriteAsIdentity(node, {smaller->output()});
+  builder.Rewrite(node, "Squeeze", {smaller->output()},
                   {{"squeeze_dims", std::vector<int64_t>{slice.axis}}});
 }
 

@@ -9,7 +9,7 @@
 namespace runnel {
 namespace {
 
-// Null if only a run can tell.
+// Returns the one callee that `node` is sure to call, or null if only a run can tell.
 Region* ChosenCallee(const Node& node, const CallLayout& layout) {
   if (layout.is_loop()) return nullptr;
   if (layout.first_input == 0) return node.regions[0].get();
@@ -35,7 +35,8 @@ void InlineKnownCalls(Region& region, const PassContext& context) {
     if (callee == nullptr || !callee->status.ok() || !CanSplice(*callee)) continue;
     const std::vector<Edge> operands(node->inputs.begin() + layout->first_input,
                                      node->inputs.end());
-    // Rewriting the node would free the callee while it is being spliced.
+    // The regions are moved out first, since rewriting the node would free the callee while it is
+    // being spliced.
     const std::vector<std::unique_ptr<Region>> callees = std::move(node->regions);
     replacements.Add(*node, splicer.Splice(*node, *callee, operands));
   }

@@ -16,7 +16,8 @@ namespace {
 struct Monotonic {
   std::string_view op;
   bool decreases = false;
-  bool is_partial = false;  // It gives NaN for some numbers.
+  // A partial function gives NaN for some numbers.
+  bool is_partial = false;
 };
 
 constexpr Monotonic kFunctions[] = {
@@ -50,14 +51,16 @@ constexpr Monotonic kFunctions[] = {
     {.op = "Rsqrt", .decreases = true, .is_partial = true},
 };
 
-// TensorFlow keeps such an activation where it is, in order to fuse it, and its ties with it.
+// Whether the node is an activation that TensorFlow fuses into its layer. TensorFlow leaves such an
+// activation in place, so the ties that it makes must stay too.
 bool EndsLayer(const Node& node) {
   const Node& input = *node.inputs[0].node;
   return (node.Is("Relu") || node.Is("Relu6")) &&
          (input.Is("BiasAdd") || input.op.starts_with("FusedBatchNorm"));
 }
 
-// Null unless `source` is such a function of floats, with no other use.
+// Returns the monotonic function of floats that `source` applies, or null if it applies none or has
+// other uses.
 const Monotonic* FunctionOf(const OperandSource& source) {
   const Node& node = *source.node;
   const auto* found = std::ranges::find(kFunctions, node.op, &Monotonic::op);
@@ -83,7 +86,8 @@ void SimplifyPosition(Node& node, const std::vector<std::vector<Node*>>& consume
   }
 }
 
-// A function that is defined everywhere gives the same value in either order.
+// Moves a maximum or minimum ahead of a partial function. A function that is defined everywhere is
+// left alone, since it gives the same value in either order.
 void SimplifyValue(Node& node, const std::vector<std::vector<Node*>>& consumers,
                    GraphBuilder builder) {
   const OperandSource source = OperandSource::Of(node.inputs[0], consumers);

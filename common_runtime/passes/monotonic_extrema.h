@@ -5,7 +5,7 @@
 
 namespace runnel {
 
-// Looks for the extreme of a monotonic function's argument instead of that of its value, as
+// Takes the maximum or minimum of a monotonic function's argument instead of that of its value, as
 // TensorFlow's default optimizer does. So argmax(sigmoid(x)) tells apart values that all round to
 // 1, and max(sqrt(x)) is not spoiled by an element that is slightly negative.
 void SimplifyMonotonicExtrema(Region& region, const PassContext& context);

@@ -8,14 +8,15 @@
 namespace runnel {
 
 // The node that computes an operand. Legalization puts casts to float16 or bfloat16 and back
-// between two ops on such a dtype, and this sees through them, so that a pattern is found in any
+// between two ops on such a dtype. The search skips those casts, so that a pattern is found in any
 // dtype.
 struct OperandSource {
-  // `consumers` is as Consumers gives it.
+  // `consumers` is the result of Consumers for the operand's graph.
   static OperandSource Of(const Edge& operand, const std::vector<std::vector<Node*>>& consumers);
 
   const Node* node;
-  // What `node` and the casts wait for. A consumer that bypasses them must wait for it instead.
+  // These are the control inputs of `node` and the casts. A consumer that bypasses those nodes must
+  // inherit them.
   std::vector<Node*> controls;
   bool is_shared;  // Something else uses the value too.
 };

@@ -8,10 +8,12 @@
 
 namespace runnel {
 
-// The layout of a calling node that passes may reshape: one whose callees all have regions.
+// Returns the layout of a calling node whose callees all have regions, and otherwise nullopt.
+// Passes may change the operands of only such a node.
 std::optional<CallLayout> ExpandedCall(const Node& node);
 
-// Whether a loop's body returns operand `index` unchanged. For other calls, always true.
+// Whether a loop's body returns operand `index` unchanged. Every operand of another call counts as
+// invariant.
 bool IsInvariant(const Node& node, const CallLayout& layout, int index);
 
 // Whether `axis` is a constant that names just the last axis of a tensor of that shape.

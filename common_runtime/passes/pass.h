@@ -12,16 +12,16 @@ namespace runnel {
 class VariableTable;
 class WeightStore;
 
-// A pass takes a legalized region whose nodes are in topological order. It may leave dead nodes,
-// and new ones out of order, since the pipeline prunes after it. It changes no result, unless
-// TensorFlow's optimizer does, and raises no error: where it meets one, it leaves the node for the
-// run to reach, or not.
+// What a pass may use besides its region. A pass takes a legalized region whose nodes are in
+// topological order. It may leave dead nodes, and new ones out of order, since the pipeline prunes
+// after it. It changes no result, unless TensorFlow's optimizer does, and raises no error: it
+// leaves a faulty node as it is, to fail if a run reaches it.
 struct PassContext {
   const OpRegistry& ops;
   const Device& device;
   VariableTable* variables = nullptr;
-  // A pass whose cost the size of the graph does not bound asks this now and then. If the answer is
-  // true, it may return early, and its stage is run again when planning resumes.
+  // A pass whose cost is not bounded by the size of the graph calls this now and then. If the
+  // answer is true, the pass may return early, and its stage is run again when planning resumes.
   std::function<bool()> should_pause = [] { return false; };
   WeightStore* weights = nullptr;
 };

@@ -52,7 +52,8 @@ void InsideOut(Region& region, const PassContext& context, std::initializer_list
   Apply(region, context, passes);
 }
 
-// Passes then meet only sound nodes, and no annotation that they would have to keep true.
+// Empties faulty callees, which keep their error, and drops the exporter's annotations. Passes then
+// meet only sound nodes, and have no annotation to keep true.
 void Tidy(Region& region, const PassContext& context) {
   for (Node* node : region.graph.nodes()) {
     node->attrs.Erase("_output_shapes");
@@ -90,7 +91,8 @@ void Hoist(Region& region, const PassContext& context) {
   InsideOut(region, context, {RemoveIdentities, HoistInvariants, InlineKnownCalls});
 }
 
-// These ask whether a value has other uses, which shows only once equal values are merged.
+// Merging comes first because the other two passes ask whether a value has other uses, which shows
+// only once equal values are merged.
 void Rescue(Region& region, const PassContext& context) {
   OutsideIn(region, context, {MergeCommonSubexpressions, RescueFormulas, SimplifyMonotonicExtrema});
 }
@@ -100,7 +102,8 @@ void RewriteArithmetic(Region& region, const PassContext& context) {
   OutsideIn(region, context, {RemoveIdentities, FoldPadding});
 }
 
-// Each of the two leaves identities behind, which would hide a pattern from the next pass.
+// FoldTensordots and SimplifyCaches each leave identities behind, which are removed so that they
+// hide no pattern from the next pass.
 void SimplifyTransformers(Region& region, const PassContext& context) {
   AcrossRegions<FoldTensordots>(region, context);
   OutsideIn(region, context, {RemoveIdentities});
@@ -110,7 +113,8 @@ void SimplifyTransformers(Region& region, const PassContext& context) {
   OutsideIn(region, context, {RemoveIdentities});
 }
 
-// A GPU has no kernels for what these passes make. Its generated code fuses normalizations itself.
+// Runs a pass only in plans for the CPU. A GPU has no kernels for what these passes make, and its
+// generated code fuses normalizations itself.
 template <Pass kPass>
 void OnCpu(Region& region, const PassContext& context) {
   if (context.device.accelerator == nullptr) AcrossRegions<kPass>(region, context);
@@ -142,8 +146,8 @@ void Specialize(Region& region, const PassContext& context) {
 std::span<const Pass> OptimizerStages() {
   static constexpr Pass kStages[] = {
       Specialize,
-      Rescue,  // It comes first too, since folding would evaluate a formula of weights as it
-               // stands.
+      // Rescue also runs before folding, which would evaluate a formula of weights as it stands.
+      Rescue,
       Fold,
       AcrossRegions<FoldShapes>,
       Fold,
@@ -155,7 +159,8 @@ std::span<const Pass> OptimizerStages() {
       RewriteArithmetic,
       AcrossRegions<SkipUnreadRows>,
       AcrossRegions<GatherFromWeights>,
-      AcrossRegions<FuseAttention>,  // It comes before the epilogues, which would take its masks.
+      // Attention is fused before the epilogues, which would otherwise take its masks.
+      AcrossRegions<FuseAttention>,
       OnCpu<GrowCaches>,
       RewriteForDevice,
       OnCpu<FuseNormalizations>,

@@ -31,10 +31,11 @@ void MarkOperands(const Region& region, const CallLayout& layout, const std::vec
   }
 }
 
-// `outputs` marks those that are used, and afterwards those that are kept.
+// Drops a calling node's unused operands and results. `outputs` marks the results that are used,
+// and on return those that are kept.
 void PruneNode(Node& node, const CallLayout& layout, std::vector<bool>& outputs) {
   std::vector<bool> operands(layout.Operands(node));
-  // A control edge cannot stand for one side of a Switch.
+  // An operand from a Switch is kept, since a control edge cannot select one side of a Switch.
   for (size_t i = 0; i < operands.size(); ++i)
     operands[i] = node.inputs[layout.first_input + i].node->Is("Switch");
   const auto is_condition = [&](int callee) { return layout.is_loop() && callee != layout.body; };
@@ -53,7 +54,7 @@ void PruneNode(Node& node, const CallLayout& layout, std::vector<bool>& outputs)
     KeepMarked(region.arguments, operands, layout.first_argument);
     Prune(region);
   }
-  // What made a dropped operand still runs, since it may write or fail.
+  // The producer of a dropped operand still runs, since it may write or fail.
   std::vector<Node*> dropped;
   for (size_t i = 0; i < operands.size(); ++i) {
     if (!operands[i]) dropped.push_back(node.inputs[layout.first_input + i].node);
@@ -67,7 +68,8 @@ void PruneNode(Node& node, const CallLayout& layout, std::vector<bool>& outputs)
 }  // namespace
 
 void PruneOperands(Region& region, const PassContext& /*context*/) {
-  std::vector<std::vector<Edge*>> uses(region.graph.size());  // By the source's id.
+  // The uses are indexed by the id of their source.
+  std::vector<std::vector<Edge*>> uses(region.graph.size());
   for (int id = region.graph.size() - 1; id >= 0; --id) {
     Node& node = *region.graph.node(id);
     if (const std::optional<CallLayout> layout = ExpandedCall(node)) {

@@ -18,7 +18,8 @@ bool Forwards(const Node& node) {
          node.Is("Snapshot") || node.Is("PreventGradient");
 }
 
-// Waiting for such a node means no more than waiting for its sources.
+// Whether the node can neither fail nor write, so that waiting for it means no more than waiting
+// for its sources.
 bool CannotFail(const Node& node) {
   return Forwards(node) || node.Is("NoOp") || node.Is("Const") || node.Is("Shape") ||
          node.Is("ShapeN") || node.Is("Rank") || node.Is("VarHandleOp") || node.Is(kArgumentOp);
@@ -50,13 +51,14 @@ class Remover {
   }
 
  private:
-  // Returns whether the source's control inputs have been passed on to `node`.
+  // Routes input `index` past a node that only forwards it. Returns whether that node's control
+  // inputs have been passed on to `node`.
   bool Bypass(Node& node, int index) {
     Edge& input = node.inputs[index];
     Node& source = *input.node;
     if (!Forwards(source) && !source.Is("Const")) return false;
     const bool brings_controls = !source.control_inputs.empty() || source.num_inputs() > 1;
-    // These two treat a dead control input unlike a dead value.
+    // Merge and the sink treat a dead control input differently from a dead value.
     const bool minds_dead = node.Is("Merge") || node.Is(kReturnOp);
     if (brings_controls && conditional_[source.id] &&
         (minds_dead || source.Is("Const") || FollowsSwitch(source)))
@@ -91,13 +93,15 @@ class Remover {
       }
     }
     remove_repeats(controls);
-    // A result does not stand for a control result, since a later pass may drop it.
+    // A control input that is also a data input is redundant, except at a Merge, or at the sink,
+    // where a later pass may drop the result.
     if (!controls.empty() && !node.Is("Merge") && !node.Is(kReturnOp)) {
       std::vector<int> producers;
       for (const Edge& input : node.inputs) producers.push_back(input.node->id);
       std::ranges::sort(producers);
       std::erase_if(controls, [&](const Node* source) {
-        // Once a call is inlined, one of its results no longer waits for all of it.
+        // A control edge from a call stays, since one result of an inlined call no longer waits for
+        // the whole call.
         return source->regions.empty() && std::ranges::binary_search(producers, source->id);
       });
     }

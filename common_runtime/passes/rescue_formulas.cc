@@ -67,7 +67,8 @@ class Rescuer {
   }
 
  private:
-  // A product with ones keeps the values, and gives the shape or the error that the sum would.
+  // Multiplying by ones keeps the values, and gives the shape or the error that the original sum
+  // would.
   Edge BroadcastWith(const Edge& x, const Edge& ones) {
     return ConstantValue(ones)->rank() == 0 ? x : builder_.Add("Mul", {x, ones});
   }

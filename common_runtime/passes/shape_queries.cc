@@ -42,7 +42,8 @@ class ShapeQueries {
     while (!pending_.empty()) {
       Node& node = *pending_.back();
       pending_.pop_back();
-      // A join may be a cache that grows, which can be done in place only if nothing else uses it.
+      // A concatenation may be a growing cache, which can grow in place only if nothing else uses
+      // it.
       if (node.Is("Shape") && traceable_.contains(node.inputs[0].node) &&
           (unread_.contains(node.inputs[0].node) || node.inputs[0].node->Is("ConcatV2")))
         RewriteAsFusedCall(node, kShapeOfOp, SourcesOfShape(node), region_, ops_);

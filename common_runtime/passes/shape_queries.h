@@ -6,10 +6,10 @@
 
 namespace runnel {
 
-// Models ask for the shape of their scores or caches, or wait for them. That must not keep alive
-// the nodes in `copied`, which fused calls have taken in, nor any view or join. This answers such a
-// query with a fused call that works on shapes alone. Those nodes fail only on shapes, so that call
-// raises their errors too.
+// Answers a Shape node, or a control edge, with a fused call that works on shapes alone. Models ask
+// for the shape of their scores or caches, and that would otherwise keep alive the nodes in
+// `copied`, which fused calls have taken in, or a view or concatenation. Those nodes fail only on
+// shapes, so the new call raises their errors too.
 void AnswerShapeQueries(Region& region, const absl::flat_hash_set<const Node*>& copied,
                         const OpRegistry& ops);
 

@@ -7,8 +7,9 @@ namespace runnel {
 
 class WeightStore;
 
-// Makes each large constant the store's weight that equals it, which the session's other plans then
-// share. Each plan folds for itself, and would otherwise keep its own copy of a folded weight.
+// Replaces each large constant by the equal weight in the store, which the session's other plans
+// then share. Each plan folds constants for itself, and would otherwise keep its own copy of a
+// folded weight.
 void ShareConstants(Region& region, WeightStore& weights);
 
 }  // namespace runnel

@@ -10,8 +10,8 @@ namespace runnel {
 
 struct PassContext;
 
-// Applies all that follow to the region and to those nested in it. Returns whether it added
-// any node, in which case there are sizes to fold.
+// Applies all the rewrites below to the region and to those nested in it. Returns whether any node
+// was added, in which case there are sizes to fold.
 bool SimplifyCaches(Region& region, const PassContext& context);
 
 // What the rewrites of one region share.
@@ -24,25 +24,27 @@ struct CacheRewriter {
   Graph& graph;
   const OpRegistry& ops;
   StaticShapes& shapes;
-  const std::vector<std::vector<Node*>> consumers;  // Of the nodes that the region had at first.
+  // Only the nodes that the region had at first have their consumers listed.
+  const std::vector<std::vector<Node*>> consumers;
   int inferred = graph.size();
 };
 
-// GPT-2 keeps a layer's keys and values in one tensor, takes them apart, joins the newest to each,
-// and stacks them again. This stacks the newest, and joins that.
+// GPT-2 keeps a layer's keys and values in one tensor, takes them apart, appends the newest to
+// each, and stacks them again. This rewrite stacks the newest key and value, and appends those to
+// the whole.
 void JoinWholeStack(Node& pack, CacheRewriter& rewriter);
 
-// Hugging Face joins the newest key to the cache, reorders the beams, and slices the two apart
-// again. This takes the parts from before the join. It also moves a slice of a matmul's rows, such
-// as the logits of a prompt's last token, to before the matmul.
+// Hugging Face appends the newest key to the cache, reorders the beams, and slices the two apart
+// again. This rewrite takes the parts from before the concatenation. It also moves a slice of a
+// matmul's rows, such as the logits of a prompt's last token, to before the matmul.
 void HoistSlice(Node& node, CacheRewriter& rewriter);
 
-// To reorder beams, Hugging Face moves a cache's first axis to the end and back. This gathers
-// without that.
+// To reorder beams, Hugging Face moves a cache's first axis to the end and back. This rewrite
+// gathers along the original axis instead.
 void GatherWithoutTransposes(Node& transpose, CacheRewriter& rewriter);
 
-// Keras takes each layer's part out of one cache, updates the parts, and stacks them. This updates
-// the whole.
+// Keras takes each layer's part out of one cache, updates the parts, and stacks them. This rewrite
+// updates the whole cache directly.
 void UpdateStackInPlace(Node& pack, CacheRewriter& rewriter);
 
 }  // namespace runnel

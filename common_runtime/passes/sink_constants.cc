@@ -9,7 +9,7 @@ void SinkConstants(Region& region, const PassContext& /*context*/) {
   for (Node* node : region.graph.nodes()) {
     const std::optional<CallLayout> layout = ExpandedCall(*node);
     if (!layout.has_value()) continue;
-    // By argument: what to use in its place, if anything.
+    // Each argument has the node to copy in its place, or null.
     std::vector<const Node*> sources(layout->first_argument, nullptr);
     for (int i = 0; i < layout->Operands(*node); ++i) {
       const Node* source = node->inputs[layout->first_input + i].node;
@@ -23,7 +23,7 @@ void SinkConstants(Region& region, const PassContext& /*context*/) {
       std::vector<Node*> copies(sources.size());
       for (Node* user : body.graph.nodes()) {
         for (int i = 0; i < user->num_inputs(); ++i) {
-          // Arguments come first in a pruned region.
+          // Arguments come first in a pruned region, so an argument's id is its index.
           const int argument = user->inputs[i].node->id;
           const bool keeps_invariant =
               user == body.sink && callee == layout->body && argument == layout->first_argument + i;

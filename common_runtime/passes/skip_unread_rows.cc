@@ -22,7 +22,8 @@ bool IsDense(const Node& node) {
          ConstantLiteral(node.inputs[1]) != nullptr;
 }
 
-// Rows lie along the axis before the last, so they line up under broadcasting at any rank.
+// Moves the slice of one row ahead of the nodes that compute it. Rows lie along the axis before the
+// last, so they line up under broadcasting at any rank.
 class RowSlicer {
  public:
   RowSlicer(Graph& graph, const OpRegistry& ops, const StaticShapes& shapes)
@@ -68,8 +69,8 @@ class RowSlicer {
     return shape.rank() >= 2 && shape.dim(shape.rank() - 2) != 1;
   }
 
-  // The inputs of which each row of the node's output needs only the same row. There are none if
-  // the node mixes rows, or may fail on the values of a row.
+  // Returns the inputs of which each output row needs only the same row. There are none if the node
+  // mixes rows, or may fail on the values of a row.
   std::span<Edge> RowInputs(Node& node) const {
     if (node.num_outputs() != 1 || !kFloatTypes.contains(node.output_types[0])) return {};
     if (IsElementwise(node)) return node.inputs;

@@ -5,9 +5,9 @@
 
 namespace runnel {
 
-// A classifier reads only the first or the last token of its final layer. This slices that row out
-// before the dense layers, normalizations and activations that lead there, since they treat each
-// row by itself. The region and those nested in it are all rewritten.
+// Moves a slice of one row ahead of the dense layers, normalizations and activations that lead to
+// it, since they treat each row by itself. A classifier gains from this, as it reads only the first
+// or the last token of its final layer. Nested regions are rewritten too.
 void SkipUnreadRows(Region& region, const PassContext& context);
 
 }  // namespace runnel

@@ -25,7 +25,8 @@ Tensor IntTensor(DataType dtype, const Shape& shape, const Ints& values) {
   return tensor;
 }
 
-// The value of a small index tensor, with kUnknownValue for what is not known. Otherwise nothing.
+// Returns what is known of a tensor's value. A small index tensor always has one, with
+// kUnknownValue for the elements that are not known.
 Tensor PartialValue(const StaticTensor& tensor, DataType dtype) {
   if (tensor.value.has_value() || !kIndexTypes.contains(dtype) || !IsSmall(tensor.shape))
     return tensor.value;
@@ -66,7 +67,8 @@ Ints Describe(const Node& node, const Shape& shape) {
   return values;
 }
 
-// Such a branch stands for a loop of no iterations, in which nothing reads what was hoisted.
+// Whether the region is the branch that HoistInvariants makes for a loop of no iterations. Nothing
+// reads its results, so their shapes do not count.
 bool GivesUnreadResults(const Region* region) {
   return region != nullptr && !region->results().empty() &&
          std::ranges::all_of(region->results(), [](const Edge& result) {
@@ -149,7 +151,7 @@ void StaticShapes::Infer(std::span<Node* const> nodes, int loop_depth) {
 
 std::vector<StaticTensor> StaticShapes::InferNode(const Node& node, int loop_depth) {
   std::vector<StaticTensor> inputs, outputs;
-  // A user's graph has not been checked.
+  // Inference also runs on a user's graph, whose nodes have not been checked.
   const bool is_sound = node.status.ok() && node.def != nullptr &&
                         std::ranges::equal(node.inputs, node.input_types, {}, &Edge::dtype);
   if (!is_sound) return std::vector<StaticTensor>(node.num_outputs());

@@ -13,22 +13,25 @@ namespace runnel {
 // What is known of a tensor before a run.
 struct StaticTensor {
   Shape shape = Shape::UnknownRank();
-  Tensor value = {};        // Only for small tensors.
+  // Only a small tensor has its value tracked.
+  Tensor value = {};
   bool is_partial = false;  // Some elements of `value` are kUnknownValue.
 };
 
 // Calls a node's shape function on what is known of its inputs.
 absl::StatusOr<std::vector<Shape>> CheckedOutputShapes(const Node& node,
                                                        std::span<const StaticTensor> inputs);
-// Likewise, but an error gives unknown shapes.
+// Returns what CheckedOutputShapes does, but with unknown shapes in place of an error.
 std::vector<Shape> InferOutputShapes(const Node& node, std::span<const StaticTensor> inputs);
 
 // Propagates shapes, and the small values that set shapes, through a graph and its regions.
 class StaticShapes {
  public:
   enum class Trust : uint8_t {
-    kProofs,  // Only what must hold in any run that succeeds.
-    kHints,   // Also what the exporter declared, and a loop's shapes on entry.
+    // Inference uses only what must hold in any run that succeeds.
+    kProofs,
+    // Inference also uses what the exporter declared, and a loop's shapes on entry.
+    kHints,
   };
 
   StaticShapes(const Device& device, Trust trust) : device_(device), trust_(trust) {}
@@ -42,7 +45,7 @@ class StaticShapes {
   bool Knows(const Node& node) const { return tensors_.contains(&node); }
   // Returns whether the node was known.
   bool Forget(const Node& node) { return tensors_.erase(&node) > 0; }
-  // For a node that has been inferred. It affects the nodes that are inferred later.
+  // Overrides the shape of an edge that has been inferred, for the nodes that are inferred later.
   void SetShape(const Edge& edge, const Shape& shape);
 
  private:

@@ -20,7 +20,8 @@ struct Guard {
 
   Edge predicate = {};
   int side = 0;
-  bool tangled = false;  // No single condition describes it.
+  // A guard is tangled if no single condition describes it.
+  bool tangled = false;
 };
 
 struct Conditional {
@@ -85,7 +86,8 @@ class Finder {
     for (const Edge& input : node.inputs) add(*input.node, GuardOf(input));
     for (const Node* source : node.control_inputs)
       add(*source, source->Is("Switch") ? Guard{.tangled = true} : guards_[source->id]);
-    // The If will be dead exactly when its predicate is.
+    // A Switch must have its predicate's guard, since the If will be dead exactly when its
+    // predicate is.
     if (node.Is("Switch") && guard != GuardOf(node.inputs[1])) guard = {.tangled = true};
     return guard;
   }
@@ -100,7 +102,8 @@ class Finder {
   }
 
   const Graph& graph_;
-  std::vector<Guard> guards_;  // By node id. For a Switch, the guard around it.
+  // The guards are indexed by node id. A Switch has the guard that surrounds it.
+  std::vector<Guard> guards_;
   std::vector<int> parent_;
   std::vector<int> blocked_;
 };
@@ -128,14 +131,15 @@ Outside FindOutside(const Conditional& conditional, const Finder& finder) {
   return outside;
 }
 
-// One If cannot stand for Merges of which one feeds the Switches of another. The search for such a
-// path need not go back past the first Merge, since ids are in topological order. The exception is
-// a conditional that has been converted, whose Merges now all depend on its last source.
+// Refuses a conversion that would make a cycle, as it would if one of a conditional's Merges fed
+// one of its own Switches. The search for such a path need not go back past the first Merge, since
+// ids are in topological order. The exception is a conditional that has been converted, whose
+// Merges now all depend on its last source.
 class CycleCheck {
  public:
   explicit CycleCheck(const Graph& graph) : graph_(graph), is_reordered_(graph.size()) {}
 
-  // If it returns true, the conditional counts as converted.
+  // Returns whether the conditional can be converted, and if so records it as converted.
   bool Admit(const Conditional& conditional, const Outside& outside) {
     std::vector<Node*> sources = outside.controls;
     sources.insert(sources.end(), conditional.switches.begin(), conditional.switches.end());
@@ -156,10 +160,12 @@ class CycleCheck {
 
  private:
   const Graph& graph_;
-  std::vector<bool> is_reordered_;  // By node id: whether an earlier node may now depend on it.
+  // This marks, by node id, the nodes on which an earlier node may now depend.
+  std::vector<bool> is_reordered_;
 };
 
-// Each Merge gives two results: its value, and which of its inputs that was.
+// Cuts out one side of a conditional as a branch. Each Merge gives two results: its value, and
+// which of its inputs that was.
 std::unique_ptr<Region> CutSide(int side, const Conditional& conditional, const Outside& outside,
                                 const Finder& finder, GraphBuilder& builder) {
   std::vector<Edge> arguments, results;

@@ -10,7 +10,7 @@
 
 namespace runnel {
 
-// A number times some of the sizes of one tensor.
+// A size written as a constant factor times some of the dimensions of one tensor.
 struct SymbolicSize {
   friend bool operator==(const SymbolicSize&, const SymbolicSize&) = default;
 
@@ -29,12 +29,13 @@ class SymbolicSizes {
       : tensor_(tensor), shapes_(shapes) {}
 
   Sizes OfTensor() const;
-  // The elements of an integer scalar or vector.
+  // Returns the elements of an integer scalar or vector, or nullopt if they are not such sizes.
   std::optional<Sizes> Of(const Edge& edge, int depth = 0);
-  // Nothing if it would overflow, or repeat an axis.
+  // Returns nullopt if the product would overflow, or repeat an axis.
   static std::optional<SymbolicSize> Product(std::span<const SymbolicSize> sizes);
 
-  // What the nodes that have been read wait for. Whoever replaces them must wait for it instead.
+  // Returns the control inputs of the nodes that have been read. Whatever replaces those nodes must
+  // inherit them.
   const std::vector<Node*>& controls() const { return controls_; }
 
  private:

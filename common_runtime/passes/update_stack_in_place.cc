@@ -24,7 +24,7 @@ Edge WithoutIdentities(Edge edge) {
   return edge;
 }
 
-// The tensor of which `edge` is the part at `index` along `axis`, if it is one.
+// If `edge` is the part of some tensor at `index` along `axis`, returns that tensor.
 std::optional<Edge> WholeOf(const Edge& edge, int axis, int index, const CacheRewriter& rewriter) {
   const Node& node = *edge.node;
   if (node.inputs.empty() || !node.control_inputs.empty()) return std::nullopt;
@@ -71,7 +71,7 @@ class Levels {
   absl::flat_hash_map<const Node*, int> levels_;
 };
 
-// The update of the whole that does what `update` does to a part.
+// Adds an update of `whole` that does what `update` does to one of its parts.
 Edge UpdateWhole(const Edge& whole, int axis, const Update& update, CacheRewriter& rewriter) {
   GraphBuilder builder = rewriter.BuilderAt(*update.node);
   const Edge starts = update.node->inputs[2];

@@ -15,7 +15,7 @@
 namespace runnel {
 namespace {
 
-// Nothing unless all the inputs are constant, and the node's shape function accepts them.
+// Returns nullopt unless all the inputs are constant, and the node's shape function accepts them.
 std::optional<Shape> OutputShapeOf(const Node& node) {
   std::vector<StaticTensor> inputs;
   for (const Edge& input : node.inputs) {
@@ -41,7 +41,8 @@ std::optional<PerChannel> PerChannelOf(const Literal& constant, const Shape& sha
       count == 1 ? 1 : shape.ElementsFrom(shape.rank() - constant.shape.rank() + axis + 1)};
 }
 
-// The steps of a Dequantize node, whose inputs are constant.
+// Returns the zero points, scales and offsets that a Dequantize node applies. Its inputs must be
+// constant.
 std::optional<Dequantization> StepsOf(const Node& node, const Shape& shape) {
   const absl::StatusOr<Tensor> lows = ConstantLiteral(node.inputs[1])->Expand(),
                                highs = ConstantLiteral(node.inputs[2])->Expand();
@@ -74,7 +75,7 @@ std::shared_ptr<Weight> Dequantized(const Node& node, int index) {
     return steps.has_value() ? std::make_shared<Weight>(source.weight, *steps) : nullptr;
   }
   if (weight.narrow() == nullptr) return nullptr;
-  // The steps must come in the order in which they are applied.
+  // A weight subtracts, then scales, then adds, so the graph must apply these steps in that order.
   Dequantization steps = weight.dequantization();
   const bool may_add = steps.offsets.values.empty(),
              may_scale = may_add && steps.scales.values.empty(),
@@ -104,7 +105,7 @@ bool WeightViews::Fold(Node& node) {
     return ConstantLiteral(input) != nullptr && ConstantLiteral(input)->weight != nullptr;
   });
   if (found == node.inputs.end()) return false;
-  // FoldShapes answers these without the elements.
+  // FoldShapes answers these ops without the weight's elements.
   if (node.Is("Shape") || node.Is("Size") || node.Is("Rank")) return true;
   const Literal source = *ConstantLiteral(*found);
   const auto index = static_cast<int>(found - node.inputs.begin());

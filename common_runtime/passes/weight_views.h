@@ -24,7 +24,8 @@ class WeightViews {
 
   Graph& graph_;
   const OpRegistry& ops_;
-  std::vector<std::vector<Node*>> consumers_;  // They are found on first need.
+  // The consumers are found on first need.
+  std::vector<std::vector<Node*>> consumers_;
 };
 
 }  // namespace runnel

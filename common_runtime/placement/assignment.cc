@@ -30,7 +30,7 @@ bool IsAnyOf(const Node& node, std::span<const std::string_view> ops) {
   return std::ranges::any_of(ops, [&](std::string_view op) { return node.Is(op); });
 }
 
-// The input that an output of a pass-through op is.
+// Returns the input that a pass-through op forwards to `output`.
 const Edge& PassedInput(const Node& node, int output) {
   return node.inputs[node.Is("IdentityN") ? output : 0];
 }
@@ -48,8 +48,8 @@ bool HasAllRegions(const Node& call) {
   return std::ranges::all_of(call.regions, [](const auto& region) { return region != nullptr; });
 }
 
-// Everything starts on the host and can only move to the device, so that sweeping until nothing
-// changes comes to an end, however deep the loops.
+// Assigns nodes by sweeping until nothing changes. Everything starts on the host and can only move
+// to the device, so the sweeps end however deep the loops are.
 class Assigner {
  public:
   explicit Assigner(const Device& device)
@@ -147,7 +147,8 @@ class Assigner {
       refused_.insert(&node);
       return;
     }
-    // A flag from the device comes back either way, so the host's need not go there to meet it.
+    // Logic on a mix of host and device flags stays on the host, since the device's flag must be
+    // copied back either way.
     const auto is_flag = [&](const Edge& edge) {
       return edge.dtype() == DataType::kBool && shapes_[edge].shape.is_scalar();
     };
@@ -210,7 +211,7 @@ class Assigner {
   };
 
   // Moves the loop invariants that only the device reads, so that they are copied before the loop.
-  // Returns what is asked of each of the region's tensors, other than to be a result.
+  // Returns where each of the region's tensors is needed, leaving aside its use as a result.
   absl::flat_hash_map<Edge, Demand> MoveInvariants(const Region& region) {
     absl::flat_hash_map<Edge, Demand> demands;
     for (Node* node : region.graph.nodes()) {

@@ -15,17 +15,22 @@ struct Device;
 struct Assignment {
   struct Choice {
     bool on_device = false;
-    std::vector<Memory> inputs;   // Where it needs them.
-    std::vector<Memory> outputs;  // Never kEither.
-    bool gives_weights = false;   // Its outputs are constants, or the values of variables.
+    // The node needs its inputs in these memories.
+    std::vector<Memory> inputs;
+    // No output is in kEither.
+    std::vector<Memory> outputs;
+    // This is set if the outputs are constants, or the values of variables.
+    bool gives_weights = false;
   };
 
   Memory MemoryOf(const Edge& edge) const { return nodes.at(edge.node).outputs[edge.index]; }
 
-  std::unordered_map<const Node*, Choice> nodes;  // Without those of faulty regions.
+  // The nodes of faulty regions are left out.
+  std::unordered_map<const Node*, Choice> nodes;
 };
 
-// The region is legalized. Its arguments and results are on the host.
+// Chooses the host or the accelerator for each node of a legalized region, whose arguments and
+// results are on the host.
 Assignment Assign(const Region& region, const Device& device);
 
 }  // namespace runnel

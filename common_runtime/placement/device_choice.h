@@ -23,20 +23,24 @@ class DeviceChoice {
 
   // Returns whether this call should be rehearsed.
   bool RecordCpuCall(Duration time);
-  // `gpu_time` is missing if the call has failed there. `cost` is what all of the rehearsal took.
+  // `gpu_time` is missing if the call has failed on the GPU. `cost` is the time of the whole
+  // rehearsal.
   void RecordRehearsal(Duration cpu_time, std::optional<Duration> gpu_time, Duration cost);
   // The calls move back if they keep being slow, as when another process has taken the GPU.
   void RecordGpuCall(Duration time);
   void MoveBack();
 
  private:
-  // By the last of these the CPU has had the time to compile its own code.
+  // By the last of these wins the CPU's plan has had time to be compiled, so the contest is fair.
   static constexpr int kWinsNeeded = 3;
   static constexpr Duration kFirstWait = std::chrono::milliseconds(100);
 
-  Duration until_rehearsal_ = kFirstWait, last_wait_ = kFirstWait;  // Of time on the CPU.
-  Duration cost_{};      // Of the rehearsals since the last loss.
-  Duration too_slow_{};  // For a call on the GPU.
+  // Both waits are measured in the time of calls on the CPU.
+  Duration until_rehearsal_ = kFirstWait, last_wait_ = kFirstWait;
+  // The cost sums the rehearsals since the GPU last lost.
+  Duration cost_{};
+  // A call on the GPU that takes longer than this counts as slow.
+  Duration too_slow_{};
   int wins_ = 0, slow_calls_ = 0;
 };
 

@@ -13,7 +13,7 @@
 namespace runnel {
 namespace {
 
-// The 16-bit tensor that `edge` is the widening of, if there is one.
+// If `edge` is a cast of a 16-bit float tensor to float32, returns that tensor.
 std::optional<Edge> NarrowSourceOf(const Edge& edge) {
   const Node& cast = *edge.node;
   if (!cast.Is("Cast") || !cast.control_inputs.empty() || edge.dtype() != DataType::kFloat32)
@@ -23,8 +23,8 @@ std::optional<Edge> NarrowSourceOf(const Edge& edge) {
   return cast.inputs[0];
 }
 
-// Folding has made float32 constants of the weights. Returns nothing if `dtype` cannot hold one of
-// the elements exactly.
+// Converts back to `dtype` a weight that folding has made a float32 constant. Returns nullopt if
+// `dtype` cannot hold one of the elements exactly.
 std::optional<Literal> NarrowExactly(const Literal& constant, DataType dtype) {
   const Weight* weight = constant.weight.get();
   if (weight != nullptr && weight->narrow() != nullptr && weight->narrow()->dtype() == dtype &&

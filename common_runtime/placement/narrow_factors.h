@@ -7,9 +7,9 @@
 
 namespace runnel {
 
-// Legalizing computes a float16 or bfloat16 contraction in float32, from widened factors. Where it
-// runs on the device, this gives it the 16-bit factors again. Tensor cores multiply those exactly
-// and sum in float32, so the result is the same.
+// Gives a float16 or bfloat16 matmul or convolution on the accelerator its 16-bit operands again,
+// which legalization had widened to float32. Tensor cores multiply those exactly and sum in
+// float32, so the result is the same.
 void NarrowFactors(Region& region, Assignment& assignment, const OpRegistry& ops);
 
 }  // namespace runnel

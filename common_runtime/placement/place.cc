@@ -39,14 +39,15 @@ void InsertCopies(Region& region, const Assignment& assignment, const OpRegistry
   }
 }
 
-// The host runs ahead of the device, but must not write state that an error should have spared.
+// Makes each write wait for the device's checks. The host runs ahead of the device, and must not
+// write state in a run that the device is about to fail.
 void HoldEffects(Region& region, const OpRegistry& ops) {
   for (Node* node : region.graph.nodes()) {
     if (node->def == nullptr || node->def->effect != Effect::kWrites) continue;
     Node* wait = GraphBuilder(region.graph, ops, node).AddNode(kWaitForChecksOp, {});
     wait->on_device = true;
     ForEachSource(*node, [&](Node* source) {
-      // A Switch is live on one side only, which a control edge cannot tell.
+      // A Switch is skipped, since a control edge cannot select one of its sides.
       if (!source->Is("Switch")) wait->AddControlInput(source);
     });
     node->AddControlInput(wait);

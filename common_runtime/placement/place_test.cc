@@ -41,12 +41,13 @@ class PlaceTest : public ::testing::TestWithParam<bool> {
     return {counters_.to_device - before.to_device, counters_.to_host - before.to_host};
   }
 
-  // What each further trip of a loop costs. The graph takes a matrix and the number of trips.
-  Transfers PerTrip(const std::string& graph) {
+  // What each further iteration of a loop costs. The graph takes a matrix and the number of
+  // iterations.
+  Transfers PerIteration(const std::string& graph) {
     TestModel cpu(graph), gpu(graph, OnGpu());
-    const auto run = [&](int trips) {
+    const auto run = [&](int iterations) {
       const std::vector<Tensor> inputs = {RandomTensor(DataType::kFloat32, {4, 4}, random_),
-                                          Tensor::Scalar(trips)};
+                                          Tensor::Scalar(iterations)};
       const auto want = cpu.Run(inputs);
       EXPECT_EQ(want.status(), absl::OkStatus());
       return Count([&] { EXPECT_EQ(Difference(gpu.Run(inputs), want), ""); });
@@ -85,8 +86,8 @@ std::string Loop(std::string_view condition, std::string_view counter = "int32")
       pushed = TensorListPushBack(list, t)
       return next, t, x, n, pushed
     x = Arg float32[4,4]
-    trips = Arg int32[]
-    n = Cast(trips) DstT=%s
+    iterations = Arg int32[]
+    n = Cast(iterations) DstT=%s
     zero = Const %s[]{0}
     any = Const int32[]{-1}
     empty = EmptyTensorList(any, any) element_dtype=float32
@@ -105,13 +106,13 @@ constexpr std::string_view kDeviceCondition = R"(
   is_early = Less(i, n)
   c = LogicalAnd(is_bounded, is_early))";
 
-TEST_P(PlaceTest, HostCounterMakesNoTransferATrip) {
-  EXPECT_EQ(PerTrip(Loop("c = Less(i, n)")), (Transfers{0, 0}));
-  EXPECT_EQ(PerTrip(Loop("c = Less(i, n)", "int64")), (Transfers{0, 0}));
+TEST_P(PlaceTest, HostCounterMakesNoTransferPerIteration) {
+  EXPECT_EQ(PerIteration(Loop("c = Less(i, n)")), (Transfers{0, 0}));
+  EXPECT_EQ(PerIteration(Loop("c = Less(i, n)", "int64")), (Transfers{0, 0}));
 }
 
-TEST_P(PlaceTest, DeviceConditionMakesOneTransferATrip) {
-  EXPECT_EQ(PerTrip(R"(
+TEST_P(PlaceTest, DeviceConditionMakesOneTransferPerIteration) {
+  EXPECT_EQ(PerIteration(R"(
     function cond
       h = Arg float32[4,4]
       axes = Const int32[2]{0,1}
@@ -125,8 +126,8 @@ TEST_P(PlaceTest, DeviceConditionMakesOneTransferATrip) {
       next = Sub(h, one)
       return next
     x = Arg float32[4,4]
-    trips = Arg int32[]
-    count = Cast(trips) DstT=float32
+    iterations = Arg int32[]
+    count = Cast(iterations) DstT=float32
     zeros = ZerosLike(x)
     start = AddV2(zeros, count)
     loop = While(start) cond=cond body=body
@@ -134,8 +135,8 @@ TEST_P(PlaceTest, DeviceConditionMakesOneTransferATrip) {
             (Transfers{0, 1}));
 }
 
-TEST_P(PlaceTest, ConditionOfHostAndDeviceValuesMakesOneTransferATrip) {
-  EXPECT_EQ(PerTrip(Loop(kDeviceCondition)), (Transfers{0, 1}));
+TEST_P(PlaceTest, ConditionOfHostAndDeviceValuesMakesOneTransferPerIteration) {
+  EXPECT_EQ(PerIteration(Loop(kDeviceCondition)), (Transfers{0, 1}));
 }
 
 TEST_P(PlaceTest, FailedCopyEndsTheLoopWithItsStatus) {

@@ -12,7 +12,8 @@ namespace {
 
 using enum Repeatability;
 
-// An op that is not known to write only variables, or a stack of its own run, may write anything.
+// Whether the op is known to write only variables, or a stack that belongs to its own run. Any
+// other op may write anything.
 bool WritesOnlyVariables(const Node& node) {
   constexpr auto kPrefixes =
       std::to_array<std::string_view>({"Assign", "Resource", "Rng", "Stack", "Stateful"});
@@ -37,7 +38,8 @@ Repeatability OfStep(const Step& step) {
     if (node.regions[i] == nullptr) return kNever;
     if (const Plan* callee = step.callees[i]->Peek()) worst = std::max(worst, OfSteps(*callee));
   }
-  // A handle that a variable holds would lead past the copies.
+  // A handle that is stored in a variable would lead to the session's real state, and not to the
+  // copies.
   if (node.Is("ReadVariableOp") && node.output_types[0] == DataType::kResource) return kNever;
   if (node.def->effect == Effect::kReads && node.attrs.Find("seed2") != nullptr) return kOnCopies;
   if (node.def->effect != Effect::kWrites || node.Is("Assert") ||

@@ -10,8 +10,10 @@ namespace runnel {
 // Whether a plan can run an extra time without anyone noticing.
 enum class Repeatability : uint8_t {
   kFree,
-  kOnCopies,  // If it gets variables and random streams of its own.
-  kNever,     // It prints, writes a file or a table, or takes or gives a handle.
+  // The plan can repeat if it gets variables and random streams of its own.
+  kOnCopies,
+  // The plan prints, writes a file or a table, or takes or gives a handle.
+  kNever,
 };
 
 Repeatability RepeatabilityOf(const Plan& plan);

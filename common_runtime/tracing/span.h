@@ -14,20 +14,23 @@ enum class Kind : uint8_t {
   kLoad,
   kPlan,
   kCompile,
-  // The rest happen during runs. The detail of a step or a library call is its op.
+  // The remaining kinds happen during runs. The detail of a step or a library call is its op.
   kRun,
-  kStep,         // Of the executor.
-  kCode,         // A call of a compiled region.
-  kLoop,         // In compiled code.
-  kLibraryCall,  // From compiled code to one of the executor's kernels.
-  kIteration,    // A loop's condition or body, compiled or not.
+  // One step of the executor.
+  kStep,
+  kCode,  // A call of a compiled region.
+  // A loop in compiled code.
+  kLoop,
+  // A call from compiled code to one of the executor's kernels.
+  kLibraryCall,
+  kIteration,  // A loop's condition or body, compiled or not.
 };
 
 namespace internal {
 
 class Lane;
 
-// Has a bit for each kind that is being recorded.
+// This mask has a bit for each kind that is being recorded.
 inline std::atomic<uint32_t> recorded_kinds = 0;
 
 }  // namespace internal
@@ -40,7 +43,8 @@ inline bool IsRecorded(Kind kind) {
 // Whether a step's span must include the work that the step has queued on a GPU.
 bool WaitsForGpu();
 
-// The time from its construction to its destruction, on one thread. The trace copies the texts.
+// Records the time from its construction to its destruction, on one thread. The trace copies the
+// name and the detail.
 class Span {
  public:
   Span(Kind kind, std::string_view name, std::string_view detail = {}) {
@@ -61,7 +65,7 @@ class Span {
   void End() noexcept;
 
   internal::Lane* lane_ = nullptr;
-  // Begin sets the rest.
+  // Begin sets the remaining members, so that a span that is not recorded need not.
   uint64_t trace_;
   int64_t iterations_;
 };

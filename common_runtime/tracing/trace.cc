@@ -91,12 +91,13 @@ class internal::Lane {
 
   struct OpenSpan {
     Label* label;
-    Event* event;  // Null if it is dropped.
+    // The event is null if the span is dropped.
+    Event* event;
     Clock::time_point start;
     Clock::duration time_inside = {};
   };
 
-  // Null if there is no room for a new one.
+  // Finds or makes a label. Returns null if there is no room for a new one.
   Label* LabelFor(const Key& key, int64_t bytes) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
     if (const auto found = labels_.find(key); found != labels_.end()) return found->second;
     if (!for_the_rest.Take(bytes)) return nullptr;
@@ -132,8 +133,8 @@ using internal::Lane;
 
 class Recorder {
  public:
-  // It is never destroyed, since threads may still run while the process exits. The child of a fork
-  // makes another, because threads that it lacks may hold the locks of this one.
+  // The recorder is never destroyed, since threads may still run while the process exits. The child
+  // of a fork makes another, because threads that it lacks may hold the locks of this one.
   static Recorder& Get() {
     static Recorder* recorder = [] {
       pthread_atfork(nullptr, nullptr, [] {
@@ -171,7 +172,7 @@ class Recorder {
     return trace;
   }
 
-  // Null if that trace has ended, or has no room for another thread.
+  // Returns null if that trace has ended, or has no room for another thread.
   Lane* OpenLane(uint64_t trace) {
     const absl::MutexLock lock(mutex_);
     if (internal::recorded_kinds == 0 || trace != latest_trace || !for_the_rest.Take(kThreadBytes))

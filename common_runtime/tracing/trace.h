@@ -17,22 +17,25 @@ namespace runnel::tracing {
 
 using Clock = std::chrono::steady_clock;
 
-// What the spans of one name have in common, with their totals. Those count dropped spans too.
+// The name that a set of spans share, with their totals. The totals count dropped spans too.
 struct Label {
   Kind kind;
   std::string name, detail;
   int64_t count = 0;
-  // The time that is in no span inside. A condition's or a body's counts for its loop instead.
+  // Own time leaves out nested spans. The time of a condition or a body counts for its loop
+  // instead.
   Clock::duration own_time = {};
 };
 
+// One recorded span.
 struct Event {
   const Label* label;
   Clock::time_point start, end;
-  int64_t iterations = -1;  // Of a compiled loop that has ended.
+  // Only a compiled loop that has ended has a count.
+  int64_t iterations = -1;
 };
 
-// It cannot be copied, since its events point to its labels.
+// The spans of one thread. The struct cannot be copied, since its events point to its labels.
 struct ThreadTrace {
   ThreadTrace() = default;
   ThreadTrace(ThreadTrace&&) noexcept = default;
@@ -41,7 +44,8 @@ struct ThreadTrace {
   int64_t id = 0;
   std::string name;
   std::deque<Label> labels;
-  std::deque<Event> events;  // In the order in which they began.
+  // The events are in the order in which they began.
+  std::deque<Event> events;
 };
 
 struct Trace {
@@ -51,7 +55,8 @@ struct Trace {
 };
 
 struct Options {
-  bool covers_runs = true;  // Otherwise it has only loads, planning and compiles.
+  // A trace that does not cover runs has only loads, planning and compiles.
+  bool covers_runs = true;
   // Each of the executor's steps waits for the GPU, which gives its true time but slows the run.
   bool waits_for_gpu = false;
   // Spans of runs are dropped once they would take about this much as JSON. The labels and the
@@ -59,9 +64,9 @@ struct Options {
   int64_t max_bytes = 48 << 20;
 };
 
-// These two are thread-safe. They fail with FAILED_PRECONDITION if a trace is already being
-// recorded, or if none is. Spans that are still open end with the trace. The child of a fork starts
-// with no trace.
+// Start and Stop are thread-safe. Start fails with FAILED_PRECONDITION if a trace is already being
+// recorded, and Stop if none is. Spans that are still open end with the trace. The child of a fork
+// starts with no trace.
 absl::Status Start(const Options& options = {});
 absl::StatusOr<Trace> Stop();
 

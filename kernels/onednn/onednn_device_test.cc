@@ -39,7 +39,7 @@ TEST(OneDnnEngineTest, MatchesTheDefinition) {
                                           random() % 2 == 0 ? problem.ConstantWeights() : nullptr,
                                           pool.size()};
       const std::unique_ptr<Contraction> contraction =
-          !kind.has_value()           ? engine.MatMul(problem.product, options)
+          !kind.has_value()           ? engine.MatMul(problem.matmul, options)
           : kind == Kind::kTransposed ? engine.TransposedConvolution(problem.convolution, options)
                                       : engine.Convolution(problem.convolution, options);
       if (contraction == nullptr) continue;
@@ -65,7 +65,7 @@ TEST(OneDnnEngineTest, MultipliesInBfloat16IfThatIsAllowed) {
                                         random() % 2 == 0 ? problem.ConstantWeights() : nullptr,
                                         pool.size(), Precision::kBfloat16};
     const std::unique_ptr<Contraction> contraction =
-        is_matmul ? OneDnnContractions().MatMul(problem.product, options)
+        is_matmul ? OneDnnContractions().MatMul(problem.matmul, options)
                   : OneDnnContractions().Convolution(problem.convolution, options);
     if (contraction == nullptr) continue;
     ++taken;

@@ -162,7 +162,7 @@ absl::StatusOr<Forest::Node> ForestColumns::AddSplit(
   } else if (test.has_is_true()) {
     node.threshold = 1;
   } else if (test.has_discretized_higher()) {
-    // A value is in a bin or above it just if it reaches the boundary below that bin.
+    // A value lies in a bin, or above it, exactly when it reaches that bin's lower boundary.
     const int32_t bin = test.discretized_higher().bin();
     const auto& boundaries = column.discretized().boundaries();
     if (bin < 1 || bin > boundaries.size())

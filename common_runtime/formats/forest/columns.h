@@ -15,13 +15,13 @@ namespace runnel {
 // The columns of a forest's training data, by which its files name features and labels.
 class ForestColumns {
  public:
-  // `spec` and `forest` must outlive this.
+  // `spec` and `forest` must outlive this object.
   ForestColumns(const proto::ForestColumns& spec, Forest& forest)
       : spec_(spec), forest_(forest), feature_of_(spec.columns_size(), kNoFeature) {}
 
   // Makes the column the forest's next feature.
   absl::Status AddFeature(int32_t column);
-  // The node for a condition, whose terms or categories are added to the forest.
+  // Returns the node for a condition, and adds the condition's terms or categories to the forest.
   absl::StatusOr<Forest::Node> AddSplit(const proto::ForestNode::Condition& condition);
   // The names of a categorical column's values, without category 0.
   absl::StatusOr<std::vector<std::string>> ClassNames(int32_t column) const;

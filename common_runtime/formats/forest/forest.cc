@@ -20,7 +20,8 @@ std::optional<bool> UsualOutcome(const Forest& forest, const Forest::Node& node)
                                               : Forest::Holds(node, feature.usual_number);
 }
 
-// YDF asks only the splits that are not below an oblique one whether training imputed that way.
+// Guesses whether training replaced missing values by usual ones. As in Yggdrasil Decision Forests,
+// only the splits that are not below an oblique one count.
 bool SeemsTrainedWithUsualValues(const Forest& forest) {
   int64_t subtrees_to_skip = 0;
   for (const Forest::Node& node : forest.nodes) {

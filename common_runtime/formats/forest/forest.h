@@ -18,7 +18,8 @@ struct Forest {
 
   struct Feature {
     Kind kind;
-    int32_t position;        // Among the features of its kind.
+    // The position counts among the features of the same kind.
+    int32_t position;
     int32_t categories = 0;  // Category 0 stands for all that training did not see.
     // The mean or the most frequent value in training. A boolean is the number 0 or 1.
     float usual_number = 0;
@@ -31,7 +32,8 @@ struct Forest {
     kAtLeast,   // The feature is at least the threshold.
     kOblique,   // A weighted sum of `terms` is at least the threshold.
     kInBitmap,  // The feature, or any item of it, is in a bitmap in `sets`.
-    kInList,    // The same for a sorted list in `sets`.
+    // The feature, or any item of it, is in a sorted list in `sets`.
+    kInList,
   };
 
   // Nodes are in preorder, so a split's negative child is the node after it.
@@ -47,7 +49,9 @@ struct Forest {
   struct Term {
     int32_t feature;
     float weight;
-    float replacement;  // For a missing value. If it is NaN too, the node's `if_missing` decides.
+    // The replacement stands in for a missing value. If it is NaN too, the node's `if_missing`
+    // decides.
+    float replacement;
   };
 
   struct Tree {
@@ -76,8 +80,9 @@ struct Forest {
   static bool Holds(const Node& node, float number);
   bool Holds(const Node& node, int32_t category) const;
 
-  // Gives missing values the treatment of YDF's fast engines, which serve all but leaf indices.
-  // They put in a feature's usual value, whatever an oblique split or a split below it says.
+  // Treats missing values as the fast engines of Yggdrasil Decision Forests do, which serve every
+  // output but leaf indices. Those engines substitute a feature's usual value, whatever an oblique
+  // split or a split below it says.
   void ImputeAsFastEngines();
 
   std::vector<Feature> features;

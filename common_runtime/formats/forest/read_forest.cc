@@ -45,8 +45,8 @@ float ExpectedDepth(int64_t examples) {
   return 2 * (std::log(n - 1) + std::numbers::egamma_v<float>)-2 * (n - 1) / n;
 }
 
-// The records of a "blob sequence": a header of 8 bytes, and then records that each follow their
-// length. From version 1 on, all after the header may be compressed.
+// Visits the records of a "blob sequence": a header of 8 bytes, and then records that each follow
+// their length. From version 1 on, all after the header may be compressed.
 absl::Status ForEachRecord(std::string_view file,
                            absl::FunctionRef<absl::Status(std::string_view)> visit) {
   constexpr size_t kHeaderBytes = 8, kLengthBytes = 4;

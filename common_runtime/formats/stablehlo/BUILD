@@ -39,15 +39,15 @@ cc_library(
 cc_library(
     name = "import",
     srcs = [
-        "control_rules.cc",
+        "control_converters.cc",
         "custom_calls.cc",
-        "elementwise_rules.cc",
+        "elementwise_converters.cc",
         "importer.cc",
         "importer.h",
         "lapack_calls.cc",
-        "numeric_rules.cc",
+        "numeric_converters.cc",
         "op.cc",
-        "shape_rules.cc",
+        "shape_converters.cc",
     ],
     hdrs = ["import.h"],
     visibility = [

@@ -144,7 +144,8 @@ class Reader {
   // operation that is isolated from those around it.
   struct OpenRegion {
     uint64_t first = 0, size = 0;
-    std::vector<ValueId> values = {};  // Those defined so far.
+    // These are the values that have been defined so far.
+    std::vector<ValueId> values = {};
   };
 
   void ReadStrings(Cursor in) {
@@ -185,7 +186,7 @@ class Reader {
       operation.properties.emplace_back(property, &values.Entry(module_.attributes));
   }
 
-  // These orders only serve to reproduce MLIR's own lists of uses.
+  // Use-list orders only serve to reproduce MLIR's own lists of uses, so they are skipped.
   static void SkipUseListOrders(Cursor& in, size_t num_values) {
     for (size_t count = num_values > 1 ? in.Count() : 1; count > 0; --count) {
       if (num_values > 1) in.Varint();

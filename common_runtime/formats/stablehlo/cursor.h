@@ -67,14 +67,16 @@ class Cursor {
     return {both >> 1, (both & 1) != 0};
   }
 
-  // A number of things that take a byte or more each, which bounds what a file can have allocated.
+  // Reads a count of items that take at least a byte each. Checking it against the bytes that
+  // remain keeps a damaged file from causing a huge allocation.
   size_t Count() { return Bounded(Varint()); }
   size_t Bounded(uint64_t count) {
     if (count > rest_.size()) Fail("a count exceeds what its section can hold");
     return ok() ? count : 0;
   }
 
-  // The entry of `table` at `index`, or at the next number. After an error it is a blank one.
+  // Returns the entry of `table` at `index`, or at the number that is read next. After an error the
+  // entry is a blank one.
   template <typename T>
   const T& Entry(const std::vector<T>& table, uint64_t index) {
     static const T* const blank = new T();

@@ -1,4 +1,4 @@
-// The custom calls that JAX emits for a CPU, but for LAPACK's.
+// Converters for the custom calls that JAX emits for a CPU. Those to LAPACK are in lapack_calls.cc.
 
 #include <string>
 
@@ -127,8 +127,8 @@ Results ForwardOnOneDevice(Op& op) {
   return op.operands();
 }
 
-const Rule* FindTarget(std::string_view target) {
-  static const auto* const rules = new Rules{
+const Converter* FindTarget(std::string_view target) {
+  static const auto* const converters = new Converters{
       {"AllocateBuffer", {AllocateBuffer, 0}},
       {"ApproxTopK", {ApproxTopK}},
       {"LayoutConstraint", {Forward}},
@@ -147,23 +147,23 @@ const Rule* FindTarget(std::string_view target) {
       {"tf.call_tf_function", {CallTensorFlow, 0, 0, 0}},
       {"xla.sdy.FuncResultSharding", {Forward}},
   };
-  const auto found = rules->find(target);
-  return found == rules->end() ? FindLapackRule(target) : &found->second;
+  const auto found = converters->find(target);
+  return found == converters->end() ? FindLapackConverter(target) : &found->second;
 }
 
 }  // namespace
 
 Results CustomCall(Op& op) {
   const std::string_view target = op.Text("call_target_name");
-  const Rule* rule = FindTarget(target);
-  if (rule == nullptr) return Unimplemented("Runnel lacks the custom call '%s'", target);
+  const Converter* converter = FindTarget(target);
+  if (converter == nullptr) return Unimplemented("Runnel lacks the custom call '%s'", target);
   if (op.Find("indices_of_shape_operands") != nullptr) {
     const size_t count = op.Integers("indices_of_shape_operands").size();
     if (count > op.operands().size()) return InvalidArgument("it lacks its shape operands");
     op.DetachShapeOperands(count);
   }
-  RETURN_IF_ERROR(rule->Admit(op));
-  return rule->build(op);
+  RETURN_IF_ERROR(converter->Admit(op));
+  return converter->build(op);
 }
 
 }  // namespace runnel::stablehlo

@@ -18,14 +18,14 @@ inline constexpr int kMaxOperations = 1 << 20;
 inline constexpr int kMaxCallDepth = 100;
 
 struct ImportOptions {
-  // Given for a module of several platforms, which takes it as its first argument.
+  // A module for several platforms takes this index as its first argument.
   std::optional<int> platform_index = {};
   bool checks_shapes = true;                // Whether the module's shape assertions run.
   std::vector<FunctionRef> callbacks = {};  // What tf.call_tf_function may call.
 };
 
-// Adds the arguments and the body of the module's `main` to `builder`, and returns its results
-// in the same way: without tokens or the platform index. Calls are inlined, and branches with a
+// Adds the arguments and the body of the module's `main` to `builder`, and returns its results.
+// Tokens and the platform index are left out of both. Calls are inlined, and branches with a
 // constant index are chosen. An error names the operation and its place in the exporter's source.
 absl::StatusOr<xla::Edges> Import(const Module& module, const ImportOptions& options,
                                   xla::Builder& builder);

@@ -10,16 +10,17 @@
 namespace runnel::stablehlo {
 namespace {
 
-const Rule* FindRule(const Operation& operation) {
-  static const Rules* const rules = [] {
-    auto* all = new Rules;
-    for (const auto add : {AddControlRules, AddElementwiseRules, AddNumericRules, AddShapeRules})
+const Converter* FindConverter(const Operation& operation) {
+  static const Converters* const converters = [] {
+    auto* all = new Converters;
+    for (const auto add :
+         {AddControlConverters, AddElementwiseConverters, AddNumericConverters, AddShapeConverters})
       add(*all);
     return all;
   }();
-  const auto found =
-      operation.dialect == "vhlo" ? rules->find(operation.name) : rules->find(operation.FullName());
-  return found == rules->end() ? nullptr : &found->second;
+  const auto found = operation.dialect == "vhlo" ? converters->find(operation.name)
+                                                 : converters->find(operation.FullName());
+  return found == converters->end() ? nullptr : &found->second;
 }
 
 // What the nodes of an operation are named after, such as "model.py:12/dense/dot_general".
@@ -36,7 +37,7 @@ std::string OriginOf(const Operation& operation, const Location& location) {
   return file.empty() ? std::string(name) : absl::StrCat(file, ":", location.line, "/", name);
 }
 
-// `value` under the static sizes that `type` declares.
+// Checks `value` against `type`, and gives it the static sizes that the type declares.
 absl::StatusOr<Value> Conform(const Value& value, const Type& type, bool checks_shape) {
   if (value.rank() > kMaxRank) return InvalidArgument("a tensor has over %d axes", kMaxRank);
   if (type.kind != Type::Kind::kTensor) return value;
@@ -133,8 +134,8 @@ absl::StatusOr<Tensor> Importer::ElementsOf(const Attribute& attribute) {
 }
 
 absl::Status Importer::RunOperation(const Operation& operation) {
-  const Rule* rule = FindRule(operation);
-  if (rule == nullptr) return Unimplemented("Runnel lacks this operation");
+  const Converter* converter = FindConverter(operation);
+  if (converter == nullptr) return Unimplemented("Runnel lacks this operation");
   std::vector<const Type*> types;
   for (const ValueId id : operation.results) {
     ASSIGN_OR_RETURN(const std::vector<const Type*> leaves, LeavesOf(*module_.value_types[id]));
@@ -145,11 +146,11 @@ absl::Status Importer::RunOperation(const Operation& operation) {
   work_ += 1 + static_cast<int64_t>(op.operands().size() + types.size()) / 4;
   if (work_ > kMaxOperations)
     return ResourceExhausted("the module has over %d operations once inlined", kMaxOperations);
-  RETURN_IF_ERROR(rule->Admit(op));
+  RETURN_IF_ERROR(converter->Admit(op));
   const std::string outer = builder_.origin();
   const Location caller = std::exchange(place_, LocationOf(operation));
   builder_.set_origin(OriginOf(operation, place_));
-  const Results results = rule->build(op);
+  const Results results = converter->build(op);
   place_ = caller;
   builder_.set_origin(outer);
   RETURN_IF_ERROR(builder_.status());
@@ -198,8 +199,8 @@ bool Importer::IsElementwise(const Block& block, int depth) {
       const absl::StatusOr<const Block*> function = FindFunction(callee->bytes);
       return function.ok() && depth < kMaxCallDepth && IsElementwise(**function, depth + 1);
     }
-    const Rule* rule = FindRule(operation);
-    return operation.name == "return" || (rule != nullptr && rule->is_elementwise);
+    const Converter* converter = FindConverter(operation);
+    return operation.name == "return" || (converter != nullptr && converter->is_elementwise);
   };
   const bool is_elementwise = std::ranges::all_of(block.operations, suits);
   return is_elementwise_[&block] = is_elementwise;

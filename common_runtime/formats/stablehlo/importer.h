@@ -13,9 +13,10 @@
 #include "framework/ops/xla/body.h"
 #include "framework/ops/xla/value.h"
 
-// What the rules for StableHLO's operations share.
+// A converter spells one of StableHLO's operations in TensorFlow's ops. This header has what the
+// converters share.
 //
-// Rules see no tuples, only the tensors and tokens in them. A token is a boolean scalar that
+// Converters see no tuples, only the tensors and tokens in them. A token is a boolean scalar that
 // nothing reads, since the builder keeps all effects in the order of the module.
 namespace runnel::stablehlo {
 
@@ -23,13 +24,13 @@ using xla::Dims;
 using xla::Value;
 using xla::Values;
 
-// The tensors and tokens that a value of `type` holds.
+// Returns the tensors and tokens that a value of `type` holds, with its tuples flattened.
 absl::StatusOr<std::vector<const Type*>> LeavesOf(const Type& type);
 
 // The elements of a tensor attribute whose dtype Runnel has, or just one if they are all the same.
 absl::StatusOr<Tensor> StoredElements(const Attribute& attribute);
 
-// Walks a module's blocks, and has each operation's rule build it.
+// Walks a module's blocks, and has each operation's converter build it.
 class Importer {
  public:
   Importer(const Module& module, const ImportOptions& options, xla::Builder& builder);
@@ -37,13 +38,14 @@ class Importer {
   const Module& module() const { return module_; }
   const ImportOptions& options() const { return options_; }
   xla::Builder& builder() { return builder_; }
-  // Whether the operations at hand are a body's, and are applied to whole tensors for its scalars.
+  // Whether the importer is inside a function of scalars that it is applying to whole tensors.
   bool is_mapping() const { return is_mapping_; }
 
   absl::StatusOr<const Block*> FindFunction(std::string_view name) const;
   absl::StatusOr<Values> Run(const Block& block, const Values& arguments);
   xla::Body BodyOf(const Block& block);
-  // As StoredElements, but a function that is inlined many times shares its constants.
+  // Returns what StoredElements does, but caches it, so that a function that is inlined many times
+  // shares its constants.
   absl::StatusOr<Tensor> ElementsOf(const Attribute& attribute);
   // The operation that defines a value, or null for an argument.
   const Operation* SourceOf(ValueId id) const { return sources_[id]; }
@@ -61,19 +63,21 @@ class Importer {
   const ImportOptions& options_;
   xla::Builder& builder_;
   absl::flat_hash_map<std::string_view, const Block*> functions_;
-  std::vector<Values> values_;  // By id, as of the latest call of their function.
+  // Each id has its values from the latest call of its function.
+  std::vector<Values> values_;
   std::vector<const Operation*> sources_;
   absl::flat_hash_set<const Block*> running_;
   absl::flat_hash_map<const Block*, bool> is_elementwise_;
   absl::flat_hash_map<const Attribute*, absl::StatusOr<Tensor>> constants_;
-  Location place_;  // Of the innermost operation that is being built.
+  // This is the source location of the innermost operation that is being built.
+  Location place_;
   bool is_mapping_ = false;
   bool has_located_error_ = false;
   int64_t work_ = 0;
 };
 
-// One operation, as its rule sees it. An attribute that is missing or of the wrong kind reads as
-// zero or empty, and fails the builder.
+// One operation, as its converter sees it. An attribute that is missing or of the wrong kind reads
+// as zero or empty, and fails the builder.
 class Op {
  public:
   Op(Importer& importer, const Operation& operation, Values operands,
@@ -90,12 +94,12 @@ class Op {
   const Values& operands() const { return operands_; }
   const Value& operand(size_t index) const { return operands_[index]; }
   Values Operands(size_t begin, size_t end) const;
-  // An operand for each result, from `first` on, in that result's dtype, which may be wider. The
-  // list is shorter if the operands run out.
+  // Returns an operand for each result, from `first` on, converted to that result's dtype, which
+  // may be wider. The list is shorter if the operands run out.
   Values Promoted(size_t first) const;
   // Sets aside the last `count` operands, which give the shapes of the results.
   void DetachShapeOperands(size_t count);
-  // An operand that lists sizes, none of which is known to be negative.
+  // Reads an operand as a list of sizes, and fails if one is known to be negative.
   absl::StatusOr<Dims> Sizes(size_t index) const;
 
   size_t num_results() const { return result_types_.size(); }
@@ -103,7 +107,8 @@ class Op {
   const Shape& shape(size_t result = 0) const { return result_types_[result]->shape; }
   // The dimensions of a result that is static, or whose shape an operand gave.
   absl::StatusOr<Dims> DeclaredDims(size_t result = 0) const;
-  // A result that a node of TensorFlow's gives, with the shape that the module declares for it.
+  // Wraps the output of a TensorFlow node as a result, with the shape that the module declares for
+  // it.
   absl::StatusOr<Value> Declared(Edge edge, size_t result = 0) const;
 
   // A name such as "outer/inner" reaches into a dictionary.
@@ -126,32 +131,34 @@ class Op {
 
 using Results = absl::StatusOr<Values>;
 
-// The results of an operation that has one.
+// Wraps a single value as an operation's results.
 Results One(absl::StatusOr<Value> result);
 
-struct Rule {
-  // Fails unless `op` has what the rule takes for granted.
+// How to build one kind of operation, and how many operands, regions and results that needs.
+struct Converter {
+  // Fails unless `op` has what the converter takes for granted.
   absl::Status Admit(const Op& op) const;
 
   std::function<Results(Op&)> build;
   size_t least_operands = 1, least_regions = 0, least_results = 1;
-  bool is_elementwise = false;  // On scalars, it may be applied to whole tensors instead.
+  // An elementwise operation in a function of scalars may be applied to whole tensors instead.
+  bool is_elementwise = false;
 };
 
-using Rules = absl::flat_hash_map<std::string_view, Rule>;
+using Converters = absl::flat_hash_map<std::string_view, Converter>;
 
-// Each family of rules has a file. These are keyed by an operation's name.
-void AddControlRules(Rules& rules);
-void AddElementwiseRules(Rules& rules);
-void AddNumericRules(Rules& rules);
-void AddShapeRules(Rules& rules);
+// Each of these functions adds one file's converters, keyed by the operation's name.
+void AddControlConverters(Converters& converters);
+void AddElementwiseConverters(Converters& converters);
+void AddNumericConverters(Converters& converters);
+void AddShapeConverters(Converters& converters);
 
-// What one family needs of another.
+// Converters in more than one file use these functions.
 Results CustomCall(Op& op);
 Results RandomBits(Op& op, const Dims& dims);
 absl::Status RequireOneDevice(const Op& op);
-// The rule for a custom call to LAPACK, such as "lapack_sgetrf_ffi", or null.
-const Rule* FindLapackRule(std::string_view target);
+// The converter for a custom call to LAPACK, such as "lapack_sgetrf_ffi", or null.
+const Converter* FindLapackConverter(std::string_view target);
 
 }  // namespace runnel::stablehlo
 

@@ -23,7 +23,8 @@ Value Info(const Value& matrices) {
   return Broadcast(Scalar(matrices.builder(), DataType::kInt32, 0), BatchOf(matrices));
 }
 
-// An op that gives packed factors, and a number for each of `steps`.
+// Adds a factorization op, which gives the packed factors and a vector of `steps` numbers for each
+// matrix.
 Values Factor(std::string_view name, const Value& a, const xla::Dim& steps) {
   xla::Builder& b = a.builder();
   Node* node = b.AddNode(name, {a.edge()});
@@ -32,7 +33,8 @@ Values Factor(std::string_view name, const Value& a, const xla::Dim& steps) {
 
 xla::Dim ShorterSide(const Value& a) { return Min(a.dims().end()[-2], a.dims().back()); }
 
-// An op that gives eigenvalues and two matrices. A real matrix's eigenvalues come in two parts.
+// Adds an op that gives eigenvalues and two matrices. A real matrix's eigenvalues come as their
+// real and imaginary parts.
 std::pair<Values, Values> Spectrum(std::string_view name, const Value& a, AttrMap attrs = {}) {
   xla::Builder& b = a.builder();
   attrs.Set("Tout", Complex(Real(a), Real(a)).dtype());
@@ -125,8 +127,9 @@ Results Gtsv(Op& op, const Value& sides) {
   return xla::Join(op.Operands(0, 3), {{b, solution, sides.dims()}, Info(sides)});
 }
 
-// The routine takes `operands`, of which number `matrices` is passed to `build`.
-Rule Routine(Results (*build)(Op&, const Value&), size_t operands = 1, size_t matrices = 0) {
+// Makes the converter for a routine that takes `operands` operands. The one at index `matrices` is
+// checked and passed to `build`.
+Converter Routine(Results (*build)(Op&, const Value&), size_t operands = 1, size_t matrices = 0) {
   const auto checked = [=](Op& op) -> Results {
     RETURN_IF_ERROR(CheckMatrices(op.operand(matrices)));
     return build(op, op.operand(matrices));
@@ -136,8 +139,8 @@ Rule Routine(Results (*build)(Op&, const Value&), size_t operands = 1, size_t ma
 
 }  // namespace
 
-const Rule* FindLapackRule(std::string_view target) {
-  static const auto* const routines = new Rules{
+const Converter* FindLapackConverter(std::string_view target) {
+  static const auto* const routines = new Converters{
       {"gees", Routine(Gees)},       {"geev", Routine(Geev)},    {"gehrd", Routine(Gehrd)},
       {"geqrf", Routine(Geqrf)},     {"gesdd", Routine(Gesdd)},  {"getrf", Routine(Getrf)},
       {"gtsv", Routine(Gtsv, 4, 3)}, {"heevd", Routine(Syevd)},  {"hetrd", Routine(Sytrd)},

@@ -18,12 +18,15 @@ struct Type {
   enum class Kind : uint8_t { kOther, kElement, kTensor, kToken, kTuple };
 
   Kind kind = Kind::kOther;
-  // Of an element, or of a tensor's elements. It is kInvalid for one that Runnel lacks.
+  // This is the dtype of an element, or of a tensor's elements, and kInvalid if Runnel lacks it.
   DataType dtype = DataType::kInvalid;
-  int bits = 0;                               // Of an integer or a float.
-  std::string_view name = "an unknown type";  // For what has no dtype.
+  // An integer or a float has this width.
+  int bits = 0;
+  // Messages use this name for a type that has no dtype.
+  std::string_view name = "an unknown type";
   Shape shape;
-  std::vector<const Type*> parts = {};  // Of a tuple.
+  // Only a tuple has parts.
+  std::vector<const Type*> parts = {};
 };
 
 struct Attribute {
@@ -54,7 +57,7 @@ struct Attribute {
 // Where an operation came from in the exporter's source. Either part may be missing.
 struct Location {
   static Location Of(const Attribute& attribute);
-  // "model.py:12 (jit(f)/add)".
+  // Returns text such as "model.py:12 (jit(f)/add)".
   std::string ToString() const;
 
   std::string_view name, file;
@@ -73,14 +76,15 @@ struct Block {
 };
 
 struct Operation {
-  // Null if the operation has no such attribute.
+  // Returns null if the operation has no such attribute.
   const Attribute* Find(std::string_view key) const;
-  // "stablehlo.add", or the like for another dialect.
+  // Returns the name with its dialect, such as "stablehlo.add".
   std::string FullName() const;
 
   std::string_view dialect;
-  std::string_view name;  // Without VHLO's suffix, so "add" and not "add_v1".
-  int version = 0;        // That suffix's number.
+  // VHLO's suffix is split off, so "add_v1" has the name "add" and the version 1.
+  std::string_view name;
+  int version = 0;
   const Attribute* location = nullptr;
   const Attribute* dictionary = nullptr;
   std::vector<std::pair<std::string_view, const Attribute*>> properties;
@@ -94,7 +98,8 @@ struct Module {
   Module(Module&&) noexcept = default;
   Module& operator=(Module&&) noexcept = default;
 
-  std::string_view version;  // Of StableHLO, such as "1.17.0".
+  // This is the version of StableHLO, such as "1.17.0".
+  std::string_view version;
   std::vector<Type> types;
   std::vector<Attribute> attributes;
   std::vector<const Type*> value_types;

@@ -129,7 +129,7 @@ Results One(absl::StatusOr<Value> result) {
   return Values{*std::move(result)};
 }
 
-absl::Status Rule::Admit(const Op& op) const {
+absl::Status Converter::Admit(const Op& op) const {
   if (op.operands().size() >= least_operands && op.operation().regions.size() >= least_regions &&
       op.num_results() >= least_results)
     return absl::OkStatus();

@@ -87,7 +87,8 @@ constexpr ElementType kElementTypes[] = {
 };
 
 struct Encoded {
-  std::string_view dialect;  // Empty for an entry that is stored as text.
+  // The dialect is empty for an entry that is stored as text.
+  std::string_view dialect;
   Cursor bytes;
 };
 
@@ -272,7 +273,8 @@ class TableReader {
   const std::vector<std::string_view>& strings_;
   std::vector<Type>& types_;
   std::vector<Attribute>& attributes_;
-  std::vector<std::pair<Type*, const Type*>> complexes_, tensors_;  // Each with its element.
+  // Each pair is a type and its element type, which may not have been read yet.
+  std::vector<std::pair<Type*, const Type*>> complexes_, tensors_;
 };
 
 }  // namespace

@@ -58,16 +58,16 @@ TEST(NarrowContractionTest, IsExactOnFactorsThatLoseNothing) {
     const bool is_matmul = seed % 2 == 0;
     Problem problem = is_matmul ? Problem::RandomMatMul(random)
                                 : Problem::RandomConvolution(Problem::Kind::kDense, random);
-    const MatMulPlan& product = problem.product;
-    if (is_matmul && (product.output.rank() > 2 || product.transpose_a)) continue;
+    const MatMulPlan& matmul = problem.matmul;
+    if (is_matmul && (matmul.output.rank() > 2 || matmul.transpose_a)) continue;
     const ConvolutionPlan plan =
-        is_matmul ? Pointwise(product.m, product.k, product.n) : problem.convolution;
+        is_matmul ? Pointwise(matmul.m, matmul.k, matmul.n) : problem.convolution;
     problem.RoundToLevels();
     ThreadPool& pool = random() % 2 == 0 ? one : three;
     for (const DotKernel& kernel : AllKernels()) {
       if (plan.window.taps() > 1 && plan.in_channels % kernel.channels_per_word != 0) continue;
       const auto contraction = MakeNarrowContraction(
-          kernel, plan, product.transpose_b,
+          kernel, plan, matmul.transpose_b,
           {DataType::kFloat32, problem.epilogue, problem.ConstantWeights(), pool.size()});
       EXPECT_EQ(problem.Check(*contraction, pool), "") << "seed " << seed;
       ++checked;

@@ -49,7 +49,7 @@ int CheckConvolutions(int count, Kind kind, Make make) {
 
 TEST(NativeEngineTest, MatMul) {
   const auto make = [](const Problem& problem, const ContractionOptions& options) {
-    return NativeEngine().MatMul(problem.product, options);
+    return NativeEngine().MatMul(problem.matmul, options);
   };
   EXPECT_EQ(CheckProblems(200, Problem::RandomMatMul, make), 200);
 }

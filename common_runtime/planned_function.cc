@@ -1,4 +1,4 @@
-#include "common_runtime/stored_program.h"
+#include "common_runtime/planned_function.h"
 
 #include <algorithm>
 #include <optional>
@@ -22,9 +22,10 @@ bool WritesState(const OpDef* op) {
   return op != nullptr && op->effect == Effect::kWrites && op->name != "Assert";
 }
 
-class StoredProgram final : public StoredFunction {
+class PlannedFunction final : public StoredFunction {
  public:
-  StoredProgram(FunctionRef function, const FunctionLibrary& library, const CompileOptions& options)
+  PlannedFunction(FunctionRef function, const FunctionLibrary& library,
+                  const PlannerOptions& options)
       : function_(std::move(function)),
         library_(library),
         options_{.device = options.device, .optimize = options.optimize} {
@@ -51,7 +52,8 @@ class StoredProgram final : public StoredFunction {
     own.tracer = nullptr;  // A tracer keeps pointers to nodes, which may not last as long as it.
     FileAccess restricted;
     if (run.files != nullptr && run.files->is_unrestricted) {
-      // The host itself runs the op that calls the function, but that may come from anyone.
+      // The host program chose to run the calling op, but the function may come from an untrusted
+      // model, so it does not inherit free access to files.
       restricted = *run.files;
       restricted.is_unrestricted = false;
       own.files = &restricted;
@@ -60,7 +62,8 @@ class StoredProgram final : public StoredFunction {
     const absl::Status status =
         lease.frame->Call(own, tensors, FunctionRunner::Arguments::kConsume, results);
     tensors = std::move(results);
-    // A frame keeps the streams of its random ops, and each iteration starts those afresh.
+    // A frame keeps the streams of its random ops, so a seeded function's frame is not reused: each
+    // call must start those streams afresh.
     if (!is_seeded_) {
       const absl::MutexLock lock(mutex_);
       idle_frames_.push_back(std::move(lease.frame));
@@ -79,12 +82,12 @@ class StoredProgram final : public StoredFunction {
 
   absl::StatusOr<Lease> Borrow() const {
     const absl::MutexLock lock(mutex_);
-    if (program_ == nullptr) {
+    if (planner_ == nullptr) {
       ASSIGN_OR_RETURN(std::unique_ptr<Region> region, Instantiate(library_, function_));
-      ASSIGN_OR_RETURN(program_, Program::Compile(std::move(region), library_, options_));
+      ASSIGN_OR_RETURN(planner_, Planner::PlanWhole(std::move(region), library_, options_));
     }
-    if (idle_frames_.empty()) idle_frames_.push_back(std::make_unique<Frame>(program_->plan()));
-    Lease lease = {&program_->plan(), std::move(idle_frames_.back())};
+    if (idle_frames_.empty()) idle_frames_.push_back(std::make_unique<Frame>(planner_->plan()));
+    Lease lease = {&planner_->plan(), std::move(idle_frames_.back())};
     idle_frames_.pop_back();
     return lease;
   }
@@ -103,11 +106,11 @@ class StoredProgram final : public StoredFunction {
   const FunctionRef function_;
   const FunctionLibrary library_;
   std::optional<Device> host_;
-  CompileOptions options_;
+  PlannerOptions options_;
   bool is_seeded_ = false, writes_state_ = false;
 
   mutable absl::Mutex mutex_;
-  mutable std::unique_ptr<Program> program_ ABSL_GUARDED_BY(mutex_);
+  mutable std::unique_ptr<Planner> planner_ ABSL_GUARDED_BY(mutex_);
   mutable std::vector<std::unique_ptr<Frame>> idle_frames_ ABSL_GUARDED_BY(mutex_);
 };
 
@@ -115,8 +118,8 @@ class StoredProgram final : public StoredFunction {
 
 std::shared_ptr<const StoredFunction> StoreFunction(const FunctionRef& function,
                                                     const FunctionLibrary& library,
-                                                    const CompileOptions& options) {
-  return std::make_shared<StoredProgram>(function, library, options);
+                                                    const PlannerOptions& options) {
+  return std::make_shared<PlannedFunction>(function, library, options);
 }
 
 bool MayWriteThroughIterator(Region& region, const FunctionLibrary& library) {

@@ -1,4 +1,4 @@
-// Calls, loops, branches, tuples, tokens, and what several devices would share.
+// Converters for calls, loops, branches, tuples, tokens and collective operations.
 
 #include <algorithm>
 
@@ -89,7 +89,8 @@ Results Branch(Op& op, const Value& index) {
   const size_t count = op.operation().regions.size();
   if (index.rank() != 0 || index.dtype() != DataType::kInt32)
     return InvalidArgument("its selector is no scalar of the right dtype");
-  // The branches for other platforms hold calls that only those can make.
+  // Only the branch that a constant selects is imported, since the branches for other platforms
+  // hold calls that Runnel cannot make.
   if (const std::optional<double> known = index.Splat()) {
     const size_t chosen = *known < 0 ? count : static_cast<size_t>(*known);
     return op.importer().Run(op.operation().regions[std::min(chosen, count - 1)], {});
@@ -124,13 +125,13 @@ Results GetTupleElement(Op& op) {
   return op.Operands(first, first + op.num_results());
 }
 
-// Among the devices of a module that has just one, a collective operation moves nothing.
-Rule OnOneDevice(Rule rule) {
-  rule.build = [build = std::move(rule.build)](Op& op) -> Results {
+// Restricts a collective operation to modules of one device, in which it moves nothing.
+Converter OnOneDevice(Converter converter) {
+  converter.build = [build = std::move(converter.build)](Op& op) -> Results {
     RETURN_IF_ERROR(RequireOneDevice(op));
     return build(op);
   };
-  return rule;
+  return converter;
 }
 
 Results Collect(Op& op) { return op.Promoted(0); }
@@ -148,8 +149,8 @@ Results Token(Op& op) { return Values{Scalar(op.builder(), DataType::kBool, 0)};
 
 Results Nothing(Op& /*op*/) { return Values(); }
 
-// A rule that takes any number of operands and results.
-Rule Variadic(Results (*build)(Op&), size_t regions = 0) { return {build, 0, regions, 0}; }
+// A converter that takes any number of operands and results.
+Converter Variadic(Results (*build)(Op&), size_t regions = 0) { return {build, 0, regions, 0}; }
 
 }  // namespace
 
@@ -164,31 +165,32 @@ absl::Status RequireOneDevice(const Op& op) {
   return absl::OkStatus();
 }
 
-void AddControlRules(Rules& rules) {
-  rules["call"] = Variadic([](Op& op) { return CallFunction(op, op.Text("callee")); });
-  rules["case"] = {[](Op& op) { return Branch(op, op.operand(0)); }, 1, 1, 0};
-  rules["composite"] = Variadic(Composite);
-  rules["custom_call"] = Variadic(CustomCall);
-  rules["get_tuple_element"] = {.build = GetTupleElement, .least_results = 0};
-  rules["if"] = {[](Op& op) { return Branch(op, Convert(~op.operand(0), DataType::kInt32)); }, 1, 2,
-                 0};
-  rules["while"] = Variadic(While, 2);
-  for (const std::string_view name : {"after_all", "create_token"}) rules[name] = Variadic(Token);
+void AddControlConverters(Converters& converters) {
+  converters["call"] = Variadic([](Op& op) { return CallFunction(op, op.Text("callee")); });
+  converters["case"] = {[](Op& op) { return Branch(op, op.operand(0)); }, 1, 1, 0};
+  converters["composite"] = Variadic(Composite);
+  converters["custom_call"] = Variadic(CustomCall);
+  converters["get_tuple_element"] = {.build = GetTupleElement, .least_results = 0};
+  converters["if"] = {[](Op& op) { return Branch(op, Convert(~op.operand(0), DataType::kInt32)); },
+                      1, 2, 0};
+  converters["while"] = Variadic(While, 2);
+  for (const std::string_view name : {"after_all", "create_token"})
+    converters[name] = Variadic(Token);
   for (const std::string_view name :
        {"async_done", "optimization_barrier", "tuple", "builtin.unrealized_conversion_cast",
         "sdy.propagation_barrier", "sdy.reshard", "sdy.sharding_constraint"})
-    rules[name] = Variadic(Forward);
-  rules["async_start"] = Variadic(RunInPlace, 1);
-  rules["sdy.named_computation"] = Variadic(RunInPlace, 1);
-  rules["sdy.sharding_group"] = Variadic(Nothing);
+    converters[name] = Variadic(Forward);
+  converters["async_start"] = Variadic(RunInPlace, 1);
+  converters["sdy.named_computation"] = Variadic(RunInPlace, 1);
+  converters["sdy.sharding_group"] = Variadic(Nothing);
 
-  rules["sdy.manual_computation"] = OnOneDevice(Variadic(RunInPlace, 1));
+  converters["sdy.manual_computation"] = OnOneDevice(Variadic(RunInPlace, 1));
   for (const std::string_view name : {"all_gather", "all_reduce", "all_to_all", "reduce_scatter",
                                       "collective_broadcast", "collective_reduce"})
-    rules[name] = OnOneDevice({Collect});
-  rules["collective_permute"] = OnOneDevice({CollectivePermute});
+    converters[name] = OnOneDevice({Collect});
+  converters["collective_permute"] = OnOneDevice({CollectivePermute});
   for (const std::string_view name : {"partition_id", "replica_id"})
-    rules[name] = OnOneDevice(Variadic(DeviceId));
+    converters[name] = OnOneDevice(Variadic(DeviceId));
 }
 
 }  // namespace runnel::stablehlo

@@ -1,4 +1,4 @@
-// Contractions, reductions, sorting, linear algebra and random numbers.
+// Converters for contractions, reductions, sorting, linear algebra and random numbers.
 
 #include "common_runtime/formats/stablehlo/importer.h"
 #include "framework/errors.h"
@@ -13,7 +13,8 @@
 namespace runnel::stablehlo {
 namespace {
 
-// A dot's precision and algorithm only allow less accuracy than it always gets here.
+// A dot's precision and algorithm are ignored, since they only permit less accuracy than Runnel
+// gives.
 Results DotGeneral(Op& op) {
   const xla::DotAxes axes = {
       op.Integers("lhs_batching_dimensions"), op.Integers("rhs_batching_dimensions"),
@@ -166,7 +167,7 @@ Results BatchNormGrad(Op& op) {
                 f.Sum(gradient)};
 }
 
-// Unlike rng_bit_generator, this has a hidden state, and no seed.
+// Unlike rng_bit_generator, rng has a hidden state and no seed.
 Results Rng(Op& op) {
   constexpr int64_t kNormal = 2;
   xla::Builder& b = op.builder();
@@ -199,29 +200,29 @@ Results RandomBits(Op& op, const Dims& dims) {
   return RandomBits(op.operand(0), static_cast<int64_t>(algorithm), op.dtype(1), dims);
 }
 
-void AddNumericRules(Rules& rules) {
-  rules["batch_norm_grad"] = {BatchNormGrad, 5};
-  rules["batch_norm_inference"] = {BatchNormInference, 5};
-  rules["batch_norm_training"] = {BatchNormTraining, 3};
-  rules["cholesky"] = {Cholesky};
-  rules["convolution"] = {Convolution, 2};
-  rules["dot"] = {Dot, 2};
-  rules["dot_general"] = {DotGeneral, 2};
-  rules["dynamic_conv"] = {Convolution, 3};
-  rules["einsum"] = {Einsum, 2};
-  rules["fft"] = {Fft};
-  rules["map"] = {.build = Map, .least_regions = 1};
-  rules["reduce"] = {.build = Reduce, .least_operands = 2, .least_regions = 1};
-  rules["reduce_window"] = {.build = ReduceWindow, .least_operands = 2, .least_regions = 1};
-  rules["rng"] = {Rng, 3};
-  rules["rng_bit_generator"] = {.build = RngBitGenerator, .least_results = 2};
-  rules["select_and_scatter"] = {
+void AddNumericConverters(Converters& converters) {
+  converters["batch_norm_grad"] = {BatchNormGrad, 5};
+  converters["batch_norm_inference"] = {BatchNormInference, 5};
+  converters["batch_norm_training"] = {BatchNormTraining, 3};
+  converters["cholesky"] = {Cholesky};
+  converters["convolution"] = {Convolution, 2};
+  converters["dot"] = {Dot, 2};
+  converters["dot_general"] = {DotGeneral, 2};
+  converters["dynamic_conv"] = {Convolution, 3};
+  converters["einsum"] = {Einsum, 2};
+  converters["fft"] = {Fft};
+  converters["map"] = {.build = Map, .least_regions = 1};
+  converters["reduce"] = {.build = Reduce, .least_operands = 2, .least_regions = 1};
+  converters["reduce_window"] = {.build = ReduceWindow, .least_operands = 2, .least_regions = 1};
+  converters["rng"] = {Rng, 3};
+  converters["rng_bit_generator"] = {.build = RngBitGenerator, .least_results = 2};
+  converters["select_and_scatter"] = {
       .build = SelectAndScatter, .least_operands = 3, .least_regions = 2};
-  rules["sort"] = {
+  converters["sort"] = {
       .build = [](Op& op) { return Sort(op.operands(), op.Integer("dimension"), op.Body(0)); },
       .least_regions = 1};
-  rules["triangular_solve"] = {TriangularSolve, 2};
-  rules["unary_einsum"] = {Einsum};
+  converters["triangular_solve"] = {TriangularSolve, 2};
+  converters["unary_einsum"] = {Einsum};
 }
 
 }  // namespace runnel::stablehlo

@@ -11,8 +11,8 @@ using Unary = Value (*)(const Value&);
 using Binary = Value (*)(const Value&, const Value&);
 
 // The operands from `first_alike` on must have one dtype.
-Rule Elementwise(size_t arity, std::function<absl::StatusOr<Value>(Op&)> formula,
-                 size_t first_alike = 0) {
+Converter Elementwise(size_t arity, std::function<absl::StatusOr<Value>(Op&)> formula,
+                      size_t first_alike = 0) {
   const auto build = [first_alike, formula = std::move(formula)](Op& op) -> Results {
     for (size_t i = first_alike + 1; i < op.operands().size(); ++i) {
       if (op.operand(i).dtype() != op.operand(first_alike).dtype())
@@ -53,7 +53,7 @@ Value Sign(const Value& x) {
 
 }  // namespace
 
-void AddElementwiseRules(Rules& rules) {
+void AddElementwiseConverters(Converters& converters) {
   constexpr std::pair<std::string_view, std::string_view> kSameAsTensorFlow[] = {
       {"ceil", "Ceil"},        {"cosine", "Cos"},
       {"exponential", "Exp"},  {"exponential_minus_one", "Expm1"},
@@ -64,7 +64,7 @@ void AddElementwiseRules(Rules& rules) {
       {"sqrt", "Sqrt"},        {"tan", "Tan"},
       {"tanh", "Tanh"}};
   for (const auto& [name, same] : kSameAsTensorFlow)
-    rules[name] = Elementwise(1, [same](Op& op) { return xla::Map(same, {op.operand(0)}); });
+    converters[name] = Elementwise(1, [same](Op& op) { return xla::Map(same, {op.operand(0)}); });
 
   constexpr std::pair<std::string_view, Unary> kUnary[] = {
       {"abs", xla::Abs}, {"cbrt", xla::Cbrt}, {"count_leading_zeros", xla::CountLeadingZeros},
@@ -75,7 +75,7 @@ void AddElementwiseRules(Rules& rules) {
        {"round_nearest_afz", xla::RoundAwayFromZero},
        {"sign", Sign}};
   for (const auto& [name, formula] : kUnary)
-    rules[name] = Elementwise(1, [formula](Op& op) { return formula(op.operand(0)); });
+    converters[name] = Elementwise(1, [formula](Op& op) { return formula(op.operand(0)); });
 
   constexpr std::pair<std::string_view, Binary> kBinary[] = {
       {"add", xla::operator+ },
@@ -88,21 +88,21 @@ void AddElementwiseRules(Rules& rules) {
             {"shift_right_logical", xla::ShiftRightLogical},
             {"subtract", static_cast<Binary>(xla::operator-)}, {"xor", xla::operator^ } };
   for (const auto& [name, formula] : kBinary) {
-    rules[name] =
+    converters[name] =
         Elementwise(2, [formula](Op& op) { return formula(op.operand(0), op.operand(1)); });
   }
 
-  rules["bitcast_convert"] =
+  converters["bitcast_convert"] =
       Elementwise(1, [](Op& op) { return Bitcast(op.operand(0), op.dtype()); });
-  rules["clamp"] =
+  converters["clamp"] =
       Elementwise(3, [](Op& op) { return Min(Max(op.operand(1), op.operand(0)), op.operand(2)); });
-  rules["compare"] = Elementwise(2, Compare);
-  rules["constant"] = Elementwise(0, Constant);
-  rules["convert"] = Elementwise(1, [](Op& op) { return Convert(op.operand(0), op.dtype()); });
-  rules["reduce_precision"] = Elementwise(1, [](Op& op) {
+  converters["compare"] = Elementwise(2, Compare);
+  converters["constant"] = Elementwise(0, Constant);
+  converters["convert"] = Elementwise(1, [](Op& op) { return Convert(op.operand(0), op.dtype()); });
+  converters["reduce_precision"] = Elementwise(1, [](Op& op) {
     return ReducePrecision(op.operand(0), op.Integer("exponent_bits"), op.Integer("mantissa_bits"));
   });
-  rules["select"] = Elementwise(
+  converters["select"] = Elementwise(
       3, [](Op& op) { return Select(op.operand(0), op.operand(1), op.operand(2)); },
       /*first_alike=*/1);
 }

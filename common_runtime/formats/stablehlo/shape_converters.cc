@@ -1,4 +1,4 @@
-// The operations that move elements, with static and with dynamic shapes.
+// Converters for the operations that move elements, with static and with dynamic shapes.
 
 #include "common_runtime/formats/stablehlo/importer.h"
 #include "framework/errors.h"
@@ -9,7 +9,8 @@
 namespace runnel::stablehlo {
 namespace {
 
-// The sizes that an operand lists, but those that the result's type declares where it does.
+// Returns the sizes that an operand lists, with any dynamic one replaced by the static size that
+// the result's type declares.
 absl::StatusOr<Dims> ResultDims(Op& op, size_t operand) {
   ASSIGN_OR_RETURN(Dims dims, op.Sizes(operand));
   for (int axis = 0; axis < op.shape().rank() && axis < std::ssize(dims); ++axis) {
@@ -19,12 +20,14 @@ absl::StatusOr<Dims> ResultDims(Op& op, size_t operand) {
   return dims;
 }
 
-// An operation whose dynamic twin takes its result's shape as its last operand.
+// Adds the converters for an operation and for its dynamic form, which takes the result's shape as
+// a last operand.
 template <Results (*kBuild)(Op&, const Dims&)>
-void AddWithDynamicTwin(Rules& rules, std::string_view name, std::string_view twin,
-                        size_t operands) {
+void AddStaticAndDynamic(Converters& converters, std::string_view name,
+                         std::string_view dynamic_name, size_t operands) {
   const auto fixed = [](Op& op) -> Results {
-    // In a body, these go from a scalar to a scalar.
+    // In a function of scalars, these operations go from a scalar to a scalar, and so change
+    // nothing.
     if (op.importer().is_mapping()) return op.operands();
     ASSIGN_OR_RETURN(const Dims dims, op.DeclaredDims());
     return kBuild(op, dims);
@@ -33,8 +36,8 @@ void AddWithDynamicTwin(Rules& rules, std::string_view name, std::string_view tw
     ASSIGN_OR_RETURN(const Dims dims, ResultDims(op, operands));
     return kBuild(op, dims);
   };
-  rules[name] = {.build = fixed, .least_operands = operands, .is_elementwise = operands > 0};
-  rules[twin] = {dynamic, operands + 1};
+  converters[name] = {.build = fixed, .least_operands = operands, .is_elementwise = operands > 0};
+  converters[dynamic_name] = {dynamic, operands + 1};
 }
 
 Results Reshape(Op& op, const Dims& dims) {
@@ -79,8 +82,8 @@ Results Slice(Op& op) {
                         op.Numbers("strides")));
 }
 
-// If a slice's limits are the sum of its starts and something else, that other term. Unlike the
-// limits, it is known when the slice is compiled.
+// If a slice's limits are computed as its starts plus some lengths, returns those lengths. Unlike
+// the limits, they are known when the slice is compiled.
 const Value* LengthsOfSlice(const Op& op) {
   const std::vector<ValueId>& ids = op.operation().operands;
   const Operation* sum = ids.size() == 4 ? op.importer().SourceOf(ids[2]) : nullptr;
@@ -185,27 +188,28 @@ Results TorchIndexSelect(Op& op) {
 
 }  // namespace
 
-void AddShapeRules(Rules& rules) {
-  AddWithDynamicTwin<BroadcastInDim>(rules, "broadcast_in_dim", "dynamic_broadcast_in_dim", 1);
-  AddWithDynamicTwin<Iota>(rules, "iota", "dynamic_iota", 0);
-  AddWithDynamicTwin<Reshape>(rules, "reshape", "dynamic_reshape", 1);
-  rules["broadcast"] = {BroadcastLeading};
-  rules["concatenate"] = {
+void AddShapeConverters(Converters& converters) {
+  AddStaticAndDynamic<BroadcastInDim>(converters, "broadcast_in_dim", "dynamic_broadcast_in_dim",
+                                      1);
+  AddStaticAndDynamic<Iota>(converters, "iota", "dynamic_iota", 0);
+  AddStaticAndDynamic<Reshape>(converters, "reshape", "dynamic_reshape", 1);
+  converters["broadcast"] = {BroadcastLeading};
+  converters["concatenate"] = {
       [](Op& op) { return One(Concatenate(op.operands(), op.Integer("dimension"))); }};
-  rules["dynamic_gather"] = {Gather, 3};
-  rules["dynamic_pad"] = {DynamicPad, 5};
-  rules["dynamic_slice"] = {DynamicSlice};
-  rules["dynamic_update_slice"] = {DynamicUpdateSlice, 2};
-  rules["gather"] = {Gather, 2};
-  rules["get_dimension_size"] = {GetDimensionSize};
-  rules["pad"] = {Pad, 2};
-  rules["real_dynamic_slice"] = {RealDynamicSlice, 4};
-  rules["reverse"] = {Reverse};
-  rules["scatter"] = {.build = Scatter, .least_operands = 3, .least_regions = 1};
-  rules["set_dimension_size"] = {SetDimensionSize, 2};
-  rules["slice"] = {Slice};
-  rules["torch_index_select"] = {TorchIndexSelect, 2};
-  rules["transpose"] = {Transpose};
+  converters["dynamic_gather"] = {Gather, 3};
+  converters["dynamic_pad"] = {DynamicPad, 5};
+  converters["dynamic_slice"] = {DynamicSlice};
+  converters["dynamic_update_slice"] = {DynamicUpdateSlice, 2};
+  converters["gather"] = {Gather, 2};
+  converters["get_dimension_size"] = {GetDimensionSize};
+  converters["pad"] = {Pad, 2};
+  converters["real_dynamic_slice"] = {RealDynamicSlice, 4};
+  converters["reverse"] = {Reverse};
+  converters["scatter"] = {.build = Scatter, .least_operands = 3, .least_regions = 1};
+  converters["set_dimension_size"] = {SetDimensionSize, 2};
+  converters["slice"] = {Slice};
+  converters["torch_index_select"] = {TorchIndexSelect, 2};
+  converters["transpose"] = {Transpose};
 }
 
 }  // namespace runnel::stablehlo

@@ -1,4 +1,4 @@
-#include "common_runtime/program.h"
+#include "common_runtime/planner.h"
 
 #include <utility>
 
@@ -7,15 +7,16 @@
 #include "common_runtime/passes/pipeline.h"
 #include "common_runtime/passes/share_constants.h"
 #include "common_runtime/placement/place.h"
-#include "common_runtime/stored_program.h"
+#include "common_runtime/planned_function.h"
 #include "framework/errors.h"
 
 namespace runnel {
 
-// A function that is planned when it is first called: a recursive one, above all.
-class Program::LazyFunction final : public PlanSource {
+// A function that is planned on its first call, because the legalizer could not expand it. Most
+// such functions are recursive.
+class Planner::LazyFunction final : public PlanSource {
  public:
-  LazyFunction(Program& program, Callee callee) : program_(program), callee_(std::move(callee)) {}
+  LazyFunction(Planner& planner, Callee callee) : planner_(planner), callee_(std::move(callee)) {}
 
   bool Is(const Callee& callee) const {
     return callee.function == callee_.function && callee.argument_types == callee_.argument_types &&
@@ -24,46 +25,50 @@ class Program::LazyFunction final : public PlanSource {
   bool keeps_frame() const override { return false; }
 
   absl::StatusOr<const Plan*> Get() const override {
-    const std::lock_guard lock(program_.mutex_);
+    const absl::MutexLock lock(planner_.mutex_);
     if (plan_ == nullptr) {
       Draft draft;
-      ASSIGN_OR_RETURN(draft.region, InstantiateCallee(program_.library_, callee_));
-      ASSIGN_OR_RETURN(plan_, program_.PlanRegion(draft, /*variables=*/nullptr, {}));
+      ASSIGN_OR_RETURN(draft.region, InstantiateCallee(planner_.library_, callee_));
+      ASSIGN_OR_RETURN(plan_, planner_.PlanRegion(draft, /*variables=*/nullptr, {}));
     }
     return plan_.get();
   }
 
-  // Plans of recursive functions hold each other.
-  void Forget() { plan_.reset(); }
+  // Drops the plan. The plans of recursive functions hold each other, and would otherwise leak.
+  void Forget() {
+    const absl::MutexLock lock(planner_.mutex_);
+    plan_.reset();
+  }
 
  private:
-  Program& program_;
+  Planner& planner_;
   const Callee callee_;
-  mutable std::unique_ptr<Plan> plan_;
+  mutable std::unique_ptr<Plan> plan_ ABSL_GUARDED_BY(planner_.mutex_);
 };
 
-Program::Program(std::unique_ptr<Region> region, FunctionLibrary library,
-                 const CompileOptions& options)
+Planner::Planner(std::unique_ptr<Region> region, FunctionLibrary library,
+                 const PlannerOptions& options)
     : options_(options), library_(std::move(library)), draft_{std::move(region)} {}
 
-Program::~Program() {
+Planner::~Planner() {
   for (const std::shared_ptr<LazyFunction>& function : lazy_functions_) function->Forget();
 }
 
-absl::StatusOr<std::unique_ptr<Program>> Program::Compile(std::unique_ptr<Region> region,
-                                                          FunctionLibrary library,
-                                                          const CompileOptions& options) {
-  auto program = std::make_unique<Program>(std::move(region), std::move(library), options);
-  RETURN_IF_ERROR(program->Advance({}).status());
-  return program;
+absl::StatusOr<std::unique_ptr<Planner>> Planner::PlanWhole(std::unique_ptr<Region> region,
+                                                            FunctionLibrary library,
+                                                            const PlannerOptions& options) {
+  auto planner = std::make_unique<Planner>(std::move(region), std::move(library), options);
+  RETURN_IF_ERROR(planner->Advance({}).status());
+  return planner;
 }
 
-absl::StatusOr<bool> Program::Advance(const RunLimits& limits) {
+absl::StatusOr<bool> Planner::Advance(const RunLimits& limits) {
+  const absl::MutexLock lock(mutex_);
   ASSIGN_OR_RETURN(plan_, PlanRegion(draft_, options_.variables, limits));
   return plan_ != nullptr;
 }
 
-absl::StatusOr<std::unique_ptr<Plan>> Program::PlanRegion(Draft& draft, VariableTable* variables,
+absl::StatusOr<std::unique_ptr<Plan>> Planner::PlanRegion(Draft& draft, VariableTable* variables,
                                                           const RunLimits& limits) {
   Region& region = *draft.region;
   if (!std::exchange(draft.is_legalized, true)) {
@@ -84,12 +89,14 @@ absl::StatusOr<std::unique_ptr<Plan>> Program::PlanRegion(Draft& draft, Variable
   Place(region, *options_.device, library_.ops());
   if (options_.weights != nullptr) ShareConstants(region, *options_.weights);
   const auto lazy = [&](const Callee& callee) -> std::shared_ptr<const PlanSource> {
+    mutex_.AssertHeld();
     for (const std::shared_ptr<LazyFunction>& function : lazy_functions_) {
       if (function->Is(callee)) return function;
     }
     return lazy_functions_.emplace_back(std::make_shared<LazyFunction>(*this, callee));
   };
   const auto store = [&](const FunctionRef& function) {
+    mutex_.AssertHeld();
     return StoreFunction(function, library_, options_);
   };
   ASSIGN_OR_RETURN(std::unique_ptr<Plan> plan, BuildPlan(region, *options_.device, {lazy, store}));

@@ -1,17 +1,18 @@
-#ifndef RUNNEL_COMMON_RUNTIME_STORED_PROGRAM_H_
-#define RUNNEL_COMMON_RUNTIME_STORED_PROGRAM_H_
+#ifndef RUNNEL_COMMON_RUNTIME_PLANNED_FUNCTION_H_
+#define RUNNEL_COMMON_RUNTIME_PLANNED_FUNCTION_H_
 
 #include <memory>
 
-#include "common_runtime/program.h"
+#include "common_runtime/planner.h"
 #include "framework/stored_function.h"
 
 namespace runnel {
 
-// A function of `library` with a program of its own, which is planned on its first call.
+// Returns a function of `library` that has a planner of its own and is planned on its first call. A
+// dataset holds its functions in this form, since it may outlive the plan that made it.
 std::shared_ptr<const StoredFunction> StoreFunction(const FunctionRef& function,
                                                     const FunctionLibrary& library,
-                                                    const CompileOptions& options);
+                                                    const PlannerOptions& options);
 
 // Whether `region` uses an iterator that another run may have given a function that writes
 // variables. No pass can see such a write, so none may take a variable for a constant.
@@ -19,4 +20,4 @@ bool MayWriteThroughIterator(Region& region, const FunctionLibrary& library);
 
 }  // namespace runnel
 
-#endif  // RUNNEL_COMMON_RUNTIME_STORED_PROGRAM_H_
+#endif  // RUNNEL_COMMON_RUNTIME_PLANNED_FUNCTION_H_
