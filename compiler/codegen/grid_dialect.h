@@ -17,7 +17,7 @@ class GridDialect {
   // The block's shared memory: that for its buffers, and that for its teams' sums.
   virtual Code SharedBuffers() = 0;
   virtual Code Partials() = 0;
-  // These two are int32.
+  // The number of the thread in its block and that of the block are int32.
   virtual Code Thread() = 0;
   virtual Code Block() = 0;
   // Waits for the block or the grid, and then sees what they have written.

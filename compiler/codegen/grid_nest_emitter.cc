@@ -45,7 +45,7 @@ class GridNestEmitter {
     }
   }
 
-  // For each of the thread's terms in turn, one for each of the nest's weights.
+  // Returns the value of each of the nest's weights, for each of the thread's terms in turn.
   std::vector<Code> LoadWeights() const {
     const ElementEmitter column = At(
         {memory_, kScalarTarget},
@@ -241,7 +241,7 @@ class GridNestEmitter {
   const Reach reach_;
   const GridTeam team_;
   const int64_t teams_;    // Among which the points are shared out.
-  const Code first_team_;  // Of the thread's block.
+  const Code first_team_;  // The number of the first team in the thread's block.
   // The nest's dimensions, as those that threads share out and those that each walks in order.
   Dims across_, along_;
   std::span<const Code> weights_;

@@ -18,7 +18,8 @@ std::vector<Code> LoadResidentWeights(const schedule::Statement& statement,
 void EmitGridNest(const schedule::Statement& statement, std::span<const Code> weights,
                   const schedule::GridKernel& kernel, GridDialect& dialect, Memory& memory);
 
-// The same for one of so many equal parts of the points, which one block does alone.
+// Emits one thread's share of a row group's task, which is one of so many equal parts of the
+// points.
 void EmitPartOfGridNest(const schedule::Statement& statement, Code part, const ir::Dim& parts,
                         const schedule::GridKernel& kernel, GridDialect& dialect, Memory& memory);
 

@@ -20,7 +20,7 @@ class GridTeam {
 
   int size() const { return size_; }
   int teams_in_block() const { return threads_ / size_; }
-  // These two are int64.
+  // The team's index and the thread's lane are int64.
   Code index_in_block() const { return index_; }
   Code lane() const { return lane_; }
 

@@ -111,7 +111,7 @@ struct LiveBuffers {
   BufferSet before, after;
 };
 
-// By kernel.
+// Returns the buffers that are live around each kernel, by its number.
 std::map<int, LiveBuffers> FindLiveBuffers(Program& program) {
   // The walk tells what is live after a statement, so an empty one goes before each kernel.
   const auto is_marker = [](const Statement& statement) {

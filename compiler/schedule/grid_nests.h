@@ -13,7 +13,7 @@ namespace runnel::schedule {
 // A rough count of the operations at all of a nest's points.
 int64_t WorkOf(const Nest& nest, const Program& program);
 
-// The same for a nest, or for all those of a parallel statement.
+// Counts the work of a nest statement, or of all the nests of a parallel statement.
 int64_t WorkOf(const Statement& statement, const Program& program);
 
 // The most points that one of the nests has, where each term of a reduction counts as a point.

@@ -7,7 +7,8 @@
 
 namespace runnel::schedule {
 
-// For a module that has been optimized. UNIMPLEMENTED says why a GPU cannot run it.
+// Turns an optimized module into kernels and library calls. UNIMPLEMENTED says why a GPU cannot run
+// it.
 absl::StatusOr<GridProgram> ScheduleForGrid(const ir::Module& module, const GridTarget& target);
 
 }  // namespace runnel::schedule

@@ -15,9 +15,10 @@ struct GridTarget {
   int64_t all_threads() const { return int64_t{blocks} * threads; }
 
   int blocks = 1;          // The most that are sure to run at once.
-  int threads = 512;       // Of a block: a power of two, and at least a warp.
+  int threads = 512;       // A block has a power of two, and at least a warp.
   int cluster_blocks = 1;  // The most that can share a cluster's barrier.
-  // For a kernel's buffers. Its teams may take 16 KiB more, and a block may have 48 KiB in all.
+  // A kernel's buffers may take this much shared memory. Its teams may take 16 KiB more, and a
+  // block may have 48 KiB in all.
   int64_t shared_bytes = 30 << 10;
   // One block does this many operations in about the time that all take to meet at a barrier.
   int64_t block_work = 48'000;
@@ -46,8 +47,8 @@ struct ControlWords {
 struct GridKernel {
   enum class Sync : uint8_t { kNone, kCluster, kGrid };
 
-  // Its parameters are the addresses of the control words and of the host's stop flag, then the
-  // symbols, and then the addresses of `buffers`.
+  // A kernel's parameters are the addresses of the control words and of the host's stop flag, then
+  // the symbols, and then the addresses of `buffers`.
   static constexpr int kControl = 0, kStopFlag = 1, kFirstSymbol = 2;
 
   int blocks = 1, threads = 0;
@@ -55,10 +56,10 @@ struct GridKernel {
   int barrier_word = 0;       // Among the control words, for Sync::kGrid.
   int64_t poll_interval = 0;  // In iterations of its loops; 0 if it has none.
   bool skips_after_failure = false;
-  // It has so many reductions that what each could keep between iterations would not fit in the
-  // registers. So it keeps no weights there, and nothing is hoisted out of its loops.
+  // A long kernel has so many reductions that what each could keep between iterations would not fit
+  // in the registers. So it keeps no weights there, and nothing is hoisted out of its loops.
   bool is_long = false;
-  // Its shared memory: that for its buffers, and that in which its teams join their sums.
+  // The kernel needs shared memory for its buffers, and for its teams to join their sums in.
   int64_t shared_bytes = 0, partial_bytes = 0;
   std::vector<int> buffers = {};
 };

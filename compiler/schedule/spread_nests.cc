@@ -48,7 +48,7 @@ class Spreader {
     std::set<int> writes;
   };
 
-  // In operations of one block.
+  // Estimates the kernel's time on so many blocks, counted in operations of one block.
   int64_t TimeOn(int blocks) const {
     const int64_t barrier = blocks == 1                        ? 0
                             : blocks <= target_.cluster_blocks ? target_.block_work * 2 / 3

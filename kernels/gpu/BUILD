@@ -52,7 +52,7 @@ cc_library(
         ":multiply",
         "//framework:errors",
         "//framework/ops:convolution_ops",
-        "//kernels/gpu/programs:contraction",
+        "//kernels/gpu/functors:contraction",
         "//kernels/gpu/runtime:gpu_stream",
         "@runnel_absl//absl/status",
     ],
@@ -163,7 +163,7 @@ cc_library(
         ":gpu_kernel",
         "//framework:kernel_registry",
         "//framework/ops:window",
-        "//kernels/gpu/programs:geometry",
+        "//kernels/gpu/functors:geometry",
     ],
 )
 
@@ -175,7 +175,7 @@ cc_library(
         ":gpu_kernel",
         "//framework:errors",
         "//framework/ops:matmul_ops",
-        "//kernels/gpu/programs:contraction",
+        "//kernels/gpu/functors:contraction",
         "//kernels/gpu/runtime:gpu_stream",
     ],
 )
@@ -230,7 +230,7 @@ cc_library(
     hdrs = ["walks.h"],
     deps = [
         "//framework:shape",
-        "//kernels/gpu/programs:walk",
+        "//kernels/gpu/functors:walk",
     ],
 )
 

@@ -11,7 +11,7 @@ class AttentionTiling {
  public:
   explicit AttentionTiling(int processors) : scores_in_tile_(int64_t{processors} << 16) {}
 
-  // This many keep the whole GPU busy, and about fit its cache.
+  // A tile's scores keep the whole GPU busy, and about fit its cache.
   int64_t scores_in_tile() const { return scores_in_tile_; }
   // No attention with so few scores is tiled.
   int64_t few_scores() const { return 8 * scores_in_tile_; }

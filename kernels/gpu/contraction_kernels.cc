@@ -32,9 +32,9 @@ absl::Status WithFinish(const Epilogue& epilogue, const Shape& shape, KernelCont
     finish.alpha = epilogue.alpha;
     return contract(finish, out);
   }
-  ASSIGN_OR_RETURN(Tensor product, stream.Allocate(out.dtype(), shape));
-  RETURN_IF_ERROR(contract(finish, product));
-  RETURN_IF_ERROR(AddOnDevice(product, *residual, out, stream));
+  ASSIGN_OR_RETURN(Tensor sums, stream.Allocate(out.dtype(), shape));
+  RETURN_IF_ERROR(contract(finish, sums));
+  RETURN_IF_ERROR(AddOnDevice(sums, *residual, out, stream));
   FinishAll({.activation = activation, .alpha = epilogue.alpha}, out.data(), out.size(), stream);
   return absl::OkStatus();
 }
@@ -97,10 +97,10 @@ absl::Status Einsum(KernelContext& c, GpuStream& stream) {
   }
   ASSIGN_OR_RETURN(const Tensor right, Arrange(plan.operands[1], c.input(1), stream));
   const bool is_in_order = plan.scatter.IsContiguous() && !plan.clears_output;
-  ASSIGN_OR_RETURN(Tensor product,
+  ASSIGN_OR_RETURN(Tensor sums,
                    is_in_order ? out : stream.Allocate(out.dtype(), plan.product.output));
-  RETURN_IF_ERROR(Multiply(plan.product, left, right, {}, product, stream));
-  if (!is_in_order) MoveBlock(plan.scatter, &product, out, stream);
+  RETURN_IF_ERROR(Multiply(plan.product, left, right, {}, sums, stream));
+  if (!is_in_order) MoveBlock(plan.scatter, &sums, out, stream);
   return absl::OkStatus();
 }
 

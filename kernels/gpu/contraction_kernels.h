@@ -5,7 +5,7 @@
 
 namespace runnel::gpu {
 
-// Matrix products, convolutions and Einsum, with their epilogues.
+// Matmuls, convolutions and Einsum, with their epilogues.
 void RegisterContractionKernels(KernelRegistry& kernels);
 
 }  // namespace runnel::gpu

@@ -27,8 +27,8 @@ int64_t PatchSize(const ConvolutionPlan& plan) {
   return MultiplyDims(plan.window.taps(), plan.in_channels);
 }
 
-absl::Status ConvolveByProducts(const ConvolutionPlan& plan, const Tensor& in, const Tensor& filter,
-                                const Finish& finish, Tensor& out, GpuStream& stream) {
+absl::Status ConvolveByMatMuls(const ConvolutionPlan& plan, const Tensor& in, const Tensor& filter,
+                               const Finish& finish, Tensor& out, GpuStream& stream) {
   constexpr int64_t kMaxPatchElements = int64_t{1} << 26;
   const auto bytes = static_cast<int64_t>(ElementSize(in.dtype()));
   const int64_t pixels = plan.window.output_pixels(), patch = PatchSize(plan),
@@ -100,7 +100,7 @@ absl::Status Convolve(const ConvolutionPlan& plan, Tensor in, Tensor filter, con
                              out.data(),    static_cast<int64_t>(ElementSize(out.dtype())),
                              ShapeOf(plan), {}};
   if (in.dtype() != out.dtype() || !SuitsLibrary(plan) || !stream.queue().Takes(call))
-    return ConvolveByProducts(plan, in, filter, finish, out, stream);
+    return ConvolveByMatMuls(plan, in, filter, finish, out, stream);
   ASSIGN_OR_RETURN(const Tensor packed, OutputsFirst(plan, filter, stream));
   ASSIGN_OR_RETURN(Tensor workspace,
                    stream.Allocate(DataType::kUint8, {LibraryConvolution::kWorkspaceBytes}));

@@ -3,12 +3,12 @@
 
 #include "absl/status/status.h"
 #include "framework/ops/convolution_ops.h"
-#include "kernels/gpu/programs/contraction.h"
+#include "kernels/gpu/functors/contraction.h"
 #include "kernels/gpu/runtime/gpu_stream.h"
 
 namespace runnel::gpu {
 
-// For floats. The operands of a float32 result may have 16 bits.
+// Queues a convolution of floats. The operands of a float32 result may have 16 bits.
 absl::Status Convolve(const ConvolutionPlan& plan, Tensor in, Tensor filter, const Finish& finish,
                       Tensor& out, GpuStream& stream);
 

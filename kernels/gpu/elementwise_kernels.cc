@@ -85,13 +85,13 @@ std::unique_ptr<Kernel> CreateBinary(const Node& node) {
   return kernel;
 }
 
-template <typename Program, typename First, typename T>
+template <typename Functor, typename First, typename T>
 void LaunchTernary(const BroadcastPlan& plan, const Tensor& x, const Tensor& y, const Tensor& z,
                    Tensor& out, GpuStream& stream) {
   ForEachWalk<3>(plan.dims, {&plan.strides[0], &plan.strides[1], &plan.strides[2]},
                  [&](const Walk<3>& walk, const auto& starts, int64_t first, int64_t count) {
                    stream.Launch(count,
-                                 Program{x.data<First>() + starts[0], y.data<T>() + starts[1],
+                                 Functor{x.data<First>() + starts[0], y.data<T>() + starts[1],
                                          z.data<T>() + starts[2], out.data<T>() + first, walk});
                  });
 }

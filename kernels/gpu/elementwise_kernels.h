@@ -10,7 +10,8 @@
 
 namespace runnel::gpu {
 
-// For numbers. `out` has the shape that `x` and `y` broadcast to, and may be either.
+// Adds two tensors of numbers. `out` has the shape that `x` and `y` broadcast to, and may be
+// either.
 absl::Status AddOnDevice(const Tensor& x, const Tensor& y, Tensor& out, GpuStream& stream);
 
 // Applies an op for which IsFusibleElementwise holds, to operands that broadcast. The result has

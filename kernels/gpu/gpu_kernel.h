@@ -19,7 +19,7 @@ using GpuFunction = std::function<absl::Status(KernelContext&, GpuStream&)>;
 std::unique_ptr<Kernel> MakeGpuKernel(const Node& node, GpuFunction function,
                                       Outputs outputs = Outputs::kAllocated);
 
-// For nodes whose first output has one of `types`.
+// Registers the function for the nodes whose first output has one of `types`.
 void AddGpuKernel(KernelRegistry& kernels, std::string_view op, TypeSet types,
                   const GpuFunction& function, Outputs outputs = Outputs::kAllocated);
 

@@ -3,7 +3,7 @@
 
 #include "framework/kernel_registry.h"
 #include "framework/ops/window.h"
-#include "kernels/gpu/programs/geometry.h"
+#include "kernels/gpu/functors/geometry.h"
 
 namespace runnel::gpu {
 

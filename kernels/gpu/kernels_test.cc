@@ -340,7 +340,7 @@ TEST_F(GpuKernelsTest, PoolsAndResizes) {
        {Random(kFloat64, {2, 5, 4, 6, 3})});
 }
 
-TEST_F(GpuKernelsTest, MatrixProducts) {
+TEST_F(GpuKernelsTest, MatMuls) {
   for (int trial = 0; trial < 24; ++trial) {
     // The last ones are large enough for cuBLAS.
     const int64_t least = trial < 16 ? 0 : 100, m = Between(least, least + 30),
@@ -352,12 +352,12 @@ TEST_F(GpuKernelsTest, MatrixProducts) {
           Random(dtype, flips_b ? Shape{5, n, k} : Shape{5, k, n})});
   }
   for (const bool flips : {false, true}) {
-    const std::string product =
+    const std::string matmul =
         absl::StrFormat("y = MatMul(a, b) transpose_a=%v transpose_b=%v", flips, flips);
-    Same(product, {Random(kFloat32, flips ? Shape{2100, 1} : Shape{1, 2100}),
-                   Random(kFloat32, {2100, 2100})});
-    Same(product, {Random(kFloat32, {2100, 2100}),
-                   Random(kFloat32, flips ? Shape{1, 2100} : Shape{2100, 1})});
+    Same(matmul, {Random(kFloat32, flips ? Shape{2100, 1} : Shape{1, 2100}),
+                  Random(kFloat32, {2100, 2100})});
+    Same(matmul, {Random(kFloat32, {2100, 2100}),
+                  Random(kFloat32, flips ? Shape{1, 2100} : Shape{2100, 1})});
   }
   for (const char* equation : {"abc,cbd->dba", "abc,bbd->ad", "abc,def->ad"})
     Same(absl::StrCat("y = Einsum(a, b) equation=", equation),
@@ -433,13 +433,12 @@ TEST_F(GpuKernelsTest, EpiloguesKeepNan) {
 }
 
 TEST_F(GpuKernelsTest, EpiloguesNormalize) {
-  for (const char* product :
-       {"_BatchMatMulV2WithEpilogue(a, b, c, d, e)",
-        "_Conv2DWithEpilogue(a, b, c, d, e) strides=[1,1,1,1] padding=SAME"}) {
+  for (const char* matmul : {"_BatchMatMulV2WithEpilogue(a, b, c, d, e)",
+                             "_Conv2DWithEpilogue(a, b, c, d, e) strides=[1,1,1,1] padding=SAME"}) {
     for (const int64_t size : {9, 170}) {
       for (const char* divides : {"false", "true"}) {
         for (const Shape& residual : {Shape{1, 1, size, size}, Shape{2, 1, size, 1}}) {
-          Same(absl::StrCat("y = ", product, " has_bias=true has_normalization=true ",
+          Same(absl::StrCat("y = ", matmul, " has_bias=true has_normalization=true ",
                             "has_residual=true activation=Relu divides=", divides),
                {Random(kFloat32, {1, 1, size, size}), Random(kFloat32, {1, 1, size, size}),
                 Random(kFloat32, {size}), WithSpecialValues(Random(kFloat32, {3, size})),

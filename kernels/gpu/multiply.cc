@@ -52,7 +52,7 @@ absl::Status Multiply(DataType dtype, const Gemm& gemm, const Finish& finish, Gp
   }
   const bool items_are_adjacent = gemm.b.column_stride == 1 && gemm.n > 1;
   VisitAmong(Numbers(), dtype, [&]<typename T>() {
-    stream.Launch(TeamsFor(results, gemm.k, items_are_adjacent), Product<T>{{}, gemm, finish});
+    stream.Launch(TeamsFor(results, gemm.k, items_are_adjacent), SmallMatMul<T>{{}, gemm, finish});
   });
   return absl::OkStatus();
 }

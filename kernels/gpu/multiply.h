@@ -2,7 +2,7 @@
 #define RUNNEL_KERNELS_GPU_MULTIPLY_H_
 
 #include "framework/ops/matmul_ops.h"
-#include "kernels/gpu/programs/contraction.h"
+#include "kernels/gpu/functors/contraction.h"
 #include "kernels/gpu/runtime/gpu_stream.h"
 
 namespace runnel::gpu {
@@ -19,7 +19,7 @@ absl::Status Widen(Tensor& tensor, GpuStream& stream);
 // shapes.
 inline bool FitsLibrary(int64_t elements) { return elements > 0 && elements <= INT32_MAX; }
 
-// For the part of the results from element `first` on, which starts a row.
+// Returns the epilogue for the results from element `first` on, which starts a row.
 Finish From(Finish finish, int64_t first);
 void FinishAll(const Finish& finish, void* out, int64_t count, GpuStream& stream);
 

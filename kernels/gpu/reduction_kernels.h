@@ -14,7 +14,7 @@ namespace runnel::gpu {
 absl::Status ReduceOnDevice(std::string_view op, const AxisPlan& axis, int64_t divisor,
                             const Tensor& in, Tensor& out, GpuStream& stream);
 
-// For floats, along the last axis.
+// Queues the softmax of floats along their last axis.
 void SoftmaxOnDevice(const AxisPlan& axis, bool logarithm, const Tensor& in, Tensor& out,
                      GpuStream& stream);
 

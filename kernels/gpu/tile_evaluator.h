@@ -10,7 +10,7 @@
 namespace runnel::gpu {
 
 // Queues the evaluation of a traced expression for some rows of one of its matrices, with the
-// programs that its ops' own kernels launch. UNIMPLEMENTED is for an expression that it cannot
+// functors that its ops' own kernels launch. UNIMPLEMENTED is for an expression that it cannot
 // evaluate.
 class TileEvaluator {
  public:

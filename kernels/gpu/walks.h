@@ -7,7 +7,7 @@
 #include <span>
 
 #include "framework/shape.h"
-#include "kernels/gpu/programs/walk.h"
+#include "kernels/gpu/functors/walk.h"
 
 namespace runnel::gpu {
 

@@ -30,7 +30,7 @@ cc_library(
 cc_library(
     name = "elementwise",
     hdrs = ["elementwise.h"],
-    visibility = ["//kernels/gpu/programs:__pkg__"],
+    visibility = ["//kernels/gpu/functors:__pkg__"],
 )
 
 cc_library(

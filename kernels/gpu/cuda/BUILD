@@ -51,6 +51,8 @@ cuda_library(
         ":dnn",
         ":driver",
         ":linker",
+        "@runnel_absl//absl/base:core_headers",
+        "@runnel_absl//absl/synchronization",
         "//framework:errors",
         "//kernels/gpu/runtime:platform",
         "@runnel_absl//absl/status:statusor",
@@ -118,8 +120,8 @@ cuda_library(
     srcs = ["entry_points.cu"],
     hdrs = ["entry_points.h"],
     deps = [
-        "//kernels/gpu/programs",
-        "//kernels/gpu/programs:team",
+        "//kernels/gpu/functors",
+        "//kernels/gpu/functors:team",
     ],
 )
 

@@ -10,7 +10,7 @@
 
 namespace runnel::gpu {
 
-// It needs a GPU that has memory pools.
+// Allocates and frees in a stream's order, which needs a GPU that has memory pools.
 class StreamOrderedMemory final : public Allocator {
  public:
   StreamOrderedMemory(const Context& context, cudaStream_t stream)

@@ -1,9 +1,10 @@
 #include "kernels/gpu/cuda/cuda_platform.h"
 
-#include <mutex>
 #include <utility>
 #include <vector>
 
+#include "absl/base/thread_annotations.h"
+#include "absl/synchronization/mutex.h"
 #include "framework/errors.h"
 #include "kernels/gpu/cuda/blas.h"
 #include "kernels/gpu/cuda/cuda_memory.h"
@@ -43,7 +44,7 @@ class CudaPlatform final : public Platform {
     ASSIGN_OR_RETURN(std::unique_ptr<CudaStream> stream, TakeStream());
     const auto give_back = [this](CudaStream* done) {
       context_.Release([&] {
-        const std::lock_guard lock(mutex_);
+        const absl::MutexLock lock(mutex_);
         idle_streams_.emplace_back(done);
       });
     };
@@ -75,7 +76,7 @@ class CudaPlatform final : public Platform {
  private:
   absl::StatusOr<std::unique_ptr<CudaStream>> TakeStream() {
     const Context::Scope scope(context_);
-    const std::lock_guard lock(mutex_);
+    const absl::MutexLock lock(mutex_);
     if (idle_streams_.empty()) return CudaStream::Open(context_, allows_tf32_);
     std::unique_ptr<CudaStream> stream = std::move(idle_streams_.back());
     idle_streams_.pop_back();
@@ -86,8 +87,8 @@ class CudaPlatform final : public Platform {
   const AcceleratorTraits traits_;
   const bool allows_tf32_, uses_memory_pools_;
   LastingMemory lasting_memory_{context_};
-  std::mutex mutex_;  // Guards the idle streams.
-  std::vector<std::unique_ptr<CudaStream>> idle_streams_;
+  absl::Mutex mutex_;
+  std::vector<std::unique_ptr<CudaStream>> idle_streams_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace

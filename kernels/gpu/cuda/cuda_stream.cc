@@ -35,7 +35,7 @@ absl::Status CudaStream::Issue(const CommandList& commands, int begin, int end) 
 
 absl::Status CudaStream::Issue(const Command& command) {
   if (command.Is<Transfer>()) return Copy(command.As<Transfer>());
-  if (command.type < Programs::kSize) return Launch(command);
+  if (command.type < Functors::kSize) return Launch(command);
   if (command.Is<GeneratedKernel>()) return Launch(command.As<GeneratedKernel>());
   follows_own_kernel_ = false;
   if (command.Is<LibraryConvolution>()) return dnn_.Convolve(command.As<LibraryConvolution>());
@@ -101,7 +101,7 @@ absl::Status CudaStream::Copy(const Transfer& transfer) {
               const Move<Unit> move = {static_cast<const Unit*>(transfer.from),
                                        static_cast<Unit*>(transfer.to),
                                        {1, {count}, {{1}, {1}}}};
-              status = Launch({Programs::kIndexOf<Move<Unit>>, {count}, &move});
+              status = Launch({Functors::kIndexOf<Move<Unit>>, {count}, &move});
             });
   return status;
 }

@@ -26,7 +26,7 @@ class CudaStream {
   Blas& blas() { return blas_; }
   Dnn& dnn() { return dnn_; }
 
-  // As Queue::Issue.
+  // Does the work of Queue::Issue.
   absl::Status Issue(const CommandList& commands, int begin, int end);
 
  private:

@@ -32,7 +32,7 @@ class Dnn {
   struct Setup;
 
   absl::Status Open();
-  // Null if cuDNN has no exact way to do it.
+  // Returns null if cuDNN has no exact algorithm for the convolution.
   const Setup* SetupFor(const LibraryConvolution& call);
   std::unique_ptr<Setup> MakeSetup(const LibraryConvolution& call);
 

@@ -46,7 +46,7 @@ class Context {
   // driver must not be called there, and what it would release is the parent's.
   void Release(absl::FunctionRef<void()> release) const;
 
-  // Zero if the driver does not say.
+  // Returns zero if the driver does not know the attribute.
   int Attribute(cudaDeviceAttr attribute) const;
   // The major version of the compute capability.
   int generation() const { return generation_; }
@@ -64,7 +64,7 @@ class SharedLibrary {
  public:
   explicit SharedLibrary(const char* soname);
 
-  // Null if the library lacks the function, which status() then says.
+  // Returns null if the library lacks the function, which status() then says.
   template <typename Function>
   Function* Find(const char* name) {
     return reinterpret_cast<Function*>(FindSymbol(name));

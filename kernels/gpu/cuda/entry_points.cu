@@ -1,5 +1,5 @@
 #include "kernels/gpu/cuda/entry_points.h"
-#include "kernels/gpu/programs/programs.h"
+#include "kernels/gpu/functors/functors.h"
 
 namespace runnel::gpu {
 namespace {
@@ -43,24 +43,24 @@ __device__ void OverlapLaunches() {
 #endif
 }
 
-template <typename Program>
+template <typename Functor>
 __global__ void __launch_bounds__(kBlockSize)
-    RunThreads(const __grid_constant__ Program program, const Grid grid) {
+    RunThreads(const __grid_constant__ Functor functor, const Grid grid) {
   OverlapLaunches();
   const int64_t item = int64_t{blockIdx.x} * blockDim.x + threadIdx.x;
-  if (item < grid.items) program(item);
+  if (item < grid.items) functor(item);
 }
 
-template <typename Program>
+template <typename Functor>
 __global__ void __launch_bounds__(kMaxTeamSize)
-    RunTeams(const __grid_constant__ Program program, const Grid grid) {
+    RunTeams(const __grid_constant__ Functor functor, const Grid grid) {
   __shared__ Bytes16 shared[kMaxTeamSize * kMaxTermBytes / sizeof(Bytes16)];
   OverlapLaunches();
   const int thread = threadIdx.x, teams = blockDim.x / grid.team_size;
   const bool adjacent = grid.items_are_adjacent != 0;
   const int64_t item =
       int64_t{blockIdx.x} * teams + (adjacent ? thread % teams : thread / grid.team_size);
-  program(min(item, grid.items - 1),
+  functor(min(item, grid.items - 1),
           DeviceTeam{shared, adjacent ? thread / teams : thread % grid.team_size, grid.team_size,
                      adjacent ? teams : 1, item < grid.items});
 }
@@ -69,24 +69,24 @@ __global__ void SetCondition(const cudaGraphConditionalHandle handle, const Guar
   cudaGraphSetConditional(handle, test() ? 1 : 0);
 }
 
-template <typename Program>
+template <typename Functor>
 const void* EntryPointOf() {
-  if constexpr (kNeedsTeam<Program>) {
-    return reinterpret_cast<const void*>(&RunTeams<Program>);
+  if constexpr (kNeedsTeam<Functor>) {
+    return reinterpret_cast<const void*>(&RunTeams<Functor>);
   } else {
-    return reinterpret_cast<const void*>(&RunThreads<Program>);
+    return reinterpret_cast<const void*>(&RunThreads<Functor>);
   }
 }
 
 template <typename... Types>
-const void* Find(TypeList<Types...> /*programs*/, int64_t index) {
+const void* Find(TypeList<Types...> /*functors*/, int64_t index) {
   static const void* const kEntryPoints[] = {EntryPointOf<Types>()...};
   return kEntryPoints[index];
 }
 
 }  // namespace
 
-const void* EntryPoint(int64_t program) { return Find(Programs(), program); }
+const void* EntryPoint(int64_t functor) { return Find(Functors(), functor); }
 
 const void* GuardEntryPoint() { return reinterpret_cast<const void*>(&SetCondition); }
 

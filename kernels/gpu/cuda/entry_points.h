@@ -3,12 +3,12 @@
 
 #include <cstdint>
 
-#include "kernels/gpu/programs/team.h"
+#include "kernels/gpu/functors/team.h"
 
 namespace runnel::gpu {
 
-// The kernel that runs the program at that index of Programs. It takes the program and a Grid.
-const void* EntryPoint(int64_t program);
+// The kernel that runs the functor at that index of Functors. It takes the functor and a Grid.
+const void* EntryPoint(int64_t functor);
 
 // The kernel of one thread that takes the handle of a conditional node and a GuardTest, and sets
 // the node's condition to the test's outcome.

@@ -1,5 +1,5 @@
 // The functions of the C library that generated kernels call. They are CUDA's own, which the
-// programs call too, so both give the same bits.
+// functors call too, so both give the same bits.
 
 #define RUNNEL_UNARY(name)                                              \
   extern "C" __device__ double runnel_##name(double x) { return name(x); } \

@@ -7,9 +7,9 @@ cc_library(
     visibility = ["//kernels:__subpackages__"],
     deps = [
         "//framework:stream",
-        "//kernels/gpu/programs",
-        "//kernels/gpu/programs:guard",
-        "//kernels/gpu/programs:team",
+        "//kernels/gpu/functors",
+        "//kernels/gpu/functors:guard",
+        "//kernels/gpu/functors:team",
     ],
 )
 
@@ -20,6 +20,8 @@ cc_library(
     deps = [
         "//framework:allocator",
         "//framework:size_class",
+        "@runnel_absl//absl/base:core_headers",
+        "@runnel_absl//absl/synchronization",
     ],
 )
 
@@ -53,8 +55,8 @@ cc_library(
         "//framework:shape",
         "//framework:stream",
         "//framework:tensor",
-        "//kernels/gpu/programs:fault",
-        "//kernels/gpu/programs:move",
+        "//kernels/gpu/functors:fault",
+        "//kernels/gpu/functors:move",
         "@runnel_absl//absl/status:statusor",
     ],
 )

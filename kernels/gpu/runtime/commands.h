@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "framework/stream.h"
-#include "kernels/gpu/programs/guard.h"
-#include "kernels/gpu/programs/programs.h"
-#include "kernels/gpu/programs/team.h"
+#include "kernels/gpu/functors/functors.h"
+#include "kernels/gpu/functors/guard.h"
+#include "kernels/gpu/functors/team.h"
 
 namespace runnel::gpu {
 
@@ -45,7 +45,7 @@ struct LibraryConvolution {
   Workspace workspace;
 };
 
-// Its parameters follow it in the list.
+// A launch of generated code. The kernel's parameters follow this struct in the list.
 struct GeneratedKernel {
   std::span<const int64_t> parameters() const {
     return {reinterpret_cast<const int64_t*>(this + 1), static_cast<size_t>(parameter_count)};
@@ -61,9 +61,9 @@ struct Guard {
   int64_t repeats, length;
 };
 
-// A program has the same index here as in Programs.
+// A functor has the same index here as in Functors.
 using CommandTypes =
-    Joined<Programs, TypeList<Transfer, LibraryGemm, LibraryConvolution, GeneratedKernel, Guard>>;
+    Joined<Functors, TypeList<Transfer, LibraryGemm, LibraryConvolution, GeneratedKernel, Guard>>;
 
 struct Command {
   template <typename T>

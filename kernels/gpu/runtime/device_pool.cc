@@ -8,7 +8,7 @@ namespace runnel::gpu {
 void* DevicePool::Allocate(size_t bytes) {
   const size_t size_class = SizeClassOf(bytes);
   {
-    const std::lock_guard lock(mutex_);
+    const absl::MutexLock lock(mutex_);
     if (std::vector<Idle>& blocks = idle_[size_class]; !blocks.empty()) {
       void* const data = blocks.back().data;
       blocks.pop_back();
@@ -23,29 +23,28 @@ void* DevicePool::Allocate(size_t bytes) {
 }
 
 void DevicePool::Deallocate(void* data, size_t bytes) {
-  const std::lock_guard lock(mutex_);
+  const absl::MutexLock lock(mutex_);
   idle_[SizeClassOf(bytes)].push_back({data, true});
   idle_bytes_ += BytesOfClass(SizeClassOf(bytes));
 }
 
 size_t DevicePool::idle_bytes() const {
-  const std::lock_guard lock(mutex_);
+  const absl::MutexLock lock(mutex_);
   return idle_bytes_;
 }
 
 void DevicePool::Free(bool spares_recent) {
-  const std::lock_guard lock(mutex_);
+  const absl::MutexLock lock(mutex_);
   for (size_t size_class = 0; size_class < kSizeClasses; ++size_class) {
     std::vector<Idle>& blocks = idle_[size_class];
     if (blocks.empty()) continue;
     const size_t size = BytesOfClass(size_class);
     std::ranges::sort(blocks, {}, &Idle::data);
-    std::erase_if(blocks, [&](const Idle& block) {
-      if (block.is_recent && spares_recent) return false;
-      source_.Deallocate(block.data, size);
-      idle_bytes_ -= size;
-      return true;
-    });
+    idle_bytes_ -= size * std::erase_if(blocks, [&](const Idle& block) {
+                     if (block.is_recent && spares_recent) return false;
+                     source_.Deallocate(block.data, size);
+                     return true;
+                   });
     for (Idle& block : blocks) block.is_recent = false;
   }
 }

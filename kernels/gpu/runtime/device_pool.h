@@ -4,10 +4,11 @@
 #include <array>
 #include <cstddef>
 #include <functional>
-#include <mutex>
 #include <utility>
 #include <vector>
 
+#include "absl/base/thread_annotations.h"
+#include "absl/synchronization/mutex.h"
 #include "framework/allocator.h"
 #include "framework/size_class.h"
 
@@ -44,9 +45,9 @@ class DevicePool final : public Allocator {
 
   Allocator& source_;
   const std::function<void()> drain_;
-  mutable std::mutex mutex_;  // A TensorArray that has been stored may end on another thread.
-  std::array<std::vector<Idle>, kSizeClasses> idle_;
-  size_t idle_bytes_ = 0;
+  mutable absl::Mutex mutex_;  // A TensorArray that has been stored may end on another thread.
+  std::array<std::vector<Idle>, kSizeClasses> idle_ ABSL_GUARDED_BY(mutex_);
+  size_t idle_bytes_ ABSL_GUARDED_BY(mutex_) = 0;
 };
 
 }  // namespace runnel::gpu

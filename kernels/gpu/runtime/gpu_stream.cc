@@ -122,15 +122,15 @@ void GpuStream::CopySlabs(std::span<const Slab> slabs) {
       alignment |= AddressOf(slab.from) | AddressOf(slab.to) | slab.width | slab.from_stride |
                    slab.to_stride;
     VisitUnit(alignment, [&]<typename Unit>() {
-      MoveSlabs<Unit> program = {};
-      std::ranges::fill(program.starts, std::numeric_limits<int64_t>::max());
+      MoveSlabs<Unit> functor = {};
+      std::ranges::fill(functor.starts, std::numeric_limits<int64_t>::max());
       int64_t threads = 0;
       for (size_t i = 0; i < batch.size(); ++i) {
-        program.starts[i] = threads;
-        program.slabs[i] = batch[i];
+        functor.starts[i] = threads;
+        functor.slabs[i] = batch[i];
         threads += batch[i].rows * batch[i].width / int64_t{sizeof(Unit)};
       }
-      Launch(threads, program);
+      Launch(threads, functor);
     });
   }
 }

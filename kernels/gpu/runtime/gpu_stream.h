@@ -11,8 +11,8 @@
 #include "framework/shape.h"
 #include "framework/stream.h"
 #include "framework/tensor.h"
-#include "kernels/gpu/programs/fault.h"
-#include "kernels/gpu/programs/move.h"
+#include "kernels/gpu/functors/fault.h"
+#include "kernels/gpu/functors/move.h"
 #include "kernels/gpu/runtime/commands.h"
 #include "kernels/gpu/runtime/device_pool.h"
 #include "kernels/gpu/runtime/dispatcher.h"
@@ -23,7 +23,7 @@ namespace runnel::gpu {
 // Records commands, and hands them to a queue in batches.
 class GpuStream final : public Stream {
  public:
-  // What a program may find wrong: a rejected operand, or else indices outside `bounds`.
+  // What a functor may find wrong: a rejected operand, or else indices outside `bounds`.
   struct Check {
     const char* rejection = nullptr;
     Shape bounds = {};
@@ -55,14 +55,14 @@ class GpuStream final : public Stream {
     return Tensor::Allocate(dtype, shape, pool_);
   }
 
-  template <typename Program>
-  void Launch(int64_t threads, const Program& program) {
-    static_assert(!kNeedsTeam<Program>);
-    Launch(Grid{threads}, program);
+  template <typename Functor>
+  void Launch(int64_t threads, const Functor& functor) {
+    static_assert(!kNeedsTeam<Functor>);
+    Launch(Grid{threads}, functor);
   }
-  template <typename Program>
-  void Launch(const Grid& grid, const Program& program) {
-    if (grid.items > 0) Record(program, grid);
+  template <typename Functor>
+  void Launch(const Grid& grid, const Functor& functor) {
+    if (grid.items > 0) Record(functor, grid);
   }
   template <typename Arguments>
   void Record(const Arguments& arguments, const Grid& grid = {}) {
@@ -75,7 +75,7 @@ class GpuStream final : public Stream {
 
   // Names the node in the messages of the checks that follow. The text must outlive the run.
   void set_node(const std::string* description) { node_ = description; }
-  // For the launches up to the next call, wait or copy.
+  // Returns where the launches up to the next call, wait or copy report a bad element.
   absl::StatusOr<Fault> AddCheck(const Check& check);
 
   // The first failure that has been seen in this run.

@@ -52,7 +52,7 @@ class Platform {
   // Giving memory back waits for all queues.
   virtual Allocator& lasting_memory() = 0;
 
-  // As Accelerator's.
+  // These two mean what Accelerator's functions of the same names do.
   virtual const AcceleratorTraits& traits() const = 0;
   virtual absl::StatusOr<std::shared_ptr<const void>> Load(const std::string& ptx,
                                                            const std::string& name) = 0;

@@ -19,8 +19,8 @@ class ReplayCache {
   static constexpr size_t kMaxSightings = 4096;
   static constexpr int64_t kMaxIdleRuns = 64;
 
-  // Null unless the batch has been seen before and there is room. If the recording is empty, the
-  // caller is to make it. The pointer lasts until the next call.
+  // Returns null unless the batch has been seen before and there is room. If the recording is
+  // empty, the caller is to make it. The pointer lasts until the next call.
   Recording* Find(const std::vector<int64_t>& words);
   void EndRun();
 

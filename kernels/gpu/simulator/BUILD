@@ -7,7 +7,9 @@ cc_library(
     deps = [
         "//framework:allocator",
         "//framework:size_class",
+        "@runnel_absl//absl/base:core_headers",
         "@runnel_absl//absl/functional:function_ref",
+        "@runnel_absl//absl/synchronization",
     ],
 )
 

@@ -29,9 +29,9 @@ GuardedMemory::GuardedMemory(size_t capacity)
 GuardedMemory::~GuardedMemory() { munmap(base_, capacity_); }
 
 void* GuardedMemory::Allocate(size_t bytes) {
-  const std::lock_guard lock(mutex_);
+  const absl::MutexLock lock(mutex_);
   const size_t size = BlockSize(bytes);
-  std::vector<char*>& blocks = free_[size];
+  std::vector<char*>& blocks = free_by_size_[size];
   if (blocks.empty()) {
     if (base_ == MAP_FAILED || size > capacity_ - end_) return nullptr;
     blocks.push_back(base_ + end_);
@@ -45,13 +45,13 @@ void* GuardedMemory::Allocate(size_t bytes) {
 }
 
 void GuardedMemory::Deallocate(void* data, size_t bytes) {
-  const std::lock_guard lock(mutex_);
-  free_[BlockSize(bytes)].push_back(static_cast<char*>(data));
+  const absl::MutexLock lock(mutex_);
+  free_by_size_[BlockSize(bytes)].push_back(static_cast<char*>(data));
   in_use_ -= BlockSize(bytes);
 }
 
 void GuardedMemory::Access(absl::FunctionRef<void()> work) {
-  const std::lock_guard lock(mutex_);
+  const absl::MutexLock lock(mutex_);
   constexpr size_t kHugePage = size_t{2} << 20;
   const size_t extent = std::min(capacity_, (end_ / kHugePage + 1) * kHugePage);
   mprotect(base_, extent, PROT_READ | PROT_WRITE);
@@ -61,7 +61,7 @@ void GuardedMemory::Access(absl::FunctionRef<void()> work) {
 }
 
 size_t GuardedMemory::bytes_in_use() const {
-  const std::lock_guard lock(mutex_);
+  const absl::MutexLock lock(mutex_);
   return in_use_;
 }
 

@@ -4,10 +4,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
-#include <mutex>
 #include <vector>
 
+#include "absl/base/thread_annotations.h"
 #include "absl/functional/function_ref.h"
+#include "absl/synchronization/mutex.h"
 #include "framework/allocator.h"
 
 namespace runnel::gpu {
@@ -32,10 +33,11 @@ class GuardedMemory final : public Allocator {
  private:
   const size_t capacity_;
   char* const base_;
-  mutable std::mutex mutex_;
-  size_t end_ = 0, in_use_ = 0;
-  std::map<size_t, std::vector<char*>> free_;  // By size.
-  std::vector<std::pair<char*, size_t>> to_poison_;
+  mutable absl::Mutex mutex_;
+  size_t end_ ABSL_GUARDED_BY(mutex_) = 0;
+  size_t in_use_ ABSL_GUARDED_BY(mutex_) = 0;
+  std::map<size_t, std::vector<char*>> free_by_size_ ABSL_GUARDED_BY(mutex_);
+  std::vector<std::pair<char*, size_t>> to_poison_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace runnel::gpu

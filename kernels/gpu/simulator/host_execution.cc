@@ -34,20 +34,20 @@ struct HostTeam {
   int size;
 };
 
-template <typename Program>
+template <typename Functor>
 void Execute(const Command& command) {
-  const auto& program = command.As<Program>();
+  const auto& functor = command.As<Functor>();
   for (int64_t item = command.grid.items - 1; item >= 0; --item) {
-    if constexpr (kNeedsTeam<Program>) {
-      program(item, HostTeam{command.grid.team_size});
+    if constexpr (kNeedsTeam<Functor>) {
+      functor(item, HostTeam{command.grid.team_size});
     } else {
-      program(item);
+      functor(item);
     }
   }
 }
 
 template <typename... Types>
-constexpr auto Executors(TypeList<Types...> /*programs*/) {
+constexpr auto Executors(TypeList<Types...> /*functors*/) {
   return std::array{&Execute<Types>...};
 }
 
@@ -88,7 +88,7 @@ void MultiplyOnHost(const LibraryGemm& call) {
 
 void ExecuteOnHost(const Command& command) {
   if (command.Is<LibraryGemm>()) return MultiplyOnHost(command.As<LibraryGemm>());
-  if (!command.Is<GeneratedKernel>()) return Executors(Programs()).at(command.type)(command);
+  if (!command.Is<GeneratedKernel>()) return Executors(Functors()).at(command.type)(command);
   const auto& kernel = command.As<GeneratedKernel>();
   (*static_cast<const HostKernel*>(kernel.code.handle))(kernel.parameters());
 }

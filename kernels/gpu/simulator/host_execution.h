@@ -11,7 +11,7 @@ namespace runnel::gpu {
 // What the handle of generated code points to on the simulator. It runs a whole launch.
 using HostKernel = std::function<void(std::span<const int64_t> parameters)>;
 
-// Runs a program, a matmul or generated code on the caller. A program's threads run last first, so
+// Runs a functor, a matmul or generated code on the caller. A functor's threads run last first, so
 // that one that counts on their order shows.
 void ExecuteOnHost(const Command& command);
 

@@ -1,16 +1,16 @@
-#ifndef RUNNEL_KERNELS_GPU_PROGRAMS_BATCH_NORM_H_
-#define RUNNEL_KERNELS_GPU_PROGRAMS_BATCH_NORM_H_
+#ifndef RUNNEL_KERNELS_GPU_FUNCTORS_BATCH_NORM_H_
+#define RUNNEL_KERNELS_GPU_FUNCTORS_BATCH_NORM_H_
 
 #include <cmath>
 #include <cstdint>
 
-#include "kernels/gpu/programs/reduce.h"
-#include "kernels/gpu/programs/team.h"
+#include "kernels/gpu/functors/reduce.h"
+#include "kernels/gpu/functors/team.h"
 
 namespace runnel::gpu {
 
 // `x` is [outer, channels, inner], and each channel is an item.
-struct Moments : TeamProgram {
+struct Moments : TeamFunctor {
   template <typename Team>
   RUNNEL_ELEMENTWISE void operator()(int64_t c, Team team) const {
     if (is_training == 0) {
@@ -65,4 +65,4 @@ struct Normalize {
 
 }  // namespace runnel::gpu
 
-#endif  // RUNNEL_KERNELS_GPU_PROGRAMS_BATCH_NORM_H_
+#endif  // RUNNEL_KERNELS_GPU_FUNCTORS_BATCH_NORM_H_

@@ -1,9 +1,9 @@
-#ifndef RUNNEL_KERNELS_GPU_PROGRAMS_MOVE_H_
-#define RUNNEL_KERNELS_GPU_PROGRAMS_MOVE_H_
+#ifndef RUNNEL_KERNELS_GPU_FUNCTORS_MOVE_H_
+#define RUNNEL_KERNELS_GPU_FUNCTORS_MOVE_H_
 
 #include <cstdint>
 
-#include "kernels/gpu/programs/walk.h"
+#include "kernels/gpu/functors/walk.h"
 
 namespace runnel::gpu {
 
@@ -50,4 +50,4 @@ struct MoveSlabs {
 
 }  // namespace runnel::gpu
 
-#endif  // RUNNEL_KERNELS_GPU_PROGRAMS_MOVE_H_
+#endif  // RUNNEL_KERNELS_GPU_FUNCTORS_MOVE_H_

@@ -1,9 +1,9 @@
-#ifndef RUNNEL_KERNELS_GPU_PROGRAMS_GUARD_H_
-#define RUNNEL_KERNELS_GPU_PROGRAMS_GUARD_H_
+#ifndef RUNNEL_KERNELS_GPU_FUNCTORS_GUARD_H_
+#define RUNNEL_KERNELS_GPU_FUNCTORS_GUARD_H_
 
 #include <cstdint>
 
-#include "kernels/gpu/programs/fault.h"
+#include "kernels/gpu/functors/fault.h"
 
 namespace runnel::gpu {
 
@@ -31,4 +31,4 @@ struct StoreGuardTest {
 
 }  // namespace runnel::gpu
 
-#endif  // RUNNEL_KERNELS_GPU_PROGRAMS_GUARD_H_
+#endif  // RUNNEL_KERNELS_GPU_FUNCTORS_GUARD_H_

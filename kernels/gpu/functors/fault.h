@@ -1,14 +1,14 @@
-#ifndef RUNNEL_KERNELS_GPU_PROGRAMS_FAULT_H_
-#define RUNNEL_KERNELS_GPU_PROGRAMS_FAULT_H_
+#ifndef RUNNEL_KERNELS_GPU_FUNCTORS_FAULT_H_
+#define RUNNEL_KERNELS_GPU_FUNCTORS_FAULT_H_
 
 #include <cstdint>
 #include <limits>
 
-#include "kernels/gpu/programs/intrinsics.h"
+#include "kernels/gpu/functors/intrinsics.h"
 
 namespace runnel::gpu {
 
-// The first element that a program has rejected since the last wait.
+// The first element that a functor has rejected since the last wait.
 struct FaultRecord {
   static constexpr int64_t kNone = std::numeric_limits<int64_t>::max();
   static constexpr int kMaxValues = 8;
@@ -18,8 +18,8 @@ struct FaultRecord {
   int64_t values[kMaxValues] = {};  // Of an index, which its message quotes.
 };
 
-// How a program rejects an element of its input. The record keeps the least code, which is that of
-// the first such element of the first such program, so the message is the one that the CPU gives.
+// How a functor rejects an element of its input. The record keeps the least code, which is that of
+// the first such element of the first such functor, so the message is the one that the CPU gives.
 struct Fault {
   static constexpr int kPositionBits = 47;
 
@@ -45,4 +45,4 @@ struct Fault {
 
 }  // namespace runnel::gpu
 
-#endif  // RUNNEL_KERNELS_GPU_PROGRAMS_FAULT_H_
+#endif  // RUNNEL_KERNELS_GPU_FUNCTORS_FAULT_H_

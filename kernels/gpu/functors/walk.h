@@ -1,5 +1,5 @@
-#ifndef RUNNEL_KERNELS_GPU_PROGRAMS_WALK_H_
-#define RUNNEL_KERNELS_GPU_PROGRAMS_WALK_H_
+#ifndef RUNNEL_KERNELS_GPU_FUNCTORS_WALK_H_
+#define RUNNEL_KERNELS_GPU_FUNCTORS_WALK_H_
 
 #include <cstdint>
 
@@ -33,4 +33,4 @@ struct Walk {
 
 }  // namespace runnel::gpu
 
-#endif  // RUNNEL_KERNELS_GPU_PROGRAMS_WALK_H_
+#endif  // RUNNEL_KERNELS_GPU_FUNCTORS_WALK_H_

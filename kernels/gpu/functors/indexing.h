@@ -1,11 +1,11 @@
-#ifndef RUNNEL_KERNELS_GPU_PROGRAMS_INDEXING_H_
-#define RUNNEL_KERNELS_GPU_PROGRAMS_INDEXING_H_
+#ifndef RUNNEL_KERNELS_GPU_FUNCTORS_INDEXING_H_
+#define RUNNEL_KERNELS_GPU_FUNCTORS_INDEXING_H_
 
 #include <cstdint>
 
-#include "kernels/gpu/programs/fault.h"
-#include "kernels/gpu/programs/intrinsics.h"
-#include "kernels/gpu/programs/type_list.h"
+#include "kernels/gpu/functors/fault.h"
+#include "kernels/gpu/functors/intrinsics.h"
+#include "kernels/gpu/functors/type_list.h"
 #include "kernels/math/binary.h"
 
 namespace runnel::gpu {
@@ -47,7 +47,7 @@ struct Tuples {
   Fault fault;
 };
 
-// For indices of empty slices, which no other thread would read.
+// Checks the indices of empty slices, which no other thread would read.
 struct CheckTuples {
   RUNNEL_ELEMENTWISE void operator()(int64_t tuple) const { tuples.Locate(tuple); }
 
@@ -174,4 +174,4 @@ struct Band {
 
 }  // namespace runnel::gpu
 
-#endif  // RUNNEL_KERNELS_GPU_PROGRAMS_INDEXING_H_
+#endif  // RUNNEL_KERNELS_GPU_FUNCTORS_INDEXING_H_

@@ -1,5 +1,5 @@
-#ifndef RUNNEL_KERNELS_GPU_PROGRAMS_TYPE_LIST_H_
-#define RUNNEL_KERNELS_GPU_PROGRAMS_TYPE_LIST_H_
+#ifndef RUNNEL_KERNELS_GPU_FUNCTORS_TYPE_LIST_H_
+#define RUNNEL_KERNELS_GPU_FUNCTORS_TYPE_LIST_H_
 
 #include <cstdint>
 #include <type_traits>
@@ -51,4 +51,4 @@ using NumbersAndBool = TypeList<float, double, int32_t, int64_t, bool>;
 
 }  // namespace runnel::gpu
 
-#endif  // RUNNEL_KERNELS_GPU_PROGRAMS_TYPE_LIST_H_
+#endif  // RUNNEL_KERNELS_GPU_FUNCTORS_TYPE_LIST_H_

@@ -1,12 +1,12 @@
-#ifndef RUNNEL_KERNELS_GPU_PROGRAMS_ELEMENTWISE_H_
-#define RUNNEL_KERNELS_GPU_PROGRAMS_ELEMENTWISE_H_
+#ifndef RUNNEL_KERNELS_GPU_FUNCTORS_ELEMENTWISE_H_
+#define RUNNEL_KERNELS_GPU_FUNCTORS_ELEMENTWISE_H_
 
 #include <cstdint>
 #include <type_traits>
 
-#include "kernels/gpu/programs/fault.h"
-#include "kernels/gpu/programs/type_list.h"
-#include "kernels/gpu/programs/walk.h"
+#include "kernels/gpu/functors/fault.h"
+#include "kernels/gpu/functors/type_list.h"
+#include "kernels/gpu/functors/walk.h"
 #include "kernels/math/binary.h"
 #include "kernels/math/unary.h"
 
@@ -124,4 +124,4 @@ struct Range {
 
 }  // namespace runnel::gpu
 
-#endif  // RUNNEL_KERNELS_GPU_PROGRAMS_ELEMENTWISE_H_
+#endif  // RUNNEL_KERNELS_GPU_FUNCTORS_ELEMENTWISE_H_

@@ -1,5 +1,5 @@
-#ifndef RUNNEL_KERNELS_GPU_PROGRAMS_GEOMETRY_H_
-#define RUNNEL_KERNELS_GPU_PROGRAMS_GEOMETRY_H_
+#ifndef RUNNEL_KERNELS_GPU_FUNCTORS_GEOMETRY_H_
+#define RUNNEL_KERNELS_GPU_FUNCTORS_GEOMETRY_H_
 
 #include <cstdint>
 
@@ -50,7 +50,7 @@ struct Geometry {
     return Unflatten(pixel, depth.input, height.input, width.input);
   }
 
-  // Each may be kPadding.
+  // These two return kPadding where the tap falls outside the image.
   RUNNEL_ELEMENTWISE int64_t InputPixel(const Point& output, const Point& tap) const {
     return Flatten({output.image, depth.Under(output.z, tap.z), height.Under(output.y, tap.y),
                     width.Under(output.x, tap.x)},
@@ -78,4 +78,4 @@ struct Geometry {
 
 }  // namespace runnel::gpu
 
-#endif  // RUNNEL_KERNELS_GPU_PROGRAMS_GEOMETRY_H_
+#endif  // RUNNEL_KERNELS_GPU_FUNCTORS_GEOMETRY_H_

@@ -1,12 +1,12 @@
-#ifndef RUNNEL_KERNELS_GPU_PROGRAMS_REDUCE_H_
-#define RUNNEL_KERNELS_GPU_PROGRAMS_REDUCE_H_
+#ifndef RUNNEL_KERNELS_GPU_FUNCTORS_REDUCE_H_
+#define RUNNEL_KERNELS_GPU_FUNCTORS_REDUCE_H_
 
 #include <cmath>
 #include <cstdint>
 #include <limits>
 
-#include "kernels/gpu/programs/team.h"
-#include "kernels/gpu/programs/type_list.h"
+#include "kernels/gpu/functors/team.h"
+#include "kernels/gpu/functors/type_list.h"
 #include "kernels/math/binary.h"
 #include "kernels/math/float_math.h"
 
@@ -22,7 +22,7 @@ struct Combine {
 
 // Reduces [outer, length, inner] to [outer, chunks, inner], a chunk of the length at a time.
 template <typename T>
-struct Reduce : TeamProgram {
+struct Reduce : TeamFunctor {
   using Ops =
       std::conditional_t<std::is_same_v<T, bool>, TypeList<binary::LogicalAnd, binary::LogicalOr>,
                          TypeList<binary::Add, binary::Maximum, binary::Minimum, binary::Mul>>;
@@ -48,7 +48,7 @@ struct Reduce : TeamProgram {
 
 // The first of equal extremes wins, and NaN never does.
 template <typename T>
-struct ArgExtreme : TeamProgram {
+struct ArgExtreme : TeamFunctor {
   struct Candidate {
     T value;
     int64_t position;
@@ -82,7 +82,7 @@ struct ArgExtreme : TeamProgram {
 };
 
 template <typename T>
-struct Softmax : TeamProgram {
+struct Softmax : TeamFunctor {
   template <typename Team>
   RUNNEL_ELEMENTWISE void operator()(int64_t row, Team team) const {
     const T* x = in + row * length;
@@ -124,4 +124,4 @@ struct Scan {
 
 }  // namespace runnel::gpu
 
-#endif  // RUNNEL_KERNELS_GPU_PROGRAMS_REDUCE_H_
+#endif  // RUNNEL_KERNELS_GPU_FUNCTORS_REDUCE_H_

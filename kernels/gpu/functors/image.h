@@ -1,10 +1,10 @@
-#ifndef RUNNEL_KERNELS_GPU_PROGRAMS_IMAGE_H_
-#define RUNNEL_KERNELS_GPU_PROGRAMS_IMAGE_H_
+#ifndef RUNNEL_KERNELS_GPU_FUNCTORS_IMAGE_H_
+#define RUNNEL_KERNELS_GPU_FUNCTORS_IMAGE_H_
 
 #include <cstdint>
 #include <limits>
 
-#include "kernels/gpu/programs/geometry.h"
+#include "kernels/gpu/functors/geometry.h"
 #include "kernels/math/binary.h"
 #include "kernels/math/sampler.h"
 
@@ -76,4 +76,4 @@ struct ResizeBilinear {
 
 }  // namespace runnel::gpu
 
-#endif  // RUNNEL_KERNELS_GPU_PROGRAMS_IMAGE_H_
+#endif  // RUNNEL_KERNELS_GPU_FUNCTORS_IMAGE_H_

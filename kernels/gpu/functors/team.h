@@ -1,22 +1,22 @@
-#ifndef RUNNEL_KERNELS_GPU_PROGRAMS_TEAM_H_
-#define RUNNEL_KERNELS_GPU_PROGRAMS_TEAM_H_
+#ifndef RUNNEL_KERNELS_GPU_FUNCTORS_TEAM_H_
+#define RUNNEL_KERNELS_GPU_FUNCTORS_TEAM_H_
 
 #include <cstdint>
 #include <type_traits>
 
 namespace runnel::gpu {
 
-// A program that derives from this is called as `program(item, team)` by a team of threads for each
+// A functor that derives from this is called as `functor(item, team)` by a team of threads for each
 // item. A team offers:
 //
 //   team.Reduce(length, identity, term, combine)  Gives all its threads the combination, in any
 //                                                 order, of `term(i)` for i in [0, length).
 //   team.ForEach(length, body)                    Calls `body(i)` once for each i.
 //   team.leads()                                  Is true in one thread.
-struct TeamProgram {};
+struct TeamFunctor {};
 
-template <typename Program>
-inline constexpr bool kNeedsTeam = std::is_base_of_v<TeamProgram, Program>;
+template <typename Functor>
+inline constexpr bool kNeedsTeam = std::is_base_of_v<TeamFunctor, Functor>;
 
 inline constexpr int kMaxTeamSize = 1024;
 inline constexpr int kMaxTermBytes = 16;
@@ -30,4 +30,4 @@ struct Grid {
 
 }  // namespace runnel::gpu
 
-#endif  // RUNNEL_KERNELS_GPU_PROGRAMS_TEAM_H_
+#endif  // RUNNEL_KERNELS_GPU_FUNCTORS_TEAM_H_

@@ -1,14 +1,14 @@
-#ifndef RUNNEL_KERNELS_GPU_PROGRAMS_CONTRACTION_H_
-#define RUNNEL_KERNELS_GPU_PROGRAMS_CONTRACTION_H_
+#ifndef RUNNEL_KERNELS_GPU_FUNCTORS_CONTRACTION_H_
+#define RUNNEL_KERNELS_GPU_FUNCTORS_CONTRACTION_H_
 
 #include <cstdint>
 #include <type_traits>
 
-#include "kernels/gpu/programs/geometry.h"
-#include "kernels/gpu/programs/intrinsics.h"
-#include "kernels/gpu/programs/reduce.h"
-#include "kernels/gpu/programs/team.h"
-#include "kernels/gpu/programs/type_list.h"
+#include "kernels/gpu/functors/geometry.h"
+#include "kernels/gpu/functors/intrinsics.h"
+#include "kernels/gpu/functors/reduce.h"
+#include "kernels/gpu/functors/team.h"
+#include "kernels/gpu/functors/type_list.h"
 #include "kernels/math/unary.h"
 
 namespace runnel::gpu {
@@ -57,7 +57,7 @@ struct FinishInPlace {
   Finish finish;
 };
 
-// A batch of products of an m x k by a k x n matrix. Strides are in elements.
+// A batch of matmuls of an m x k by a k x n matrix. Strides are in elements.
 struct Gemm {
   struct Operand {
     const void* data;
@@ -70,9 +70,9 @@ struct Gemm {
   int64_t c_batch_stride, c_row_stride;
 };
 
-// A team for each element of the result. For small products, and for integers.
+// A team for each element of the result. For small matmuls, and for integers.
 template <typename T>
-struct Product : TeamProgram {
+struct SmallMatMul : TeamFunctor {
   template <typename Team>
   RUNNEL_ELEMENTWISE void operator()(int64_t item, Team team) const {
     const Geometry::Point at = Geometry::Unflatten(item, gemm.batch, gemm.m, gemm.n);
@@ -121,7 +121,7 @@ struct DirectConvolution {
   Finish finish;
 };
 
-// Lays windows out as [pixels, groups, taps, group_inputs], so that a product convolves them.
+// Lays windows out as [pixels, groups, taps, group_inputs], so that a matmul convolves them.
 template <typename Unit>
 struct Patches {
   RUNNEL_ELEMENTWISE void operator()(int64_t i) const {
@@ -163,4 +163,4 @@ struct SumPatches {
 
 }  // namespace runnel::gpu
 
-#endif  // RUNNEL_KERNELS_GPU_PROGRAMS_CONTRACTION_H_
+#endif  // RUNNEL_KERNELS_GPU_FUNCTORS_CONTRACTION_H_

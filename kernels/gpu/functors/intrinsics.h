@@ -1,5 +1,5 @@
-#ifndef RUNNEL_KERNELS_GPU_PROGRAMS_INTRINSICS_H_
-#define RUNNEL_KERNELS_GPU_PROGRAMS_INTRINSICS_H_
+#ifndef RUNNEL_KERNELS_GPU_FUNCTORS_INTRINSICS_H_
+#define RUNNEL_KERNELS_GPU_FUNCTORS_INTRINSICS_H_
 
 #include <bit>
 #include <cstdint>
@@ -11,7 +11,7 @@
 
 namespace runnel::gpu {
 
-// All that programs do differently on a GPU and on the host, which runs one thread at a time.
+// All that functors do differently on a GPU and on the host, which runs one thread at a time.
 
 template <typename T>
 RUNNEL_ELEMENTWISE T MultiplyAdd(T a, T b, T sum) {
@@ -87,4 +87,4 @@ RUNNEL_ELEMENTWISE uint16_t ToFloat16(float value) {
 
 }  // namespace runnel::gpu
 
-#endif  // RUNNEL_KERNELS_GPU_PROGRAMS_INTRINSICS_H_
+#endif  // RUNNEL_KERNELS_GPU_FUNCTORS_INTRINSICS_H_

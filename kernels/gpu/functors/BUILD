@@ -104,8 +104,8 @@ cc_library(
 )
 
 cc_library(
-    name = "programs",
-    hdrs = ["programs.h"],
+    name = "functors",
+    hdrs = ["functors.h"],
     visibility = ["//kernels:__subpackages__"],
     deps = [
         ":batch_norm",

@@ -1,12 +1,12 @@
-#ifndef RUNNEL_KERNELS_GPU_PROGRAMS_CAST_H_
-#define RUNNEL_KERNELS_GPU_PROGRAMS_CAST_H_
+#ifndef RUNNEL_KERNELS_GPU_FUNCTORS_CAST_H_
+#define RUNNEL_KERNELS_GPU_FUNCTORS_CAST_H_
 
 #include <bit>
 #include <cstdint>
 #include <type_traits>
 
-#include "kernels/gpu/programs/intrinsics.h"
-#include "kernels/gpu/programs/type_list.h"
+#include "kernels/gpu/functors/intrinsics.h"
+#include "kernels/gpu/functors/type_list.h"
 #include "kernels/math/convert.h"
 
 namespace runnel::gpu {
@@ -66,4 +66,4 @@ struct Cast {
 
 }  // namespace runnel::gpu
 
-#endif  // RUNNEL_KERNELS_GPU_PROGRAMS_CAST_H_
+#endif  // RUNNEL_KERNELS_GPU_FUNCTORS_CAST_H_
