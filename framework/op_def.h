@@ -109,6 +109,8 @@ class OpRegistry {
   // `signature` is like "(values: N * T, rest: list Tin, v: ref T, axis: int32) -> (output: T)".
   // The attributes that it mentions need no declaration.
   OpDef& Define(std::string_view name, std::string_view signature);
+  // Returns the definition of an op that has been defined, for the caller to add to.
+  OpDef& Amend(std::string_view name) { return ops_.at(std::string(name)); }
 
   const OpDef* Find(std::string_view name) const;
   const std::map<std::string, OpDef, std::less<>>& ops() const { return ops_; }

@@ -64,7 +64,8 @@ struct Attributes {
   Dims scales = {};                     // view, update: the stride of each index operand
   std::optional<Opcode> combiner = {};  // reduce, and optionally update
   int callee = 0;                       // library_call
-  std::string text = {};                // check: the message; library_call: a name for people
+  // A check has its message here, and a library call or a loop the name that people know it by.
+  std::string text = {};
 };
 
 struct Instruction : Attributes {

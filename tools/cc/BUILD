@@ -5,7 +5,10 @@ package(default_visibility = ["//:__subpackages__"])
 precompiled_header(
     name = "common",
     srcs = ["common.h"],
-    deps = ["@runnel_absl//absl/status:statusor"],
+    deps = [
+        "@runnel_absl//absl/status:statusor",
+        "@runnel_absl//absl/synchronization",
+    ],
 )
 
 precompiled_header(
@@ -18,6 +21,7 @@ precompiled_header(
     copts = ["-O0"],
     deps = [
         "@runnel_absl//absl/status:statusor",
+        "@runnel_absl//absl/synchronization",
         "@runnel_googletest//:gtest",
     ],
 )

@@ -38,5 +38,6 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
+#include "absl/synchronization/mutex.h"
 
 #endif  // RUNNEL_TOOLS_CC_COMMON_H_

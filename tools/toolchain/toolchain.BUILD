@@ -63,6 +63,8 @@ cc_toolchain_config(
     builtin_sysroot = "%{root}/sysroot",
     compile_flags = DRIVER_FLAGS + [
         "-Wall",
+        # Using a guarded member without its mutex is an error.
+        "-Werror=thread-safety",
         "-fstack-protector",
         # Nothing reads errno, and setting it keeps sqrt from vectorizing.
         "-fno-math-errno",

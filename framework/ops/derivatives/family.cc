@@ -1,15 +1,10 @@
 #include "framework/ops/derivatives/family.h"
 
-#include <string>
-
 namespace runnel {
 
 void SetGradient(OpRegistry& ops, std::initializer_list<std::string_view> names,
                  GradientFunction gradient) {
-  // The const_cast is safe: the caller owns a mutable registry, and only its lookup method is
-  // const.
-  for (const std::string_view name : names)
-    const_cast<OpDef&>(ops.ops().at(std::string(name))).Gradient(gradient);
+  for (const std::string_view name : names) ops.Amend(name).Gradient(gradient);
 }
 
 void DefineDerivatives(OpRegistry& ops) {
