@@ -2,35 +2,66 @@ load("//tools/cc:defs.bzl", "cc_library")
 
 cc_library(
     name = "all_rules",
-    srcs = ["all_rules.cc"],
+    srcs = [
+        "all_rules.cc",
+        "batch_norm_rules.cc",
+        "control_flow_rules.cc",
+        "convolution_rules.cc",
+        "elementwise_rules.cc",
+        "function_rules.cc",
+        "fused_call_rules.cc",
+        "gather_rules.cc",
+        "gradient_rules.cc",
+        "grouping_rules.cc",
+        "join_rules.cc",
+        "list_rules.cc",
+        "matmul_rules.cc",
+        "pattern_rules.cc",
+        "pool_rules.cc",
+        "rearrange_rules.cc",
+        "tensor_array_rules.cc",
+        "value_rules.cc",
+        "variable_rules.cc",
+    ],
     hdrs = ["all_rules.h"],
     visibility = [
         "//compiler/jit:__pkg__",
         "//tools/ops:__pkg__",
     ],
     deps = [
-        ":batch_norm_rules",
-        ":control_flow_rules",
-        ":convolution_rules",
-        ":elementwise_rules",
-        ":function_rules",
-        ":fused_call_rules",
-        ":gather_rules",
-        ":gradient_rules",
-        ":grouping_rules",
-        ":join_rules",
+        ":carried",
         ":kernel_rules",
-        ":list_rules",
-        ":matmul_rules",
-        ":pattern_rules",
-        ":pool_rules",
-        ":rearrange_rules",
+        ":list_access",
+        ":list_concat",
+        ":list_pieces",
+        ":op",
         ":reduction_rules",
         ":rules",
         ":slice_rules",
-        ":tensor_array_rules",
-        ":value_rules",
-        ":variable_rules",
+        "//common_runtime/graph:steering_reads",
+        "//compiler/lowering/lib:indexing",
+        "//compiler/lowering/lib:loops",
+        "//compiler/lowering/lib:math",
+        "//compiler/lowering/lib:matmul",
+        "//compiler/lowering/lib:rearrange",
+        "//compiler/lowering/lib:windows",
+        "//framework/ops:block_copy",
+        "//framework/ops:convolution_ops",
+        "//framework/ops:einsum_op",
+        "//framework/ops:epilogue_ops",
+        "//framework/ops:fused_calls",
+        "//framework/ops:gather_ops",
+        "//framework/ops:indexing_ops",
+        "//framework/ops:matmul_ops",
+        "//framework/ops:precision",
+        "//framework/ops:shape_pattern",
+        "//framework/ops:transfer_ops",
+        "//framework/ops:value_ops",
+        "//framework/ops:variable_ops",
+        "//framework/ops/array:layered_copy",
+        "//framework/ops/training:update_formulas",
+        "//framework/ops/xla:primitives",
+        "//kernels/gpu:attention_tiling",
     ],
 )
 
@@ -56,70 +87,11 @@ cc_library(
 )
 
 cc_library(
-    name = "control_flow_rules",
-    srcs = ["control_flow_rules.cc"],
-    hdrs = ["control_flow_rules.h"],
-    deps = [
-        ":carried",
-        ":rules",
-        "//compiler/lowering/lib:loops",
-        "//framework/ops:value_ops",
-    ],
-)
-
-cc_library(
-    name = "elementwise_rules",
-    srcs = ["elementwise_rules.cc"],
-    hdrs = ["elementwise_rules.h"],
-    deps = [
-        ":rules",
-        "//compiler/lowering/lib:math",
-        "//compiler/lowering/lib:rearrange",
-    ],
-)
-
-cc_library(
-    name = "fused_call_rules",
-    srcs = ["fused_call_rules.cc"],
-    hdrs = ["fused_call_rules.h"],
-    deps = [
-        ":kernel_rules",
-        ":rules",
-        "//framework/ops:fused_calls",
-        "//kernels/gpu:attention_tiling",
-    ],
-)
-
-cc_library(
-    name = "gather_rules",
-    srcs = ["gather_rules.cc"],
-    hdrs = ["gather_rules.h"],
-    deps = [
-        ":kernel_rules",
-        ":rules",
-        "//compiler/lowering/lib:indexing",
-        "//compiler/lowering/lib:rearrange",
-        "//framework/ops:gather_ops",
-    ],
-)
-
-cc_library(
     name = "item",
     hdrs = ["item.h"],
     deps = [
         "//compiler/lowering/lib:array",
         "//framework:tensor",
-    ],
-)
-
-cc_library(
-    name = "join_rules",
-    srcs = ["join_rules.cc"],
-    hdrs = ["join_rules.h"],
-    deps = [
-        ":rules",
-        "//compiler/lowering/lib:indexing",
-        "//compiler/lowering/lib:rearrange",
     ],
 )
 
@@ -184,20 +156,6 @@ cc_library(
 )
 
 cc_library(
-    name = "list_rules",
-    srcs = ["list_rules.cc"],
-    hdrs = ["list_rules.h"],
-    deps = [
-        ":list_access",
-        ":list_concat",
-        ":list_pieces",
-        ":rules",
-        "//compiler/lowering/lib:indexing",
-        "//compiler/lowering/lib:rearrange",
-    ],
-)
-
-cc_library(
     name = "lower",
     srcs = ["lower.cc"],
     hdrs = ["lower.h"],
@@ -236,46 +194,6 @@ cc_library(
         "//framework:shape_context",
         "@runnel_absl//absl/container:flat_hash_set",
         "@runnel_absl//absl/status:statusor",
-    ],
-)
-
-cc_library(
-    name = "pattern_rules",
-    srcs = ["pattern_rules.cc"],
-    hdrs = ["pattern_rules.h"],
-    deps = [
-        ":rules",
-        "//compiler/lowering/lib:indexing",
-        "//compiler/lowering/lib:rearrange",
-        "//framework/ops:indexing_ops",
-    ],
-)
-
-cc_library(
-    name = "matmul_rules",
-    srcs = ["matmul_rules.cc"],
-    hdrs = ["matmul_rules.h"],
-    deps = [
-        ":kernel_rules",
-        ":rules",
-        "//compiler/lowering/lib:math",
-        "//compiler/lowering/lib:matmul",
-        "//compiler/lowering/lib:rearrange",
-        "//framework/ops:einsum_op",
-        "//framework/ops:matmul_ops",
-        "//framework/ops:precision",
-    ],
-)
-
-cc_library(
-    name = "rearrange_rules",
-    srcs = ["rearrange_rules.cc"],
-    hdrs = ["rearrange_rules.h"],
-    deps = [
-        ":rules",
-        "//compiler/lowering/lib:rearrange",
-        "//framework/ops:block_copy",
-        "//framework/ops/array:layered_copy",
     ],
 )
 
@@ -328,121 +246,9 @@ cc_library(
 )
 
 cc_library(
-    name = "value_rules",
-    srcs = ["value_rules.cc"],
-    hdrs = ["value_rules.h"],
-    deps = [
-        ":rules",
-        "//compiler/lowering/lib:math",
-        "//framework/ops:transfer_ops",
-        "//framework/ops/xla:primitives",
-    ],
-)
-
-cc_library(
-    name = "variable_rules",
-    srcs = ["variable_rules.cc"],
-    hdrs = ["variable_rules.h"],
-    deps = [
-        ":rules",
-        ":slice_rules",
-        "//common_runtime/graph:steering_reads",
-        "//compiler/lowering/lib:indexing",
-        "//compiler/lowering/lib:math",
-        "//compiler/lowering/lib:rearrange",
-        "//framework/ops:variable_ops",
-        "//framework/ops/training:update_formulas",
-    ],
-)
-
-cc_library(
     name = "variables",
     srcs = ["variables.cc"],
     hdrs = ["variables.h"],
     visibility = ["//compiler:__subpackages__"],
     deps = ["//common_runtime/executor:plan"],
-)
-
-cc_library(
-    name = "convolution_rules",
-    srcs = ["convolution_rules.cc"],
-    hdrs = ["convolution_rules.h"],
-    deps = [
-        ":kernel_rules",
-        ":op",
-        ":rules",
-        "//compiler/lowering/lib:math",
-        "//compiler/lowering/lib:matmul",
-        "//compiler/lowering/lib:rearrange",
-        "//compiler/lowering/lib:windows",
-        "//framework/ops:convolution_ops",
-        "//framework/ops:epilogue_ops",
-        "//framework/ops:precision",
-    ],
-)
-
-cc_library(
-    name = "batch_norm_rules",
-    srcs = ["batch_norm_rules.cc"],
-    hdrs = ["batch_norm_rules.h"],
-    deps = [
-        ":op",
-        ":reduction_rules",
-        ":rules",
-        "//compiler/lowering/lib:rearrange",
-    ],
-)
-
-cc_library(
-    name = "pool_rules",
-    srcs = ["pool_rules.cc"],
-    hdrs = ["pool_rules.h"],
-    deps = [
-        ":kernel_rules",
-        ":rules",
-        "//compiler/lowering/lib:rearrange",
-        "//compiler/lowering/lib:windows",
-    ],
-)
-
-cc_library(
-    name = "function_rules",
-    srcs = ["function_rules.cc"],
-    hdrs = ["function_rules.h"],
-    deps = [
-        ":kernel_rules",
-        ":rules",
-    ],
-)
-
-cc_library(
-    name = "gradient_rules",
-    srcs = ["gradient_rules.cc"],
-    hdrs = ["gradient_rules.h"],
-    deps = [
-        ":rules",
-        "//framework/ops:shape_pattern",
-    ],
-)
-
-cc_library(
-    name = "grouping_rules",
-    srcs = ["grouping_rules.cc"],
-    hdrs = ["grouping_rules.h"],
-    deps = [
-        ":kernel_rules",
-        ":rules",
-    ],
-)
-
-cc_library(
-    name = "tensor_array_rules",
-    srcs = ["tensor_array_rules.cc"],
-    hdrs = ["tensor_array_rules.h"],
-    deps = [
-        ":list_access",
-        ":rules",
-        "//compiler/lowering/lib:indexing",
-        "//compiler/lowering/lib:rearrange",
-    ],
 )

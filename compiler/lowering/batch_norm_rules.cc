@@ -1,8 +1,8 @@
-#include "compiler/lowering/batch_norm_rules.h"
-
+#include "compiler/lowering/all_rules.h"
 #include "compiler/lowering/lib/rearrange.h"
 #include "compiler/lowering/op.h"
 #include "compiler/lowering/reduction_rules.h"
+#include "compiler/lowering/rules.h"
 
 namespace runnel::lowering {
 namespace {

@@ -1,11 +1,11 @@
-#include "compiler/lowering/control_flow_rules.h"
-
 #include <algorithm>
 #include <memory>
 #include <utility>
 
+#include "compiler/lowering/all_rules.h"
 #include "compiler/lowering/carried.h"
 #include "compiler/lowering/lib/loops.h"
+#include "compiler/lowering/rules.h"
 #include "framework/ops/value_ops.h"
 
 namespace runnel::lowering {

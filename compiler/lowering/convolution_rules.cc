@@ -1,11 +1,11 @@
-#include "compiler/lowering/convolution_rules.h"
-
+#include "compiler/lowering/all_rules.h"
 #include "compiler/lowering/kernel_rules.h"
 #include "compiler/lowering/lib/math.h"
 #include "compiler/lowering/lib/matmul.h"
 #include "compiler/lowering/lib/rearrange.h"
 #include "compiler/lowering/lib/windows.h"
 #include "compiler/lowering/op.h"
+#include "compiler/lowering/rules.h"
 #include "framework/ops/convolution_ops.h"
 #include "framework/ops/epilogue_ops.h"
 #include "framework/ops/precision.h"

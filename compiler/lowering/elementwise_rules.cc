@@ -1,9 +1,9 @@
-#include "compiler/lowering/elementwise_rules.h"
-
 #include <limits>
 
+#include "compiler/lowering/all_rules.h"
 #include "compiler/lowering/lib/math.h"
 #include "compiler/lowering/lib/rearrange.h"
+#include "compiler/lowering/rules.h"
 
 namespace runnel::lowering {
 namespace {

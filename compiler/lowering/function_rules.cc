@@ -1,8 +1,8 @@
-#include "compiler/lowering/function_rules.h"
-
 #include <vector>
 
+#include "compiler/lowering/all_rules.h"
 #include "compiler/lowering/kernel_rules.h"
+#include "compiler/lowering/rules.h"
 
 namespace runnel::lowering {
 namespace {

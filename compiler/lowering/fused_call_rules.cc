@@ -1,8 +1,8 @@
-#include "compiler/lowering/fused_call_rules.h"
-
 #include <utility>
 
+#include "compiler/lowering/all_rules.h"
 #include "compiler/lowering/kernel_rules.h"
+#include "compiler/lowering/rules.h"
 #include "framework/ops/fused_calls.h"
 #include "kernels/gpu/attention_tiling.h"
 

@@ -1,8 +1,8 @@
-#include "compiler/lowering/gather_rules.h"
-
+#include "compiler/lowering/all_rules.h"
 #include "compiler/lowering/kernel_rules.h"
 #include "compiler/lowering/lib/indexing.h"
 #include "compiler/lowering/lib/rearrange.h"
+#include "compiler/lowering/rules.h"
 #include "framework/ops/gather_ops.h"
 
 namespace runnel::lowering {

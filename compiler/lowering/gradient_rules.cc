@@ -1,8 +1,8 @@
-#include "compiler/lowering/gradient_rules.h"
-
 #include <array>
 #include <utility>
 
+#include "compiler/lowering/all_rules.h"
+#include "compiler/lowering/rules.h"
 #include "framework/ops/shape_pattern.h"
 
 namespace runnel::lowering {

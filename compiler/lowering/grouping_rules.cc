@@ -1,6 +1,6 @@
-#include "compiler/lowering/grouping_rules.h"
-
+#include "compiler/lowering/all_rules.h"
 #include "compiler/lowering/kernel_rules.h"
+#include "compiler/lowering/rules.h"
 
 namespace runnel::lowering {
 

@@ -1,9 +1,9 @@
-#include "compiler/lowering/join_rules.h"
-
 #include <algorithm>
 
+#include "compiler/lowering/all_rules.h"
 #include "compiler/lowering/lib/indexing.h"
 #include "compiler/lowering/lib/rearrange.h"
+#include "compiler/lowering/rules.h"
 
 namespace runnel::lowering {
 namespace {

@@ -1,12 +1,12 @@
-#include "compiler/lowering/list_rules.h"
-
 #include <algorithm>
 
+#include "compiler/lowering/all_rules.h"
 #include "compiler/lowering/lib/indexing.h"
 #include "compiler/lowering/lib/rearrange.h"
 #include "compiler/lowering/list_access.h"
 #include "compiler/lowering/list_concat.h"
 #include "compiler/lowering/list_pieces.h"
+#include "compiler/lowering/rules.h"
 
 namespace runnel::lowering {
 namespace {

@@ -1,12 +1,12 @@
-#include "compiler/lowering/matmul_rules.h"
-
 #include <algorithm>
 #include <map>
 
+#include "compiler/lowering/all_rules.h"
 #include "compiler/lowering/kernel_rules.h"
 #include "compiler/lowering/lib/math.h"
 #include "compiler/lowering/lib/matmul.h"
 #include "compiler/lowering/lib/rearrange.h"
+#include "compiler/lowering/rules.h"
 #include "framework/ops/einsum_op.h"
 #include "framework/ops/matmul_ops.h"
 #include "framework/ops/precision.h"

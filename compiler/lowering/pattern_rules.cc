@@ -1,7 +1,7 @@
-#include "compiler/lowering/pattern_rules.h"
-
+#include "compiler/lowering/all_rules.h"
 #include "compiler/lowering/lib/indexing.h"
 #include "compiler/lowering/lib/rearrange.h"
+#include "compiler/lowering/rules.h"
 #include "framework/ops/indexing_ops.h"
 
 namespace runnel::lowering {

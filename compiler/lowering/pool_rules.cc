@@ -1,10 +1,10 @@
-#include "compiler/lowering/pool_rules.h"
-
 #include <limits>
 
+#include "compiler/lowering/all_rules.h"
 #include "compiler/lowering/kernel_rules.h"
 #include "compiler/lowering/lib/rearrange.h"
 #include "compiler/lowering/lib/windows.h"
+#include "compiler/lowering/rules.h"
 
 namespace runnel::lowering {
 namespace {

@@ -1,8 +1,8 @@
-#include "compiler/lowering/rearrange_rules.h"
-
 #include <algorithm>
 
+#include "compiler/lowering/all_rules.h"
 #include "compiler/lowering/lib/rearrange.h"
+#include "compiler/lowering/rules.h"
 #include "framework/ops/array/layered_copy.h"
 #include "framework/ops/block_copy.h"
 

@@ -1,8 +1,8 @@
-#include "compiler/lowering/tensor_array_rules.h"
-
+#include "compiler/lowering/all_rules.h"
 #include "compiler/lowering/lib/indexing.h"
 #include "compiler/lowering/lib/rearrange.h"
 #include "compiler/lowering/list_access.h"
+#include "compiler/lowering/rules.h"
 
 namespace runnel::lowering {
 namespace {

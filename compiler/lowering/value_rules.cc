@@ -1,6 +1,6 @@
-#include "compiler/lowering/value_rules.h"
-
+#include "compiler/lowering/all_rules.h"
 #include "compiler/lowering/lib/math.h"
+#include "compiler/lowering/rules.h"
 #include "framework/ops/transfer_ops.h"
 #include "framework/ops/xla/primitives.h"
 

@@ -1,11 +1,11 @@
-#include "compiler/lowering/variable_rules.h"
-
 #include <algorithm>
 
 #include "common_runtime/graph/steering_reads.h"
+#include "compiler/lowering/all_rules.h"
 #include "compiler/lowering/lib/indexing.h"
 #include "compiler/lowering/lib/math.h"
 #include "compiler/lowering/lib/rearrange.h"
+#include "compiler/lowering/rules.h"
 #include "compiler/lowering/slice_rules.h"
 #include "framework/ops/training/update_formulas.h"
 #include "framework/ops/variable_ops.h"

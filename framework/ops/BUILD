@@ -58,13 +58,31 @@ cc_library(
 )
 
 cc_library(
-    name = "control_flow_ops",
-    srcs = ["control_flow_ops.cc"],
-    hdrs = ["control_flow_ops.h"],
+    name = "core_ops",
+    srcs = [
+        "batch_norm_ops.cc",
+        "cast_ops.cc",
+        "control_flow_ops.cc",
+        "file_ops.cc",
+        "fused_ops.cc",
+        "join_ops.cc",
+        "list_ops.cc",
+        "pad_ops.cc",
+        "rearrange_ops.cc",
+        "reshape_ops.cc",
+    ],
+    hdrs = ["core_ops.h"],
     deps = [
+        ":axis_plan",
+        ":block_copy",
+        ":broadcast_plan",
+        ":typed_compositions",
+        ":variable_ops",
         "//framework:errors",
+        "//framework:graph_builder",
         "//framework:op_def",
         "//framework:shape_context",
+        "@runnel_absl//absl/strings",
     ],
 )
 
@@ -161,17 +179,6 @@ cc_library(
     deps = ["//framework:op_def"],
 )
 
-cc_library(
-    name = "fused_ops",
-    srcs = ["fused_ops.cc"],
-    hdrs = ["fused_ops.h"],
-    deps = [
-        ":typed_compositions",
-        "//framework:graph_builder",
-        "//framework:op_def",
-    ],
-)
-
 cc_test(
     name = "fused_ops_test",
     size = "small",
@@ -217,30 +224,6 @@ cc_library(
         "//framework:shape",
         "//framework:shape_context",
         "@runnel_absl//absl/status:statusor",
-    ],
-)
-
-cc_library(
-    name = "join_ops",
-    srcs = ["join_ops.cc"],
-    hdrs = ["join_ops.h"],
-    deps = [
-        ":block_copy",
-        "//framework:errors",
-        "//framework:op_def",
-        "//framework:shape_context",
-    ],
-)
-
-cc_library(
-    name = "list_ops",
-    srcs = ["list_ops.cc"],
-    hdrs = ["list_ops.h"],
-    deps = [
-        ":variable_ops",
-        "//framework:op_def",
-        "//framework:shape_context",
-        "@runnel_absl//absl/strings",
     ],
 )
 
@@ -292,18 +275,6 @@ cc_library(
 )
 
 cc_library(
-    name = "pad_ops",
-    srcs = ["pad_ops.cc"],
-    hdrs = ["pad_ops.h"],
-    deps = [
-        ":block_copy",
-        "//framework:errors",
-        "//framework:op_def",
-        "//framework:shape_context",
-    ],
-)
-
-cc_library(
     name = "precision",
     srcs = ["precision.cc"],
     hdrs = ["precision.h"],
@@ -325,19 +296,6 @@ cc_library(
 )
 
 cc_library(
-    name = "rearrange_ops",
-    srcs = ["rearrange_ops.cc"],
-    hdrs = ["rearrange_ops.h"],
-    deps = [
-        ":block_copy",
-        ":broadcast_plan",
-        "//framework:errors",
-        "//framework:op_def",
-        "//framework:shape_context",
-    ],
-)
-
-cc_library(
     name = "reduction_ops",
     srcs = ["reduction_ops.cc"],
     hdrs = ["reduction_ops.h"],
@@ -349,17 +307,6 @@ cc_library(
         "//framework:op_def",
         "//framework:shape_context",
         "@runnel_absl//absl/container:inlined_vector",
-    ],
-)
-
-cc_library(
-    name = "reshape_ops",
-    srcs = ["reshape_ops.cc"],
-    hdrs = ["reshape_ops.h"],
-    deps = [
-        "//framework:errors",
-        "//framework:op_def",
-        "//framework:shape_context",
     ],
 )
 
@@ -402,25 +349,16 @@ cc_library(
     deps = [
         ":addons",
         ":append_op",
-        ":batch_norm_ops",
-        ":cast_ops",
-        ":control_flow_ops",
         ":convolution_ops",
+        ":core_ops",
         ":einsum_op",
         ":elementwise_ops",
         ":epilogue_ops",
-        ":file_ops",
         ":fused_calls",
-        ":fused_ops",
         ":gather_ops",
         ":indexing_ops",
-        ":join_ops",
-        ":list_ops",
         ":matmul_ops",
-        ":pad_ops",
-        ":rearrange_ops",
         ":reduction_ops",
-        ":reshape_ops",
         ":shape_pattern",
         ":slice_ops",
         ":transfer_ops",
@@ -539,43 +477,6 @@ cc_library(
         "//framework:shape",
         "//framework:shape_context",
         "@runnel_absl//absl/status:statusor",
-    ],
-)
-
-cc_library(
-    name = "file_ops",
-    srcs = ["file_ops.cc"],
-    hdrs = ["file_ops.h"],
-    deps = [
-        "//framework:errors",
-        "//framework:op_def",
-        "//framework:shape_context",
-    ],
-)
-
-cc_library(
-    name = "batch_norm_ops",
-    srcs = ["batch_norm_ops.cc"],
-    hdrs = ["batch_norm_ops.h"],
-    deps = [
-        ":axis_plan",
-        "//framework:errors",
-        "//framework:graph_builder",
-        "//framework:op_def",
-        "//framework:shape_context",
-    ],
-)
-
-cc_library(
-    name = "cast_ops",
-    srcs = ["cast_ops.cc"],
-    hdrs = ["cast_ops.h"],
-    deps = [
-        ":typed_compositions",
-        "//framework:errors",
-        "//framework:graph_builder",
-        "//framework:op_def",
-        "//framework:shape_context",
     ],
 )
 

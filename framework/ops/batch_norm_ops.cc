@@ -1,10 +1,10 @@
-#include "framework/ops/batch_norm_ops.h"
-
 #include <string>
 
 #include "framework/errors.h"
 #include "framework/graph_builder.h"
+#include "framework/op_def.h"
 #include "framework/ops/axis_plan.h"
+#include "framework/ops/core_ops.h"
 #include "framework/shape_context.h"
 
 namespace runnel {

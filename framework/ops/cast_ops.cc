@@ -1,9 +1,9 @@
-#include "framework/ops/cast_ops.h"
-
 #include <cstdint>
 
 #include "framework/errors.h"
 #include "framework/graph_builder.h"
+#include "framework/op_def.h"
+#include "framework/ops/core_ops.h"
 #include "framework/ops/typed_compositions.h"
 #include "framework/shape_context.h"
 

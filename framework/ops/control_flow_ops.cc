@@ -1,8 +1,8 @@
-#include "framework/ops/control_flow_ops.h"
-
 #include <string>
 
 #include "framework/errors.h"
+#include "framework/op_def.h"
+#include "framework/ops/core_ops.h"
 #include "framework/shape_context.h"
 
 namespace runnel {

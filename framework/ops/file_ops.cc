@@ -1,6 +1,6 @@
-#include "framework/ops/file_ops.h"
-
 #include "framework/errors.h"
+#include "framework/op_def.h"
+#include "framework/ops/core_ops.h"
 #include "framework/shape_context.h"
 
 namespace runnel {

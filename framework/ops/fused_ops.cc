@@ -1,5 +1,3 @@
-#include "framework/ops/fused_ops.h"
-
 #include <algorithm>
 #include <cmath>
 #include <numbers>
@@ -10,6 +8,8 @@
 #include <vector>
 
 #include "framework/graph_builder.h"
+#include "framework/op_def.h"
+#include "framework/ops/core_ops.h"
 #include "framework/ops/typed_compositions.h"
 
 // The compositions here leave a node unchanged if they do not know one of its steps, and the run

@@ -1,9 +1,9 @@
-#include "framework/ops/join_ops.h"
-
 #include <algorithm>
 
 #include "framework/errors.h"
+#include "framework/op_def.h"
 #include "framework/ops/block_copy.h"
+#include "framework/ops/core_ops.h"
 #include "framework/shape_context.h"
 
 namespace runnel {

@@ -1,6 +1,6 @@
-#include "framework/ops/list_ops.h"
-
 #include "absl/strings/str_cat.h"
+#include "framework/op_def.h"
+#include "framework/ops/core_ops.h"
 #include "framework/ops/variable_ops.h"
 #include "framework/shape_context.h"
 

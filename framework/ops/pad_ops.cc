@@ -1,10 +1,10 @@
-#include "framework/ops/pad_ops.h"
-
 #include <algorithm>
 #include <vector>
 
 #include "framework/errors.h"
+#include "framework/op_def.h"
 #include "framework/ops/block_copy.h"
+#include "framework/ops/core_ops.h"
 #include "framework/shape_context.h"
 
 namespace runnel {

@@ -1,10 +1,10 @@
-#include "framework/ops/rearrange_ops.h"
-
 #include <limits>
 
 #include "framework/errors.h"
+#include "framework/op_def.h"
 #include "framework/ops/block_copy.h"
 #include "framework/ops/broadcast_plan.h"
+#include "framework/ops/core_ops.h"
 #include "framework/shape_context.h"
 
 namespace runnel {

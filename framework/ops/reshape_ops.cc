@@ -1,8 +1,8 @@
-#include "framework/ops/reshape_ops.h"
-
 #include <algorithm>
 
 #include "framework/errors.h"
+#include "framework/op_def.h"
+#include "framework/ops/core_ops.h"
 #include "framework/shape_context.h"
 
 namespace runnel {

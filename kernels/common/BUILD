@@ -1,15 +1,44 @@
 load("//tools/cc:defs.bzl", "cc_library", "cc_test")
 
 cc_library(
-    name = "control_flow_kernels",
-    srcs = ["control_flow_kernels.cc"],
-    hdrs = ["control_flow_kernels.h"],
-    visibility = ["//kernels/cpu:__subpackages__"],
+    name = "common_kernels",
+    srcs = [
+        "control_flow_kernels.cc",
+        "list_read_kernels.cc",
+        "list_write_kernels.cc",
+        "optional_kernels.cc",
+        "tensor_array_kernels.cc",
+        "transfer_kernels.cc",
+        "value_kernels.cc",
+        "variable_kernels.cc",
+    ],
+    hdrs = ["common_kernels.h"],
+    visibility = [
+        "//kernels/cpu:__pkg__",
+        "//kernels/gpu:__pkg__",
+    ],
     deps = [
+        ":elements",
+        ":list_access",
+        ":tensor_array",
         "//common_runtime/tracing",
         "//framework:branching",
         "//framework:errors",
+        "//framework:graph",
+        "//framework:graph_builder",
         "//framework:kernel_registry",
+        "//framework:resource_table",
+        "//framework:stream",
+        "//framework:variable",
+        "//framework:variant",
+        "//framework/ops:shape_pattern",
+        "//framework/ops:transfer_ops",
+        "//framework/ops:value_ops",
+        "//framework/ops:variable_ops",
+        "//framework/weights:device_form",
+        "//framework/weights:weight",
+        "//framework/weights:weight_store",
+        "@runnel_absl//absl/strings",
     ],
 )
 
@@ -18,7 +47,7 @@ cc_test(
     size = "small",
     srcs = ["control_flow_kernels_test.cc"],
     deps = [
-        ":control_flow_kernels",
+        ":common_kernels",
         "//testing:expect",
         "//testing:test_model",
         "@runnel_googletest//:gtest_main",
@@ -85,32 +114,6 @@ cc_test(
 )
 
 cc_library(
-    name = "list_read_kernels",
-    srcs = ["list_read_kernels.cc"],
-    hdrs = ["list_read_kernels.h"],
-    visibility = ["//kernels:__subpackages__"],
-    deps = [
-        ":elements",
-        ":list_access",
-        "//framework:errors",
-        "//framework:kernel_registry",
-    ],
-)
-
-cc_library(
-    name = "list_write_kernels",
-    srcs = ["list_write_kernels.cc"],
-    hdrs = ["list_write_kernels.h"],
-    visibility = ["//kernels:__subpackages__"],
-    deps = [
-        ":elements",
-        ":list_access",
-        "//framework:errors",
-        "//framework:kernel_registry",
-    ],
-)
-
-cc_library(
     name = "named_resource",
     srcs = ["named_resource.cc"],
     hdrs = ["named_resource.h"],
@@ -126,82 +129,6 @@ cc_library(
         "//framework:resource_table",
         "@runnel_absl//absl/functional:function_ref",
         "@runnel_absl//absl/status:statusor",
-        "@runnel_absl//absl/strings",
-    ],
-)
-
-cc_library(
-    name = "optional_kernels",
-    srcs = ["optional_kernels.cc"],
-    hdrs = ["optional_kernels.h"],
-    visibility = ["//kernels:__subpackages__"],
-    deps = [
-        "//framework:errors",
-        "//framework:kernel_registry",
-        "//framework:variant",
-    ],
-)
-
-cc_library(
-    name = "tensor_array_kernels",
-    srcs = ["tensor_array_kernels.cc"],
-    hdrs = ["tensor_array_kernels.h"],
-    visibility = ["//kernels:__subpackages__"],
-    deps = [
-        ":elements",
-        ":tensor_array",
-        "//framework:errors",
-        "//framework:kernel_registry",
-        "//framework:stream",
-        "//framework:variant",
-    ],
-)
-
-cc_library(
-    name = "transfer_kernels",
-    srcs = ["transfer_kernels.cc"],
-    hdrs = ["transfer_kernels.h"],
-    visibility = ["//kernels/gpu:__pkg__"],
-    deps = [
-        "//framework:errors",
-        "//framework:graph",
-        "//framework:graph_builder",
-        "//framework:kernel_registry",
-        "//framework:stream",
-        "//framework:variant",
-        "//framework/ops:transfer_ops",
-        "//framework/weights:device_form",
-        "//framework/weights:weight_store",
-    ],
-)
-
-cc_library(
-    name = "value_kernels",
-    srcs = ["value_kernels.cc"],
-    hdrs = ["value_kernels.h"],
-    visibility = ["//kernels/cpu:__subpackages__"],
-    deps = [
-        "//framework:errors",
-        "//framework:kernel_registry",
-        "//framework/ops:shape_pattern",
-        "//framework/ops:value_ops",
-        "//framework/weights:weight",
-    ],
-)
-
-cc_library(
-    name = "variable_kernels",
-    srcs = ["variable_kernels.cc"],
-    hdrs = ["variable_kernels.h"],
-    visibility = ["//kernels/cpu:__subpackages__"],
-    deps = [
-        "//framework:errors",
-        "//framework:graph",
-        "//framework:kernel_registry",
-        "//framework:resource_table",
-        "//framework:variable",
-        "//framework:variant",
-        "//framework/ops:variable_ops",
         "@runnel_absl//absl/strings",
     ],
 )

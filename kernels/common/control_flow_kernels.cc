@@ -1,5 +1,3 @@
-#include "kernels/common/control_flow_kernels.h"
-
 #include <algorithm>
 #include <span>
 #include <vector>
@@ -7,6 +5,8 @@
 #include "common_runtime/tracing/span.h"
 #include "framework/branching.h"
 #include "framework/errors.h"
+#include "framework/kernel_registry.h"
+#include "kernels/common/common_kernels.h"
 
 namespace runnel {
 namespace {

@@ -1,5 +1,4 @@
-#include "kernels/common/control_flow_kernels.h"
-
+#include "kernels/common/common_kernels.h"
 #include "testing/expect.h"
 #include "testing/test_model.h"
 

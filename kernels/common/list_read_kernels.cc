@@ -1,9 +1,9 @@
-#include "kernels/common/list_read_kernels.h"
-
 #include <algorithm>
 #include <vector>
 
 #include "framework/errors.h"
+#include "framework/kernel_registry.h"
+#include "kernels/common/common_kernels.h"
 #include "kernels/common/elements.h"
 #include "kernels/common/list_access.h"
 

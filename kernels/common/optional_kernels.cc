@@ -1,9 +1,9 @@
-#include "kernels/common/optional_kernels.h"
-
 #include <memory>
 
 #include "framework/errors.h"
+#include "framework/kernel_registry.h"
 #include "framework/variant.h"
+#include "kernels/common/common_kernels.h"
 
 namespace runnel {
 namespace {

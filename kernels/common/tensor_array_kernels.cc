@@ -1,12 +1,12 @@
-#include "kernels/common/tensor_array_kernels.h"
-
 #include <memory>
 #include <numeric>
 #include <vector>
 
 #include "framework/errors.h"
+#include "framework/kernel_registry.h"
 #include "framework/stream.h"
 #include "framework/variant.h"
+#include "kernels/common/common_kernels.h"
 #include "kernels/common/elements.h"
 #include "kernels/common/tensor_array.h"
 

@@ -1,16 +1,16 @@
-#include "kernels/common/transfer_kernels.h"
-
 #include <memory>
 #include <utility>
 
 #include "framework/errors.h"
 #include "framework/graph.h"
 #include "framework/graph_builder.h"
+#include "framework/kernel_registry.h"
 #include "framework/ops/transfer_ops.h"
 #include "framework/stream.h"
 #include "framework/variant.h"
 #include "framework/weights/device_form.h"
 #include "framework/weights/weight_store.h"
+#include "kernels/common/common_kernels.h"
 
 namespace runnel {
 namespace {

@@ -1,11 +1,11 @@
-#include "kernels/common/value_kernels.h"
-
 #include <algorithm>
 
 #include "framework/errors.h"
+#include "framework/kernel_registry.h"
 #include "framework/ops/shape_pattern.h"
 #include "framework/ops/value_ops.h"
 #include "framework/weights/weight.h"
+#include "kernels/common/common_kernels.h"
 
 namespace runnel {
 namespace {

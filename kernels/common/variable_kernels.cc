@@ -1,5 +1,3 @@
-#include "kernels/common/variable_kernels.h"
-
 #include <algorithm>
 #include <memory>
 #include <utility>
@@ -7,10 +5,12 @@
 #include "absl/strings/str_cat.h"
 #include "framework/errors.h"
 #include "framework/graph.h"
+#include "framework/kernel_registry.h"
 #include "framework/ops/variable_ops.h"
 #include "framework/resource_table.h"
 #include "framework/variable.h"
 #include "framework/variant.h"
+#include "kernels/common/common_kernels.h"
 
 namespace runnel {
 namespace {

@@ -1,14 +1,48 @@
 load("//tools/cc:defs.bzl", "cc_library", "cc_test")
 
 cc_library(
-    name = "batch_norm_kernel",
-    srcs = ["batch_norm_kernel.cc"],
-    hdrs = ["batch_norm_kernel.h"],
+    name = "core_kernels",
+    srcs = [
+        "batch_norm_kernel.cc",
+        "check_kernels.cc",
+        "copy_kernels.cc",
+        "file_kernels.cc",
+        "gather_kernels.cc",
+        "partition_kernels.cc",
+        "pattern_kernels.cc",
+        "scan_kernels.cc",
+        "search_kernels.cc",
+        "variable_update_kernels.cc",
+    ],
+    hdrs = ["core_kernels.h"],
     deps = [
+        ":block_copier",
+        ":broadcasting",
+        ":native_types",
+        ":update_loops",
+        "//common_runtime/formats:file",
         "//framework:errors",
+        "//framework:file_access",
+        "//framework:graph",
+        "//framework:graph_builder",
         "//framework:kernel_registry",
+        "//framework:shape_context",
+        "//framework:tensor_text",
+        "//framework:variable",
+        "//framework/ops:append_op",
         "//framework/ops:axis_plan",
+        "//framework/ops:block_copy",
+        "//framework/ops:gather_ops",
+        "//framework/ops:indexing_ops",
+        "//framework/ops:slice_ops",
+        "//framework/ops:variable_ops",
+        "//framework/weights:weight",
+        "//kernels/common:output_views",
+        "//kernels/cpu/simd:binary_loops",
         "//kernels/cpu/simd:dispatch",
+        "//kernels/math:binary",
+        "//kernels/math:complex",
+        "@runnel_absl//absl/strings",
     ],
 )
 
@@ -63,19 +97,6 @@ cc_library(
 )
 
 cc_library(
-    name = "check_kernels",
-    srcs = ["check_kernels.cc"],
-    hdrs = ["check_kernels.h"],
-    deps = [
-        ":native_types",
-        "//framework:errors",
-        "//framework:kernel_registry",
-        "//framework:tensor_text",
-        "@runnel_absl//absl/strings",
-    ],
-)
-
-cc_library(
     name = "contraction_kernels",
     srcs = ["contraction_kernels.cc"],
     hdrs = ["contraction_kernels.h"],
@@ -102,20 +123,6 @@ cc_library(
 )
 
 cc_library(
-    name = "copy_kernels",
-    srcs = ["copy_kernels.cc"],
-    hdrs = ["copy_kernels.h"],
-    deps = [
-        ":block_copier",
-        "//framework:errors",
-        "//framework:kernel_registry",
-        "//framework/ops:append_op",
-        "//framework/ops:block_copy",
-        "//kernels/common:output_views",
-    ],
-)
-
-cc_library(
     name = "cpu_device",
     srcs = ["cpu_device.cc"],
     hdrs = ["cpu_device.h"],
@@ -126,29 +133,14 @@ cc_library(
     ],
     deps = [
         ":addons",
-        ":batch_norm_kernel",
         ":cast_kernel",
-        ":check_kernels",
         ":contraction_kernels",
-        ":copy_kernels",
+        ":core_kernels",
         ":elementwise_kernels",
-        ":file_kernels",
-        ":gather_kernels",
-        ":partition_kernels",
-        ":pattern_kernels",
         ":reduction_kernels",
-        ":scan_kernels",
-        ":search_kernels",
-        ":variable_update_kernels",
         ":variant_math_kernels",
         "//framework:device",
-        "//kernels/common:control_flow_kernels",
-        "//kernels/common:list_read_kernels",
-        "//kernels/common:list_write_kernels",
-        "//kernels/common:optional_kernels",
-        "//kernels/common:tensor_array_kernels",
-        "//kernels/common:value_kernels",
-        "//kernels/common:variable_kernels",
+        "//kernels/common:common_kernels",
         "//kernels/contraction:fuse_epilogues",
         "//kernels/contraction:recognize_activations",
         "//kernels/cpu/array:family",
@@ -201,21 +193,6 @@ cc_library(
 )
 
 cc_library(
-    name = "gather_kernels",
-    srcs = ["gather_kernels.cc"],
-    hdrs = ["gather_kernels.h"],
-    deps = [
-        "//framework:errors",
-        "//framework:graph",
-        "//framework:graph_builder",
-        "//framework:kernel_registry",
-        "//framework/ops:gather_ops",
-        "//framework/weights:weight",
-        "//kernels/cpu/simd:binary_loops",
-    ],
-)
-
-cc_library(
     name = "native_types",
     hdrs = ["native_types.h"],
     visibility = [
@@ -227,20 +204,6 @@ cc_library(
         "//kernels/cpu/sparse:__pkg__",
     ],
     deps = ["//framework:data_type"],
-)
-
-cc_library(
-    name = "pattern_kernels",
-    srcs = ["pattern_kernels.cc"],
-    hdrs = ["pattern_kernels.h"],
-    deps = [
-        ":native_types",
-        "//framework:errors",
-        "//framework:kernel_registry",
-        "//framework/ops:axis_plan",
-        "//framework/ops:indexing_ops",
-        "//kernels/math:complex",
-    ],
 )
 
 cc_library(
@@ -281,36 +244,6 @@ cc_library(
 )
 
 cc_library(
-    name = "search_kernels",
-    srcs = ["search_kernels.cc"],
-    hdrs = ["search_kernels.h"],
-    deps = [
-        ":native_types",
-        "//framework:errors",
-        "//framework:kernel_registry",
-        "//framework/ops:axis_plan",
-    ],
-)
-
-cc_library(
-    name = "variable_update_kernels",
-    srcs = ["variable_update_kernels.cc"],
-    hdrs = ["variable_update_kernels.h"],
-    deps = [
-        ":block_copier",
-        ":broadcasting",
-        ":update_loops",
-        "//framework:errors",
-        "//framework:graph",
-        "//framework:kernel_registry",
-        "//framework:shape_context",
-        "//framework:variable",
-        "//framework/ops:slice_ops",
-        "//framework/ops:variable_ops",
-    ],
-)
-
-cc_library(
     name = "variant_math_kernels",
     srcs = ["variant_math_kernels.cc"],
     hdrs = ["variant_math_kernels.h"],
@@ -323,42 +256,6 @@ cc_library(
         "//framework:graph",
         "//framework:kernel_registry",
         "//framework:variant",
-    ],
-)
-
-cc_library(
-    name = "file_kernels",
-    srcs = ["file_kernels.cc"],
-    hdrs = ["file_kernels.h"],
-    visibility = ["//api/engine:__pkg__"],
-    deps = [
-        "//common_runtime/formats:file",
-        "//framework:errors",
-        "//framework:file_access",
-        "//framework:kernel_registry",
-    ],
-)
-
-cc_library(
-    name = "partition_kernels",
-    srcs = ["partition_kernels.cc"],
-    hdrs = ["partition_kernels.h"],
-    deps = [
-        "//framework:errors",
-        "//framework:kernel_registry",
-    ],
-)
-
-cc_library(
-    name = "scan_kernels",
-    srcs = ["scan_kernels.cc"],
-    hdrs = ["scan_kernels.h"],
-    deps = [
-        "//framework:graph",
-        "//framework:kernel_registry",
-        "//framework/ops:axis_plan",
-        "//kernels/math:binary",
-        "//kernels/math:complex",
     ],
 )
 

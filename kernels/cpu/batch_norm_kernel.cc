@@ -1,11 +1,11 @@
-#include "kernels/cpu/batch_norm_kernel.h"
-
 #include <algorithm>
 #include <cmath>
 #include <limits>
 
 #include "framework/errors.h"
+#include "framework/kernel_registry.h"
 #include "framework/ops/axis_plan.h"
+#include "kernels/cpu/core_kernels.h"
 #include "kernels/cpu/simd/dispatch.h"
 
 namespace runnel {

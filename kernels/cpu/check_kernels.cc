@@ -1,12 +1,12 @@
-#include "kernels/cpu/check_kernels.h"
-
 #include <algorithm>
 #include <cmath>
 #include <string>
 
 #include "absl/strings/str_cat.h"
 #include "framework/errors.h"
+#include "framework/kernel_registry.h"
 #include "framework/tensor_text.h"
+#include "kernels/cpu/core_kernels.h"
 #include "kernels/cpu/native_types.h"
 
 namespace runnel {

@@ -1,10 +1,10 @@
-#include "kernels/cpu/copy_kernels.h"
-
 #include "framework/errors.h"
+#include "framework/kernel_registry.h"
 #include "framework/ops/append_op.h"
 #include "framework/ops/block_copy.h"
 #include "kernels/common/output_views.h"
 #include "kernels/cpu/block_copier.h"
+#include "kernels/cpu/core_kernels.h"
 
 namespace runnel {
 namespace {

@@ -1,10 +1,10 @@
-#include "kernels/cpu/file_kernels.h"
-
 #include <string>
 
 #include "common_runtime/formats/file.h"
 #include "framework/errors.h"
 #include "framework/file_access.h"
+#include "framework/kernel_registry.h"
+#include "kernels/cpu/core_kernels.h"
 
 namespace runnel {
 

@@ -1,13 +1,13 @@
-#include "kernels/cpu/gather_kernels.h"
-
 #include <algorithm>
 #include <memory>
 
 #include "framework/errors.h"
 #include "framework/graph.h"
 #include "framework/graph_builder.h"
+#include "framework/kernel_registry.h"
 #include "framework/ops/gather_ops.h"
 #include "framework/weights/weight.h"
+#include "kernels/cpu/core_kernels.h"
 #include "kernels/cpu/simd/binary_loops.h"
 
 namespace runnel {

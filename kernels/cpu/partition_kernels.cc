@@ -1,9 +1,9 @@
-#include "kernels/cpu/partition_kernels.h"
-
 #include <algorithm>
 #include <vector>
 
 #include "framework/errors.h"
+#include "framework/kernel_registry.h"
+#include "kernels/cpu/core_kernels.h"
 
 namespace runnel {
 namespace {

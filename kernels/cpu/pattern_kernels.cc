@@ -1,10 +1,10 @@
-#include "kernels/cpu/pattern_kernels.h"
-
 #include <algorithm>
 
 #include "framework/errors.h"
+#include "framework/kernel_registry.h"
 #include "framework/ops/axis_plan.h"
 #include "framework/ops/indexing_ops.h"
+#include "kernels/cpu/core_kernels.h"
 #include "kernels/cpu/native_types.h"
 #include "kernels/math/complex.h"
 

@@ -1,12 +1,12 @@
-#include "kernels/cpu/scan_kernels.h"
-
 #include <algorithm>
 #include <cmath>
 #include <limits>
 #include <string_view>
 
 #include "framework/graph.h"
+#include "framework/kernel_registry.h"
 #include "framework/ops/axis_plan.h"
+#include "kernels/cpu/core_kernels.h"
 #include "kernels/math/binary.h"
 #include "kernels/math/complex.h"
 

@@ -1,11 +1,11 @@
-#include "kernels/cpu/search_kernels.h"
-
 #include <algorithm>
 #include <complex>
 #include <limits>
 
 #include "framework/errors.h"
+#include "framework/kernel_registry.h"
 #include "framework/ops/axis_plan.h"
+#include "kernels/cpu/core_kernels.h"
 #include "kernels/cpu/native_types.h"
 
 namespace runnel {

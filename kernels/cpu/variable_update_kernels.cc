@@ -1,17 +1,17 @@
-#include "kernels/cpu/variable_update_kernels.h"
-
 #include <any>
 #include <memory>
 #include <vector>
 
 #include "framework/errors.h"
 #include "framework/graph.h"
+#include "framework/kernel_registry.h"
 #include "framework/ops/slice_ops.h"
 #include "framework/ops/variable_ops.h"
 #include "framework/shape_context.h"
 #include "framework/variable.h"
 #include "kernels/cpu/block_copier.h"
 #include "kernels/cpu/broadcasting.h"
+#include "kernels/cpu/core_kernels.h"
 #include "kernels/cpu/update_loops.h"
 
 namespace runnel {

@@ -24,9 +24,13 @@ cc_library(
 )
 
 cc_library(
-    name = "contraction_kernels",
-    srcs = ["contraction_kernels.cc"],
-    hdrs = ["contraction_kernels.h"],
+    name = "gpu_kernels",
+    srcs = [
+        "contraction_kernels.cc",
+        "gather_kernels.cc",
+        "pattern_kernels.cc",
+    ],
+    hdrs = ["gpu_kernels.h"],
     deps = [
         ":convolve",
         ":copy_kernels",
@@ -36,8 +40,11 @@ cc_library(
         ":reduction_kernels",
         "//framework:errors",
         "//framework:kernel_registry",
+        "//framework/ops:axis_plan",
         "//framework/ops:einsum_op",
         "//framework/ops:epilogue_ops",
+        "//framework/ops:gather_ops",
+        "//framework/ops/grouping:segment_ops",
     ],
 )
 
@@ -92,20 +99,6 @@ cc_library(
 )
 
 cc_library(
-    name = "gather_kernels",
-    srcs = ["gather_kernels.cc"],
-    hdrs = ["gather_kernels.h"],
-    deps = [
-        ":copy_kernels",
-        ":gpu_kernel",
-        "//framework:errors",
-        "//framework:kernel_registry",
-        "//framework/ops:gather_ops",
-        "//framework/ops/grouping:segment_ops",
-    ],
-)
-
-cc_library(
     name = "gpu_accelerator",
     srcs = ["gpu_accelerator.cc"],
     hdrs = ["gpu_accelerator.h"],
@@ -118,12 +111,10 @@ cc_library(
     ],
     deps = [
         ":attention_kernel",
-        ":contraction_kernels",
         ":copy_kernels",
         ":elementwise_kernels",
-        ":gather_kernels",
+        ":gpu_kernels",
         ":image_kernels",
-        ":pattern_kernels",
         ":reduction_kernels",
         "//common_runtime/executor:plan",
         "//framework:accelerator",
@@ -132,11 +123,7 @@ cc_library(
         "//framework:op_def",
         "//framework:resolve",
         "//framework/ops:transfer_ops",
-        "//kernels/common:list_read_kernels",
-        "//kernels/common:list_write_kernels",
-        "//kernels/common:optional_kernels",
-        "//kernels/common:tensor_array_kernels",
-        "//kernels/common:transfer_kernels",
+        "//kernels/common:common_kernels",
         "//kernels/gpu/runtime:gpu_stream",
         "//kernels/gpu/runtime:platform",
     ],
@@ -177,19 +164,6 @@ cc_library(
         "//framework/ops:matmul_ops",
         "//kernels/gpu/functors:contraction",
         "//kernels/gpu/runtime:gpu_stream",
-    ],
-)
-
-cc_library(
-    name = "pattern_kernels",
-    srcs = ["pattern_kernels.cc"],
-    hdrs = ["pattern_kernels.h"],
-    deps = [
-        ":copy_kernels",
-        ":gpu_kernel",
-        "//framework:errors",
-        "//framework:kernel_registry",
-        "//framework/ops:axis_plan",
     ],
 )
 

@@ -1,14 +1,14 @@
-#include "kernels/gpu/contraction_kernels.h"
-
 #include <memory>
 
 #include "framework/errors.h"
+#include "framework/kernel_registry.h"
 #include "framework/ops/einsum_op.h"
 #include "framework/ops/epilogue_ops.h"
 #include "kernels/gpu/convolve.h"
 #include "kernels/gpu/copy_kernels.h"
 #include "kernels/gpu/elementwise_kernels.h"
 #include "kernels/gpu/gpu_kernel.h"
+#include "kernels/gpu/gpu_kernels.h"
 #include "kernels/gpu/multiply.h"
 #include "kernels/gpu/reduction_kernels.h"
 

@@ -1,14 +1,14 @@
-#include "kernels/gpu/gather_kernels.h"
-
 #include <algorithm>
 #include <bit>
 #include <optional>
 
 #include "framework/errors.h"
+#include "framework/kernel_registry.h"
 #include "framework/ops/gather_ops.h"
 #include "framework/ops/grouping/segment_ops.h"
 #include "kernels/gpu/copy_kernels.h"
 #include "kernels/gpu/gpu_kernel.h"
+#include "kernels/gpu/gpu_kernels.h"
 
 namespace runnel::gpu {
 namespace {

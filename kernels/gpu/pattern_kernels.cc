@@ -1,9 +1,9 @@
-#include "kernels/gpu/pattern_kernels.h"
-
 #include "framework/errors.h"
+#include "framework/kernel_registry.h"
 #include "framework/ops/axis_plan.h"
 #include "kernels/gpu/copy_kernels.h"
 #include "kernels/gpu/gpu_kernel.h"
+#include "kernels/gpu/gpu_kernels.h"
 
 namespace runnel::gpu {
 namespace {

@@ -1,5 +1,3 @@
-#include "framework/ops/array/alias_ops.h"
-
 #include <string>
 #include <string_view>
 #include <utility>
@@ -7,6 +5,8 @@
 
 #include "framework/errors.h"
 #include "framework/graph_builder.h"
+#include "framework/op_def.h"
+#include "framework/ops/array/family.h"
 #include "framework/ops/typed_compositions.h"
 
 namespace runnel {

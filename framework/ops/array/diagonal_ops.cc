@@ -1,11 +1,11 @@
-#include "framework/ops/array/diagonal_ops.h"
-
 #include <algorithm>
 #include <optional>
 #include <string>
 #include <string_view>
 
 #include "framework/errors.h"
+#include "framework/op_def.h"
+#include "framework/ops/array/family.h"
 #include "framework/ops/block_copy.h"
 #include "framework/shape_context.h"
 

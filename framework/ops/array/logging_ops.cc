@@ -1,5 +1,5 @@
-#include "framework/ops/array/logging_ops.h"
-
+#include "framework/op_def.h"
+#include "framework/ops/array/family.h"
 #include "framework/shape_context.h"
 
 namespace runnel {

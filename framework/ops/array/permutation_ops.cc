@@ -1,5 +1,3 @@
-#include "framework/ops/array/permutation_ops.h"
-
 #include <algorithm>
 #include <string>
 #include <string_view>
@@ -7,6 +5,8 @@
 #include <vector>
 
 #include "framework/errors.h"
+#include "framework/op_def.h"
+#include "framework/ops/array/family.h"
 #include "framework/ops/block_copy.h"
 #include "framework/shape_context.h"
 

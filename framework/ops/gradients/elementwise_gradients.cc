@@ -1,5 +1,5 @@
-#include "framework/ops/gradients/elementwise_gradients.h"
-
+#include "framework/op_def.h"
+#include "framework/ops/gradients/family.h"
 #include "framework/ops/gradients/term.h"
 #include "framework/ops/shape_pattern.h"
 #include "framework/shape_context.h"

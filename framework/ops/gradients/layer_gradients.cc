@@ -1,10 +1,10 @@
-#include "framework/ops/gradients/layer_gradients.h"
-
 #include <string>
 #include <vector>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
+#include "framework/op_def.h"
+#include "framework/ops/gradients/family.h"
 #include "framework/ops/gradients/term.h"
 #include "framework/ops/shape_pattern.h"
 #include "framework/shape_context.h"

@@ -1,8 +1,8 @@
-#include "framework/ops/gradients/loss_ops.h"
-
 #include <optional>
 
 #include "framework/errors.h"
+#include "framework/op_def.h"
+#include "framework/ops/gradients/family.h"
 #include "framework/ops/gradients/gradient_builder.h"
 #include "framework/ops/gradients/term.h"
 #include "framework/ops/shape_pattern.h"

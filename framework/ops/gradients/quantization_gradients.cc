@@ -1,11 +1,11 @@
-#include "framework/ops/gradients/quantization_gradients.h"
-
 #include <limits>
 #include <string_view>
 #include <vector>
 
 #include "absl/strings/strip.h"
 #include "framework/graph_builder.h"
+#include "framework/op_def.h"
+#include "framework/ops/gradients/family.h"
 #include "framework/ops/gradients/term.h"
 #include "framework/ops/shape_pattern.h"
 

@@ -1,9 +1,9 @@
-#include "framework/ops/gradients/shape_gradients.h"
-
 #include <algorithm>
 #include <array>
 
 #include "framework/errors.h"
+#include "framework/op_def.h"
+#include "framework/ops/gradients/family.h"
 #include "framework/shape_context.h"
 
 namespace runnel {

@@ -1,9 +1,6 @@
 #include "framework/ops/grouping/family.h"
 
-#include "framework/ops/grouping/count_ops.h"
-#include "framework/ops/grouping/order_ops.h"
 #include "framework/ops/grouping/segment_ops.h"
-#include "framework/ops/grouping/unique_ops.h"
 
 namespace runnel {
 

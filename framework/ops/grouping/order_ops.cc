@@ -1,12 +1,12 @@
-#include "framework/ops/grouping/order_ops.h"
-
 #include <algorithm>
 #include <bit>
 #include <cmath>
 
 #include "framework/errors.h"
 #include "framework/graph_builder.h"
+#include "framework/op_def.h"
 #include "framework/ops/axis_plan.h"
+#include "framework/ops/grouping/family.h"
 #include "framework/shape_context.h"
 
 namespace runnel {

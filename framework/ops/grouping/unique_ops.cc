@@ -1,6 +1,6 @@
-#include "framework/ops/grouping/unique_ops.h"
-
 #include "framework/errors.h"
+#include "framework/op_def.h"
+#include "framework/ops/grouping/family.h"
 #include "framework/shape_context.h"
 
 namespace runnel {

@@ -1,8 +1,8 @@
-#include "framework/ops/image/codec_ops.h"
-
 #include <string>
 
 #include "framework/errors.h"
+#include "framework/op_def.h"
+#include "framework/ops/image/family.h"
 #include "framework/ops/image/operands.h"
 #include "framework/shape_context.h"
 

@@ -1,7 +1,7 @@
-#include "framework/ops/image/color_ops.h"
-
 #include "framework/errors.h"
 #include "framework/graph_builder.h"
+#include "framework/op_def.h"
+#include "framework/ops/image/family.h"
 #include "framework/ops/image/operands.h"
 #include "framework/shape_context.h"
 

@@ -1,10 +1,10 @@
-#include "framework/ops/image/fractional_pool_ops.h"
-
 #include <algorithm>
 #include <limits>
 
 #include "framework/errors.h"
+#include "framework/op_def.h"
 #include "framework/ops/image/compute_in.h"
+#include "framework/ops/image/family.h"
 #include "framework/ops/image/operands.h"
 #include "framework/shape_context.h"
 

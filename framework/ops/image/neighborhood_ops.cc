@@ -1,8 +1,8 @@
-#include "framework/ops/image/neighborhood_ops.h"
-
 #include <limits>
 
 #include "framework/errors.h"
+#include "framework/op_def.h"
+#include "framework/ops/image/family.h"
 #include "framework/ops/image/operands.h"
 #include "framework/ops/window.h"
 #include "framework/shape_context.h"

@@ -1,11 +1,11 @@
-#include "framework/ops/image/pool_ops.h"
-
 #include <string>
 #include <vector>
 
 #include "framework/errors.h"
 #include "framework/graph_builder.h"
+#include "framework/op_def.h"
 #include "framework/ops/image/compute_in.h"
+#include "framework/ops/image/family.h"
 #include "framework/ops/image/operands.h"
 #include "framework/ops/window.h"
 #include "framework/shape_context.h"

@@ -1,7 +1,7 @@
-#include "framework/ops/image/resize_ops.h"
-
 #include "framework/errors.h"
+#include "framework/op_def.h"
 #include "framework/ops/image/compute_in.h"
+#include "framework/ops/image/family.h"
 #include "framework/ops/image/operands.h"
 #include "framework/shape_context.h"
 

@@ -1,10 +1,10 @@
-#include "framework/ops/image/warp_ops.h"
-
 #include <string>
 
 #include "framework/errors.h"
 #include "framework/graph_builder.h"
+#include "framework/op_def.h"
 #include "framework/ops/image/compute_in.h"
+#include "framework/ops/image/family.h"
 #include "framework/ops/image/operands.h"
 #include "framework/shape_context.h"
 

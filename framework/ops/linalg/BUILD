@@ -2,19 +2,13 @@ load("//tools/cc:defs.bzl", "cc_library")
 
 cc_library(
     name = "family",
-    srcs = ["family.cc"],
+    srcs = [
+        "decomposition_ops.cc",
+        "family.cc",
+        "system_ops.cc",
+    ],
     hdrs = ["family.h"],
     visibility = ["//framework/ops:__pkg__"],
-    deps = [
-        ":decomposition_ops",
-        ":system_ops",
-    ],
-)
-
-cc_library(
-    name = "decomposition_ops",
-    srcs = ["decomposition_ops.cc"],
-    hdrs = ["decomposition_ops.h"],
     deps = [
         ":matrix_batch",
         "//framework:errors",
@@ -39,17 +33,5 @@ cc_library(
         "//framework:shape_context",
         "//framework/ops:broadcast_plan",
         "@runnel_absl//absl/status:statusor",
-    ],
-)
-
-cc_library(
-    name = "system_ops",
-    srcs = ["system_ops.cc"],
-    hdrs = ["system_ops.h"],
-    deps = [
-        ":matrix_batch",
-        "//framework:errors",
-        "//framework:op_def",
-        "//framework:shape_context",
     ],
 )

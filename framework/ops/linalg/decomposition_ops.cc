@@ -1,10 +1,10 @@
-#include "framework/ops/linalg/decomposition_ops.h"
-
 #include <algorithm>
 #include <span>
 #include <vector>
 
 #include "framework/errors.h"
+#include "framework/op_def.h"
+#include "framework/ops/linalg/family.h"
 #include "framework/ops/linalg/matrix_batch.h"
 #include "framework/ops/typed_compositions.h"
 #include "framework/shape_context.h"

@@ -1,10 +1,10 @@
-#include "framework/ops/linalg/system_ops.h"
-
 #include <optional>
 #include <span>
 #include <vector>
 
 #include "framework/errors.h"
+#include "framework/op_def.h"
+#include "framework/ops/linalg/family.h"
 #include "framework/ops/linalg/matrix_batch.h"
 #include "framework/shape_context.h"
 

@@ -2,16 +2,12 @@ load("//tools/cc:defs.bzl", "cc_library")
 
 cc_library(
     name = "family",
-    srcs = ["family.cc"],
+    srcs = [
+        "family.cc",
+        "table_ops.cc",
+    ],
     hdrs = ["family.h"],
     visibility = ["//framework/ops:__pkg__"],
-    deps = [":table_ops"],
-)
-
-cc_library(
-    name = "table_ops",
-    srcs = ["table_ops.cc"],
-    hdrs = ["table_ops.h"],
     deps = [
         "//framework:op_def",
         "//framework:shape_context",

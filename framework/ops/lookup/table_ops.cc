@@ -1,8 +1,8 @@
-#include "framework/ops/lookup/table_ops.h"
-
 #include <string>
 
 #include "absl/strings/str_cat.h"
+#include "framework/op_def.h"
+#include "framework/ops/lookup/family.h"
 #include "framework/ops/named_resources.h"
 #include "framework/shape_context.h"
 

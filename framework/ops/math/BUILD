@@ -2,38 +2,20 @@ load("//tools/cc:defs.bzl", "cc_library")
 
 cc_library(
     name = "family",
-    srcs = ["family.cc"],
+    srcs = [
+        "complex_ops.cc",
+        "family.cc",
+        "function_ops.cc",
+        "quantization_ops.cc",
+        "vector_ops.cc",
+    ],
     hdrs = ["family.h"],
     visibility = ["//framework/ops:__pkg__"],
     deps = [
-        ":complex_ops",
-        ":function_ops",
-        ":quantization_ops",
-        ":vector_ops",
-    ],
-)
-
-cc_library(
-    name = "complex_ops",
-    srcs = ["complex_ops.cc"],
-    hdrs = ["complex_ops.h"],
-    deps = [
         "//framework:errors",
         "//framework:op_def",
         "//framework:shape_context",
-        "//framework/ops:elementwise_ops",
-        "//framework/ops:typed_compositions",
-    ],
-)
-
-cc_library(
-    name = "function_ops",
-    srcs = ["function_ops.cc"],
-    hdrs = ["function_ops.h"],
-    deps = [
-        "//framework:errors",
-        "//framework:op_def",
-        "//framework:shape_context",
+        "//framework/ops:axis_plan",
         "//framework/ops:elementwise_ops",
         "//framework/ops:typed_compositions",
     ],
@@ -49,28 +31,4 @@ cc_library(
         "//kernels/cpu/quantized:__pkg__",
     ],
     deps = ["//framework:data_type"],
-)
-
-cc_library(
-    name = "quantization_ops",
-    srcs = ["quantization_ops.cc"],
-    hdrs = ["quantization_ops.h"],
-    deps = [
-        "//framework:errors",
-        "//framework:op_def",
-        "//framework:shape_context",
-        "//framework/ops:axis_plan",
-        "//framework/ops:typed_compositions",
-    ],
-)
-
-cc_library(
-    name = "vector_ops",
-    srcs = ["vector_ops.cc"],
-    hdrs = ["vector_ops.h"],
-    deps = [
-        "//framework:errors",
-        "//framework:op_def",
-        "//framework:shape_context",
-    ],
 )

@@ -1,7 +1,7 @@
-#include "framework/ops/math/complex_ops.h"
-
 #include "framework/errors.h"
+#include "framework/op_def.h"
 #include "framework/ops/elementwise_ops.h"
+#include "framework/ops/math/family.h"
 #include "framework/ops/typed_compositions.h"
 #include "framework/shape_context.h"
 

@@ -1,11 +1,11 @@
-#include "framework/ops/math/function_ops.h"
-
 #include <initializer_list>
 #include <optional>
 #include <string_view>
 
 #include "framework/errors.h"
+#include "framework/op_def.h"
 #include "framework/ops/elementwise_ops.h"
+#include "framework/ops/math/family.h"
 #include "framework/ops/typed_compositions.h"
 #include "framework/shape_context.h"
 

@@ -1,10 +1,10 @@
-#include "framework/ops/math/quantization_ops.h"
-
 #include <string>
 #include <string_view>
 
 #include "framework/errors.h"
+#include "framework/op_def.h"
 #include "framework/ops/axis_plan.h"
+#include "framework/ops/math/family.h"
 #include "framework/ops/typed_compositions.h"
 #include "framework/shape_context.h"
 

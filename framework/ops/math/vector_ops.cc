@@ -1,8 +1,8 @@
-#include "framework/ops/math/vector_ops.h"
-
 #include <optional>
 
 #include "framework/errors.h"
+#include "framework/op_def.h"
+#include "framework/ops/math/family.h"
 #include "framework/shape_context.h"
 
 namespace runnel {

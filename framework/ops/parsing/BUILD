@@ -2,24 +2,20 @@ load("//tools/cc:defs.bzl", "cc_library")
 
 cc_library(
     name = "family",
-    srcs = ["family.cc"],
+    srcs = [
+        "decode_ops.cc",
+        "family.cc",
+        "legacy_example_ops.cc",
+    ],
     hdrs = ["family.h"],
     visibility = ["//framework/ops:__pkg__"],
     deps = [
-        ":decode_ops",
         ":example_ops",
-        ":legacy_example_ops",
-    ],
-)
-
-cc_library(
-    name = "decode_ops",
-    srcs = ["decode_ops.cc"],
-    hdrs = ["decode_ops.h"],
-    deps = [
         "//framework:errors",
+        "//framework:graph_builder",
         "//framework:op_def",
         "//framework:shape_context",
+        "@runnel_absl//absl/strings",
     ],
 )
 
@@ -33,16 +29,5 @@ cc_library(
         "//framework:op_def",
         "//framework:shape",
         "//framework:shape_context",
-    ],
-)
-
-cc_library(
-    name = "legacy_example_ops",
-    srcs = ["legacy_example_ops.cc"],
-    hdrs = ["legacy_example_ops.h"],
-    deps = [
-        "//framework:graph_builder",
-        "//framework:op_def",
-        "@runnel_absl//absl/strings",
     ],
 )

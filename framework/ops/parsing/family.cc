@@ -1,8 +1,6 @@
 #include "framework/ops/parsing/family.h"
 
-#include "framework/ops/parsing/decode_ops.h"
 #include "framework/ops/parsing/example_ops.h"
-#include "framework/ops/parsing/legacy_example_ops.h"
 
 namespace runnel {
 

@@ -1,5 +1,3 @@
-#include "framework/ops/parsing/legacy_example_ops.h"
-
 #include <algorithm>
 #include <span>
 #include <string>
@@ -7,6 +5,8 @@
 
 #include "absl/strings/str_cat.h"
 #include "framework/graph_builder.h"
+#include "framework/op_def.h"
+#include "framework/ops/parsing/family.h"
 
 namespace runnel {
 

@@ -1,10 +1,10 @@
-#include "framework/ops/ragged/ragged_ops.h"
-
 #include <algorithm>
 #include <optional>
 #include <string>
 
 #include "framework/errors.h"
+#include "framework/op_def.h"
+#include "framework/ops/ragged/family.h"
 #include "framework/ops/sparse/operand.h"
 #include "framework/shape_context.h"
 

@@ -1,8 +1,8 @@
-#include "framework/ops/random/candidate_ops.h"
-
 #include <cstdint>
 
 #include "framework/errors.h"
+#include "framework/op_def.h"
+#include "framework/ops/random/family.h"
 #include "framework/ops/random/seeding.h"
 #include "framework/shape_context.h"
 

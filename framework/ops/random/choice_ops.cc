@@ -1,10 +1,10 @@
-#include "framework/ops/random/choice_ops.h"
-
 #include <algorithm>
 #include <limits>
 
 #include "absl/strings/str_cat.h"
 #include "framework/errors.h"
+#include "framework/op_def.h"
+#include "framework/ops/random/family.h"
 #include "framework/ops/random/seeding.h"
 #include "framework/shape_context.h"
 

@@ -1,9 +1,9 @@
-#include "framework/ops/random/distribution_ops.h"
-
 #include <optional>
 
 #include "absl/strings/str_cat.h"
 #include "framework/errors.h"
+#include "framework/op_def.h"
+#include "framework/ops/random/family.h"
 #include "framework/ops/random/seeding.h"
 #include "framework/shape_context.h"
 

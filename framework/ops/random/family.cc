@@ -1,10 +1,5 @@
 #include "framework/ops/random/family.h"
 
-#include "framework/ops/random/candidate_ops.h"
-#include "framework/ops/random/choice_ops.h"
-#include "framework/ops/random/distribution_ops.h"
-#include "framework/ops/random/generator_ops.h"
-
 namespace runnel {
 
 void DefineRandomFamily(OpRegistry& ops) {

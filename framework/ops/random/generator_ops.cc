@@ -1,6 +1,6 @@
-#include "framework/ops/random/generator_ops.h"
-
 #include "framework/graph_builder.h"
+#include "framework/op_def.h"
+#include "framework/ops/random/family.h"
 #include "framework/ops/random/seeding.h"
 #include "framework/shape_context.h"
 

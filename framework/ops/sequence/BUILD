@@ -1,40 +1,22 @@
 load("//tools/cc:defs.bzl", "cc_library")
 
 cc_library(
-    name = "ctc_ops",
-    srcs = ["ctc_ops.cc"],
-    hdrs = ["ctc_ops.h"],
+    name = "family",
+    srcs = [
+        "ctc_ops.cc",
+        "family.cc",
+        "gru_ops.cc",
+    ],
+    hdrs = ["family.h"],
+    visibility = ["//framework/ops:__pkg__"],
     deps = [
+        ":lstm_ops",
         "//framework:errors",
         "//framework:graph_builder",
         "//framework:op_def",
         "//framework:shape_context",
         "//framework/ops:shape_pattern",
         "//framework/ops:typed_compositions",
-    ],
-)
-
-cc_library(
-    name = "family",
-    srcs = ["family.cc"],
-    hdrs = ["family.h"],
-    visibility = ["//framework/ops:__pkg__"],
-    deps = [
-        ":ctc_ops",
-        ":gru_ops",
-        ":lstm_ops",
-        "//framework:op_def",
-    ],
-)
-
-cc_library(
-    name = "gru_ops",
-    srcs = ["gru_ops.cc"],
-    hdrs = ["gru_ops.h"],
-    deps = [
-        "//framework:graph_builder",
-        "//framework:op_def",
-        "//framework/ops:shape_pattern",
         "//framework/ops/gradients:term",
     ],
 )

@@ -1,10 +1,10 @@
-#include "framework/ops/sequence/ctc_ops.h"
-
 #include <string_view>
 #include <vector>
 
 #include "framework/errors.h"
 #include "framework/graph_builder.h"
+#include "framework/op_def.h"
+#include "framework/ops/sequence/family.h"
 #include "framework/ops/shape_pattern.h"
 #include "framework/ops/typed_compositions.h"
 #include "framework/shape_context.h"

@@ -1,7 +1,5 @@
 #include "framework/ops/sequence/family.h"
 
-#include "framework/ops/sequence/ctc_ops.h"
-#include "framework/ops/sequence/gru_ops.h"
 #include "framework/ops/sequence/lstm_ops.h"
 
 namespace runnel {

@@ -1,10 +1,10 @@
-#include "framework/ops/sequence/gru_ops.h"
-
 #include <utility>
 #include <vector>
 
 #include "framework/graph_builder.h"
+#include "framework/op_def.h"
 #include "framework/ops/gradients/term.h"
+#include "framework/ops/sequence/family.h"
 #include "framework/ops/shape_pattern.h"
 
 namespace runnel {

@@ -2,20 +2,14 @@ load("//tools/cc:defs.bzl", "cc_library")
 
 cc_library(
     name = "family",
-    srcs = ["family.cc"],
+    srcs = [
+        "audio_ops.cc",
+        "family.cc",
+    ],
     hdrs = ["family.h"],
     visibility = ["//framework/ops:__pkg__"],
     deps = [
-        ":audio_ops",
         ":fourier_ops",
-    ],
-)
-
-cc_library(
-    name = "audio_ops",
-    srcs = ["audio_ops.cc"],
-    hdrs = ["audio_ops.h"],
-    deps = [
         "//framework:errors",
         "//framework:op_def",
         "//framework:shape_context",

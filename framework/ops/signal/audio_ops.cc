@@ -1,10 +1,9 @@
-#include "framework/ops/signal/audio_ops.h"
-
 #include <bit>
 #include <cstdint>
 
 #include "framework/errors.h"
 #include "framework/op_def.h"
+#include "framework/ops/signal/family.h"
 #include "framework/shape_context.h"
 
 namespace runnel {

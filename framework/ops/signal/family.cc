@@ -1,6 +1,5 @@
 #include "framework/ops/signal/family.h"
 
-#include "framework/ops/signal/audio_ops.h"
 #include "framework/ops/signal/fourier_ops.h"
 
 namespace runnel {

@@ -2,15 +2,22 @@ load("//tools/cc:defs.bzl", "cc_library")
 
 cc_library(
     name = "family",
-    srcs = ["family.cc"],
+    srcs = [
+        "family.cc",
+        "layout_ops.cc",
+        "serialization_ops.cc",
+        "set_ops.cc",
+    ],
     hdrs = ["family.h"],
     visibility = ["//framework/ops:__pkg__"],
     deps = [
         ":arithmetic_ops",
         ":cross_ops",
-        ":layout_ops",
-        ":serialization_ops",
-        ":set_ops",
+        ":operand",
+        "//framework:errors",
+        "//framework:op_def",
+        "//framework:shape_context",
+        "@runnel_absl//absl/strings",
     ],
 )
 
@@ -44,18 +51,6 @@ cc_library(
 )
 
 cc_library(
-    name = "layout_ops",
-    srcs = ["layout_ops.cc"],
-    hdrs = ["layout_ops.h"],
-    deps = [
-        ":operand",
-        "//framework:errors",
-        "//framework:op_def",
-        "//framework:shape_context",
-    ],
-)
-
-cc_library(
     name = "operand",
     srcs = ["operand.cc"],
     hdrs = ["operand.h"],
@@ -69,30 +64,5 @@ cc_library(
         "//framework:shape",
         "//framework:shape_context",
         "@runnel_absl//absl/status:statusor",
-    ],
-)
-
-cc_library(
-    name = "set_ops",
-    srcs = ["set_ops.cc"],
-    hdrs = ["set_ops.h"],
-    deps = [
-        ":operand",
-        "//framework:errors",
-        "//framework:op_def",
-        "//framework:shape_context",
-        "@runnel_absl//absl/strings",
-    ],
-)
-
-cc_library(
-    name = "serialization_ops",
-    srcs = ["serialization_ops.cc"],
-    hdrs = ["serialization_ops.h"],
-    deps = [
-        ":operand",
-        "//framework:errors",
-        "//framework:op_def",
-        "//framework:shape_context",
     ],
 )

@@ -2,9 +2,6 @@
 
 #include "framework/ops/sparse/arithmetic_ops.h"
 #include "framework/ops/sparse/cross_ops.h"
-#include "framework/ops/sparse/layout_ops.h"
-#include "framework/ops/sparse/serialization_ops.h"
-#include "framework/ops/sparse/set_ops.h"
 
 namespace runnel {
 

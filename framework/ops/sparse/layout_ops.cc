@@ -1,6 +1,6 @@
-#include "framework/ops/sparse/layout_ops.h"
-
 #include "framework/errors.h"
+#include "framework/op_def.h"
+#include "framework/ops/sparse/family.h"
 #include "framework/ops/sparse/operand.h"
 #include "framework/shape_context.h"
 

@@ -1,9 +1,9 @@
-#include "framework/ops/sparse/set_ops.h"
-
 #include <algorithm>
 
 #include "absl/strings/str_cat.h"
 #include "framework/errors.h"
+#include "framework/op_def.h"
+#include "framework/ops/sparse/family.h"
 #include "framework/ops/sparse/operand.h"
 #include "framework/shape_context.h"
 

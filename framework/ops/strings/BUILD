@@ -2,20 +2,14 @@ load("//tools/cc:defs.bzl", "cc_library")
 
 cc_library(
     name = "family",
-    srcs = ["family.cc"],
+    srcs = [
+        "family.cc",
+        "string_ops.cc",
+    ],
     hdrs = ["family.h"],
     visibility = ["//framework/ops:__pkg__"],
     deps = [
-        ":string_ops",
         ":token_ops",
-    ],
-)
-
-cc_library(
-    name = "string_ops",
-    srcs = ["string_ops.cc"],
-    hdrs = ["string_ops.h"],
-    deps = [
         "//framework:errors",
         "//framework:graph_builder",
         "//framework:op_def",

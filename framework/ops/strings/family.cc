@@ -1,6 +1,5 @@
 #include "framework/ops/strings/family.h"
 
-#include "framework/ops/strings/string_ops.h"
 #include "framework/ops/strings/token_ops.h"
 
 namespace runnel {

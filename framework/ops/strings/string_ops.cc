@@ -1,10 +1,10 @@
-#include "framework/ops/strings/string_ops.h"
-
 #include <array>
 
 #include "framework/errors.h"
 #include "framework/graph_builder.h"
+#include "framework/op_def.h"
 #include "framework/ops/broadcast_plan.h"
+#include "framework/ops/strings/family.h"
 #include "framework/shape_context.h"
 
 namespace runnel {

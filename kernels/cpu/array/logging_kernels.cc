@@ -1,5 +1,3 @@
-#include "kernels/cpu/array/logging_kernels.h"
-
 #include <atomic>
 #include <chrono>
 #include <cstdint>
@@ -10,8 +8,10 @@
 #include "common_runtime/formats/file.h"
 #include "framework/errors.h"
 #include "framework/file_access.h"
+#include "framework/kernel_registry.h"
 #include "framework/log.h"
 #include "framework/tensor_text.h"
+#include "kernels/cpu/array/family.h"
 
 namespace runnel {
 

@@ -1,5 +1,3 @@
-#include "kernels/cpu/array/permutation_kernels.h"
-
 #include <algorithm>
 #include <cstdint>
 #include <limits>
@@ -7,9 +5,11 @@
 #include <string_view>
 
 #include "framework/errors.h"
+#include "framework/kernel_registry.h"
 #include "framework/ops/array/layered_copy.h"
 #include "framework/ops/block_copy.h"
 #include "framework/shape_context.h"
+#include "kernels/cpu/array/family.h"
 #include "kernels/cpu/block_copier.h"
 
 namespace runnel {

@@ -1,5 +1,3 @@
-#include "kernels/cpu/gradients/convolution_gradient_kernels.h"
-
 #include <algorithm>
 #include <array>
 #include <cstring>
@@ -7,9 +5,11 @@
 
 #include "framework/errors.h"
 #include "framework/graph.h"
+#include "framework/kernel_registry.h"
 #include "framework/ops/convolution_ops.h"
 #include "kernels/cpu/broadcasting.h"
 #include "kernels/cpu/contraction/native_engine.h"
+#include "kernels/cpu/gradients/family.h"
 #include "kernels/cpu/simd/dispatch.h"
 
 namespace runnel {

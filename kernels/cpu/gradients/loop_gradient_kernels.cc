@@ -1,5 +1,3 @@
-#include "kernels/cpu/gradients/loop_gradient_kernels.h"
-
 #include <memory>
 #include <string>
 #include <utility>
@@ -8,11 +6,13 @@
 #include "absl/base/thread_annotations.h"
 #include "absl/synchronization/mutex.h"
 #include "framework/errors.h"
+#include "framework/kernel_registry.h"
 #include "framework/ops/variable_ops.h"
 #include "framework/variant.h"
 #include "kernels/common/elements.h"
 #include "kernels/common/list_access.h"
 #include "kernels/common/tensor_array.h"
+#include "kernels/cpu/gradients/family.h"
 #include "kernels/cpu/variant_math_kernels.h"
 
 namespace runnel {

@@ -1,10 +1,10 @@
-#include "kernels/cpu/gradients/shape_gradient_kernels.h"
-
 #include <algorithm>
 #include <array>
 
 #include "framework/errors.h"
+#include "framework/kernel_registry.h"
 #include "framework/shape_context.h"
+#include "kernels/cpu/gradients/family.h"
 
 namespace runnel {
 

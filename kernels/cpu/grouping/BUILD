@@ -2,38 +2,24 @@ load("//tools/cc:defs.bzl", "cc_library", "cc_test")
 
 cc_library(
     name = "family",
-    srcs = ["family.cc"],
+    srcs = [
+        "bound_kernels.cc",
+        "count_kernels.cc",
+        "family.cc",
+        "rank_kernels.cc",
+        "segment_kernels.cc",
+        "unique_kernels.cc",
+    ],
     hdrs = ["family.h"],
     visibility = ["//kernels/cpu:__pkg__"],
     deps = [
-        ":bound_kernels",
-        ":count_kernels",
-        ":rank_kernels",
-        ":segment_kernels",
-        ":unique_kernels",
-    ],
-)
-
-cc_library(
-    name = "bound_kernels",
-    srcs = ["bound_kernels.cc"],
-    hdrs = ["bound_kernels.h"],
-    deps = [
-        ":rows",
-        "//framework:kernel_registry",
-        "//kernels/cpu:native_types",
-    ],
-)
-
-cc_library(
-    name = "count_kernels",
-    srcs = ["count_kernels.cc"],
-    hdrs = ["count_kernels.h"],
-    deps = [
+        ":distinct",
         ":row_folds",
         ":rows",
         "//framework:errors",
         "//framework:kernel_registry",
+        "//framework/ops:axis_plan",
+        "//framework/ops/grouping:segment_ops",
         "//kernels/cpu:native_types",
         "//kernels/cpu/ragged:splits",
         "//kernels/cpu/sparse:coordinates",
@@ -50,19 +36,6 @@ cc_library(
         "//framework:shape",
         "//framework:tensor",
         "@runnel_absl//absl/container:flat_hash_map",
-    ],
-)
-
-cc_library(
-    name = "rank_kernels",
-    srcs = ["rank_kernels.cc"],
-    hdrs = ["rank_kernels.h"],
-    deps = [
-        ":rows",
-        "//framework:errors",
-        "//framework:kernel_registry",
-        "//framework/ops:axis_plan",
-        "//kernels/cpu:native_types",
     ],
 )
 
@@ -96,33 +69,6 @@ cc_library(
         "//framework:kernel",
         "//framework:tensor",
         "@runnel_absl//absl/status:statusor",
-    ],
-)
-
-cc_library(
-    name = "segment_kernels",
-    srcs = ["segment_kernels.cc"],
-    hdrs = ["segment_kernels.h"],
-    deps = [
-        ":row_folds",
-        ":rows",
-        "//framework:errors",
-        "//framework:kernel_registry",
-        "//framework/ops/grouping:segment_ops",
-        "//kernels/cpu/sparse:coordinates",
-    ],
-)
-
-cc_library(
-    name = "unique_kernels",
-    srcs = ["unique_kernels.cc"],
-    hdrs = ["unique_kernels.h"],
-    deps = [
-        ":distinct",
-        ":rows",
-        "//framework:errors",
-        "//framework:kernel_registry",
-        "//framework/ops:axis_plan",
     ],
 )
 

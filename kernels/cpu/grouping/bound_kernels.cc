@@ -1,8 +1,8 @@
-#include "kernels/cpu/grouping/bound_kernels.h"
-
 #include <algorithm>
 #include <cmath>
 
+#include "framework/kernel_registry.h"
+#include "kernels/cpu/grouping/family.h"
 #include "kernels/cpu/grouping/rows.h"
 #include "kernels/cpu/native_types.h"
 

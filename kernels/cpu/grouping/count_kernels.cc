@@ -1,9 +1,9 @@
-#include "kernels/cpu/grouping/count_kernels.h"
-
 #include <algorithm>
 #include <cmath>
 
 #include "framework/errors.h"
+#include "framework/kernel_registry.h"
+#include "kernels/cpu/grouping/family.h"
 #include "kernels/cpu/grouping/row_folds.h"
 #include "kernels/cpu/grouping/rows.h"
 #include "kernels/cpu/native_types.h"

@@ -1,11 +1,5 @@
 #include "kernels/cpu/grouping/family.h"
 
-#include "kernels/cpu/grouping/bound_kernels.h"
-#include "kernels/cpu/grouping/count_kernels.h"
-#include "kernels/cpu/grouping/rank_kernels.h"
-#include "kernels/cpu/grouping/segment_kernels.h"
-#include "kernels/cpu/grouping/unique_kernels.h"
-
 namespace runnel {
 
 void RegisterGroupingFamily(KernelRegistry& kernels) {

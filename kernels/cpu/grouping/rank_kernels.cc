@@ -1,5 +1,3 @@
-#include "kernels/cpu/grouping/rank_kernels.h"
-
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -8,7 +6,9 @@
 #include <vector>
 
 #include "framework/errors.h"
+#include "framework/kernel_registry.h"
 #include "framework/ops/axis_plan.h"
+#include "kernels/cpu/grouping/family.h"
 #include "kernels/cpu/grouping/rows.h"
 #include "kernels/cpu/native_types.h"
 

@@ -1,11 +1,11 @@
-#include "kernels/cpu/grouping/segment_kernels.h"
-
 #include <algorithm>
 #include <cmath>
 #include <string>
 
 #include "framework/errors.h"
+#include "framework/kernel_registry.h"
 #include "framework/ops/grouping/segment_ops.h"
+#include "kernels/cpu/grouping/family.h"
 #include "kernels/cpu/grouping/row_folds.h"
 #include "kernels/cpu/grouping/rows.h"
 #include "kernels/cpu/sparse/coordinates.h"

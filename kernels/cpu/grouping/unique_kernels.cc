@@ -1,11 +1,11 @@
-#include "kernels/cpu/grouping/unique_kernels.h"
-
 #include <array>
 #include <string>
 
 #include "framework/errors.h"
+#include "framework/kernel_registry.h"
 #include "framework/ops/axis_plan.h"
 #include "kernels/cpu/grouping/distinct.h"
+#include "kernels/cpu/grouping/family.h"
 #include "kernels/cpu/grouping/rows.h"
 
 namespace runnel {

@@ -1,10 +1,10 @@
-#include "kernels/cpu/image/codec_kernels.h"
-
 #include <algorithm>
 #include <string>
 
 #include "framework/errors.h"
+#include "framework/kernel_registry.h"
 #include "kernels/cpu/image/bmp.h"
+#include "kernels/cpu/image/family.h"
 #include "kernels/cpu/image/gif.h"
 #include "kernels/cpu/image/jpeg.h"
 #include "kernels/cpu/image/png_codec.h"

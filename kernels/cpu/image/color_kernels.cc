@@ -1,10 +1,10 @@
-#include "kernels/cpu/image/color_kernels.h"
-
 #include <algorithm>
 #include <array>
 #include <cmath>
 
+#include "framework/kernel_registry.h"
 #include "framework/parallel.h"
+#include "kernels/cpu/image/family.h"
 
 namespace runnel {
 

@@ -1,11 +1,11 @@
-#include "kernels/cpu/image/crop_kernels.h"
-
 #include <algorithm>
 #include <cmath>
 #include <optional>
 
 #include "framework/errors.h"
+#include "framework/kernel_registry.h"
 #include "framework/parallel.h"
+#include "kernels/cpu/image/family.h"
 #include "kernels/math/sampler.h"
 
 namespace runnel {

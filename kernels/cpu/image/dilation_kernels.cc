@@ -1,10 +1,10 @@
-#include "kernels/cpu/image/dilation_kernels.h"
-
 #include <algorithm>
 #include <vector>
 
+#include "framework/kernel_registry.h"
 #include "framework/ops/window.h"
 #include "framework/parallel.h"
+#include "kernels/cpu/image/family.h"
 #include "kernels/cpu/rounded_float.h"
 
 namespace runnel {

@@ -1,9 +1,9 @@
-#include "kernels/cpu/image/drawing_kernels.h"
-
 #include <algorithm>
 #include <cstdint>
 
 #include "framework/errors.h"
+#include "framework/kernel_registry.h"
+#include "kernels/cpu/image/family.h"
 #include "kernels/math/convert.h"
 
 namespace runnel {

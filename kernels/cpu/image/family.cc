@@ -1,21 +1,5 @@
 #include "kernels/cpu/image/family.h"
 
-#include "kernels/cpu/image/codec_kernels.h"
-#include "kernels/cpu/image/color_kernels.h"
-#include "kernels/cpu/image/crop_kernels.h"
-#include "kernels/cpu/image/dilation_kernels.h"
-#include "kernels/cpu/image/drawing_kernels.h"
-#include "kernels/cpu/image/filter_kernels.h"
-#include "kernels/cpu/image/fractional_pool_kernels.h"
-#include "kernels/cpu/image/glimpse_kernels.h"
-#include "kernels/cpu/image/lrn_kernels.h"
-#include "kernels/cpu/image/patch_kernels.h"
-#include "kernels/cpu/image/pool_gradient_kernels.h"
-#include "kernels/cpu/image/pool_kernels.h"
-#include "kernels/cpu/image/projection_kernels.h"
-#include "kernels/cpu/image/resize_kernels.h"
-#include "kernels/cpu/image/suppression_kernels.h"
-
 namespace runnel {
 
 void RegisterImageFamily(KernelRegistry& kernels) {

@@ -1,13 +1,13 @@
-#include "kernels/cpu/image/filter_kernels.h"
-
 #include <algorithm>
 #include <array>
 #include <vector>
 
 #include "absl/strings/ascii.h"
 #include "framework/errors.h"
+#include "framework/kernel_registry.h"
 #include "framework/parallel.h"
 #include "kernels/cpu/image/axis_filter.h"
+#include "kernels/cpu/image/family.h"
 
 namespace runnel {
 

@@ -1,5 +1,3 @@
-#include "kernels/cpu/image/fractional_pool_kernels.h"
-
 #include <algorithm>
 #include <atomic>
 #include <cmath>
@@ -8,6 +6,8 @@
 #include <random>
 
 #include "framework/errors.h"
+#include "framework/kernel_registry.h"
+#include "kernels/cpu/image/family.h"
 #include "kernels/cpu/image/pool_cells.h"
 #include "kernels/cpu/native_types.h"
 #include "kernels/cpu/random/philox.h"

@@ -1,11 +1,11 @@
-#include "kernels/cpu/image/glimpse_kernels.h"
-
 #include <algorithm>
 #include <cmath>
 #include <random>
 #include <string>
 
 #include "framework/errors.h"
+#include "framework/kernel_registry.h"
+#include "kernels/cpu/image/family.h"
 #include "kernels/math/convert.h"
 
 namespace runnel {

@@ -1,10 +1,10 @@
-#include "kernels/cpu/image/lrn_kernels.h"
-
 #include <algorithm>
 #include <cmath>
 #include <vector>
 
+#include "framework/kernel_registry.h"
 #include "framework/parallel.h"
+#include "kernels/cpu/image/family.h"
 
 namespace runnel {
 

@@ -1,10 +1,10 @@
-#include "kernels/cpu/image/patch_kernels.h"
-
 #include <algorithm>
 #include <cstring>
 
+#include "framework/kernel_registry.h"
 #include "framework/ops/window.h"
 #include "framework/parallel.h"
+#include "kernels/cpu/image/family.h"
 
 namespace runnel {
 

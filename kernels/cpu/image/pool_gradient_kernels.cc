@@ -1,9 +1,9 @@
-#include "kernels/cpu/image/pool_gradient_kernels.h"
-
 #include <algorithm>
 #include <cmath>
 
 #include "framework/errors.h"
+#include "framework/kernel_registry.h"
+#include "kernels/cpu/image/family.h"
 #include "kernels/cpu/image/pool_cells.h"
 #include "kernels/cpu/native_types.h"
 

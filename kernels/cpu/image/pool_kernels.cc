@@ -1,10 +1,10 @@
-#include "kernels/cpu/image/pool_kernels.h"
-
 #include <algorithm>
 #include <limits>
 
 #include "framework/errors.h"
+#include "framework/kernel_registry.h"
 #include "framework/ops/window.h"
+#include "kernels/cpu/image/family.h"
 #include "kernels/cpu/image/pool_cells.h"
 #include "kernels/cpu/native_types.h"
 #include "kernels/cpu/simd/dispatch.h"

@@ -1,11 +1,11 @@
-#include "kernels/cpu/image/projection_kernels.h"
-
 #include <algorithm>
 #include <cmath>
 #include <string>
 
 #include "framework/errors.h"
+#include "framework/kernel_registry.h"
 #include "framework/parallel.h"
+#include "kernels/cpu/image/family.h"
 #include "kernels/cpu/native_types.h"
 #include "kernels/math/convert.h"
 

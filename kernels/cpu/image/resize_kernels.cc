@@ -1,9 +1,9 @@
-#include "kernels/cpu/image/resize_kernels.h"
-
 #include <algorithm>
 #include <cmath>
 
 #include "framework/errors.h"
+#include "framework/kernel_registry.h"
+#include "kernels/cpu/image/family.h"
 #include "kernels/cpu/native_types.h"
 #include "kernels/math/sampler.h"
 

@@ -1,5 +1,3 @@
-#include "kernels/cpu/image/suppression_kernels.h"
-
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -7,7 +5,9 @@
 #include <vector>
 
 #include "framework/errors.h"
+#include "framework/kernel_registry.h"
 #include "framework/parallel.h"
+#include "kernels/cpu/image/family.h"
 #include "kernels/cpu/rounded_float.h"
 
 namespace runnel {

@@ -2,31 +2,15 @@ load("//tools/cc:defs.bzl", "cc_library", "cc_test")
 
 cc_library(
     name = "family",
-    srcs = ["family.cc"],
+    srcs = [
+        "band_kernels.cc",
+        "elimination_kernels.cc",
+        "family.cc",
+        "orthogonal_kernels.cc",
+        "schur_kernels.cc",
+    ],
     hdrs = ["family.h"],
     visibility = ["//kernels/cpu:__pkg__"],
-    deps = [
-        ":band_kernels",
-        ":elimination_kernels",
-        ":orthogonal_kernels",
-        ":schur_kernels",
-    ],
-)
-
-cc_library(
-    name = "band_kernels",
-    srcs = ["band_kernels.cc"],
-    hdrs = ["band_kernels.h"],
-    deps = [
-        ":matrix_task",
-        "//framework:kernel_registry",
-    ],
-)
-
-cc_library(
-    name = "elimination_kernels",
-    srcs = ["elimination_kernels.cc"],
-    hdrs = ["elimination_kernels.h"],
     deps = [
         ":matrix_task",
         "//framework:errors",
@@ -48,30 +32,6 @@ cc_library(
         "//framework/ops/linalg:matrix_batch",
         "//kernels/math:complex",
         "@runnel_absl//absl/status",
-        "@runnel_eigen",
-    ],
-)
-
-cc_library(
-    name = "orthogonal_kernels",
-    srcs = ["orthogonal_kernels.cc"],
-    hdrs = ["orthogonal_kernels.h"],
-    deps = [
-        ":matrix_task",
-        "//framework:errors",
-        "//framework:kernel_registry",
-        "@runnel_eigen",
-    ],
-)
-
-cc_library(
-    name = "schur_kernels",
-    srcs = ["schur_kernels.cc"],
-    hdrs = ["schur_kernels.h"],
-    deps = [
-        ":matrix_task",
-        "//framework:errors",
-        "//framework:kernel_registry",
         "@runnel_eigen",
     ],
 )

@@ -1,5 +1,3 @@
-#include "kernels/cpu/linalg/band_kernels.h"
-
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -7,6 +5,8 @@
 #include <utility>
 #include <vector>
 
+#include "framework/kernel_registry.h"
+#include "kernels/cpu/linalg/family.h"
 #include "kernels/cpu/linalg/matrix_task.h"
 
 namespace runnel {

@@ -1,5 +1,3 @@
-#include "kernels/cpu/linalg/elimination_kernels.h"
-
 #include <cmath>
 #include <limits>
 #include <utility>
@@ -7,6 +5,8 @@
 #include "Eigen/Cholesky"
 #include "Eigen/LU"
 #include "framework/errors.h"
+#include "framework/kernel_registry.h"
+#include "kernels/cpu/linalg/family.h"
 #include "kernels/cpu/linalg/matrix_task.h"
 
 namespace runnel {

@@ -1,5 +1,3 @@
-#include "kernels/cpu/linalg/orthogonal_kernels.h"
-
 #include <algorithm>
 
 // Eigen would rather have an SVD's options as template arguments, at one instantiation each.
@@ -9,6 +7,8 @@
 #include "Eigen/QR"
 #include "Eigen/SVD"
 #include "framework/errors.h"
+#include "framework/kernel_registry.h"
+#include "kernels/cpu/linalg/family.h"
 #include "kernels/cpu/linalg/matrix_task.h"
 
 namespace runnel {

@@ -1,5 +1,3 @@
-#include "kernels/cpu/linalg/schur_kernels.h"
-
 #include <algorithm>
 #include <cmath>
 #include <complex>
@@ -7,6 +5,8 @@
 
 #include "Eigen/Eigenvalues"
 #include "framework/errors.h"
+#include "framework/kernel_registry.h"
+#include "kernels/cpu/linalg/family.h"
 #include "kernels/cpu/linalg/matrix_task.h"
 
 namespace runnel {

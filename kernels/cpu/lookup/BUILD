@@ -2,21 +2,28 @@ load("//tools/cc:defs.bzl", "cc_library", "cc_test")
 
 cc_library(
     name = "family",
-    srcs = ["family.cc"],
+    srcs = [
+        "dense_table.cc",
+        "dense_table.h",
+        "family.cc",
+        "table_kernels.cc",
+        "vocabulary_file.cc",
+        "vocabulary_file.h",
+    ],
     hdrs = ["family.h"],
     visibility = ["//kernels/cpu:__pkg__"],
-    deps = [":table_kernels"],
-)
-
-cc_library(
-    name = "dense_table",
-    srcs = ["dense_table.cc"],
-    hdrs = ["dense_table.h"],
     deps = [
+        ":hash_table",
         ":lookup_table",
+        "//common_runtime/formats:file",
         "//framework:errors",
+        "//framework:file_access",
+        "//framework:kernel_registry",
+        "//kernels/common:named_resource",
         "//kernels/cpu/strings:hashes",
+        "//kernels/cpu/strings:parse_element",
         "@runnel_absl//absl/status:statusor",
+        "@runnel_absl//absl/strings",
     ],
 )
 
@@ -50,36 +57,6 @@ cc_library(
         "@runnel_absl//absl/container:inlined_vector",
         "@runnel_absl//absl/status:statusor",
         "@runnel_absl//absl/synchronization",
-    ],
-)
-
-cc_library(
-    name = "table_kernels",
-    srcs = ["table_kernels.cc"],
-    hdrs = ["table_kernels.h"],
-    deps = [
-        ":dense_table",
-        ":hash_table",
-        ":vocabulary_file",
-        "//framework:errors",
-        "//framework:file_access",
-        "//framework:kernel_registry",
-        "//kernels/common:named_resource",
-        "@runnel_absl//absl/strings",
-    ],
-)
-
-cc_library(
-    name = "vocabulary_file",
-    srcs = ["vocabulary_file.cc"],
-    hdrs = ["vocabulary_file.h"],
-    deps = [
-        ":lookup_table",
-        "//common_runtime/formats:file",
-        "//framework:errors",
-        "//kernels/cpu/strings:parse_element",
-        "@runnel_absl//absl/status:statusor",
-        "@runnel_absl//absl/strings",
     ],
 )
 

@@ -7,6 +7,10 @@ class KernelRegistry;
 
 void RegisterLookupFamily(KernelRegistry& kernels);
 
+// The functions below are the parts that the one above is made of.
+
+void RegisterTableKernels(KernelRegistry& kernels);
+
 }  // namespace runnel
 
 #endif  // RUNNEL_KERNELS_CPU_LOOKUP_FAMILY_H_

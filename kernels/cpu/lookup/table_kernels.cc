@@ -1,13 +1,13 @@
-#include "kernels/cpu/lookup/table_kernels.h"
-
 #include <memory>
 #include <string>
 
 #include "absl/strings/str_cat.h"
 #include "framework/errors.h"
 #include "framework/file_access.h"
+#include "framework/kernel_registry.h"
 #include "kernels/common/named_resource.h"
 #include "kernels/cpu/lookup/dense_table.h"
+#include "kernels/cpu/lookup/family.h"
 #include "kernels/cpu/lookup/hash_table.h"
 #include "kernels/cpu/lookup/vocabulary_file.h"
 

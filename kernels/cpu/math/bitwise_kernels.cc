@@ -1,11 +1,11 @@
-#include "kernels/cpu/math/bitwise_kernels.h"
-
 #include <algorithm>
 #include <bit>
 #include <cmath>
 #include <cstdint>
 #include <type_traits>
 
+#include "framework/kernel_registry.h"
+#include "kernels/cpu/math/family.h"
 #include "kernels/cpu/math/formula_kernels.h"
 
 namespace runnel {

@@ -1,8 +1,8 @@
-#include "kernels/cpu/math/complex_kernels.h"
-
 #include <cmath>
 #include <complex>
 
+#include "framework/kernel_registry.h"
+#include "kernels/cpu/math/family.h"
 #include "kernels/cpu/math/formula_kernels.h"
 #include "kernels/math/complex.h"
 

@@ -1,10 +1,10 @@
-#include "kernels/cpu/math/dequantize_kernel.h"
-
 #include <algorithm>
 
+#include "framework/kernel_registry.h"
 #include "framework/ops/axis_plan.h"
 #include "framework/ops/math/levels.h"
 #include "framework/parallel.h"
+#include "kernels/cpu/math/family.h"
 
 namespace runnel {
 namespace {

@@ -1,5 +1,3 @@
-#include "kernels/cpu/math/quantization_kernels.h"
-
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
@@ -7,8 +5,10 @@
 #include <utility>
 
 #include "framework/errors.h"
+#include "framework/kernel_registry.h"
 #include "framework/ops/axis_plan.h"
 #include "framework/parallel.h"
+#include "kernels/cpu/math/family.h"
 #include "kernels/cpu/native_types.h"
 #include "kernels/cpu/simd/dispatch.h"
 

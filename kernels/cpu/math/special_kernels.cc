@@ -1,10 +1,10 @@
-#include "kernels/cpu/math/special_kernels.h"
-
 #include <cmath>
 #include <limits>
 #include <numbers>
 
+#include "framework/kernel_registry.h"
 #include "framework/parallel.h"
+#include "kernels/cpu/math/family.h"
 #include "kernels/cpu/math/formula_kernels.h"
 #include "kernels/cpu/math/integral_functions.h"
 #include "unsupported/Eigen/SpecialFunctions"

@@ -1,8 +1,8 @@
-#include "kernels/cpu/math/vector_kernels.h"
-
 #include <cstdint>
 #include <span>
 
+#include "framework/kernel_registry.h"
+#include "kernels/cpu/math/family.h"
 #include "kernels/cpu/native_types.h"
 
 namespace runnel {

@@ -21,65 +21,29 @@ cc_library(
 
 cc_library(
     name = "family",
-    srcs = ["family.cc"],
+    srcs = [
+        "bytes_kernels.cc",
+        "csv_kernel.cc",
+        "example_kernel.cc",
+        "family.cc",
+        "feature_column.cc",
+        "feature_column.h",
+    ],
     hdrs = ["family.h"],
     visibility = ["//kernels/cpu:__pkg__"],
     deps = [
-        ":bytes_kernels",
-        ":csv_kernel",
-        ":example_kernel",
-    ],
-)
-
-cc_library(
-    name = "bytes_kernels",
-    srcs = ["bytes_kernels.cc"],
-    hdrs = ["bytes_kernels.h"],
-    deps = [
-        "//common_runtime/formats:compression",
-        "//common_runtime/formats:tensor_proto",
-        "//framework:errors",
-        "//framework:kernel_registry",
-    ],
-)
-
-cc_library(
-    name = "csv_kernel",
-    srcs = ["csv_kernel.cc"],
-    hdrs = ["csv_kernel.h"],
-    deps = [
         ":csv_record",
-        "//framework:errors",
-        "//framework:kernel_registry",
-        "//kernels/cpu/strings:parse_element",
-    ],
-)
-
-cc_library(
-    name = "example_kernel",
-    srcs = ["example_kernel.cc"],
-    hdrs = ["example_kernel.h"],
-    deps = [
-        ":feature_column",
+        "//common_runtime/formats:compression",
         "//common_runtime/formats:example",
         "//common_runtime/formats:example_json",
-        "//framework:errors",
-        "//framework:kernel_registry",
-        "//framework/ops/parsing:example_ops",
-        "@runnel_absl//absl/container:flat_hash_map",
-    ],
-)
-
-cc_library(
-    name = "feature_column",
-    srcs = ["feature_column.cc"],
-    hdrs = ["feature_column.h"],
-    deps = [
-        "//common_runtime/formats:example",
+        "//common_runtime/formats:tensor_proto",
         "//framework:errors",
         "//framework:kernel",
+        "//framework:kernel_registry",
         "//framework/ops/parsing:example_ops",
         "//kernels/cpu/grouping:rows",
+        "//kernels/cpu/strings:parse_element",
+        "@runnel_absl//absl/container:flat_hash_map",
         "@runnel_absl//absl/status",
     ],
 )

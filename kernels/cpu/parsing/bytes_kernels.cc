@@ -1,11 +1,11 @@
-#include "kernels/cpu/parsing/bytes_kernels.h"
-
 #include <algorithm>
 #include <string>
 
 #include "common_runtime/formats/compression.h"
 #include "common_runtime/formats/tensor_proto.h"
 #include "framework/errors.h"
+#include "framework/kernel_registry.h"
+#include "kernels/cpu/parsing/family.h"
 
 namespace runnel {
 

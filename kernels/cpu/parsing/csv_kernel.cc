@@ -1,9 +1,9 @@
-#include "kernels/cpu/parsing/csv_kernel.h"
-
 #include <string>
 
 #include "framework/errors.h"
+#include "framework/kernel_registry.h"
 #include "kernels/cpu/parsing/csv_record.h"
+#include "kernels/cpu/parsing/family.h"
 #include "kernels/cpu/strings/parse_element.h"
 
 namespace runnel {

@@ -1,5 +1,3 @@
-#include "kernels/cpu/parsing/example_kernel.h"
-
 #include <algorithm>
 #include <array>
 #include <string>
@@ -9,7 +7,9 @@
 #include "common_runtime/formats/example.h"
 #include "common_runtime/formats/example_json.h"
 #include "framework/errors.h"
+#include "framework/kernel_registry.h"
 #include "framework/ops/parsing/example_ops.h"
+#include "kernels/cpu/parsing/family.h"
 #include "kernels/cpu/parsing/feature_column.h"
 
 namespace runnel {

@@ -2,39 +2,22 @@ load("//tools/cc:defs.bzl", "cc_library", "cc_test")
 
 cc_library(
     name = "family",
-    srcs = ["family.cc"],
+    srcs = [
+        "conversion_kernels.cc",
+        "family.cc",
+        "gather_kernels.cc",
+        "variant_kernels.cc",
+    ],
     hdrs = ["family.h"],
     visibility = ["//kernels/cpu:__pkg__"],
     deps = [
-        ":conversion_kernels",
-        ":gather_kernels",
-        ":variant_kernels",
-    ],
-)
-
-cc_library(
-    name = "conversion_kernels",
-    srcs = ["conversion_kernels.cc"],
-    hdrs = ["conversion_kernels.h"],
-    deps = [
         ":splits",
         "//framework:errors",
         "//framework:kernel_registry",
-        "//kernels/cpu/grouping:rows",
-        "//kernels/cpu/sparse:coordinates",
-    ],
-)
-
-cc_library(
-    name = "gather_kernels",
-    srcs = ["gather_kernels.cc"],
-    hdrs = ["gather_kernels.h"],
-    deps = [
-        ":splits",
-        "//framework:errors",
-        "//framework:kernel_registry",
+        "//framework:variant",
         "//kernels/cpu:native_types",
         "//kernels/cpu/grouping:rows",
+        "//kernels/cpu/sparse:coordinates",
     ],
 )
 
@@ -53,19 +36,6 @@ cc_library(
         "//framework:kernel",
         "//kernels/cpu/grouping:rows",
         "@runnel_absl//absl/status:statusor",
-    ],
-)
-
-cc_library(
-    name = "variant_kernels",
-    srcs = ["variant_kernels.cc"],
-    hdrs = ["variant_kernels.h"],
-    deps = [
-        ":splits",
-        "//framework:errors",
-        "//framework:kernel_registry",
-        "//framework:variant",
-        "//kernels/cpu/grouping:rows",
     ],
 )
 

@@ -1,11 +1,11 @@
-#include "kernels/cpu/ragged/conversion_kernels.h"
-
 #include <algorithm>
 #include <string>
 #include <vector>
 
 #include "framework/errors.h"
+#include "framework/kernel_registry.h"
 #include "kernels/cpu/grouping/rows.h"
+#include "kernels/cpu/ragged/family.h"
 #include "kernels/cpu/ragged/splits.h"
 #include "kernels/cpu/sparse/coordinates.h"
 

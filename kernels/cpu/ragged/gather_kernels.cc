@@ -1,5 +1,3 @@
-#include "kernels/cpu/ragged/gather_kernels.h"
-
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -8,8 +6,10 @@
 #include <vector>
 
 #include "framework/errors.h"
+#include "framework/kernel_registry.h"
 #include "kernels/cpu/grouping/rows.h"
 #include "kernels/cpu/native_types.h"
+#include "kernels/cpu/ragged/family.h"
 #include "kernels/cpu/ragged/splits.h"
 
 namespace runnel {

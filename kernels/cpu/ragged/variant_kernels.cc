@@ -1,13 +1,13 @@
-#include "kernels/cpu/ragged/variant_kernels.h"
-
 #include <algorithm>
 #include <memory>
 #include <utility>
 #include <vector>
 
 #include "framework/errors.h"
+#include "framework/kernel_registry.h"
 #include "framework/variant.h"
 #include "kernels/cpu/grouping/rows.h"
+#include "kernels/cpu/ragged/family.h"
 #include "kernels/cpu/ragged/splits.h"
 
 namespace runnel {

@@ -1,5 +1,3 @@
-#include "kernels/cpu/random/candidate_kernels.h"
-
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -11,6 +9,8 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
 #include "framework/errors.h"
+#include "framework/kernel_registry.h"
+#include "kernels/cpu/random/family.h"
 #include "kernels/cpu/random/streams.h"
 
 namespace runnel {

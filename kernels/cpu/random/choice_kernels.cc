@@ -1,5 +1,3 @@
-#include "kernels/cpu/random/choice_kernels.h"
-
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -9,6 +7,8 @@
 
 #include "framework/errors.h"
 #include "framework/graph.h"
+#include "framework/kernel_registry.h"
+#include "kernels/cpu/random/family.h"
 #include "kernels/cpu/random/streams.h"
 
 namespace runnel {

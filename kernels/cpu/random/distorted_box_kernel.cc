@@ -1,5 +1,3 @@
-#include "kernels/cpu/random/distorted_box_kernel.h"
-
 #include <algorithm>
 #include <cmath>
 #include <optional>
@@ -7,6 +5,8 @@
 #include <vector>
 
 #include "framework/errors.h"
+#include "framework/kernel_registry.h"
+#include "kernels/cpu/random/family.h"
 #include "kernels/cpu/random/streams.h"
 
 namespace runnel {

@@ -1,13 +1,6 @@
 #include "kernels/cpu/random/family.h"
 
-#include "kernels/cpu/random/binomial_kernel.h"
-#include "kernels/cpu/random/candidate_kernels.h"
-#include "kernels/cpu/random/choice_kernels.h"
-#include "kernels/cpu/random/distorted_box_kernel.h"
-#include "kernels/cpu/random/fill_kernels.h"
-#include "kernels/cpu/random/rejection_kernels.h"
 #include "kernels/cpu/random/streams.h"
-#include "kernels/cpu/random/truncated_normal_kernels.h"
 
 namespace runnel {
 

@@ -1,5 +1,3 @@
-#include "kernels/cpu/random/fill_kernels.h"
-
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -8,8 +6,10 @@
 
 #include "framework/errors.h"
 #include "framework/graph.h"
+#include "framework/kernel_registry.h"
 #include "framework/narrow_float.h"
 #include "framework/ops/random/seeding.h"
+#include "kernels/cpu/random/family.h"
 #include "kernels/cpu/random/streams.h"
 #include "kernels/cpu/random/variates.h"
 

@@ -1,9 +1,9 @@
-#include "kernels/cpu/random/rejection_kernels.h"
-
 #include <cmath>
 #include <limits>
 
 #include "framework/errors.h"
+#include "framework/kernel_registry.h"
+#include "kernels/cpu/random/family.h"
 #include "kernels/cpu/random/parameters.h"
 #include "kernels/cpu/random/streams.h"
 #include "kernels/cpu/random/variates.h"

@@ -1,11 +1,11 @@
-#include "kernels/cpu/random/truncated_normal_kernels.h"
-
 #include <algorithm>
 #include <cmath>
 #include <utility>
 
 #include "framework/errors.h"
+#include "framework/kernel_registry.h"
 #include "kernels/cpu/native_types.h"
+#include "kernels/cpu/random/family.h"
 #include "kernels/cpu/random/parameters.h"
 #include "kernels/cpu/random/streams.h"
 #include "kernels/cpu/random/variates.h"

@@ -8,18 +8,6 @@ cc_library(
 )
 
 cc_library(
-    name = "ctc_decoder_kernels",
-    srcs = ["ctc_decoder_kernels.cc"],
-    hdrs = ["ctc_decoder_kernels.h"],
-    deps = [
-        ":beam_search",
-        ":ctc_frames",
-        "//framework:errors",
-        "//framework:kernel_registry",
-    ],
-)
-
-cc_library(
     name = "ctc_frames",
     srcs = ["ctc_frames.cc"],
     hdrs = ["ctc_frames.h"],
@@ -27,39 +15,23 @@ cc_library(
 )
 
 cc_library(
-    name = "ctc_loss_kernel",
-    srcs = ["ctc_loss_kernel.cc"],
-    hdrs = ["ctc_loss_kernel.h"],
-    deps = [
-        ":ctc_frames",
-        "//framework:errors",
-        "//framework:kernel_registry",
-        "//framework:parallel",
-    ],
-)
-
-cc_library(
     name = "family",
-    srcs = ["family.cc"],
+    srcs = [
+        "ctc_decoder_kernels.cc",
+        "ctc_loss_kernel.cc",
+        "family.cc",
+        "lstm_kernels.cc",
+    ],
     hdrs = ["family.h"],
     visibility = ["//kernels/cpu:__pkg__"],
     deps = [
-        ":ctc_decoder_kernels",
-        ":ctc_loss_kernel",
-        ":lstm_kernels",
-        "//framework:kernel_registry",
-    ],
-)
-
-cc_library(
-    name = "lstm_kernels",
-    srcs = ["lstm_kernels.cc"],
-    hdrs = ["lstm_kernels.h"],
-    deps = [
+        ":beam_search",
+        ":ctc_frames",
         "//framework:buffer_pool",
         "//framework:errors",
         "//framework:graph",
         "//framework:kernel_registry",
+        "//framework:parallel",
         "//framework/ops/sequence:lstm_ops",
         "//framework/weights:weight",
         "//kernels/contraction",

@@ -1,5 +1,3 @@
-#include "kernels/cpu/sequence/ctc_decoder_kernels.h"
-
 #include <algorithm>
 #include <cstdint>
 #include <span>
@@ -7,8 +5,10 @@
 #include <vector>
 
 #include "framework/errors.h"
+#include "framework/kernel_registry.h"
 #include "kernels/cpu/sequence/beam_search.h"
 #include "kernels/cpu/sequence/ctc_frames.h"
+#include "kernels/cpu/sequence/family.h"
 
 namespace runnel {
 namespace {

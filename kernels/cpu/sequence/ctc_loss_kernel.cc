@@ -1,5 +1,3 @@
-#include "kernels/cpu/sequence/ctc_loss_kernel.h"
-
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
@@ -8,8 +6,10 @@
 #include <vector>
 
 #include "framework/errors.h"
+#include "framework/kernel_registry.h"
 #include "framework/parallel.h"
 #include "kernels/cpu/sequence/ctc_frames.h"
+#include "kernels/cpu/sequence/family.h"
 
 namespace runnel {
 namespace {

@@ -1,5 +1,3 @@
-#include "kernels/cpu/sequence/lstm_kernels.h"
-
 #include <algorithm>
 #include <array>
 #include <cstdint>
@@ -9,11 +7,13 @@
 #include "framework/buffer_pool.h"
 #include "framework/errors.h"
 #include "framework/graph.h"
+#include "framework/kernel_registry.h"
 #include "framework/ops/sequence/lstm_ops.h"
 #include "framework/weights/weight.h"
 #include "kernels/contraction/contraction.h"
 #include "kernels/contraction/packed_weights.h"
 #include "kernels/cpu/contraction/native_engine.h"
+#include "kernels/cpu/sequence/family.h"
 #include "kernels/cpu/simd/unary_loops.h"
 
 namespace runnel {

@@ -1,5 +1,3 @@
-#include "kernels/cpu/signal/fourier_kernels.h"
-
 #include <utility>
 #include <vector>
 
@@ -8,6 +6,7 @@
 #include "framework/kernel_registry.h"
 #include "framework/ops/signal/fourier_ops.h"
 #include "kernels/cpu/signal/axis_transform.h"
+#include "kernels/cpu/signal/family.h"
 #include "kernels/math/complex.h"
 
 namespace runnel {

@@ -1,5 +1,3 @@
-#include "kernels/cpu/signal/spectrum_kernels.h"
-
 #include <algorithm>
 #include <cmath>
 #include <complex>
@@ -11,6 +9,7 @@
 #include "framework/errors.h"
 #include "framework/kernel_registry.h"
 #include "kernels/cpu/signal/axis_transform.h"
+#include "kernels/cpu/signal/family.h"
 #include "kernels/math/complex.h"
 
 namespace runnel {

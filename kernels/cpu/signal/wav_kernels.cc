@@ -1,5 +1,3 @@
-#include "kernels/cpu/signal/wav_kernels.h"
-
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -10,6 +8,7 @@
 
 #include "framework/errors.h"
 #include "framework/kernel_registry.h"
+#include "kernels/cpu/signal/family.h"
 
 namespace runnel {
 namespace {

@@ -9,18 +9,40 @@ cc_library(
 
 cc_library(
     name = "family",
-    srcs = ["family.cc"],
+    srcs = [
+        "cross_kernels.cc",
+        "dense_kernels.cc",
+        "family.cc",
+        "layout_kernels.cc",
+        "merge_kernels.cc",
+        "reduction_kernels.cc",
+        "serialization_kernels.cc",
+        "set_kernels.cc",
+        "slice_kernels.cc",
+    ],
     hdrs = ["family.h"],
     visibility = ["//kernels/cpu:__pkg__"],
     deps = [
-        ":cross_kernels",
-        ":dense_kernels",
-        ":layout_kernels",
-        ":merge_kernels",
-        ":reduction_kernels",
-        ":serialization_kernels",
-        ":set_kernels",
-        ":slice_kernels",
+        ":boxed_tensor",
+        ":coordinates",
+        "//common_runtime/formats:tensor_proto",
+        "//framework:errors",
+        "//framework:kernel_registry",
+        "//framework:shape_context",
+        "//framework:variant",
+        "//framework/ops/sparse:arithmetic_ops",
+        "//framework/ops/sparse:cross_ops",
+        "//framework/ops/sparse:operand",
+        "//kernels/cpu:broadcasting",
+        "//kernels/cpu:native_types",
+        "//kernels/cpu/grouping:distinct",
+        "//kernels/cpu/grouping:row_folds",
+        "//kernels/cpu/grouping:rows",
+        "//kernels/cpu/ragged:splits",
+        "//kernels/cpu/simd:reduce_loops",
+        "//kernels/cpu/strings:hashes",
+        "@runnel_absl//absl/functional:function_ref",
+        "@runnel_absl//absl/strings",
     ],
 )
 
@@ -41,107 +63,6 @@ cc_library(
     ],
 )
 
-cc_library(
-    name = "cross_kernels",
-    srcs = ["cross_kernels.cc"],
-    hdrs = ["cross_kernels.h"],
-    deps = [
-        "//framework:errors",
-        "//framework:kernel_registry",
-        "//framework/ops/sparse:cross_ops",
-        "//kernels/cpu/grouping:rows",
-        "//kernels/cpu/ragged:splits",
-        "//kernels/cpu/strings:hashes",
-        "@runnel_absl//absl/functional:function_ref",
-        "@runnel_absl//absl/strings",
-    ],
-)
-
-cc_library(
-    name = "dense_kernels",
-    srcs = ["dense_kernels.cc"],
-    hdrs = ["dense_kernels.h"],
-    deps = [
-        ":coordinates",
-        "//framework:errors",
-        "//framework:kernel_registry",
-        "//kernels/cpu:broadcasting",
-        "//kernels/cpu:native_types",
-        "//kernels/cpu/grouping:row_folds",
-        "//kernels/cpu/grouping:rows",
-    ],
-)
-
-cc_library(
-    name = "layout_kernels",
-    srcs = ["layout_kernels.cc"],
-    hdrs = ["layout_kernels.h"],
-    deps = [
-        ":coordinates",
-        "//framework:errors",
-        "//framework:kernel_registry",
-        "//kernels/cpu/grouping:row_folds",
-        "//kernels/cpu/grouping:rows",
-    ],
-)
-
-cc_library(
-    name = "merge_kernels",
-    srcs = ["merge_kernels.cc"],
-    hdrs = ["merge_kernels.h"],
-    deps = [
-        ":coordinates",
-        "//framework:errors",
-        "//framework:kernel_registry",
-        "//kernels/cpu:broadcasting",
-        "//kernels/cpu:native_types",
-        "//kernels/cpu/grouping:row_folds",
-        "//kernels/cpu/grouping:rows",
-    ],
-)
-
-cc_library(
-    name = "reduction_kernels",
-    srcs = ["reduction_kernels.cc"],
-    hdrs = ["reduction_kernels.h"],
-    deps = [
-        ":coordinates",
-        "//framework:errors",
-        "//framework:kernel_registry",
-        "//framework/ops/sparse:arithmetic_ops",
-        "//kernels/cpu/grouping:row_folds",
-        "//kernels/cpu/grouping:rows",
-        "//kernels/cpu/simd:reduce_loops",
-    ],
-)
-
-cc_library(
-    name = "set_kernels",
-    srcs = ["set_kernels.cc"],
-    hdrs = ["set_kernels.h"],
-    deps = [
-        ":coordinates",
-        "//framework:errors",
-        "//framework:kernel_registry",
-        "//kernels/cpu/grouping:distinct",
-        "//kernels/cpu/grouping:rows",
-        "@runnel_absl//absl/strings",
-    ],
-)
-
-cc_library(
-    name = "slice_kernels",
-    srcs = ["slice_kernels.cc"],
-    hdrs = ["slice_kernels.h"],
-    deps = [
-        ":coordinates",
-        "//framework:errors",
-        "//framework:kernel_registry",
-        "//framework:shape_context",
-        "//kernels/cpu/grouping:rows",
-    ],
-)
-
 cc_test(
     name = "family_test",
     size = "small",
@@ -152,21 +73,5 @@ cc_test(
         "//testing:test_model",
         "@runnel_absl//absl/strings",
         "@runnel_googletest//:gtest_main",
-    ],
-)
-
-cc_library(
-    name = "serialization_kernels",
-    srcs = ["serialization_kernels.cc"],
-    hdrs = ["serialization_kernels.h"],
-    deps = [
-        ":boxed_tensor",
-        ":coordinates",
-        "//common_runtime/formats:tensor_proto",
-        "//framework:errors",
-        "//framework:kernel_registry",
-        "//framework:variant",
-        "//framework/ops/sparse:operand",
-        "//kernels/cpu/grouping:rows",
     ],
 )

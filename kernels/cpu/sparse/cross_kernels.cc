@@ -1,5 +1,3 @@
-#include "kernels/cpu/sparse/cross_kernels.h"
-
 #include <algorithm>
 #include <limits>
 #include <optional>
@@ -9,9 +7,11 @@
 #include "absl/functional/function_ref.h"
 #include "absl/strings/str_cat.h"
 #include "framework/errors.h"
+#include "framework/kernel_registry.h"
 #include "framework/ops/sparse/cross_ops.h"
 #include "kernels/cpu/grouping/rows.h"
 #include "kernels/cpu/ragged/splits.h"
+#include "kernels/cpu/sparse/family.h"
 #include "kernels/cpu/strings/hashes.h"
 
 namespace runnel {

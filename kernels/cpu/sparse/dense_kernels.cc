@@ -1,11 +1,11 @@
-#include "kernels/cpu/sparse/dense_kernels.h"
-
 #include "framework/errors.h"
+#include "framework/kernel_registry.h"
 #include "kernels/cpu/broadcasting.h"
 #include "kernels/cpu/grouping/row_folds.h"
 #include "kernels/cpu/grouping/rows.h"
 #include "kernels/cpu/native_types.h"
 #include "kernels/cpu/sparse/coordinates.h"
+#include "kernels/cpu/sparse/family.h"
 
 namespace runnel {
 

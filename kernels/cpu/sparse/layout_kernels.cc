@@ -1,12 +1,12 @@
-#include "kernels/cpu/sparse/layout_kernels.h"
-
 #include <algorithm>
 #include <utility>
 
 #include "framework/errors.h"
+#include "framework/kernel_registry.h"
 #include "kernels/cpu/grouping/row_folds.h"
 #include "kernels/cpu/grouping/rows.h"
 #include "kernels/cpu/sparse/coordinates.h"
+#include "kernels/cpu/sparse/family.h"
 
 namespace runnel {
 

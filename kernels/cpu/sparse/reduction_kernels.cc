@@ -1,11 +1,11 @@
-#include "kernels/cpu/sparse/reduction_kernels.h"
-
 #include "framework/errors.h"
+#include "framework/kernel_registry.h"
 #include "framework/ops/sparse/arithmetic_ops.h"
 #include "kernels/cpu/grouping/row_folds.h"
 #include "kernels/cpu/grouping/rows.h"
 #include "kernels/cpu/simd/reduce_loops.h"
 #include "kernels/cpu/sparse/coordinates.h"
+#include "kernels/cpu/sparse/family.h"
 
 namespace runnel {
 

@@ -1,5 +1,3 @@
-#include "kernels/cpu/sparse/serialization_kernels.h"
-
 #include <algorithm>
 #include <memory>
 #include <string>
@@ -7,11 +5,13 @@
 
 #include "common_runtime/formats/tensor_proto.h"
 #include "framework/errors.h"
+#include "framework/kernel_registry.h"
 #include "framework/ops/sparse/operand.h"
 #include "framework/variant.h"
 #include "kernels/cpu/grouping/rows.h"
 #include "kernels/cpu/sparse/boxed_tensor.h"
 #include "kernels/cpu/sparse/coordinates.h"
+#include "kernels/cpu/sparse/family.h"
 
 namespace runnel {
 namespace {

@@ -1,5 +1,3 @@
-#include "kernels/cpu/sparse/set_kernels.h"
-
 #include <algorithm>
 #include <array>
 #include <map>
@@ -8,9 +6,11 @@
 
 #include "absl/strings/ascii.h"
 #include "framework/errors.h"
+#include "framework/kernel_registry.h"
 #include "kernels/cpu/grouping/distinct.h"
 #include "kernels/cpu/grouping/rows.h"
 #include "kernels/cpu/sparse/coordinates.h"
+#include "kernels/cpu/sparse/family.h"
 
 namespace runnel {
 

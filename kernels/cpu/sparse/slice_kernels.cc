@@ -1,13 +1,13 @@
-#include "kernels/cpu/sparse/slice_kernels.h"
-
 #include <algorithm>
 #include <functional>
 #include <vector>
 
 #include "framework/errors.h"
+#include "framework/kernel_registry.h"
 #include "framework/shape_context.h"
 #include "kernels/cpu/grouping/rows.h"
 #include "kernels/cpu/sparse/coordinates.h"
+#include "kernels/cpu/sparse/family.h"
 
 namespace runnel {
 

@@ -2,17 +2,37 @@ load("//tools/cc:defs.bzl", "cc_library", "cc_test")
 
 cc_library(
     name = "family",
-    srcs = ["family.cc"],
+    srcs = [
+        "edit_kernels.cc",
+        "family.cc",
+        "format_kernels.cc",
+        "hash_kernels.cc",
+        "join_kernels.cc",
+        "regex_kernels.cc",
+        "split_kernels.cc",
+        "unicode_kernels.cc",
+    ],
     hdrs = ["family.h"],
     visibility = ["//kernels/cpu:__pkg__"],
     deps = [
-        ":edit_kernels",
-        ":format_kernels",
-        ":hash_kernels",
-        ":join_kernels",
-        ":regex_kernels",
-        ":split_kernels",
-        ":unicode_kernels",
+        ":encodings",
+        ":hashes",
+        ":last_compiled",
+        ":letter_case",
+        ":parse_element",
+        ":unicode_version",
+        "//framework:errors",
+        "//framework:kernel_registry",
+        "//framework:narrow_float",
+        "//framework:tensor_text",
+        "//framework/ops:broadcast_plan",
+        "//framework/ops/strings:token_ops",
+        "//kernels/cpu/grouping:rows",
+        "//kernels/cpu/ragged:splits",
+        "@runnel_absl//absl/functional:function_ref",
+        "@runnel_absl//absl/strings",
+        "@runnel_icu",
+        "@runnel_re2",
     ],
 )
 
@@ -23,22 +43,6 @@ cc_library(
     visibility = [
         "//kernels/cpu/lookup:__pkg__",
         "//kernels/cpu/sparse:__pkg__",
-    ],
-)
-
-cc_library(
-    name = "edit_kernels",
-    srcs = ["edit_kernels.cc"],
-    hdrs = ["edit_kernels.h"],
-    deps = [
-        ":encodings",
-        ":letter_case",
-        ":parse_element",
-        "//framework:errors",
-        "//framework:kernel_registry",
-        "//framework/ops:broadcast_plan",
-        "@runnel_absl//absl/functional:function_ref",
-        "@runnel_absl//absl/strings",
     ],
 )
 
@@ -65,44 +69,6 @@ cc_test(
         "//testing:test_model",
         "@runnel_absl//absl/strings",
         "@runnel_googletest//:gtest_main",
-    ],
-)
-
-cc_library(
-    name = "format_kernels",
-    srcs = ["format_kernels.cc"],
-    hdrs = ["format_kernels.h"],
-    deps = [
-        "//framework:errors",
-        "//framework:kernel_registry",
-        "//framework:narrow_float",
-        "//framework:tensor_text",
-        "@runnel_absl//absl/strings",
-    ],
-)
-
-cc_library(
-    name = "hash_kernels",
-    srcs = ["hash_kernels.cc"],
-    hdrs = ["hash_kernels.h"],
-    deps = [
-        ":hashes",
-        "//framework:errors",
-        "//framework:kernel_registry",
-    ],
-)
-
-cc_library(
-    name = "join_kernels",
-    srcs = ["join_kernels.cc"],
-    hdrs = ["join_kernels.h"],
-    deps = [
-        "//framework:errors",
-        "//framework:kernel_registry",
-        "//framework/ops/strings:token_ops",
-        "//kernels/cpu/grouping:rows",
-        "//kernels/cpu/ragged:splits",
-        "@runnel_absl//absl/functional:function_ref",
     ],
 )
 
@@ -142,46 +108,6 @@ cc_library(
         "//framework:tensor",
         "@runnel_absl//absl/status",
         "@runnel_absl//absl/strings",
-    ],
-)
-
-cc_library(
-    name = "regex_kernels",
-    srcs = ["regex_kernels.cc"],
-    hdrs = ["regex_kernels.h"],
-    deps = [
-        ":last_compiled",
-        "//framework:errors",
-        "//framework:kernel_registry",
-        "@runnel_re2",
-    ],
-)
-
-cc_library(
-    name = "split_kernels",
-    srcs = ["split_kernels.cc"],
-    hdrs = ["split_kernels.h"],
-    deps = [
-        "//framework:errors",
-        "//framework:kernel_registry",
-        "//kernels/cpu/grouping:rows",
-        "@runnel_absl//absl/functional:function_ref",
-        "@runnel_absl//absl/strings",
-    ],
-)
-
-cc_library(
-    name = "unicode_kernels",
-    srcs = ["unicode_kernels.cc"],
-    hdrs = ["unicode_kernels.h"],
-    deps = [
-        ":encodings",
-        ":unicode_version",
-        "//framework:errors",
-        "//framework:kernel_registry",
-        "//kernels/cpu/grouping:rows",
-        "//kernels/cpu/ragged:splits",
-        "@runnel_icu",
     ],
 )
 

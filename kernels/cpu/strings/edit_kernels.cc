@@ -1,5 +1,3 @@
-#include "kernels/cpu/strings/edit_kernels.h"
-
 #include <algorithm>
 #include <optional>
 #include <string>
@@ -8,8 +6,10 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
 #include "framework/errors.h"
+#include "framework/kernel_registry.h"
 #include "framework/ops/broadcast_plan.h"
 #include "kernels/cpu/strings/encodings.h"
+#include "kernels/cpu/strings/family.h"
 #include "kernels/cpu/strings/letter_case.h"
 #include "kernels/cpu/strings/parse_element.h"
 

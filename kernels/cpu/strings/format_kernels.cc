@@ -1,5 +1,3 @@
-#include "kernels/cpu/strings/format_kernels.h"
-
 #include <algorithm>
 #include <array>
 #include <string>
@@ -11,8 +9,10 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "framework/errors.h"
+#include "framework/kernel_registry.h"
 #include "framework/narrow_float.h"
 #include "framework/tensor_text.h"
+#include "kernels/cpu/strings/family.h"
 
 namespace runnel {
 

@@ -1,11 +1,11 @@
-#include "kernels/cpu/strings/hash_kernels.h"
-
 #include <algorithm>
 #include <cstring>
 #include <string>
 #include <vector>
 
 #include "framework/errors.h"
+#include "framework/kernel_registry.h"
+#include "kernels/cpu/strings/family.h"
 #include "kernels/cpu/strings/hashes.h"
 
 namespace runnel {

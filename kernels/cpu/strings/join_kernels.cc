@@ -1,5 +1,3 @@
-#include "kernels/cpu/strings/join_kernels.h"
-
 #include <algorithm>
 #include <string>
 #include <utility>
@@ -7,9 +5,11 @@
 
 #include "absl/functional/function_ref.h"
 #include "framework/errors.h"
+#include "framework/kernel_registry.h"
 #include "framework/ops/strings/token_ops.h"
 #include "kernels/cpu/grouping/rows.h"
 #include "kernels/cpu/ragged/splits.h"
+#include "kernels/cpu/strings/family.h"
 
 namespace runnel {
 

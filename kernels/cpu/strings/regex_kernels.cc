@@ -1,9 +1,9 @@
-#include "kernels/cpu/strings/regex_kernels.h"
-
 #include <memory>
 #include <string>
 
 #include "framework/errors.h"
+#include "framework/kernel_registry.h"
+#include "kernels/cpu/strings/family.h"
 #include "kernels/cpu/strings/last_compiled.h"
 #include "re2/re2.h"
 

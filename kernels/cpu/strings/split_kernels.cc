@@ -1,5 +1,3 @@
-#include "kernels/cpu/strings/split_kernels.h"
-
 #include <algorithm>
 #include <array>
 #include <limits>
@@ -9,7 +7,9 @@
 #include "absl/functional/function_ref.h"
 #include "absl/strings/ascii.h"
 #include "framework/errors.h"
+#include "framework/kernel_registry.h"
 #include "kernels/cpu/grouping/rows.h"
+#include "kernels/cpu/strings/family.h"
 
 namespace runnel {
 

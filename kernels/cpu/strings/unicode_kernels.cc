@@ -1,13 +1,13 @@
-#include "kernels/cpu/strings/unicode_kernels.h"
-
 #include <algorithm>
 #include <string>
 #include <vector>
 
 #include "framework/errors.h"
+#include "framework/kernel_registry.h"
 #include "kernels/cpu/grouping/rows.h"
 #include "kernels/cpu/ragged/splits.h"
 #include "kernels/cpu/strings/encodings.h"
+#include "kernels/cpu/strings/family.h"
 #include "kernels/cpu/strings/unicode_version.h"
 #include "unicode/utf16.h"
 

@@ -1,5 +1,3 @@
-#include "kernels/cpu/training/checkpoint_kernels.h"
-
 #include <algorithm>
 #include <string>
 #include <vector>
@@ -9,7 +7,9 @@
 #include "common_runtime/formats/file.h"
 #include "framework/errors.h"
 #include "framework/file_access.h"
+#include "framework/kernel_registry.h"
 #include "framework/ops/variable_ops.h"
+#include "kernels/cpu/training/family.h"
 
 namespace runnel {
 

@@ -1,9 +1,5 @@
 #include "kernels/cpu/training/family.h"
 
-#include "kernels/cpu/training/checkpoint_kernels.h"
-#include "kernels/cpu/training/optimizer_kernels.h"
-#include "kernels/cpu/training/scatter_kernels.h"
-
 namespace runnel {
 
 void RegisterTrainingFamily(KernelRegistry& kernels) {

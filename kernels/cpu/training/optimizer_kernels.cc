@@ -1,5 +1,3 @@
-#include "kernels/cpu/training/optimizer_kernels.h"
-
 #include <algorithm>
 #include <memory>
 #include <span>
@@ -9,8 +7,10 @@
 #include "absl/container/inlined_vector.h"
 #include "framework/errors.h"
 #include "framework/graph.h"
+#include "framework/kernel_registry.h"
 #include "framework/narrow_float.h"
 #include "framework/variable.h"
+#include "kernels/cpu/training/family.h"
 #include "kernels/cpu/training/optimizer_loops.h"
 
 namespace runnel {

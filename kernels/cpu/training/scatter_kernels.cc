@@ -1,5 +1,3 @@
-#include "kernels/cpu/training/scatter_kernels.h"
-
 #include <memory>
 #include <string>
 #include <vector>
@@ -8,9 +6,11 @@
 #include "absl/strings/strip.h"
 #include "framework/errors.h"
 #include "framework/graph.h"
+#include "framework/kernel_registry.h"
 #include "framework/ops/variable_ops.h"
 #include "framework/variable.h"
 #include "framework/variant.h"
+#include "kernels/cpu/training/family.h"
 #include "kernels/cpu/update_loops.h"
 
 namespace runnel {
