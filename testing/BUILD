@@ -13,7 +13,7 @@ cc_library(
     ],
     deps = [
         ":test_model",
-        "//framework:tensor",
+        "//framework/tensor",
         "@runnel_absl//absl/strings",
     ],
 )
@@ -138,12 +138,12 @@ cc_library(
         "//common_runtime/graph:graph_to_function",
         "//common_runtime/graph:model_graph",
         "//common_runtime/graph:order",
-        "//framework:function",
-        "//framework:graph",
-        "//framework:graph_builder",
-        "//framework:narrow_float",
-        "//framework:resolve",
-        "//framework:tensor_text",
+        "//framework/graph",
+        "//framework/graph:function",
+        "//framework/graph:graph_builder",
+        "//framework/graph:resolve",
+        "//framework/tensor:narrow_float",
+        "//framework/tensor:tensor_text",
         "@runnel_absl//absl/strings",
     ],
 )
@@ -201,11 +201,11 @@ cc_library(
         ":graph_text",
         ":model_files",
         ":test_model",
-        "//common_runtime:session_options",
         "//common_runtime/formats:file",
-        "//framework:graph_builder",
-        "//framework:narrow_float",
+        "//common_runtime/session:session_options",
+        "//framework/graph:graph_builder",
         "//framework/ops:standard_ops",
+        "//framework/tensor:narrow_float",
         "@runnel_absl//absl/cleanup",
         "@runnel_absl//absl/strings",
     ],
@@ -228,9 +228,9 @@ cc_library(
     hdrs = ["op_ledger.h"],
     copts = ["-O0"],
     deps = [
-        "//common_runtime:session",
         "//common_runtime/executor:tracer",
-        "//framework:errors",
+        "//common_runtime/session",
+        "//framework/base:errors",
         "@runnel_absl//absl/status",
     ],
 )
@@ -247,7 +247,7 @@ cc_library(
     ],
     deps = [
         ":test_model",
-        "//framework:tensor",
+        "//framework/tensor",
         "@runnel_absl//absl/strings",
     ],
 )
@@ -261,7 +261,7 @@ cc_library(
     visibility = ["//compiler:__subpackages__"],
     deps = [
         ":test_model",
-        "//framework:tensor",
+        "//framework/tensor",
         "@runnel_absl//absl/strings:str_format",
     ],
 )
@@ -283,9 +283,9 @@ cc_library(
         "//common_runtime/graph:order",
         "//common_runtime/legalize",
         "//common_runtime/passes:pass",
-        "//framework:device",
-        "//framework:errors",
-        "//framework:resolve",
+        "//framework/base:errors",
+        "//framework/execution:device",
+        "//framework/graph:resolve",
         "//framework/ops:standard_ops",
     ],
 )
@@ -302,8 +302,8 @@ cc_library(
     ],
     deps = [
         ":message_bytes",
-        "//framework:tensor",
         "//framework/proto:scann_cc_proto",
+        "//framework/tensor",
     ],
 )
 
@@ -351,10 +351,10 @@ cc_library(
     deps = [
         ":graph_text",
         ":op_ledger",
-        "//common_runtime:session",
-        "//framework:errors",
-        "//framework:tensor_text",
+        "//common_runtime/session",
+        "//framework/base:errors",
         "//framework/ops:standard_ops",
+        "//framework/tensor:tensor_text",
         "//kernels/cpu:cpu_device",
         "@runnel_absl//absl/status:statusor",
         "@runnel_absl//absl/strings",
@@ -370,7 +370,7 @@ cc_library(
     visibility = ["//compiler:__subpackages__"],
     deps = [
         ":test_model",
-        "//framework:tensor",
+        "//framework/tensor",
         "@runnel_absl//absl/strings",
     ],
 )
@@ -403,7 +403,7 @@ cc_library(
     deps = [
         ":graph_text",
         ":test_model",
-        "//framework:tensor",
+        "//framework/tensor",
         "@runnel_absl//absl/strings",
     ],
 )
@@ -430,18 +430,18 @@ cc_library(
         "//kernels/cpu:__pkg__",
     ],
     deps = [
-        "//common_runtime:session",
         "//common_runtime/executor:region_compiler",
-        "//framework:device",
-        "//framework:errors",
-        "//framework:narrow_float",
-        "//framework:op_def",
-        "//framework:resolve",
-        "//framework:tensor",
-        "//framework:tensor_text",
-        "//framework:variable",
-        "//framework:variant",
+        "//common_runtime/session",
+        "//framework/base:errors",
+        "//framework/execution:device",
+        "//framework/execution:variable",
+        "//framework/graph:op_def",
+        "//framework/graph:resolve",
         "//framework/ops:standard_ops",
+        "//framework/tensor",
+        "//framework/tensor:narrow_float",
+        "//framework/tensor:tensor_text",
+        "//framework/tensor:variant",
         "@runnel_absl//absl/functional:function_ref",
         "@runnel_absl//absl/status",
         "@runnel_absl//absl/status:statusor",
@@ -458,7 +458,7 @@ cc_library(
     visibility = ["//compiler:__subpackages__"],
     deps = [
         ":test_model",
-        "//framework:tensor",
+        "//framework/tensor",
         "@runnel_absl//absl/strings",
     ],
 )
@@ -470,7 +470,7 @@ cc_library(
     hdrs = ["loop_graphs.h"],
     copts = ["-O0"],
     visibility = [
-        "//common_runtime:__pkg__",
+        "//common_runtime/session:__pkg__",
         "//compiler:__subpackages__",
     ],
     deps = [
@@ -492,10 +492,10 @@ cc_library(
     ],
     deps = [
         ":test_model",
-        "//common_runtime:session",
         "//common_runtime/formats:graph_def",
-        "//framework:graph",
-        "//framework:graph_builder",
+        "//common_runtime/session",
+        "//framework/graph",
+        "//framework/graph:graph_builder",
         "//framework/ops:standard_ops",
         "@runnel_absl//absl/status:statusor",
         "@runnel_absl//absl/strings",

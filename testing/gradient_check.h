@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "framework/tensor.h"
+#include "framework/tensor/tensor.h"
 
 namespace runnel {
 

@@ -15,10 +15,10 @@
 #include "common_runtime/graph/graph_to_function.h"
 #include "common_runtime/graph/model_graph.h"
 #include "common_runtime/graph/order.h"
-#include "framework/graph_builder.h"
-#include "framework/narrow_float.h"
-#include "framework/resolve.h"
-#include "framework/tensor_text.h"
+#include "framework/graph/graph_builder.h"
+#include "framework/graph/resolve.h"
+#include "framework/tensor/narrow_float.h"
+#include "framework/tensor/tensor_text.h"
 
 namespace runnel {
 namespace {

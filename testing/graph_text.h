@@ -6,8 +6,8 @@
 #include <string_view>
 
 #include "common_runtime/formats/graph_def.h"
-#include "framework/function.h"
-#include "framework/graph.h"
+#include "framework/graph/function.h"
+#include "framework/graph/graph.h"
 
 namespace runnel {
 

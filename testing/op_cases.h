@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "common_runtime/session_options.h"
+#include "common_runtime/session/session_options.h"
 
 namespace runnel {
 

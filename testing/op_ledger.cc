@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "common_runtime/executor/tracer.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 
 namespace runnel {
 namespace {

@@ -4,7 +4,7 @@
 #include <span>
 
 #include "absl/status/status.h"
-#include "common_runtime/session.h"
+#include "common_runtime/session/session.h"
 
 // The ledger lists the ops that a test program has run through TestModel, so that
 // //testing:every_op_test can tell which have no test.

@@ -5,14 +5,14 @@
 #include <set>
 
 #include "absl/strings/str_cat.h"
-#include "common_runtime/session.h"
-#include "framework/errors.h"
-#include "framework/narrow_float.h"
+#include "common_runtime/session/session.h"
+#include "framework/base/errors.h"
+#include "framework/execution/variable.h"
+#include "framework/graph/resolve.h"
 #include "framework/ops/standard_ops.h"
-#include "framework/resolve.h"
-#include "framework/tensor_text.h"
-#include "framework/variable.h"
-#include "framework/variant.h"
+#include "framework/tensor/narrow_float.h"
+#include "framework/tensor/tensor_text.h"
+#include "framework/tensor/variant.h"
 
 namespace runnel {
 namespace {

@@ -9,9 +9,9 @@
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "common_runtime/executor/region_compiler.h"
-#include "framework/device.h"
-#include "framework/op_def.h"
-#include "framework/tensor.h"
+#include "framework/execution/device.h"
+#include "framework/graph/op_def.h"
+#include "framework/tensor/tensor.h"
 
 namespace runnel {
 

@@ -3,9 +3,9 @@
 #include "common_runtime/graph/calls.h"
 #include "common_runtime/graph/order.h"
 #include "common_runtime/legalize/legalize.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
+#include "framework/graph/resolve.h"
 #include "framework/ops/standard_ops.h"
-#include "framework/resolve.h"
 #include "testing/graph_text.h"
 #include "testing/test_model.h"
 

@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "common_runtime/passes/pass.h"
-#include "framework/device.h"
+#include "framework/execution/device.h"
 
 namespace runnel {
 

@@ -5,7 +5,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "common_runtime/formats/graph_def.h"
-#include "framework/graph_builder.h"
+#include "framework/graph/graph_builder.h"
 #include "framework/ops/standard_ops.h"
 #include "testing/test_model.h"
 

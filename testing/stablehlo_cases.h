@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "common_runtime/session.h"
-#include "framework/graph.h"
+#include "common_runtime/session/session.h"
+#include "framework/graph/graph.h"
 
 namespace runnel {
 

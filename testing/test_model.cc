@@ -6,9 +6,9 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "framework/ops/standard_ops.h"
-#include "framework/tensor_text.h"
+#include "framework/tensor/tensor_text.h"
 #include "kernels/cpu/cpu_device.h"
 #include "testing/graph_text.h"
 #include "testing/op_ledger.h"

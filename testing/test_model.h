@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "common_runtime/session.h"
+#include "common_runtime/session/session.h"
 
 namespace runnel {
 

@@ -4,7 +4,7 @@
 
 #include "api/c/c_status.h"
 #include "api/engine/guard.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 
 namespace runnel {
 

@@ -3,7 +3,7 @@
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
-#include "framework/attr.h"
+#include "framework/graph/attr.h"
 #include "tensorflow/c/c_api.h"
 
 namespace runnel {

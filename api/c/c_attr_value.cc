@@ -5,8 +5,8 @@
 
 #include "api/c/c_tensor.h"
 #include "common_runtime/formats/tensor_proto.h"
-#include "framework/errors.h"
-#include "framework/resolve.h"
+#include "framework/base/errors.h"
+#include "framework/graph/resolve.h"
 
 namespace runnel {
 

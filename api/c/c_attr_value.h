@@ -7,8 +7,8 @@
 #include <string_view>
 
 #include "absl/status/statusor.h"
-#include "framework/attr.h"
-#include "framework/op_def.h"
+#include "framework/graph/attr.h"
+#include "framework/graph/op_def.h"
 #include "tensorflow/c/c_api.h"
 
 namespace runnel {

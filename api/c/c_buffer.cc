@@ -6,7 +6,7 @@
 #include <new>
 
 #include "api/c/c_status.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 
 namespace runnel {
 

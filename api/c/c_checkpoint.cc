@@ -5,7 +5,7 @@
 #include "api/c/c_status.h"
 #include "api/c/c_tensor.h"
 #include "common_runtime/formats/checkpoint.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "tensorflow/c/c_api_experimental.h"
 
 using runnel::Checkpoint;

@@ -6,7 +6,7 @@
 #include "api/c/c_status.h"
 #include "api/c/c_tensor.h"
 #include "api/engine/custom_ops.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "runnel/c_api.h"
 
 namespace runnel {

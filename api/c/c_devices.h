@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "common_runtime/session.h"
+#include "common_runtime/session/session.h"
 #include "tensorflow/c/c_api.h"
 
 // The CPU comes first, as `cpus` devices.

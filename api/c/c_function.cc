@@ -13,7 +13,7 @@
 #include "common_runtime/formats/fragments.h"
 #include "common_runtime/graph/expand_loops.h"
 #include "common_runtime/graph/graph_to_function.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "tensorflow/c/c_api_experimental.h"
 
 namespace runnel {

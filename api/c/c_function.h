@@ -1,7 +1,7 @@
 #ifndef RUNNEL_API_C_C_FUNCTION_H_
 #define RUNNEL_API_C_C_FUNCTION_H_
 
-#include "framework/function.h"
+#include "framework/graph/function.h"
 #include "tensorflow/c/c_api.h"
 
 struct TF_Function {

@@ -9,9 +9,9 @@
 #include "common_runtime/gradients/differentiator.h"
 #include "common_runtime/graph/order.h"
 #include "common_runtime/graph/unique_names.h"
-#include "framework/errors.h"
-#include "framework/graph_builder.h"
-#include "framework/resolve.h"
+#include "framework/base/errors.h"
+#include "framework/graph/graph_builder.h"
+#include "framework/graph/resolve.h"
 #include "tensorflow/c/c_api.h"
 
 namespace runnel {

@@ -12,8 +12,8 @@
 #include "common_runtime/formats/fragments.h"
 #include "common_runtime/graph/calls.h"
 #include "common_runtime/graph/order.h"
-#include "common_runtime/session.h"
-#include "framework/errors.h"
+#include "common_runtime/session/session.h"
+#include "framework/base/errors.h"
 
 namespace runnel {
 

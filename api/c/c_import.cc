@@ -5,7 +5,7 @@
 #include "api/c/c_buffer.h"
 #include "api/c/c_status.h"
 #include "api/c/client_graph.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "tensorflow/c/c_api_experimental.h"
 
 struct TF_ImportGraphDefOptions {

@@ -6,7 +6,7 @@
 #include "absl/base/thread_annotations.h"
 #include "absl/synchronization/mutex.h"
 #include "api/c/c_status.h"
-#include "framework/log.h"
+#include "framework/base/log.h"
 #include "runnel/c_api.h"
 
 namespace runnel {

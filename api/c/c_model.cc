@@ -9,8 +9,8 @@
 #include "api/c/c_tensor.h"
 #include "api/engine/check_signatures.h"
 #include "api/engine/model.h"
-#include "framework/errors.h"
-#include "framework/resource_table.h"
+#include "framework/base/errors.h"
+#include "framework/execution/resource_table.h"
 #include "runnel/c_api.h"
 
 struct RunnelModel {

@@ -1,7 +1,7 @@
 #include <thread>
 
 #include "api/c/c_api_fixture.h"
-#include "framework/log.h"
+#include "framework/base/log.h"
 #include "runnel/c_api.h"
 
 namespace runnel {

@@ -5,7 +5,7 @@
 #include "api/c/c_status.h"
 #include "api/c/client_graph.h"
 #include "common_runtime/formats/fragments.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "tensorflow/c/c_api.h"
 
 namespace runnel {

@@ -11,7 +11,7 @@
 #include "api/engine/custom_ops.h"
 #include "common_runtime/formats/api_defs.h"
 #include "common_runtime/formats/fragments.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "tensorflow/c/c_api_experimental.h"
 
 struct TF_ApiDefMap {

@@ -10,8 +10,8 @@
 #include "api/c/client_graph.h"
 #include "common_runtime/formats/fragments.h"
 #include "common_runtime/formats/tensor_proto.h"
-#include "framework/errors.h"
-#include "framework/resolve.h"
+#include "framework/base/errors.h"
+#include "framework/graph/resolve.h"
 
 namespace runnel {
 

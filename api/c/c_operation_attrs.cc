@@ -7,7 +7,7 @@
 #include "api/c/c_tensor.h"
 #include "api/c/client_graph.h"
 #include "common_runtime/formats/fragments.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 
 namespace runnel {
 

@@ -8,8 +8,8 @@
 #include "api/c/c_status.h"
 #include "api/c/client_graph.h"
 #include "common_runtime/formats/fragments.h"
-#include "framework/errors.h"
-#include "framework/infer_attrs.h"
+#include "framework/base/errors.h"
+#include "framework/graph/infer_attrs.h"
 
 struct TF_OperationDescription : runnel::AttrBuilder {
   std::shared_ptr<runnel::ClientGraph> graph;

@@ -4,8 +4,8 @@
 
 #include "api/c/c_status.h"
 #include "common_runtime/formats/client_options.h"
-#include "common_runtime/thread_pool.h"
-#include "framework/errors.h"
+#include "common_runtime/threads/thread_pool.h"
+#include "framework/base/errors.h"
 #include "runnel/c_api.h"
 
 namespace runnel {

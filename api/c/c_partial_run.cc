@@ -8,8 +8,8 @@
 #include "api/c/c_session.h"
 #include "api/c/c_status.h"
 #include "api/c/c_tensor.h"
-#include "common_runtime/partial_run.h"
-#include "framework/errors.h"
+#include "common_runtime/session/partial_run.h"
+#include "framework/base/errors.h"
 #include "tensorflow/c/c_api.h"
 
 namespace runnel {

@@ -18,10 +18,10 @@
 #include "api/c/metadata_tracer.h"
 #include "common_runtime/formats/client_options.h"
 #include "common_runtime/formats/run_metadata.h"
-#include "common_runtime/loader.h"
-#include "common_runtime/session.h"
+#include "common_runtime/loading/loader.h"
+#include "common_runtime/session/session.h"
 #include "common_runtime/tracing/span.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "tensorflow/c/c_api.h"
 #include "tensorflow/c/c_api_experimental.h"
 

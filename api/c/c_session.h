@@ -13,8 +13,8 @@
 #include "absl/status/status.h"
 #include "absl/synchronization/mutex.h"
 #include "api/c/client_graph.h"
-#include "common_runtime/partial_run.h"
-#include "common_runtime/session.h"
+#include "common_runtime/session/partial_run.h"
+#include "common_runtime/session/session.h"
 #include "tensorflow/c/c_api.h"
 
 struct TF_Session {

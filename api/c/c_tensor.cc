@@ -10,7 +10,7 @@
 #include "api/c/c_buffer.h"
 #include "api/c/c_status.h"
 #include "common_runtime/formats/tensor_proto.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 
 namespace runnel {
 namespace {

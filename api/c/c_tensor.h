@@ -6,7 +6,7 @@
 #include <span>
 
 #include "absl/status/statusor.h"
-#include "framework/tensor.h"
+#include "framework/tensor/tensor.h"
 #include "tensorflow/c/c_api.h"
 
 // Copies share the data.

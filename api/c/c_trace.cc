@@ -4,7 +4,7 @@
 #include "api/c/c_status.h"
 #include "api/json/write_trace.h"
 #include "common_runtime/tracing/trace.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "runnel/c_api.h"
 
 void Runnel_StartTrace(TF_Status* status) {

@@ -1,7 +1,7 @@
 // Remote servers and binary plug-ins, whose functions are exported only so that bindings link.
 
 #include "api/c/c_status.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "tensorflow/c/c_api.h"
 #include "tensorflow/c/c_api_experimental.h"
 #include "tensorflow/c/eager/c_api_experimental.h"

@@ -11,7 +11,7 @@
 #include "common_runtime/graph/expand_loops.h"
 #include "common_runtime/graph/graph_to_function.h"
 #include "common_runtime/graph/order.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 
 namespace runnel {
 

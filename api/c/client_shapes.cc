@@ -9,12 +9,12 @@
 #include "api/c/rank_search.h"
 #include "api/c/shape_hints.h"
 #include "api/engine/settings.h"
-#include "common_runtime/float_mode.h"
 #include "common_runtime/graph/direct_calls.h"
 #include "common_runtime/graph/expand_loops.h"
 #include "common_runtime/graph/order.h"
-#include "framework/errors.h"
-#include "framework/graph_builder.h"
+#include "common_runtime/threads/float_mode.h"
+#include "framework/base/errors.h"
+#include "framework/graph/graph_builder.h"
 
 namespace runnel {
 namespace {

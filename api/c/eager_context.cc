@@ -9,7 +9,7 @@
 #include "api/engine/settings.h"
 #include "common_runtime/formats/fragments.h"
 #include "common_runtime/formats/graph_def.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "tensorflow/c/eager/c_api_experimental.h"
 
 struct TFE_ContextOptions {

@@ -6,7 +6,7 @@
 #include "absl/strings/str_split.h"
 #include "api/c/c_devices.h"
 #include "api/c/c_status.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 
 namespace runnel {
 namespace {

@@ -8,7 +8,7 @@
 #include "api/c/c_status.h"
 #include "api/c/eager_custom_device.h"
 #include "api/c/eager_types.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "tensorflow/c/c_api_experimental.h"
 #include "tensorflow/c/eager/c_api_experimental.h"
 

@@ -8,9 +8,9 @@
 #include "api/c/eager_types.h"
 #include "api/c/metadata_tracer.h"
 #include "common_runtime/formats/fragments.h"
-#include "framework/errors.h"
-#include "framework/infer_attrs.h"
-#include "framework/log.h"
+#include "framework/base/errors.h"
+#include "framework/base/log.h"
+#include "framework/graph/infer_attrs.h"
 #include "tensorflow/c/eager/c_api_experimental.h"
 
 namespace runnel {

@@ -9,8 +9,8 @@
 #include "api/c/c_status.h"
 #include "api/c/client_graph.h"
 #include "api/c/eager_types.h"
-#include "framework/errors.h"
-#include "framework/resolve.h"
+#include "framework/base/errors.h"
+#include "framework/graph/resolve.h"
 #include "tensorflow/c/c_api_experimental.h"
 
 namespace runnel {

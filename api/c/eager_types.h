@@ -12,9 +12,9 @@
 #include "absl/synchronization/mutex.h"
 #include "api/c/attr_builder.h"
 #include "api/c/c_tensor.h"
-#include "common_runtime/eager_context.h"
 #include "common_runtime/formats/run_metadata.h"
-#include "framework/infer_attrs.h"
+#include "common_runtime/session/eager_context.h"
+#include "framework/graph/infer_attrs.h"
 #include "tensorflow/c/eager/c_api.h"
 
 namespace runnel {

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "common_runtime/passes/static_shapes.h"
-#include "framework/graph.h"
-#include "framework/shape.h"
+#include "framework/graph/graph.h"
+#include "framework/tensor/shape.h"
 
 namespace runnel {
 

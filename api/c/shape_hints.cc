@@ -5,8 +5,8 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_split.h"
+#include "framework/graph/shape_context.h"
 #include "framework/ops/shape_pattern.h"
-#include "framework/shape_context.h"
 
 namespace runnel {
 namespace {

@@ -1,9 +1,9 @@
 #include "api/engine/check_signatures.h"
 
 #include "absl/strings/str_join.h"
-#include "common_runtime/coverage.h"
-#include "common_runtime/readiness.h"
-#include "framework/errors.h"
+#include "common_runtime/inspection/coverage.h"
+#include "common_runtime/inspection/readiness.h"
+#include "framework/base/errors.h"
 
 namespace runnel {
 namespace {

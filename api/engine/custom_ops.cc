@@ -8,8 +8,8 @@
 #include "absl/base/thread_annotations.h"
 #include "absl/strings/str_cat.h"
 #include "absl/synchronization/mutex.h"
-#include "framework/errors.h"
-#include "framework/graph.h"
+#include "framework/base/errors.h"
+#include "framework/graph/graph.h"
 #include "framework/ops/standard_ops.h"
 #include "re2/re2.h"
 

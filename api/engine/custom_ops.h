@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "framework/kernel_registry.h"
-#include "framework/op_def.h"
-#include "framework/tensor.h"
+#include "framework/execution/kernel_registry.h"
+#include "framework/graph/op_def.h"
+#include "framework/tensor/tensor.h"
 
 namespace runnel {
 

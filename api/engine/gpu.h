@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "absl/status/statusor.h"
-#include "framework/accelerator.h"
+#include "framework/execution/accelerator.h"
 
 namespace runnel {
 

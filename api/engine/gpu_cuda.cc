@@ -1,7 +1,7 @@
 #include <utility>
 
 #include "api/engine/gpu.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "kernels/gpu/cuda/cuda_platform.h"
 #include "kernels/gpu/gpu_accelerator.h"
 

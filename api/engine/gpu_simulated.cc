@@ -1,5 +1,5 @@
 #include "api/engine/gpu.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "kernels/gpu/gpu_accelerator.h"
 #include "kernels/gpu/simulator/simulated_platform.h"
 

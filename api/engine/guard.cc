@@ -2,7 +2,7 @@
 
 #include <exception>
 
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 
 namespace runnel {
 

@@ -7,14 +7,14 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "api/engine/custom_ops.h"
-#include "common_runtime/float_mode.h"
 #include "common_runtime/formats/file.h"
 #include "common_runtime/graph/order.h"
-#include "common_runtime/loader.h"
+#include "common_runtime/loading/loader.h"
 #include "common_runtime/passes/static_shapes.h"
+#include "common_runtime/threads/float_mode.h"
 #include "common_runtime/tracing/span.h"
-#include "framework/errors.h"
-#include "framework/file_access.h"
+#include "framework/base/errors.h"
+#include "framework/base/file_access.h"
 
 namespace runnel {
 namespace {

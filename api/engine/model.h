@@ -11,8 +11,8 @@
 #include "absl/status/statusor.h"
 #include "api/engine/settings.h"
 #include "common_runtime/formats/saved_model.h"
-#include "common_runtime/loader.h"
-#include "common_runtime/session.h"
+#include "common_runtime/loading/loader.h"
+#include "common_runtime/session/session.h"
 
 namespace runnel {
 

@@ -1,7 +1,7 @@
 #ifndef RUNNEL_API_ENGINE_ONEDNN_H_
 #define RUNNEL_API_ENGINE_ONEDNN_H_
 
-#include "framework/device.h"
+#include "framework/execution/device.h"
 
 namespace runnel {
 

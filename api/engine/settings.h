@@ -6,7 +6,7 @@
 #include <string>
 
 #include "absl/status/statusor.h"
-#include "common_runtime/session.h"
+#include "common_runtime/session/session.h"
 #include "framework/ops/precision.h"
 
 namespace runnel {

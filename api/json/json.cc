@@ -8,8 +8,8 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 #include "api/json/quote.h"
-#include "framework/errors.h"
-#include "framework/shape.h"
+#include "framework/base/errors.h"
+#include "framework/tensor/shape.h"
 #include "rapidjson/error/en.h"
 #include "rapidjson/memorystream.h"
 

@@ -5,8 +5,8 @@
 
 #include "absl/strings/escaping.h"
 #include "absl/strings/numbers.h"
-#include "framework/errors.h"
-#include "framework/narrow_float.h"
+#include "framework/base/errors.h"
+#include "framework/tensor/narrow_float.h"
 
 namespace runnel {
 namespace {

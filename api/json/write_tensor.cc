@@ -8,8 +8,8 @@
 #include "absl/strings/str_cat.h"
 #include "api/json/quote.h"
 #include "api/json/write_float.h"
-#include "framework/errors.h"
-#include "framework/narrow_float.h"
+#include "framework/base/errors.h"
+#include "framework/tensor/narrow_float.h"
 
 namespace runnel {
 namespace {

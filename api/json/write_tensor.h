@@ -5,7 +5,7 @@
 
 #include "absl/status/status.h"
 #include "api/json/json.h"
-#include "framework/tensor.h"
+#include "framework/tensor/tensor.h"
 
 namespace runnel {
 

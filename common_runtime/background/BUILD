@@ -6,7 +6,7 @@ cc_library(
     hdrs = ["process_guard.h"],
     linkopts = ["-Wl,--wrap=__cxa_atexit"],
     visibility = [
-        "//common_runtime:__pkg__",
+        "//common_runtime/session:__pkg__",
         "//compiler/jit:__pkg__",
     ],
     deps = ["@runnel_absl//absl/functional:function_ref"],
@@ -28,7 +28,7 @@ cc_library(
     srcs = ["background.cc"],
     hdrs = ["background.h"],
     visibility = [
-        "//common_runtime:__pkg__",
+        "//common_runtime/session:__pkg__",
         "//compiler/jit:__pkg__",
     ],
     deps = [

@@ -5,7 +5,7 @@ cc_library(
     srcs = ["frame.cc"],
     hdrs = ["frame.h"],
     visibility = [
-        "//common_runtime:__pkg__",
+        "//common_runtime/session:__pkg__",
         "//compiler:__subpackages__",
     ],
     deps = [
@@ -13,11 +13,11 @@ cc_library(
         ":plan",
         ":step_frame",
         ":tracer",
-        "//common_runtime:machine",
+        "//common_runtime/threads:machine",
         "//common_runtime/tracing",
-        "//framework:errors",
-        "//framework:kernel",
-        "//framework:stream",
+        "//framework/base:errors",
+        "//framework/execution:kernel",
+        "//framework/execution:stream",
         "@runnel_absl//absl/status",
     ],
 )
@@ -29,8 +29,8 @@ cc_library(
     deps = [
         ":step_frame",
         "//common_runtime/tracing",
-        "//framework:buffer_pool",
-        "//framework:errors",
+        "//framework/base:errors",
+        "//framework/execution:buffer_pool",
         "@runnel_absl//absl/status",
     ],
 )
@@ -41,17 +41,17 @@ cc_library(
     hdrs = ["plan.h"],
     visibility = [
         "//api/c:__pkg__",
-        "//common_runtime:__pkg__",
         "//common_runtime/placement:__pkg__",
+        "//common_runtime/session:__pkg__",
         "//compiler:__subpackages__",
         "//kernels/cpu/fusion:__pkg__",
         "//kernels/fusion:__pkg__",
         "//kernels/gpu:__pkg__",
     ],
     deps = [
-        "//framework:device",
-        "//framework:graph",
-        "//framework:kernel",
+        "//framework/execution:device",
+        "//framework/execution:kernel",
+        "//framework/graph",
         "@runnel_absl//absl/status:statusor",
     ],
 )
@@ -60,7 +60,7 @@ cc_library(
     name = "plan_builder",
     srcs = ["plan_builder.cc"],
     hdrs = ["plan_builder.h"],
-    visibility = ["//common_runtime:__pkg__"],
+    visibility = ["//common_runtime/session:__pkg__"],
     deps = [
         ":last_uses",
         ":plan",
@@ -68,10 +68,10 @@ cc_library(
         "//common_runtime/graph:calls",
         "//common_runtime/graph:named_functions",
         "//common_runtime/graph:order",
-        "//framework:accelerator",
-        "//framework:device",
-        "//framework:errors",
-        "//framework:stored_function",
+        "//framework/base:errors",
+        "//framework/execution:accelerator",
+        "//framework/execution:device",
+        "//framework/execution:stored_function",
         "//framework/weights:weight",
         "@runnel_absl//absl/status:statusor",
     ],
@@ -84,7 +84,7 @@ cc_library(
     deps = [
         "//common_runtime/graph:calls",
         "//common_runtime/graph:order",
-        "//framework:graph",
+        "//framework/graph",
         "//framework/ops:fused_calls",
         "//framework/ops/data:queue_steps",
         "@runnel_absl//absl/container:flat_hash_map",
@@ -101,10 +101,10 @@ cc_library(
     ],
     deps = [
         ":plan",
-        "//framework:errors",
-        "//framework:kernel",
-        "//framework:shape_context",
-        "//framework:stream",
+        "//framework/base:errors",
+        "//framework/execution:kernel",
+        "//framework/execution:stream",
+        "//framework/graph:shape_context",
         "@runnel_absl//absl/container:inlined_vector",
         "@runnel_absl//absl/status",
     ],
@@ -115,11 +115,11 @@ cc_library(
     hdrs = ["tracer.h"],
     visibility = [
         "//api/c:__pkg__",
-        "//common_runtime:__pkg__",
+        "//common_runtime/session:__pkg__",
         "//compiler/jit:__pkg__",
         "//testing:__pkg__",
     ],
-    deps = ["//framework:graph"],
+    deps = ["//framework/graph"],
 )
 
 cc_library(
@@ -135,7 +135,7 @@ cc_library(
     hdrs = ["region_compiler.h"],
     visibility = [
         "//api/engine:__pkg__",
-        "//common_runtime:__pkg__",
+        "//common_runtime/session:__pkg__",
         "//compiler:__subpackages__",
         "//testing:__pkg__",
     ],

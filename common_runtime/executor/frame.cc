@@ -4,10 +4,10 @@
 #include <memory>
 
 #include "common_runtime/executor/tracer.h"
-#include "common_runtime/machine.h"
+#include "common_runtime/threads/machine.h"
 #include "common_runtime/tracing/span.h"
-#include "framework/errors.h"
-#include "framework/stream.h"
+#include "framework/base/errors.h"
+#include "framework/execution/stream.h"
 
 namespace runnel {
 namespace {

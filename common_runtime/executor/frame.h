@@ -9,7 +9,7 @@
 #include "common_runtime/executor/loop_group.h"
 #include "common_runtime/executor/plan.h"
 #include "common_runtime/executor/step_frame.h"
-#include "framework/kernel.h"
+#include "framework/execution/kernel.h"
 
 namespace runnel {
 

@@ -4,7 +4,7 @@
 #include <chrono>
 
 #include "common_runtime/tracing/span.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 
 namespace runnel {
 namespace {

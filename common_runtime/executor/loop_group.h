@@ -7,7 +7,7 @@
 
 #include "absl/status/status.h"
 #include "common_runtime/executor/step_frame.h"
-#include "framework/buffer_pool.h"
+#include "framework/execution/buffer_pool.h"
 
 namespace runnel {
 

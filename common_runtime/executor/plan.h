@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "framework/device.h"
-#include "framework/graph.h"
-#include "framework/kernel.h"
+#include "framework/execution/device.h"
+#include "framework/execution/kernel.h"
+#include "framework/graph/graph.h"
 
 namespace runnel {
 

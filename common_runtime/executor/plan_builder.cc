@@ -6,8 +6,8 @@
 #include "common_runtime/executor/schedule.h"
 #include "common_runtime/graph/named_functions.h"
 #include "common_runtime/graph/order.h"
-#include "framework/accelerator.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
+#include "framework/execution/accelerator.h"
 #include "framework/weights/weight.h"
 
 namespace runnel {

@@ -7,8 +7,8 @@
 #include "absl/status/statusor.h"
 #include "common_runtime/executor/plan.h"
 #include "common_runtime/graph/calls.h"
-#include "framework/device.h"
-#include "framework/stored_function.h"
+#include "framework/execution/device.h"
+#include "framework/execution/stored_function.h"
 
 namespace runnel {
 

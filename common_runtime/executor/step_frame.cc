@@ -4,9 +4,9 @@
 #include <cstring>
 
 #include "absl/container/inlined_vector.h"
-#include "framework/errors.h"
-#include "framework/shape_context.h"
-#include "framework/stream.h"
+#include "framework/base/errors.h"
+#include "framework/execution/stream.h"
+#include "framework/graph/shape_context.h"
 
 namespace runnel {
 

@@ -7,7 +7,7 @@
 
 #include "absl/status/status.h"
 #include "common_runtime/executor/plan.h"
-#include "framework/kernel.h"
+#include "framework/execution/kernel.h"
 
 namespace runnel {
 

@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include "framework/graph.h"
+#include "framework/graph/graph.h"
 
 namespace runnel {
 

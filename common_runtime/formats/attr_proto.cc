@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "common_runtime/formats/tensor_proto.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 
 namespace runnel {
 namespace {

@@ -1,7 +1,7 @@
 #ifndef RUNNEL_COMMON_RUNTIME_FORMATS_ATTR_PROTO_H_
 #define RUNNEL_COMMON_RUNTIME_FORMATS_ATTR_PROTO_H_
 
-#include "framework/attr.h"
+#include "framework/graph/attr.h"
 #include "framework/proto/graph.pb.h"
 
 namespace runnel {

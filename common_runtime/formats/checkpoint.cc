@@ -13,7 +13,7 @@
 #include "common_runtime/formats/sorted_table.h"
 #include "common_runtime/formats/tensor_proto.h"
 #include "crc32c/crc32c.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "framework/proto/checkpoint.pb.h"
 #include "google/protobuf/io/coded_stream.h"
 

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "framework/file_access.h"
-#include "framework/tensor.h"
+#include "framework/base/file_access.h"
+#include "framework/tensor/tensor.h"
 
 namespace runnel {
 

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "framework/shape.h"
-#include "framework/tensor.h"
+#include "framework/tensor/shape.h"
+#include "framework/tensor/tensor.h"
 
 namespace runnel {
 

@@ -11,7 +11,7 @@
 #include "common_runtime/formats/sorted_table.h"
 #include "common_runtime/formats/tensor_proto.h"
 #include "crc32c/crc32c.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "framework/proto/checkpoint.pb.h"
 
 namespace runnel {

@@ -2,7 +2,7 @@
 
 #include "common_runtime/formats/message.h"
 #include "common_runtime/formats/tensor_proto.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "framework/proto/c_api.pb.h"
 
 namespace runnel {

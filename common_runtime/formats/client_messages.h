@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "framework/data_type.h"
-#include "framework/shape.h"
+#include "framework/tensor/data_type.h"
+#include "framework/tensor/shape.h"
 
 namespace runnel {
 

@@ -5,7 +5,7 @@
 #include <cstring>
 #include <memory>
 
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "miniz/miniz.h"
 
 namespace runnel {

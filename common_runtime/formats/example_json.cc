@@ -1,6 +1,6 @@
 #include "common_runtime/formats/example_json.h"
 
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "framework/proto/schema.h"
 #include "google/protobuf/json/json.h"
 #include "google/protobuf/util/type_resolver_util.h"

@@ -10,7 +10,7 @@
 #include <filesystem>
 
 #include "absl/strings/str_cat.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 
 namespace runnel {
 namespace {

@@ -5,7 +5,7 @@
 #include "common_runtime/formats/graph_def.h"
 #include "common_runtime/formats/message.h"
 #include "common_runtime/formats/tensor_proto.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "framework/proto/graph.pb.h"
 
 namespace runnel {

@@ -9,7 +9,7 @@
 #include <string_view>
 
 #include "absl/status/statusor.h"
-#include "framework/function.h"
+#include "framework/graph/function.h"
 
 namespace runnel {
 

@@ -1,7 +1,7 @@
 #ifndef RUNNEL_COMMON_RUNTIME_FORMATS_FUNCTION_PROTO_H_
 #define RUNNEL_COMMON_RUNTIME_FORMATS_FUNCTION_PROTO_H_
 
-#include "framework/function.h"
+#include "framework/graph/function.h"
 #include "framework/proto/graph.pb.h"
 
 namespace runnel {

@@ -7,7 +7,7 @@
 #include "common_runtime/formats/file.h"
 #include "common_runtime/formats/function_proto.h"
 #include "common_runtime/formats/message.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "framework/proto/graph.pb.h"
 #include "google/protobuf/arena.h"
 

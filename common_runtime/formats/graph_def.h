@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "framework/function.h"
+#include "framework/graph/function.h"
 
 namespace runnel::proto {
 class GraphDef;

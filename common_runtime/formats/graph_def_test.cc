@@ -5,7 +5,7 @@
 #include "common_runtime/formats/file.h"
 #include "common_runtime/graph/model_graph.h"
 #include "framework/ops/standard_ops.h"
-#include "framework/variant.h"
+#include "framework/tensor/variant.h"
 #include "testing/expect.h"
 #include "testing/graph_text.h"
 #include "testing/model_files.h"

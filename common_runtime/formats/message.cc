@@ -4,7 +4,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 #include "common_runtime/formats/file.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "framework/proto/schema.h"
 #include "google/protobuf/dynamic_message.h"
 #include "google/protobuf/empty.pb.h"

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "common_runtime/formats/message.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "framework/proto/saved_model.pb.h"
 
 namespace runnel {

@@ -11,8 +11,8 @@
 #include "common_runtime/formats/file.h"
 #include "common_runtime/formats/message.h"
 #include "common_runtime/formats/tensor_proto.h"
-#include "framework/errors.h"
-#include "framework/file_access.h"
+#include "framework/base/errors.h"
+#include "framework/base/file_access.h"
 #include "framework/proto/saved_model.pb.h"
 #include "google/protobuf/arena.h"
 

@@ -11,8 +11,8 @@
 #include "absl/status/statusor.h"
 #include "common_runtime/formats/graph_def.h"
 #include "common_runtime/formats/object_graph.h"
-#include "framework/data_type.h"
-#include "framework/shape.h"
+#include "framework/tensor/data_type.h"
+#include "framework/tensor/shape.h"
 
 namespace runnel {
 

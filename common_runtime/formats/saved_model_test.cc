@@ -4,7 +4,7 @@
 
 #include "absl/strings/escaping.h"
 #include "common_runtime/formats/checkpoint_writer.h"
-#include "common_runtime/loader.h"
+#include "common_runtime/loading/loader.h"
 #include "framework/ops/standard_ops.h"
 #include "testing/expect.h"
 #include "testing/graph_text.h"

@@ -4,7 +4,7 @@
 
 #include "absl/strings/escaping.h"
 #include "common_runtime/formats/message.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "framework/proto/scann.pb.h"
 
 namespace runnel {

@@ -6,7 +6,7 @@
 
 #include "absl/functional/function_ref.h"
 #include "crc32c/crc32c.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "google/protobuf/io/coded_stream.h"
 #include "snappy.h"
 

@@ -7,10 +7,10 @@
 
 #include "common_runtime/formats/file.h"
 #include "common_runtime/formats/message.h"
-#include "framework/errors.h"
-#include "framework/parallel.h"
+#include "framework/base/errors.h"
+#include "framework/base/parallel.h"
 #include "framework/proto/tensor.pb.h"
-#include "framework/variant.h"
+#include "framework/tensor/variant.h"
 #include "framework/weights/weight.h"
 #include "google/protobuf/io/coded_stream.h"
 #include "google/protobuf/io/zero_copy_stream_impl_lite.h"

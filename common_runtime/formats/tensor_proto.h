@@ -5,8 +5,8 @@
 #include <string_view>
 
 #include "absl/status/statusor.h"
-#include "framework/attr.h"
-#include "framework/shape.h"
+#include "framework/graph/attr.h"
+#include "framework/tensor/shape.h"
 
 namespace runnel::proto {
 class Tensor;

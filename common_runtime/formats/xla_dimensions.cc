@@ -1,7 +1,7 @@
 #include "common_runtime/formats/xla_dimensions.h"
 
 #include "common_runtime/formats/message.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "framework/proto/xla.pb.h"
 
 namespace runnel {

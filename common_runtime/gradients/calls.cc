@@ -11,9 +11,9 @@
 #include "common_runtime/gradients/differentiator.h"
 #include "common_runtime/graph/direct_calls.h"
 #include "common_runtime/graph/instantiate.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
+#include "framework/graph/resolve.h"
 #include "framework/ops/gradients/gradient_builder.h"
-#include "framework/resolve.h"
 
 namespace runnel {
 namespace {

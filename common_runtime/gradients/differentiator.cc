@@ -10,10 +10,10 @@
 #include "common_runtime/graph/graph_to_function.h"
 #include "common_runtime/graph/order.h"
 #include "common_runtime/legalize/loop_frames.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
+#include "framework/graph/resolve.h"
 #include "framework/ops/gradients/gradient_builder.h"
 #include "framework/ops/shape_pattern.h"
-#include "framework/resolve.h"
 
 namespace runnel {
 namespace {

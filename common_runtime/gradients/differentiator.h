@@ -10,9 +10,9 @@
 #include "absl/container/flat_hash_set.h"
 #include "absl/status/statusor.h"
 #include "common_runtime/graph/calls.h"
-#include "framework/function.h"
-#include "framework/graph.h"
-#include "framework/graph_builder.h"
+#include "framework/graph/function.h"
+#include "framework/graph/graph.h"
+#include "framework/graph/graph_builder.h"
 
 namespace runnel {
 

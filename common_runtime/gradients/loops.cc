@@ -7,7 +7,7 @@
 
 #include "common_runtime/gradients/differentiator.h"
 #include "common_runtime/graph/order.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "framework/ops/gradients/gradient_builder.h"
 
 namespace runnel {

@@ -4,8 +4,8 @@
 #include <span>
 
 #include "absl/status/status.h"
-#include "framework/function.h"
-#include "framework/graph.h"
+#include "framework/graph/function.h"
+#include "framework/graph/graph.h"
 
 namespace runnel {
 

@@ -5,7 +5,7 @@
 #include "absl/strings/str_join.h"
 #include "common_runtime/graph/instantiate.h"
 #include "common_runtime/graph/named_functions.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 
 namespace runnel {
 namespace {

@@ -1,7 +1,7 @@
 #include "common_runtime/graph/cut.h"
 
 #include "absl/container/flat_hash_map.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 
 namespace runnel {
 namespace {

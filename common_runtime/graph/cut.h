@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "framework/graph.h"
+#include "framework/graph/graph.h"
 
 namespace runnel {
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "common_runtime/graph/calls.h"
-#include "framework/function.h"
+#include "framework/graph/function.h"
 
 namespace runnel {
 

@@ -5,8 +5,8 @@
 
 #include "absl/status/status.h"
 #include "common_runtime/graph/graph_to_function.h"
-#include "framework/function.h"
-#include "framework/graph.h"
+#include "framework/graph/function.h"
+#include "framework/graph/graph.h"
 
 namespace runnel {
 

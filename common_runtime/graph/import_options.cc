@@ -7,8 +7,8 @@
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
-#include "framework/errors.h"
-#include "framework/resolve.h"
+#include "framework/base/errors.h"
+#include "framework/graph/resolve.h"
 
 namespace runnel {
 

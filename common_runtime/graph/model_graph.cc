@@ -6,8 +6,8 @@
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/strip.h"
-#include "framework/errors.h"
-#include "framework/resolve.h"
+#include "framework/base/errors.h"
+#include "framework/graph/resolve.h"
 
 namespace runnel {
 std::pair<std::string_view, int> SplitTensorName(std::string_view name) {

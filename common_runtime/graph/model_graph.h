@@ -13,8 +13,8 @@
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "common_runtime/formats/graph_def.h"
-#include "framework/function.h"
-#include "framework/graph.h"
+#include "framework/graph/function.h"
+#include "framework/graph/graph.h"
 
 namespace runnel {
 

@@ -4,8 +4,8 @@
 #include <string_view>
 #include <vector>
 
-#include "framework/function.h"
-#include "framework/graph.h"
+#include "framework/graph/function.h"
+#include "framework/graph/graph.h"
 
 namespace runnel {
 

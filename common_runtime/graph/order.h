@@ -6,7 +6,7 @@
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
-#include "framework/graph.h"
+#include "framework/graph/graph.h"
 
 namespace runnel {
 

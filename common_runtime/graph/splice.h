@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
-#include "framework/graph.h"
+#include "framework/graph/graph.h"
 
 namespace runnel {
 

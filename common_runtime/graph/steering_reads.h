@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "absl/container/flat_hash_set.h"
-#include "framework/graph.h"
+#include "framework/graph/graph.h"
 
 namespace runnel {
 

@@ -12,8 +12,8 @@
 #include "common_runtime/graph/order.h"
 #include "common_runtime/legalize/xla_graph_ops.h"
 #include "common_runtime/passes/static_shapes.h"
-#include "framework/errors.h"
-#include "framework/graph_builder.h"
+#include "framework/base/errors.h"
+#include "framework/graph/graph_builder.h"
 #include "framework/ops/xla/builder.h"
 
 namespace runnel {

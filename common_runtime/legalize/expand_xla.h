@@ -1,8 +1,8 @@
 #ifndef RUNNEL_COMMON_RUNTIME_LEGALIZE_EXPAND_XLA_H_
 #define RUNNEL_COMMON_RUNTIME_LEGALIZE_EXPAND_XLA_H_
 
-#include "framework/function.h"
-#include "framework/graph.h"
+#include "framework/graph/function.h"
+#include "framework/graph/graph.h"
 
 namespace runnel {
 

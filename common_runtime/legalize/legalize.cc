@@ -17,11 +17,11 @@
 #include "common_runtime/legalize/ref_variables.h"
 #include "common_runtime/legalize/unrestorable_variables.h"
 #include "common_runtime/legalize/widen.h"
-#include "framework/errors.h"
-#include "framework/graph_builder.h"
+#include "framework/base/errors.h"
+#include "framework/graph/graph_builder.h"
+#include "framework/graph/resolve.h"
 #include "framework/ops/random/seeding.h"
 #include "framework/ops/variable_ops.h"
-#include "framework/resolve.h"
 
 namespace runnel {
 namespace {

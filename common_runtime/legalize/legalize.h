@@ -8,8 +8,8 @@
 
 #include "absl/status/statusor.h"
 #include "common_runtime/graph/calls.h"
-#include "framework/function.h"
-#include "framework/graph.h"
+#include "framework/graph/function.h"
+#include "framework/graph/graph.h"
 
 namespace runnel {
 

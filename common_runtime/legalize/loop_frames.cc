@@ -10,8 +10,8 @@
 #include "common_runtime/graph/graph_to_function.h"
 #include "common_runtime/graph/order.h"
 #include "common_runtime/graph/unique_names.h"
-#include "framework/errors.h"
-#include "framework/graph_builder.h"
+#include "framework/base/errors.h"
+#include "framework/graph/graph_builder.h"
 
 namespace runnel {
 namespace {

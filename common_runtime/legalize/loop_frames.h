@@ -2,8 +2,8 @@
 #define RUNNEL_COMMON_RUNTIME_LEGALIZE_LOOP_FRAMES_H_
 
 #include "absl/status/statusor.h"
-#include "framework/function.h"
-#include "framework/graph.h"
+#include "framework/graph/function.h"
+#include "framework/graph/graph.h"
 
 namespace runnel {
 

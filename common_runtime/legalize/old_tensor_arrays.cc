@@ -7,8 +7,8 @@
 
 #include "absl/strings/strip.h"
 #include "common_runtime/graph/order.h"
-#include "framework/graph_builder.h"
-#include "framework/resolve.h"
+#include "framework/graph/graph_builder.h"
+#include "framework/graph/resolve.h"
 
 namespace runnel {
 namespace {

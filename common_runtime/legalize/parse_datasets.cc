@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "common_runtime/graph/graph_to_function.h"
-#include "framework/errors.h"
-#include "framework/graph_builder.h"
+#include "framework/base/errors.h"
+#include "framework/graph/graph_builder.h"
 
 namespace runnel {
 namespace {

@@ -6,8 +6,8 @@
 
 #include "absl/strings/str_cat.h"
 #include "common_runtime/formats/xla_dimensions.h"
-#include "framework/errors.h"
-#include "framework/graph_builder.h"
+#include "framework/base/errors.h"
+#include "framework/graph/graph_builder.h"
 #include "framework/ops/quantized/integer_convolution.h"
 
 namespace runnel {

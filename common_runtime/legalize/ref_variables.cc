@@ -6,10 +6,10 @@
 #include <vector>
 
 #include "absl/strings/strip.h"
-#include "framework/errors.h"
-#include "framework/graph_builder.h"
+#include "framework/base/errors.h"
+#include "framework/graph/graph_builder.h"
+#include "framework/graph/resolve.h"
 #include "framework/ops/variable_ops.h"
-#include "framework/resolve.h"
 
 namespace runnel {
 namespace {

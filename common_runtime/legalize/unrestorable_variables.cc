@@ -6,7 +6,7 @@
 #include "absl/container/flat_hash_set.h"
 #include "common_runtime/formats/checkpoint.h"
 #include "common_runtime/graph/order.h"
-#include "framework/graph_builder.h"
+#include "framework/graph/graph_builder.h"
 #include "framework/ops/variable_ops.h"
 
 namespace runnel {

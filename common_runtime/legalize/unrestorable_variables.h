@@ -1,8 +1,8 @@
 #ifndef RUNNEL_COMMON_RUNTIME_LEGALIZE_UNRESTORABLE_VARIABLES_H_
 #define RUNNEL_COMMON_RUNTIME_LEGALIZE_UNRESTORABLE_VARIABLES_H_
 
-#include "framework/graph.h"
-#include "framework/op_def.h"
+#include "framework/graph/graph.h"
+#include "framework/graph/op_def.h"
 
 namespace runnel {
 

@@ -2,10 +2,10 @@
 
 #include <vector>
 
-#include "framework/graph_builder.h"
+#include "framework/graph/graph_builder.h"
+#include "framework/graph/resolve.h"
 #include "framework/ops/epilogue_ops.h"
 #include "framework/ops/precision.h"
-#include "framework/resolve.h"
 
 namespace runnel {
 namespace {

@@ -1,7 +1,7 @@
 #ifndef RUNNEL_COMMON_RUNTIME_LEGALIZE_WIDEN_H_
 #define RUNNEL_COMMON_RUNTIME_LEGALIZE_WIDEN_H_
 
-#include "framework/graph.h"
+#include "framework/graph/graph.h"
 
 namespace runnel {
 

@@ -7,8 +7,8 @@
 
 #include "common_runtime/graph/instantiate.h"
 #include "common_runtime/graph/order.h"
-#include "framework/errors.h"
-#include "framework/resolve.h"
+#include "framework/base/errors.h"
+#include "framework/graph/resolve.h"
 
 namespace runnel {
 namespace {

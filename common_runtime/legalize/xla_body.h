@@ -2,7 +2,7 @@
 #define RUNNEL_COMMON_RUNTIME_LEGALIZE_XLA_BODY_H_
 
 #include "absl/status/statusor.h"
-#include "framework/function.h"
+#include "framework/graph/function.h"
 #include "framework/ops/xla/body.h"
 
 namespace runnel {

@@ -5,7 +5,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "common_runtime/formats/xla_dimensions.h"
 #include "common_runtime/legalize/xla_body.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "framework/ops/xla/contraction.h"
 #include "framework/ops/xla/elementwise.h"
 #include "framework/ops/xla/indexing.h"

@@ -2,8 +2,8 @@
 #define RUNNEL_COMMON_RUNTIME_LEGALIZE_XLA_GRAPH_OPS_H_
 
 #include "absl/status/statusor.h"
-#include "framework/function.h"
-#include "framework/graph.h"
+#include "framework/graph/function.h"
+#include "framework/graph/graph.h"
 #include "framework/ops/xla/value.h"
 
 namespace runnel {

@@ -6,7 +6,7 @@ cc_library(
     hdrs = ["axis_slice.h"],
     deps = [
         ":static_shapes",
-        "//framework:graph_builder",
+        "//framework/graph:graph_builder",
     ],
 )
 
@@ -18,8 +18,8 @@ cc_library(
         "//common_runtime/graph:calls",
         "//common_runtime/graph:cut",
         "//common_runtime/graph:order",
-        "//framework:graph",
-        "//framework:graph_builder",
+        "//framework/graph",
+        "//framework/graph:graph_builder",
         "//framework/ops:value_ops",
     ],
 )
@@ -59,7 +59,7 @@ cc_library(
         ":weight_views",
         "//common_runtime/graph:calls",
         "//common_runtime/graph:splice",
-        "//framework:graph_builder",
+        "//framework/graph:graph_builder",
     ],
 )
 
@@ -82,7 +82,7 @@ cc_library(
     hdrs = ["fold_padding.h"],
     deps = [
         ":pass",
-        "//framework:graph_builder",
+        "//framework/graph:graph_builder",
     ],
 )
 
@@ -108,7 +108,7 @@ cc_library(
         ":pass",
         ":static_shapes",
         "//common_runtime/graph:calls",
-        "//framework:graph_builder",
+        "//framework/graph:graph_builder",
     ],
 )
 
@@ -134,7 +134,7 @@ cc_library(
         ":pass",
         ":static_shapes",
         "//common_runtime/graph:calls",
-        "//framework:graph_builder",
+        "//framework/graph:graph_builder",
     ],
 )
 
@@ -163,7 +163,7 @@ cc_library(
         ":symbolic_sizes",
         "//common_runtime/graph:calls",
         "//common_runtime/graph:order",
-        "//framework:graph_builder",
+        "//framework/graph:graph_builder",
     ],
 )
 
@@ -213,8 +213,8 @@ cc_library(
         ":pass",
         "//common_runtime/graph:calls",
         "//common_runtime/graph:steering_reads",
-        "//framework:graph_builder",
-        "//framework:variable",
+        "//framework/execution:variable",
+        "//framework/graph:graph_builder",
         "@runnel_absl//absl/container:flat_hash_set",
     ],
 )
@@ -225,7 +225,7 @@ cc_test(
     srcs = ["freeze_variables_test.cc"],
     deps = [
         ":freeze_variables",
-        "//framework:variable",
+        "//framework/execution:variable",
         "//testing:expect",
         "//testing:graph_text",
         "//testing:run_pass",
@@ -244,7 +244,7 @@ cc_library(
         ":shape_queries",
         ":static_shapes",
         "//common_runtime/graph:order",
-        "//framework:graph_builder",
+        "//framework/graph:graph_builder",
         "//framework/ops:fused_calls",
         "//framework/ops:op_kinds",
         "//framework/ops:precision",
@@ -286,7 +286,7 @@ cc_library(
         ":pass",
         "//common_runtime/graph:calls",
         "//common_runtime/graph:order",
-        "//framework:graph_builder",
+        "//framework/graph:graph_builder",
         "//framework/ops:fused_calls",
         "//framework/ops:op_kinds",
         "@runnel_absl//absl/container:flat_hash_map",
@@ -300,7 +300,7 @@ cc_library(
     deps = [
         ":pass",
         "//common_runtime/graph:calls",
-        "//framework:graph_builder",
+        "//framework/graph:graph_builder",
         "//framework/ops:epilogue_ops",
         "//framework/ops:gather_ops",
         "//framework/weights:weight",
@@ -318,7 +318,7 @@ cc_library(
         ":pass",
         "//common_runtime/graph:calls",
         "//common_runtime/graph:order",
-        "//framework:graph_builder",
+        "//framework/graph:graph_builder",
         "//framework/ops:append_op",
         "//framework/ops:fused_calls",
     ],
@@ -347,7 +347,7 @@ cc_library(
         ":pass",
         "//common_runtime/graph:cut",
         "//common_runtime/graph:order",
-        "//framework:graph_builder",
+        "//framework/graph:graph_builder",
         "@runnel_absl//absl/container:flat_hash_map",
     ],
 )
@@ -375,8 +375,8 @@ cc_library(
         ":pass",
         "//common_runtime/graph:order",
         "//common_runtime/graph:splice",
-        "//framework:branching",
-        "//framework:graph_builder",
+        "//framework/graph:graph_builder",
+        "//framework/tensor:branching",
     ],
 )
 
@@ -403,7 +403,7 @@ cc_library(
         ":operand_source",
         ":pass",
         "//common_runtime/graph:order",
-        "//framework:graph_builder",
+        "//framework/graph:graph_builder",
         "//framework/ops/xla:primitives",
     ],
 )
@@ -426,7 +426,7 @@ cc_library(
     name = "operand_source",
     srcs = ["operand_source.cc"],
     hdrs = ["operand_source.h"],
-    deps = ["//framework:graph"],
+    deps = ["//framework/graph"],
 )
 
 cc_library(
@@ -435,8 +435,8 @@ cc_library(
     hdrs = ["operands.h"],
     deps = [
         "//common_runtime/graph:calls",
-        "//framework:graph",
-        "//framework:graph_builder",
+        "//framework/graph",
+        "//framework/graph:graph_builder",
     ],
 )
 
@@ -445,9 +445,9 @@ cc_library(
     hdrs = ["pass.h"],
     visibility = ["//testing:__pkg__"],
     deps = [
-        "//framework:device",
-        "//framework:graph",
-        "//framework:op_def",
+        "//framework/execution:device",
+        "//framework/graph",
+        "//framework/graph:op_def",
     ],
 )
 
@@ -455,7 +455,10 @@ cc_library(
     name = "pipeline",
     srcs = ["pipeline.cc"],
     hdrs = ["pipeline.h"],
-    visibility = ["//common_runtime:__pkg__"],
+    visibility = [
+        "//common_runtime/inspection:__pkg__",
+        "//common_runtime/session:__pkg__",
+    ],
     deps = [
         ":call_builder",
         ":common_subexpressions",
@@ -533,7 +536,7 @@ cc_library(
     deps = [
         ":pass",
         "//common_runtime/graph:order",
-        "//framework:graph_builder",
+        "//framework/graph:graph_builder",
     ],
 )
 
@@ -559,7 +562,7 @@ cc_library(
         ":operand_source",
         ":pass",
         "//common_runtime/graph:order",
-        "//framework:graph_builder",
+        "//framework/graph:graph_builder",
         "//framework/ops/xla:primitives",
     ],
 )
@@ -586,7 +589,7 @@ cc_library(
         ":fused_call_builder",
         ":pass",
         "//common_runtime/graph:order",
-        "//framework:graph_builder",
+        "//framework/graph:graph_builder",
         "//framework/ops:fused_calls",
         "//framework/ops:op_kinds",
         "@runnel_absl//absl/container:flat_hash_map",
@@ -610,7 +613,7 @@ cc_library(
         ":symbolic_sizes",
         "//common_runtime/graph:calls",
         "//common_runtime/graph:order",
-        "//framework:graph_builder",
+        "//framework/graph:graph_builder",
         "@runnel_absl//absl/container:flat_hash_map",
         "@runnel_absl//absl/container:flat_hash_set",
     ],
@@ -685,7 +688,7 @@ cc_library(
     hdrs = ["static_shapes.h"],
     visibility = [
         "//api:__subpackages__",
-        "//common_runtime:__pkg__",
+        "//common_runtime/inspection:__pkg__",
         "//common_runtime/legalize:__pkg__",
         "//common_runtime/placement:__pkg__",
         "//framework/ops:__subpackages__",
@@ -693,10 +696,10 @@ cc_library(
     deps = [
         "//common_runtime/executor:step_frame",
         "//common_runtime/graph:calls",
-        "//framework:device",
-        "//framework:errors",
-        "//framework:graph",
-        "//framework:shape_context",
+        "//framework/base:errors",
+        "//framework/execution:device",
+        "//framework/graph",
+        "//framework/graph:shape_context",
         "//framework/ops:value_ops",
         "@runnel_absl//absl/container:flat_hash_map",
     ],
@@ -710,7 +713,7 @@ cc_library(
         ":call_builder",
         ":pass",
         "//common_runtime/graph:order",
-        "//framework:graph_builder",
+        "//framework/graph:graph_builder",
     ],
 )
 
@@ -732,10 +735,10 @@ cc_library(
     name = "share_constants",
     srcs = ["share_constants.cc"],
     hdrs = ["share_constants.h"],
-    visibility = ["//common_runtime:__pkg__"],
+    visibility = ["//common_runtime/session:__pkg__"],
     deps = [
         "//common_runtime/graph:calls",
-        "//framework:graph",
+        "//framework/graph",
         "//framework/weights:weight_store",
     ],
 )
@@ -747,7 +750,7 @@ cc_library(
     deps = [
         ":axis_slice",
         ":static_shapes",
-        "//framework:graph_builder",
+        "//framework/graph:graph_builder",
     ],
 )
 
@@ -758,9 +761,9 @@ cc_library(
     deps = [
         ":static_shapes",
         "//common_runtime/graph:order",
-        "//framework:graph",
-        "//framework:graph_builder",
-        "//framework:op_def",
+        "//framework/graph",
+        "//framework/graph:graph_builder",
+        "//framework/graph:op_def",
         "//framework/ops/math:levels",
         "//framework/weights:weight",
     ],

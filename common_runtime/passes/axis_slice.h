@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "common_runtime/passes/static_shapes.h"
-#include "framework/graph_builder.h"
+#include "framework/graph/graph_builder.h"
 
 namespace runnel {
 

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "framework/graph.h"
-#include "framework/graph_builder.h"
+#include "framework/graph/graph.h"
+#include "framework/graph/graph_builder.h"
 
 namespace runnel {
 

@@ -7,7 +7,7 @@
 #include "common_runtime/graph/splice.h"
 #include "common_runtime/passes/static_shapes.h"
 #include "common_runtime/passes/weight_views.h"
-#include "framework/graph_builder.h"
+#include "framework/graph/graph_builder.h"
 
 namespace runnel {
 namespace {

@@ -4,7 +4,7 @@
 #include <limits>
 #include <vector>
 
-#include "framework/graph_builder.h"
+#include "framework/graph/graph_builder.h"
 
 namespace runnel {
 

@@ -4,7 +4,7 @@
 
 #include "common_runtime/graph/calls.h"
 #include "common_runtime/passes/static_shapes.h"
-#include "framework/graph_builder.h"
+#include "framework/graph/graph_builder.h"
 
 namespace runnel {
 

@@ -8,7 +8,7 @@
 #include "common_runtime/passes/axis_slice.h"
 #include "common_runtime/passes/fused_call_builder.h"
 #include "common_runtime/passes/symbolic_sizes.h"
-#include "framework/graph_builder.h"
+#include "framework/graph/graph_builder.h"
 
 namespace runnel {
 namespace {

@@ -5,8 +5,8 @@
 #include "absl/container/flat_hash_set.h"
 #include "common_runtime/graph/calls.h"
 #include "common_runtime/graph/steering_reads.h"
-#include "framework/graph_builder.h"
-#include "framework/variable.h"
+#include "framework/execution/variable.h"
+#include "framework/graph/graph_builder.h"
 
 namespace runnel {
 namespace {

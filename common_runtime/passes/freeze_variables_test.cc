@@ -1,6 +1,6 @@
 #include "common_runtime/passes/freeze_variables.h"
 
-#include "framework/variable.h"
+#include "framework/execution/variable.h"
 #include "testing/expect.h"
 #include "testing/graph_text.h"
 #include "testing/run_pass.h"

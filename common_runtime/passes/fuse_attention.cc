@@ -9,7 +9,7 @@
 #include "common_runtime/passes/operands.h"
 #include "common_runtime/passes/shape_queries.h"
 #include "common_runtime/passes/static_shapes.h"
-#include "framework/graph_builder.h"
+#include "framework/graph/graph_builder.h"
 #include "framework/ops/fused_calls.h"
 #include "framework/ops/op_kinds.h"
 #include "framework/ops/precision.h"

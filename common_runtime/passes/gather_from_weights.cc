@@ -2,7 +2,7 @@
 
 #include "absl/container/flat_hash_set.h"
 #include "common_runtime/graph/calls.h"
-#include "framework/graph_builder.h"
+#include "framework/graph/graph_builder.h"
 #include "framework/ops/epilogue_ops.h"
 #include "framework/ops/gather_ops.h"
 #include "framework/weights/weight.h"

@@ -7,7 +7,7 @@
 #include "common_runtime/graph/order.h"
 #include "common_runtime/passes/fused_call_builder.h"
 #include "common_runtime/passes/operands.h"
-#include "framework/graph_builder.h"
+#include "framework/graph/graph_builder.h"
 #include "framework/ops/append_op.h"
 #include "framework/ops/fused_calls.h"
 

@@ -8,7 +8,7 @@
 #include "common_runtime/graph/order.h"
 #include "common_runtime/passes/call_builder.h"
 #include "common_runtime/passes/operands.h"
-#include "framework/graph_builder.h"
+#include "framework/graph/graph_builder.h"
 
 namespace runnel {
 namespace {

@@ -3,8 +3,8 @@
 #include "common_runtime/graph/order.h"
 #include "common_runtime/graph/splice.h"
 #include "common_runtime/passes/operands.h"
-#include "framework/branching.h"
-#include "framework/graph_builder.h"
+#include "framework/graph/graph_builder.h"
+#include "framework/tensor/branching.h"
 
 namespace runnel {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "common_runtime/graph/order.h"
 #include "common_runtime/passes/operand_source.h"
-#include "framework/graph_builder.h"
+#include "framework/graph/graph_builder.h"
 #include "framework/ops/xla/primitives.h"
 
 namespace runnel {

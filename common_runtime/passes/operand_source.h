@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "framework/graph.h"
+#include "framework/graph/graph.h"
 
 namespace runnel {
 

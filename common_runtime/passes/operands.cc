@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "framework/graph_builder.h"
+#include "framework/graph/graph_builder.h"
 
 namespace runnel {
 

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "common_runtime/graph/calls.h"
-#include "framework/graph.h"
+#include "framework/graph/graph.h"
 
 namespace runnel {
 

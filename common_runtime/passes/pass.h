@@ -3,9 +3,9 @@
 
 #include <functional>
 
-#include "framework/device.h"
-#include "framework/graph.h"
-#include "framework/op_def.h"
+#include "framework/execution/device.h"
+#include "framework/graph/graph.h"
+#include "framework/graph/op_def.h"
 
 namespace runnel {
 

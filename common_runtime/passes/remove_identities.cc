@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "common_runtime/graph/order.h"
-#include "framework/graph_builder.h"
+#include "framework/graph/graph_builder.h"
 
 namespace runnel {
 namespace {

@@ -6,7 +6,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "common_runtime/graph/order.h"
 #include "common_runtime/passes/fused_call_builder.h"
-#include "framework/graph_builder.h"
+#include "framework/graph/graph_builder.h"
 #include "framework/ops/fused_calls.h"
 #include "framework/ops/op_kinds.h"
 

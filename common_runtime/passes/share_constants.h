@@ -1,7 +1,7 @@
 #ifndef RUNNEL_COMMON_RUNTIME_PASSES_SHARE_CONSTANTS_H_
 #define RUNNEL_COMMON_RUNTIME_PASSES_SHARE_CONSTANTS_H_
 
-#include "framework/graph.h"
+#include "framework/graph/graph.h"
 
 namespace runnel {
 

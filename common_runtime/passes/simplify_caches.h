@@ -2,7 +2,7 @@
 #define RUNNEL_COMMON_RUNTIME_PASSES_SIMPLIFY_CACHES_H_
 
 #include "common_runtime/passes/static_shapes.h"
-#include "framework/graph_builder.h"
+#include "framework/graph/graph_builder.h"
 
 // A decoder writes one key and one value into each layer's cache on each iteration, but the ways in
 // which models spell that would copy whole caches several times. These rewrites leave the write.

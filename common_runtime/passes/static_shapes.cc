@@ -4,9 +4,9 @@
 
 #include "common_runtime/executor/step_frame.h"
 #include "common_runtime/graph/calls.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
+#include "framework/graph/shape_context.h"
 #include "framework/ops/value_ops.h"
-#include "framework/shape_context.h"
 
 namespace runnel {
 namespace {

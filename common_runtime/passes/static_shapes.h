@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
-#include "framework/device.h"
-#include "framework/graph.h"
+#include "framework/execution/device.h"
+#include "framework/graph/graph.h"
 
 namespace runnel {
 

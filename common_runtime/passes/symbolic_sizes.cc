@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "common_runtime/passes/axis_slice.h"
-#include "framework/graph_builder.h"
+#include "framework/graph/graph_builder.h"
 
 namespace runnel {
 

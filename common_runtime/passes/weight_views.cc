@@ -8,7 +8,7 @@
 
 #include "common_runtime/graph/order.h"
 #include "common_runtime/passes/static_shapes.h"
-#include "framework/graph_builder.h"
+#include "framework/graph/graph_builder.h"
 #include "framework/ops/math/levels.h"
 #include "framework/weights/weight.h"
 

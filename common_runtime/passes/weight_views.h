@@ -3,8 +3,8 @@
 
 #include <vector>
 
-#include "framework/graph.h"
-#include "framework/op_def.h"
+#include "framework/graph/graph.h"
+#include "framework/graph/op_def.h"
 
 namespace runnel {
 

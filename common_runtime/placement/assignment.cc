@@ -10,7 +10,7 @@
 #include "absl/container/flat_hash_set.h"
 #include "common_runtime/graph/calls.h"
 #include "common_runtime/passes/static_shapes.h"
-#include "framework/device.h"
+#include "framework/execution/device.h"
 #include "framework/ops/fused_calls.h"
 #include "framework/ops/shape_pattern.h"
 

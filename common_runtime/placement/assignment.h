@@ -4,8 +4,8 @@
 #include <unordered_map>
 #include <vector>
 
-#include "framework/accelerator.h"
-#include "framework/graph.h"
+#include "framework/execution/accelerator.h"
+#include "framework/graph/graph.h"
 
 namespace runnel {
 

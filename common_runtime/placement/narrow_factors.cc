@@ -5,9 +5,9 @@
 #include <optional>
 #include <string_view>
 
-#include "framework/graph_builder.h"
-#include "framework/narrow_float.h"
+#include "framework/graph/graph_builder.h"
 #include "framework/ops/epilogue_ops.h"
+#include "framework/tensor/narrow_float.h"
 #include "framework/weights/weight.h"
 
 namespace runnel {

@@ -2,8 +2,8 @@
 #define RUNNEL_COMMON_RUNTIME_PLACEMENT_NARROW_FACTORS_H_
 
 #include "common_runtime/placement/assignment.h"
-#include "framework/graph.h"
-#include "framework/op_def.h"
+#include "framework/graph/graph.h"
+#include "framework/graph/op_def.h"
 
 namespace runnel {
 

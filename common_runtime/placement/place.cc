@@ -5,8 +5,8 @@
 #include "common_runtime/graph/order.h"
 #include "common_runtime/placement/assignment.h"
 #include "common_runtime/placement/narrow_factors.h"
-#include "framework/graph_builder.h"
-#include "framework/op_def.h"
+#include "framework/graph/graph_builder.h"
+#include "framework/graph/op_def.h"
 #include "framework/ops/transfer_ops.h"
 #include "framework/ops/value_ops.h"
 

@@ -1,8 +1,8 @@
 #ifndef RUNNEL_COMMON_RUNTIME_PLACEMENT_PLACE_H_
 #define RUNNEL_COMMON_RUNTIME_PLACEMENT_PLACE_H_
 
-#include "framework/device.h"
-#include "framework/graph.h"
+#include "framework/execution/device.h"
+#include "framework/graph/graph.h"
 
 namespace runnel {
 

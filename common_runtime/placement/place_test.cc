@@ -7,7 +7,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
-#include "common_runtime/explain.h"
+#include "common_runtime/inspection/explain.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "kernels/gpu/gpu_accelerator.h"

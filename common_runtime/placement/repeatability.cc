@@ -4,7 +4,7 @@
 #include <array>
 #include <string_view>
 
-#include "framework/op_def.h"
+#include "framework/graph/op_def.h"
 #include "framework/ops/variable_ops.h"
 
 namespace runnel {

@@ -10,10 +10,10 @@ cc_library(
         ":entry_point",
         ":header",
         ":request",
-        "//common_runtime:float_mode",
         "//common_runtime/executor:plan",
+        "//common_runtime/threads:float_mode",
         "//compiler/codegen:machine_code",
-        "//framework:errors",
+        "//framework/base:errors",
         "@runnel_absl//absl/status:statusor",
     ],
 )
@@ -23,7 +23,7 @@ cc_library(
     srcs = ["cpp_names.cc"],
     hdrs = ["cpp_names.h"],
     deps = [
-        "//framework:errors",
+        "//framework/base:errors",
         "@runnel_absl//absl/status:statusor",
         "@runnel_absl//absl/strings",
     ],
@@ -58,8 +58,8 @@ cc_library(
     hdrs = ["request.h"],
     visibility = ["//api/engine:__pkg__"],
     deps = [
-        "//framework:data_type",
-        "//framework:shape",
+        "//framework/tensor:data_type",
+        "//framework/tensor:shape",
     ],
 )
 
@@ -76,7 +76,7 @@ cc_library(
         "//compiler/schedule:pipeline",
         "//compiler/schedule:program",
         "//compiler/schedule:target",
-        "//framework:errors",
+        "//framework/base:errors",
         "@runnel_absl//absl/container:flat_hash_map",
         "@runnel_absl//absl/status:statusor",
     ],

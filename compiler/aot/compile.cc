@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <map>
 
-#include "common_runtime/float_mode.h"
+#include "common_runtime/threads/float_mode.h"
 #include "compiler/aot/cpp_names.h"
 #include "compiler/aot/entry_point.h"
 #include "compiler/aot/header.h"
 #include "compiler/codegen/machine_code.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 
 namespace runnel::aot {
 namespace {

@@ -7,7 +7,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 
 namespace runnel::aot {
 namespace {

@@ -6,7 +6,7 @@
 #include "compiler/passes/pipeline.h"
 #include "compiler/schedule/assign_buffers.h"
 #include "compiler/schedule/pipeline.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 
 namespace runnel::aot {
 namespace {

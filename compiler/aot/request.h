@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "framework/data_type.h"
-#include "framework/shape.h"
+#include "framework/tensor/data_type.h"
+#include "framework/tensor/shape.h"
 
 namespace runnel::aot {
 

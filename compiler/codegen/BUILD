@@ -5,7 +5,7 @@ cc_library(
     srcs = ["code.cc"],
     hdrs = ["code.h"],
     deps = [
-        "//framework:data_type",
+        "//framework/tensor:data_type",
         "@runnel_absl//absl/functional:function_ref",
         "@runnel_llvm//llvm:Core",  # keep
         "@runnel_llvm//llvm:headers",
@@ -58,8 +58,8 @@ cc_library(
         ":code",
         "//compiler/ir:elements",
         "//compiler/ir:opcode",
-        "//framework:tensor",
         "//framework/ops:precision",
+        "//framework/tensor",
         "//kernels/math:float_math",
         "//kernels/math:narrow_floats",
     ],
@@ -83,9 +83,9 @@ cc_library(
         ":program_emitter",
         ":system_functions",
         "//compiler/runtime:call",
-        "//framework:budget",
-        "//framework:errors",
-        "//framework:shape",
+        "//framework/base:errors",
+        "//framework/memory:budget",
+        "//framework/tensor:shape",
         "@runnel_absl//absl/status:statusor",
     ],
 )
@@ -177,7 +177,7 @@ cc_library(
     ],
     deps = [
         ":llvm_handles",
-        "//framework:errors",
+        "//framework/base:errors",
         "@runnel_absl//absl/functional:function_ref",
         "@runnel_absl//absl/status:statusor",
         "@runnel_llvm//llvm:Passes",  # keep

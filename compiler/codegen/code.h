@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "absl/functional/function_ref.h"
-#include "framework/data_type.h"
+#include "framework/tensor/data_type.h"
 #include "llvm-c/Core.h"
 
 namespace runnel::codegen {

@@ -5,7 +5,7 @@
 
 #include "compiler/codegen/code.h"
 #include "compiler/ir/opcode.h"
-#include "framework/tensor.h"
+#include "framework/tensor/tensor.h"
 
 namespace runnel::codegen {
 

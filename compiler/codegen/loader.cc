@@ -15,9 +15,9 @@
 
 #include "compiler/codegen/program_emitter.h"
 #include "compiler/codegen/system_functions.h"
-#include "framework/budget.h"
-#include "framework/errors.h"
-#include "framework/shape.h"
+#include "framework/base/errors.h"
+#include "framework/memory/budget.h"
+#include "framework/tensor/shape.h"
 
 namespace runnel::codegen {
 namespace {

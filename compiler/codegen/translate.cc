@@ -1,7 +1,7 @@
 #include "compiler/codegen/translate.h"
 
 #include "compiler/codegen/llvm_handles.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "llvm-c/Analysis.h"
 #include "llvm-c/Core.h"
 #include "llvm-c/Target.h"

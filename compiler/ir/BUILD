@@ -38,9 +38,9 @@ cc_library(
     visibility = ["//compiler:__subpackages__"],
     deps = [
         ":opcode",
-        "//framework:narrow_float",
-        "//framework:tensor",
         "//framework/ops:precision",
+        "//framework/tensor",
+        "//framework/tensor:narrow_float",
         "//kernels/math:binary",
         "//kernels/math:convert",
         "//kernels/math:float_math",
@@ -57,8 +57,8 @@ cc_library(
         ":elements",
         ":ir",
         ":library",
-        "//framework:errors",
-        "//framework:narrow_float",
+        "//framework/base:errors",
+        "//framework/tensor:narrow_float",
         "//framework/weights:weight",
         "@runnel_absl//absl/status:statusor",
     ],
@@ -86,7 +86,7 @@ cc_library(
         ":dim",
         ":layout",
         ":opcode",
-        "//framework:tensor",
+        "//framework/tensor",
         "@runnel_absl//absl/functional:function_ref",
         "@runnel_absl//absl/strings",
     ],
@@ -114,7 +114,7 @@ cc_library(
     hdrs = ["library.h"],
     visibility = ["//compiler:__subpackages__"],
     deps = [
-        "//framework:tensor",
+        "//framework/tensor",
         "@runnel_absl//absl/status",
     ],
 )
@@ -124,7 +124,7 @@ cc_library(
     srcs = ["opcode.cc"],
     hdrs = ["opcode.h"],
     visibility = ["//compiler:__subpackages__"],
-    deps = ["//framework:data_type"],
+    deps = ["//framework/tensor:data_type"],
 )
 
 cc_library(
@@ -142,7 +142,7 @@ cc_library(
         ":elements",
         ":ir",
         ":verifier",
-        "//framework:errors",
+        "//framework/base:errors",
         "@runnel_absl//absl/status:statusor",
         "@runnel_absl//absl/strings",
     ],
@@ -184,7 +184,7 @@ cc_library(
     deps = [
         ":builder",
         ":ir",
-        "//framework:errors",
+        "//framework/base:errors",
         "@runnel_absl//absl/status",
     ],
 )

@@ -3,8 +3,8 @@
 #include <cmath>
 #include <type_traits>
 
-#include "framework/narrow_float.h"
 #include "framework/ops/precision.h"
+#include "framework/tensor/narrow_float.h"
 #include "kernels/math/binary.h"
 #include "kernels/math/convert.h"
 #include "kernels/math/float_math.h"

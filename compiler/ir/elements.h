@@ -7,7 +7,7 @@
 #include <span>
 
 #include "compiler/ir/opcode.h"
-#include "framework/tensor.h"
+#include "framework/tensor/tensor.h"
 
 namespace runnel::ir {
 

@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "compiler/ir/elements.h"
-#include "framework/errors.h"
-#include "framework/narrow_float.h"
+#include "framework/base/errors.h"
+#include "framework/tensor/narrow_float.h"
 #include "framework/weights/weight.h"
 
 namespace runnel::ir {

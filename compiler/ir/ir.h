@@ -10,7 +10,7 @@
 #include "compiler/ir/dim.h"
 #include "compiler/ir/layout.h"
 #include "compiler/ir/opcode.h"
-#include "framework/tensor.h"
+#include "framework/tensor/tensor.h"
 
 namespace runnel {
 class Weight;

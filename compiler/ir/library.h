@@ -4,7 +4,7 @@
 #include <span>
 
 #include "absl/status/status.h"
-#include "framework/tensor.h"
+#include "framework/tensor/tensor.h"
 
 namespace runnel::ir {
 

@@ -12,7 +12,7 @@
 #include "compiler/ir/builder.h"
 #include "compiler/ir/elements.h"
 #include "compiler/ir/verifier.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 
 namespace runnel::ir {
 namespace {

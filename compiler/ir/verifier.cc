@@ -4,7 +4,7 @@
 #include <unordered_set>
 
 #include "compiler/ir/builder.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 
 namespace runnel::ir {
 namespace {

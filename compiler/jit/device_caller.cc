@@ -4,9 +4,9 @@
 #include <set>
 
 #include "compiler/schedule/assign_buffers.h"
-#include "framework/buffer_pool.h"
-#include "framework/device_memory.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
+#include "framework/execution/buffer_pool.h"
+#include "framework/memory/device_memory.h"
 #include "framework/weights/device_form.h"
 #include "framework/weights/weight_store.h"
 

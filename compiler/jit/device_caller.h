@@ -8,7 +8,7 @@
 #include "absl/status/status.h"
 #include "compiler/ir/library.h"
 #include "compiler/jit/device_module.h"
-#include "framework/run_context.h"
+#include "framework/execution/run_context.h"
 
 namespace runnel::jit {
 

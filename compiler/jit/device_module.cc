@@ -7,7 +7,7 @@
 #include "compiler/codegen/ptx.h"
 #include "compiler/schedule/grid_nests.h"
 #include "compiler/schedule/grid_pipeline.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 
 namespace runnel::jit {
 namespace {

@@ -9,8 +9,8 @@
 #include "compiler/jit/options.h"
 #include "compiler/lowering/lower.h"
 #include "compiler/schedule/grid_program.h"
-#include "framework/accelerator.h"
-#include "framework/stream.h"
+#include "framework/execution/accelerator.h"
+#include "framework/execution/stream.h"
 
 namespace runnel::jit {
 

@@ -13,7 +13,7 @@
 #include "compiler/jit/site.h"
 #include "compiler/jit/split_plan.h"
 #include "compiler/jit/variable_snapshot.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 
 namespace runnel::jit {
 namespace {

@@ -6,7 +6,7 @@
 #include "common_runtime/executor/frame.h"
 #include "common_runtime/executor/step_frame.h"
 #include "common_runtime/tracing/span.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 
 namespace runnel::jit {
 namespace {

@@ -8,7 +8,7 @@
 
 #include "common_runtime/executor/plan.h"
 #include "compiler/ir/library.h"
-#include "framework/variable.h"
+#include "framework/execution/variable.h"
 
 namespace runnel::jit {
 

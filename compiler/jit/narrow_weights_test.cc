@@ -7,8 +7,8 @@
 
 #include "absl/strings/str_cat.h"
 #include "compiler/jit/jit.h"
-#include "framework/narrow_float.h"
-#include "framework/variable.h"
+#include "framework/execution/variable.h"
+#include "framework/tensor/narrow_float.h"
 #include "gtest/gtest.h"
 #include "testing/each_isa.h"
 #include "testing/expect.h"

@@ -7,9 +7,9 @@
 
 #include "compiler/codegen/program_key.h"
 #include "compiler/schedule/assign_buffers.h"
-#include "framework/buffer_pool.h"
-#include "framework/errors.h"
-#include "framework/parallel.h"
+#include "framework/base/errors.h"
+#include "framework/base/parallel.h"
+#include "framework/execution/buffer_pool.h"
 #include "framework/weights/code_cache.h"
 
 namespace runnel::jit {

@@ -14,7 +14,7 @@
 #include "compiler/ir/library.h"
 #include "compiler/runtime/call.h"
 #include "compiler/schedule/program.h"
-#include "framework/run_context.h"
+#include "framework/execution/run_context.h"
 
 namespace runnel {
 class CodeCache;

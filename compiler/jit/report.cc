@@ -14,7 +14,7 @@
 #include "compiler/schedule/grid_pipeline.h"
 #include "compiler/schedule/pipeline.h"
 #include "compiler/schedule/printer.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 
 namespace runnel::jit {
 namespace {

@@ -14,7 +14,7 @@
 #include "compiler/jit/race.h"
 #include "compiler/jit/traffic.h"
 #include "compiler/jit/variable_snapshot.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 
 namespace runnel::jit {
 namespace {

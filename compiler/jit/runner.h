@@ -5,7 +5,7 @@
 #include <memory>
 
 #include "compiler/jit/site.h"
-#include "framework/kernel.h"
+#include "framework/execution/kernel.h"
 
 namespace runnel::jit {
 

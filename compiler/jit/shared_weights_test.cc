@@ -12,7 +12,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "compiler/jit/jit.h"
-#include "framework/variable.h"
+#include "framework/execution/variable.h"
 #include "gtest/gtest.h"
 #include "testing/expect.h"
 #include "testing/test_model.h"

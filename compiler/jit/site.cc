@@ -6,7 +6,7 @@
 
 #include "absl/strings/str_format.h"
 #include "common_runtime/background/background.h"
-#include "framework/log.h"
+#include "framework/base/log.h"
 
 namespace runnel::jit {
 namespace {

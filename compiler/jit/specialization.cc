@@ -3,8 +3,8 @@
 #include <chrono>
 #include <utility>
 
-#include "framework/errors.h"
-#include "framework/parallel.h"
+#include "framework/base/errors.h"
+#include "framework/base/parallel.h"
 
 namespace runnel::jit {
 

@@ -11,7 +11,7 @@
 #include "common_runtime/executor/last_uses.h"
 #include "common_runtime/graph/calls.h"
 #include "compiler/lowering/lower.h"
-#include "framework/op_def.h"
+#include "framework/graph/op_def.h"
 
 namespace runnel::jit {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/match.h"
-#include "framework/graph_builder.h"
+#include "framework/graph/graph_builder.h"
 #include "framework/ops/epilogue_ops.h"
 #include "framework/ops/fused_calls.h"
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "framework/device_memory.h"
-#include "framework/errors.h"
-#include "framework/stream.h"
+#include "framework/base/errors.h"
+#include "framework/execution/stream.h"
+#include "framework/memory/device_memory.h"
 
 namespace runnel::jit {
 namespace {

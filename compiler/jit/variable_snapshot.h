@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "compiler/lowering/variables.h"
-#include "framework/accelerator.h"
-#include "framework/run_context.h"
-#include "framework/variable.h"
+#include "framework/execution/accelerator.h"
+#include "framework/execution/run_context.h"
+#include "framework/execution/variable.h"
 
 namespace runnel::jit {
 

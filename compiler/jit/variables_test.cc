@@ -7,7 +7,7 @@
 
 #include "absl/strings/str_replace.h"
 #include "compiler/jit/jit.h"
-#include "framework/variable.h"
+#include "framework/execution/variable.h"
 #include "gtest/gtest.h"
 #include "testing/expect.h"
 #include "testing/graph_text.h"

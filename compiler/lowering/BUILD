@@ -71,7 +71,7 @@ cc_library(
     hdrs = ["assumptions.h"],
     deps = [
         "//compiler/ir:dim",
-        "//framework:shape",
+        "//framework/tensor:shape",
     ],
 )
 
@@ -91,7 +91,7 @@ cc_library(
     hdrs = ["item.h"],
     deps = [
         "//compiler/lowering/lib:array",
-        "//framework:tensor",
+        "//framework/tensor",
     ],
 )
 
@@ -171,7 +171,7 @@ cc_library(
         "//common_runtime/graph:steering_reads",
         "//compiler/ir",
         "//compiler/ir:verifier",
-        "//framework:accelerator",
+        "//framework/execution:accelerator",
         "//framework/weights:weight",
         "@runnel_absl//absl/status:statusor",
     ],
@@ -188,10 +188,10 @@ cc_library(
         ":variables",
         "//common_runtime/executor:plan",
         "//compiler/lowering/lib:rearrange",
-        "//framework:accelerator",
-        "//framework:errors",
-        "//framework:op_def",
-        "//framework:shape_context",
+        "//framework/base:errors",
+        "//framework/execution:accelerator",
+        "//framework/graph:op_def",
+        "//framework/graph:shape_context",
         "@runnel_absl//absl/container:flat_hash_set",
         "@runnel_absl//absl/status:statusor",
     ],
@@ -226,7 +226,7 @@ cc_library(
     deps = [
         "//compiler/ir:dim",
         "//compiler/ir:opcode",
-        "//framework:tensor",
+        "//framework/tensor",
     ],
 )
 
@@ -239,7 +239,7 @@ cc_library(
         ":rules",
         "//compiler/lowering/lib:indexing",
         "//compiler/lowering/lib:rearrange",
-        "//framework:shape_context",
+        "//framework/graph:shape_context",
         "//framework/ops:slice_ops",
         "//framework/ops:strided_slice",
     ],

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "compiler/ir/dim.h"
-#include "framework/shape.h"
+#include "framework/tensor/shape.h"
 
 namespace runnel::lowering {
 

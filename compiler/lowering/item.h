@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "compiler/lowering/lib/array.h"
-#include "framework/tensor.h"
+#include "framework/tensor/tensor.h"
 
 namespace runnel {
 

@@ -11,7 +11,7 @@
 #include "compiler/lowering/item.h"
 #include "compiler/lowering/signature.h"
 #include "compiler/lowering/variables.h"
-#include "framework/accelerator.h"
+#include "framework/execution/accelerator.h"
 
 namespace runnel::lowering {
 

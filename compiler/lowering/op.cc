@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "compiler/lowering/lib/rearrange.h"
-#include "framework/shape_context.h"
+#include "framework/graph/shape_context.h"
 
 namespace runnel::lowering {
 

@@ -15,9 +15,9 @@
 #include "compiler/lowering/item.h"
 #include "compiler/lowering/known_values.h"
 #include "compiler/lowering/variables.h"
-#include "framework/accelerator.h"
-#include "framework/errors.h"
-#include "framework/op_def.h"
+#include "framework/base/errors.h"
+#include "framework/execution/accelerator.h"
+#include "framework/graph/op_def.h"
 
 namespace runnel::lowering {
 

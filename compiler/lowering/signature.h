@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "compiler/ir/dim.h"
-#include "framework/tensor.h"
+#include "framework/tensor/tensor.h"
 
 namespace runnel::lowering {
 

@@ -5,9 +5,9 @@
 
 #include "compiler/lowering/lib/indexing.h"
 #include "compiler/lowering/lib/rearrange.h"
+#include "framework/graph/shape_context.h"
 #include "framework/ops/slice_ops.h"
 #include "framework/ops/strided_slice.h"
-#include "framework/shape_context.h"
 
 namespace runnel::lowering {
 namespace {

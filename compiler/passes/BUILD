@@ -67,7 +67,7 @@ cc_library(
         ":split_joined_factors",
         "//compiler/ir",
         "//compiler/ir:verifier",
-        "//framework:errors",
+        "//framework/base:errors",
         "@runnel_absl//absl/status",
     ],
 )

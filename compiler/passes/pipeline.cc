@@ -14,7 +14,7 @@
 #include "compiler/passes/simplify_state.h"
 #include "compiler/passes/sink_updates.h"
 #include "compiler/passes/split_joined_factors.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 
 namespace runnel::ir {
 namespace {

@@ -13,7 +13,7 @@ cc_library(
         ":liveness",
         ":nest",
         ":program",
-        "//framework:allocator",
+        "//framework/memory:allocator",
     ],
 )
 
@@ -127,7 +127,7 @@ cc_library(
         ":target",
         ":tile_matmuls",
         "//compiler/ir",
-        "//framework:errors",
+        "//framework/base:errors",
         "@runnel_absl//absl/status:statusor",
     ],
 )
@@ -180,7 +180,7 @@ cc_library(
     name = "target",
     hdrs = ["target.h"],
     visibility = ["//compiler:__subpackages__"],
-    deps = ["//framework:data_type"],
+    deps = ["//framework/tensor:data_type"],
 )
 
 cc_library(
@@ -193,7 +193,7 @@ cc_library(
         ":program",
         ":target",
         "//compiler/ir:elements",
-        "//framework:errors",
+        "//framework/base:errors",
         "//framework/weights:panels",
         "@runnel_absl//absl/status",
     ],
@@ -221,7 +221,7 @@ cc_library(
         ":split_reductions",
         ":spread_nests",
         "//compiler/ir",
-        "//framework:errors",
+        "//framework/base:errors",
         "@runnel_absl//absl/status:statusor",
     ],
 )
@@ -244,8 +244,8 @@ cc_library(
     deps = [
         ":nest",
         ":program",
-        "//framework:errors",
-        "//framework:parallel",
+        "//framework/base:errors",
+        "//framework/base:parallel",
         "//framework/weights:panels",
         "//framework/weights:weight",
         "@runnel_absl//absl/status:statusor",
@@ -326,7 +326,7 @@ cc_library(
         ":grid_nests",
         ":grid_program",
         ":nest",
-        "//framework:errors",
+        "//framework/base:errors",
         "@runnel_absl//absl/status",
     ],
 )

@@ -7,7 +7,7 @@
 
 #include "compiler/schedule/liveness.h"
 #include "compiler/schedule/nest.h"
-#include "framework/allocator.h"
+#include "framework/memory/allocator.h"
 
 namespace runnel::schedule {
 namespace {

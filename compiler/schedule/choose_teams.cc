@@ -7,7 +7,7 @@
 
 #include "compiler/schedule/grid_nests.h"
 #include "compiler/schedule/nest.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 
 namespace runnel::schedule {
 namespace {

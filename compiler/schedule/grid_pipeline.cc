@@ -18,7 +18,7 @@
 #include "compiler/schedule/split_matmuls.h"
 #include "compiler/schedule/split_reductions.h"
 #include "compiler/schedule/spread_nests.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 
 namespace runnel::schedule {
 namespace {

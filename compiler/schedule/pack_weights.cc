@@ -4,8 +4,8 @@
 #include <set>
 
 #include "compiler/schedule/nest.h"
-#include "framework/errors.h"
-#include "framework/parallel.h"
+#include "framework/base/errors.h"
+#include "framework/base/parallel.h"
 #include "framework/weights/panels.h"
 #include "framework/weights/weight.h"
 

@@ -13,7 +13,7 @@
 #include "compiler/schedule/outline_routines.h"
 #include "compiler/schedule/pack_weights.h"
 #include "compiler/schedule/tile_matmuls.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 
 namespace runnel::schedule {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "framework/data_type.h"
+#include "framework/tensor/data_type.h"
 
 namespace runnel::schedule {
 

@@ -9,7 +9,7 @@
 #include "compiler/ir/elements.h"
 #include "compiler/schedule/nest.h"
 #include "compiler/schedule/pack_weights.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "framework/weights/panels.h"
 
 namespace runnel::schedule {

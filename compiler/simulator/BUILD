@@ -15,7 +15,7 @@ cc_library(
         "//compiler/codegen:program_emitter",
         "//compiler/codegen:translate",
         "//compiler/schedule:grid_program",
-        "//framework:errors",
+        "//framework/base:errors",
         "//kernels/gpu/simulator:host_execution",
         "@runnel_absl//absl/status:statusor",
     ],

@@ -11,7 +11,7 @@
 #include "compiler/codegen/loader.h"
 #include "compiler/codegen/program_emitter.h"
 #include "compiler/codegen/translate.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "kernels/gpu/simulator/host_execution.h"
 
 namespace runnel::codegen {

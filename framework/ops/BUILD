@@ -10,9 +10,9 @@ cc_library(
     ],
     deps = [
         ":block_copy",
-        "//framework:errors",
-        "//framework:op_def",
-        "//framework:shape_context",
+        "//framework/base:errors",
+        "//framework/graph:op_def",
+        "//framework/graph:shape_context",
     ],
 )
 
@@ -25,7 +25,7 @@ cc_library(
         "//framework/ops/quantized:__pkg__",
         "//kernels:__subpackages__",
     ],
-    deps = ["//framework:shape"],
+    deps = ["//framework/tensor:shape"],
 )
 
 cc_library(
@@ -39,7 +39,7 @@ cc_library(
         "//kernels:__subpackages__",
     ],
     deps = [
-        "//framework:shape",
+        "//framework/tensor:shape",
         "@runnel_absl//absl/container:inlined_vector",
     ],
 )
@@ -54,7 +54,7 @@ cc_library(
         "//framework/ops/strings:__pkg__",
         "//kernels:__subpackages__",
     ],
-    deps = ["//framework:shape"],
+    deps = ["//framework/tensor:shape"],
 )
 
 cc_library(
@@ -78,10 +78,10 @@ cc_library(
         ":broadcast_plan",
         ":typed_compositions",
         ":variable_ops",
-        "//framework:errors",
-        "//framework:graph_builder",
-        "//framework:op_def",
-        "//framework:shape_context",
+        "//framework/base:errors",
+        "//framework/graph:graph_builder",
+        "//framework/graph:op_def",
+        "//framework/graph:shape_context",
         "@runnel_absl//absl/strings",
     ],
 )
@@ -98,11 +98,11 @@ cc_library(
     deps = [
         ":typed_compositions",
         ":window",
-        "//framework:errors",
-        "//framework:graph_builder",
-        "//framework:op_def",
-        "//framework:shape",
-        "//framework:shape_context",
+        "//framework/base:errors",
+        "//framework/graph:graph_builder",
+        "//framework/graph:op_def",
+        "//framework/graph:shape_context",
+        "//framework/tensor:shape",
         "@runnel_absl//absl/strings",
     ],
 )
@@ -119,9 +119,9 @@ cc_library(
         ":block_copy",
         ":matmul_ops",
         ":typed_compositions",
-        "//framework:errors",
-        "//framework:op_def",
-        "//framework:shape_context",
+        "//framework/base:errors",
+        "//framework/graph:op_def",
+        "//framework/graph:shape_context",
         "@runnel_absl//absl/container:inlined_vector",
         "@runnel_absl//absl/strings",
     ],
@@ -135,10 +135,10 @@ cc_library(
     deps = [
         ":broadcast_plan",
         ":typed_compositions",
-        "//framework:errors",
-        "//framework:graph_builder",
-        "//framework:op_def",
-        "//framework:shape_context",
+        "//framework/base:errors",
+        "//framework/graph:graph_builder",
+        "//framework/graph:op_def",
+        "//framework/graph:shape_context",
     ],
 )
 
@@ -154,10 +154,10 @@ cc_library(
         "//kernels:__subpackages__",
     ],
     deps = [
-        "//framework:attr",
-        "//framework:errors",
-        "//framework:op_def",
-        "//framework:shape_context",
+        "//framework/base:errors",
+        "//framework/graph:attr",
+        "//framework/graph:op_def",
+        "//framework/graph:shape_context",
         "@runnel_absl//absl/strings",
     ],
 )
@@ -176,7 +176,7 @@ cc_library(
         "//kernels/cpu/fusion:__pkg__",
         "//kernels/gpu:__pkg__",
     ],
-    deps = ["//framework:op_def"],
+    deps = ["//framework/graph:op_def"],
 )
 
 cc_test(
@@ -201,10 +201,10 @@ cc_library(
         "//kernels:__subpackages__",
     ],
     deps = [
-        "//framework:errors",
-        "//framework:op_def",
-        "//framework:shape",
-        "//framework:shape_context",
+        "//framework/base:errors",
+        "//framework/graph:op_def",
+        "//framework/graph:shape_context",
+        "//framework/tensor:shape",
     ],
 )
 
@@ -219,10 +219,10 @@ cc_library(
     ],
     deps = [
         ":axis_plan",
-        "//framework:errors",
-        "//framework:op_def",
-        "//framework:shape",
-        "//framework:shape_context",
+        "//framework/base:errors",
+        "//framework/graph:op_def",
+        "//framework/graph:shape_context",
+        "//framework/tensor:shape",
         "@runnel_absl//absl/status:statusor",
     ],
 )
@@ -239,11 +239,11 @@ cc_library(
     deps = [
         ":broadcast_plan",
         ":typed_compositions",
-        "//framework:errors",
-        "//framework:graph_builder",
-        "//framework:op_def",
-        "//framework:shape",
-        "//framework:shape_context",
+        "//framework/base:errors",
+        "//framework/graph:graph_builder",
+        "//framework/graph:op_def",
+        "//framework/graph:shape_context",
+        "//framework/tensor:shape",
     ],
 )
 
@@ -258,8 +258,8 @@ cc_library(
         "//framework/ops/retrieval:__pkg__",
     ],
     deps = [
-        "//framework:graph_builder",
-        "//framework:op_def",
+        "//framework/graph:graph_builder",
+        "//framework/graph:op_def",
         "@runnel_absl//absl/strings",
     ],
 )
@@ -290,8 +290,8 @@ cc_library(
         "//kernels/cpu/fusion:__pkg__",
     ],
     deps = [
-        "//framework:attr",
-        "//framework:data_type",
+        "//framework/graph:attr",
+        "//framework/tensor:data_type",
     ],
 )
 
@@ -303,9 +303,9 @@ cc_library(
     deps = [
         ":axis_plan",
         ":typed_compositions",
-        "//framework:errors",
-        "//framework:op_def",
-        "//framework:shape_context",
+        "//framework/base:errors",
+        "//framework/graph:op_def",
+        "//framework/graph:shape_context",
         "@runnel_absl//absl/container:inlined_vector",
     ],
 )
@@ -323,9 +323,9 @@ cc_library(
         ":broadcast_plan",
         ":strided_slice",
         ":variable_ops",
-        "//framework:errors",
-        "//framework:op_def",
-        "//framework:shape_context",
+        "//framework/base:errors",
+        "//framework/graph:op_def",
+        "//framework/graph:shape_context",
     ],
 )
 
@@ -364,7 +364,7 @@ cc_library(
         ":transfer_ops",
         ":value_ops",
         ":variable_ops",
-        "//framework:op_def",
+        "//framework/graph:op_def",
         "//framework/ops/array:family",
         "//framework/ops/derivatives:family",
         "//framework/ops/gradients:family",
@@ -418,7 +418,7 @@ cc_library(
         "//compiler/lowering:__pkg__",
         "//kernels:__subpackages__",
     ],
-    deps = ["//framework:op_def"],
+    deps = ["//framework/graph:op_def"],
 )
 
 cc_library(
@@ -433,9 +433,9 @@ cc_library(
     ],
     deps = [
         ":typed_compositions",
-        "//framework:errors",
-        "//framework:op_def",
-        "//framework:shape_context",
+        "//framework/base:errors",
+        "//framework/graph:op_def",
+        "//framework/graph:shape_context",
     ],
 )
 
@@ -444,7 +444,7 @@ cc_library(
     srcs = ["variable_ops.cc"],
     hdrs = ["variable_ops.h"],
     visibility = [
-        "//common_runtime:__pkg__",
+        "//common_runtime/inspection:__pkg__",
         "//common_runtime/legalize:__pkg__",
         "//common_runtime/placement:__pkg__",
         "//compiler:__subpackages__",
@@ -453,10 +453,10 @@ cc_library(
     ],
     deps = [
         ":gather_ops",
-        "//framework:errors",
-        "//framework:graph_builder",
-        "//framework:op_def",
-        "//framework:shape_context",
+        "//framework/base:errors",
+        "//framework/graph:graph_builder",
+        "//framework/graph:op_def",
+        "//framework/graph:shape_context",
         "@runnel_absl//absl/strings",
     ],
 )
@@ -472,10 +472,10 @@ cc_library(
         "//kernels:__subpackages__",
     ],
     deps = [
-        "//framework:errors",
-        "//framework:graph_builder",
-        "//framework:shape",
-        "//framework:shape_context",
+        "//framework/base:errors",
+        "//framework/graph:graph_builder",
+        "//framework/graph:shape_context",
+        "//framework/tensor:shape",
         "@runnel_absl//absl/status:statusor",
     ],
 )
@@ -496,10 +496,10 @@ cc_library(
         "//kernels/common:__pkg__",
     ],
     deps = [
-        "//framework:errors",
-        "//framework:graph_builder",
-        "//framework:op_def",
-        "//framework:shape_context",
+        "//framework/base:errors",
+        "//framework/graph:graph_builder",
+        "//framework/graph:op_def",
+        "//framework/graph:shape_context",
         "@runnel_absl//absl/status",
         "@runnel_absl//absl/strings",
     ],
@@ -523,8 +523,8 @@ cc_library(
         "//kernels/cpu/linalg:__pkg__",
     ],
     deps = [
-        "//framework:data_type",
-        "//framework:graph_builder",
+        "//framework/graph:graph_builder",
+        "//framework/tensor:data_type",
     ],
 )
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "framework/errors.h"
+#include "framework/base/errors.h"
+#include "framework/graph/shape_context.h"
 #include "framework/ops/block_copy.h"
-#include "framework/shape_context.h"
 
 namespace runnel {
 namespace {

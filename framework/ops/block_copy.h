@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "absl/container/inlined_vector.h"
-#include "framework/shape.h"
+#include "framework/tensor/shape.h"
 
 // Ops that only move elements, such as Slice, Pad and Transpose, are all planned as copies of
 // strided blocks, so that they share their kernels.

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <span>
 
-#include "framework/shape.h"
+#include "framework/tensor/shape.h"
 
 namespace runnel {
 

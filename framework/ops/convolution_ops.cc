@@ -5,10 +5,10 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "framework/errors.h"
-#include "framework/graph_builder.h"
+#include "framework/base/errors.h"
+#include "framework/graph/graph_builder.h"
+#include "framework/graph/shape_context.h"
 #include "framework/ops/typed_compositions.h"
-#include "framework/shape_context.h"
 
 namespace runnel {
 namespace {

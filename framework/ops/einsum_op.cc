@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "absl/strings/str_split.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
+#include "framework/graph/shape_context.h"
 #include "framework/ops/typed_compositions.h"
-#include "framework/shape_context.h"
 
 namespace runnel {
 namespace {

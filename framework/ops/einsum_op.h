@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "absl/container/inlined_vector.h"
-#include "framework/op_def.h"
+#include "framework/graph/op_def.h"
 #include "framework/ops/block_copy.h"
 #include "framework/ops/matmul_ops.h"
 

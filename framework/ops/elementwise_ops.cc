@@ -2,11 +2,11 @@
 
 #include <array>
 
-#include "framework/errors.h"
-#include "framework/graph_builder.h"
+#include "framework/base/errors.h"
+#include "framework/graph/graph_builder.h"
+#include "framework/graph/shape_context.h"
 #include "framework/ops/broadcast_plan.h"
 #include "framework/ops/typed_compositions.h"
-#include "framework/shape_context.h"
 
 namespace runnel {
 namespace {

@@ -5,8 +5,8 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "framework/errors.h"
-#include "framework/shape_context.h"
+#include "framework/base/errors.h"
+#include "framework/graph/shape_context.h"
 
 namespace runnel {
 namespace {

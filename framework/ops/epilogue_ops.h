@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 
-#include "framework/attr.h"
-#include "framework/op_def.h"
+#include "framework/graph/attr.h"
+#include "framework/graph/op_def.h"
 
 namespace runnel {
 

@@ -1,7 +1,7 @@
-#include "framework/errors.h"
-#include "framework/op_def.h"
+#include "framework/base/errors.h"
+#include "framework/graph/op_def.h"
+#include "framework/graph/shape_context.h"
 #include "framework/ops/core_ops.h"
-#include "framework/shape_context.h"
 
 namespace runnel {
 

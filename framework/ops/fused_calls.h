@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include "framework/op_def.h"
+#include "framework/graph/op_def.h"
 
 // A fused call is one of Runnel's own ops that stands for a piece of a graph, and carries that
 // piece as the function that it calls: its *definition*. A kernel may get the same result in any

@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
-#include "framework/graph_builder.h"
-#include "framework/op_def.h"
+#include "framework/graph/graph_builder.h"
+#include "framework/graph/op_def.h"
 #include "framework/ops/core_ops.h"
 #include "framework/ops/typed_compositions.h"
 

@@ -1,7 +1,7 @@
 #include "framework/ops/gather_ops.h"
 
-#include "framework/errors.h"
-#include "framework/shape_context.h"
+#include "framework/base/errors.h"
+#include "framework/graph/shape_context.h"
 
 namespace runnel {
 namespace {

@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <string_view>
 
-#include "framework/op_def.h"
-#include "framework/shape.h"
+#include "framework/graph/op_def.h"
+#include "framework/tensor/shape.h"
 
 namespace runnel {
 

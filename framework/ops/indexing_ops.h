@@ -4,8 +4,8 @@
 #include <string_view>
 
 #include "absl/status/statusor.h"
-#include "framework/op_def.h"
-#include "framework/shape.h"
+#include "framework/graph/op_def.h"
+#include "framework/tensor/shape.h"
 
 namespace runnel {
 

@@ -1,8 +1,8 @@
 #include "absl/strings/str_cat.h"
-#include "framework/op_def.h"
+#include "framework/graph/op_def.h"
+#include "framework/graph/shape_context.h"
 #include "framework/ops/core_ops.h"
 #include "framework/ops/variable_ops.h"
-#include "framework/shape_context.h"
 
 namespace runnel {
 namespace {

@@ -3,9 +3,9 @@
 
 #include <cstdint>
 
-#include "framework/op_def.h"
+#include "framework/graph/op_def.h"
 #include "framework/ops/broadcast_plan.h"
-#include "framework/shape.h"
+#include "framework/tensor/shape.h"
 
 namespace runnel {
 

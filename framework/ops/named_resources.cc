@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "framework/graph_builder.h"
+#include "framework/graph/graph_builder.h"
 
 namespace runnel {
 

@@ -4,7 +4,7 @@
 #include <array>
 #include <string>
 
-#include "framework/attr.h"
+#include "framework/graph/attr.h"
 
 namespace runnel {
 namespace {

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string_view>
 
-#include "framework/data_type.h"
+#include "framework/tensor/data_type.h"
 
 namespace runnel {
 

@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "absl/container/inlined_vector.h"
-#include "framework/op_def.h"
+#include "framework/graph/op_def.h"
 #include "framework/ops/axis_plan.h"
 
 namespace runnel {

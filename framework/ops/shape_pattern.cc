@@ -9,8 +9,8 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
-#include "framework/errors.h"
-#include "framework/shape_context.h"
+#include "framework/base/errors.h"
+#include "framework/graph/shape_context.h"
 
 namespace runnel {
 

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "absl/status/status.h"
-#include "framework/graph_builder.h"
-#include "framework/op_def.h"
+#include "framework/graph/graph_builder.h"
+#include "framework/graph/op_def.h"
 
 namespace runnel {
 

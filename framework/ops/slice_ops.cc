@@ -4,12 +4,12 @@
 #include <cstdlib>
 #include <functional>
 
-#include "framework/errors.h"
+#include "framework/base/errors.h"
+#include "framework/graph/shape_context.h"
 #include "framework/ops/block_copy.h"
 #include "framework/ops/broadcast_plan.h"
 #include "framework/ops/strided_slice.h"
 #include "framework/ops/variable_ops.h"
-#include "framework/shape_context.h"
 
 namespace runnel {
 namespace {

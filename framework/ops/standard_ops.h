@@ -1,7 +1,7 @@
 #ifndef RUNNEL_FRAMEWORK_OPS_STANDARD_OPS_H_
 #define RUNNEL_FRAMEWORK_OPS_STANDARD_OPS_H_
 
-#include "framework/op_def.h"
+#include "framework/graph/op_def.h"
 
 namespace runnel {
 

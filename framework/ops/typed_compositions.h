@@ -3,8 +3,8 @@
 
 #include <string_view>
 
-#include "framework/data_type.h"
-#include "framework/graph_builder.h"
+#include "framework/graph/graph_builder.h"
+#include "framework/tensor/data_type.h"
 
 namespace runnel {
 

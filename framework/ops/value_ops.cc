@@ -4,9 +4,9 @@
 #include <cmath>
 #include <limits>
 
-#include "framework/errors.h"
+#include "framework/base/errors.h"
+#include "framework/graph/shape_context.h"
 #include "framework/ops/typed_compositions.h"
-#include "framework/shape_context.h"
 
 namespace runnel {
 namespace {

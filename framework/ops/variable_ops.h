@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "framework/op_def.h"
+#include "framework/graph/op_def.h"
 
 namespace runnel {
 

@@ -5,9 +5,9 @@
 #include <numeric>
 #include <vector>
 
-#include "framework/errors.h"
-#include "framework/graph_builder.h"
-#include "framework/shape_context.h"
+#include "framework/base/errors.h"
+#include "framework/graph/graph_builder.h"
+#include "framework/graph/shape_context.h"
 
 namespace runnel {
 namespace {

@@ -5,7 +5,7 @@
 #include <cstdint>
 
 #include "absl/status/statusor.h"
-#include "framework/shape.h"
+#include "framework/tensor/shape.h"
 
 // The geometry of sliding windows, which convolutions and pooling share. A tap is one element of a
 // window.

@@ -5,7 +5,7 @@ cc_library(
     srcs = ["build_id.cc"],
     hdrs = ["build_id.h"],
     linkopts = ["-Wl,--build-id"],
-    deps = ["//framework:shape"],
+    deps = ["//framework/tensor:shape"],
 )
 
 cc_library(
@@ -15,7 +15,7 @@ cc_library(
     deps = [
         ":code_cache",
         ":stored_elements",
-        "//framework:tensor",
+        "//framework/tensor",
         "@runnel_absl//absl/strings",
         "@runnel_crc32c",
     ],
@@ -27,15 +27,15 @@ cc_library(
     hdrs = ["code_cache.h"],
     visibility = [
         "//api/engine:__pkg__",
-        "//common_runtime:__pkg__",
+        "//common_runtime/session:__pkg__",
         "//compiler/jit:__pkg__",
     ],
     deps = [
         ":build_id",
-        "//framework:allocator",
-        "//framework:errors",
-        "//framework:log",
-        "//framework:tensor",
+        "//framework/base:errors",
+        "//framework/base:log",
+        "//framework/memory:allocator",
+        "//framework/tensor",
         "@runnel_absl//absl/base:core_headers",
         "@runnel_absl//absl/status:statusor",
         "@runnel_absl//absl/strings",
@@ -51,7 +51,7 @@ cc_test(
     deps = [
         ":code_cache",
         ":weight",
-        "//framework:parallel",
+        "//framework/base:parallel",
         "//testing:expect",
         "@runnel_googletest//:gtest_main",
     ],
@@ -62,8 +62,8 @@ cc_library(
     srcs = ["dequantization.cc"],
     hdrs = ["dequantization.h"],
     deps = [
-        "//framework:data_type",
-        "//framework:narrow_float",
+        "//framework/tensor:data_type",
+        "//framework/tensor:narrow_float",
     ],
 )
 
@@ -77,10 +77,10 @@ cc_library(
     ],
     deps = [
         ":weight",
-        "//framework:device_memory",
-        "//framework:errors",
-        "//framework:stream",
-        "//framework:tensor",
+        "//framework/base:errors",
+        "//framework/execution:stream",
+        "//framework/memory:device_memory",
+        "//framework/tensor",
         "@runnel_absl//absl/status:statusor",
         "@runnel_absl//absl/strings:str_format",
     ],
@@ -95,8 +95,8 @@ cc_library(
         "//kernels/cpu/contraction:__pkg__",
     ],
     deps = [
-        "//framework:parallel",
-        "//framework:shape",
+        "//framework/base:parallel",
+        "//framework/tensor:shape",
         "@runnel_absl//absl/strings:str_format",
     ],
 )
@@ -107,7 +107,7 @@ cc_library(
     hdrs = ["stored_elements.h"],
     deps = [
         ":panels",
-        "//framework:tensor",
+        "//framework/tensor",
     ],
 )
 
@@ -116,16 +116,13 @@ cc_library(
     srcs = ["weight.cc"],
     hdrs = ["weight.h"],
     visibility = [
-        "//common_runtime/executor:__pkg__",
-        "//common_runtime/formats:__pkg__",
-        "//common_runtime/passes:__pkg__",
-        "//common_runtime/placement:__pkg__",
+        "//common_runtime:__subpackages__",
         "//compiler/ir:__pkg__",
         "//compiler/jit:__pkg__",
         "//compiler/lowering:__pkg__",
         "//compiler/lowering/lib:__pkg__",
         "//compiler/schedule:__pkg__",
-        "//framework:__pkg__",
+        "//framework/graph:__pkg__",
         "//kernels/common:__pkg__",
         "//kernels/contraction:__pkg__",
         "//kernels/cpu:__pkg__",
@@ -139,9 +136,9 @@ cc_library(
         ":panels",
         ":stored_elements",
         ":weight_bytes",
-        "//framework:errors",
-        "//framework:parallel",
-        "//framework:tensor",
+        "//framework/base:errors",
+        "//framework/base:parallel",
+        "//framework/tensor",
         "@runnel_absl//absl/base:core_headers",
         "@runnel_absl//absl/functional:function_ref",
         "@runnel_absl//absl/status:statusor",
@@ -152,7 +149,7 @@ cc_library(
 cc_library(
     name = "weight_bytes",
     hdrs = ["weight_bytes.h"],
-    visibility = ["//common_runtime:__pkg__"],
+    visibility = ["//common_runtime/session:__pkg__"],
 )
 
 cc_library(
@@ -163,7 +160,7 @@ cc_library(
         "//common_runtime:__subpackages__",
         "//compiler/jit:__pkg__",
         "//compiler/schedule:__pkg__",
-        "//framework:__pkg__",
+        "//framework/execution:__pkg__",
         "//kernels/common:__pkg__",
         "//kernels/contraction:__pkg__",
         "//kernels/cpu:__pkg__",
@@ -182,7 +179,7 @@ cc_test(
     tags = ["concurrency"],
     deps = [
         ":weight_store",
-        "//framework:parallel",
+        "//framework/base:parallel",
         "@runnel_googletest//:gtest_main",
     ],
 )
@@ -193,8 +190,8 @@ cc_test(
     srcs = ["weight_test.cc"],
     deps = [
         ":weight",
-        "//framework:budget",
-        "//framework:parallel",
+        "//framework/base:parallel",
+        "//framework/memory:budget",
         "@runnel_googletest//:gtest_main",
     ],
 )

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "framework/tensor.h"
+#include "framework/tensor/tensor.h"
 #include "framework/weights/stored_elements.h"
 
 namespace runnel {

@@ -17,9 +17,9 @@
 #include "absl/strings/str_cat.h"
 #include "absl/synchronization/mutex.h"
 #include "crc32c/crc32c.h"
-#include "framework/allocator.h"
-#include "framework/errors.h"
-#include "framework/log.h"
+#include "framework/base/errors.h"
+#include "framework/base/log.h"
+#include "framework/memory/allocator.h"
 #include "framework/weights/build_id.h"
 
 namespace runnel {

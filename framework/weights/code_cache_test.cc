@@ -12,7 +12,7 @@
 #include <thread>
 #include <vector>
 
-#include "framework/parallel.h"
+#include "framework/base/parallel.h"
 #include "framework/weights/weight.h"
 #include "gtest/gtest.h"
 #include "testing/expect.h"

@@ -4,7 +4,7 @@
 #include <bit>
 #include <functional>
 
-#include "framework/narrow_float.h"
+#include "framework/tensor/narrow_float.h"
 
 namespace runnel {
 namespace {

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "framework/data_type.h"
+#include "framework/tensor/data_type.h"
 
 namespace runnel {
 

@@ -1,9 +1,9 @@
 #include "framework/weights/device_form.h"
 
 #include "absl/strings/str_format.h"
-#include "framework/device_memory.h"
-#include "framework/errors.h"
-#include "framework/stream.h"
+#include "framework/base/errors.h"
+#include "framework/execution/stream.h"
+#include "framework/memory/device_memory.h"
 #include "framework/weights/weight.h"
 
 namespace runnel {

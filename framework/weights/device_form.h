@@ -2,7 +2,7 @@
 #define RUNNEL_FRAMEWORK_WEIGHTS_DEVICE_FORM_H_
 
 #include "absl/status/statusor.h"
-#include "framework/tensor.h"
+#include "framework/tensor/tensor.h"
 
 namespace runnel {
 

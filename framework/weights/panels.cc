@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "absl/strings/str_format.h"
-#include "framework/parallel.h"
-#include "framework/shape.h"
+#include "framework/base/parallel.h"
+#include "framework/tensor/shape.h"
 
 namespace runnel {
 namespace {

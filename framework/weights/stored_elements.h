@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "framework/tensor.h"
+#include "framework/tensor/tensor.h"
 #include "framework/weights/panels.h"
 
 namespace runnel {

@@ -8,8 +8,8 @@
 #include <utility>
 
 #include "absl/synchronization/mutex.h"
-#include "framework/errors.h"
-#include "framework/parallel.h"
+#include "framework/base/errors.h"
+#include "framework/base/parallel.h"
 #include "framework/weights/cached_weight.h"
 
 namespace runnel {

@@ -13,7 +13,7 @@
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "absl/synchronization/mutex.h"
-#include "framework/tensor.h"
+#include "framework/tensor/tensor.h"
 #include "framework/weights/dequantization.h"
 #include "framework/weights/panels.h"
 #include "framework/weights/stored_elements.h"

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "framework/parallel.h"
+#include "framework/base/parallel.h"
 #include "gtest/gtest.h"
 
 namespace runnel {

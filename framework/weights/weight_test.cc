@@ -10,8 +10,8 @@
 #include <thread>
 #include <vector>
 
-#include "framework/budget.h"
-#include "framework/parallel.h"
+#include "framework/base/parallel.h"
+#include "framework/memory/budget.h"
 #include "gtest/gtest.h"
 
 namespace runnel {

@@ -3,9 +3,9 @@
 #include <vector>
 
 #include "common_runtime/tracing/span.h"
-#include "framework/branching.h"
-#include "framework/errors.h"
-#include "framework/kernel_registry.h"
+#include "framework/base/errors.h"
+#include "framework/execution/kernel_registry.h"
+#include "framework/tensor/branching.h"
 #include "kernels/common/common_kernels.h"
 
 namespace runnel {

@@ -4,9 +4,9 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "framework/budget.h"
-#include "framework/errors.h"
-#include "framework/stream.h"
+#include "framework/base/errors.h"
+#include "framework/execution/stream.h"
+#include "framework/memory/budget.h"
 
 namespace runnel {
 

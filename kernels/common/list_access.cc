@@ -3,7 +3,7 @@
 #include <typeinfo>
 #include <utility>
 
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "kernels/common/elements.h"
 
 namespace runnel {

@@ -4,8 +4,8 @@
 #include <memory>
 
 #include "absl/status/statusor.h"
-#include "framework/kernel.h"
-#include "framework/variant.h"
+#include "framework/execution/kernel.h"
+#include "framework/tensor/variant.h"
 
 namespace runnel {
 

@@ -1,4 +1,4 @@
-#include "framework/kernel.h"
+#include "framework/execution/kernel.h"
 #include "kernels/common/elements.h"
 #include "testing/expect.h"
 #include "testing/graph_text.h"

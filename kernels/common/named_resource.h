@@ -6,9 +6,9 @@
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
-#include "framework/errors.h"
-#include "framework/kernel.h"
-#include "framework/resource_table.h"
+#include "framework/base/errors.h"
+#include "framework/execution/kernel.h"
+#include "framework/execution/resource_table.h"
 
 namespace runnel {
 

@@ -1,8 +1,8 @@
 #include <memory>
 
-#include "framework/errors.h"
-#include "framework/kernel_registry.h"
-#include "framework/variant.h"
+#include "framework/base/errors.h"
+#include "framework/execution/kernel_registry.h"
+#include "framework/tensor/variant.h"
 #include "kernels/common/common_kernels.h"
 
 namespace runnel {

@@ -1,7 +1,7 @@
 #ifndef RUNNEL_KERNELS_COMMON_OUTPUT_VIEWS_H_
 #define RUNNEL_KERNELS_COMMON_OUTPUT_VIEWS_H_
 
-#include "framework/kernel.h"
+#include "framework/execution/kernel.h"
 #include "framework/ops/block_copy.h"
 
 namespace runnel {

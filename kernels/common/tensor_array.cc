@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "absl/synchronization/mutex.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "kernels/common/elements.h"
 
 namespace runnel {

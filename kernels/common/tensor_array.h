@@ -9,8 +9,8 @@
 
 #include "absl/status/statusor.h"
 #include "absl/synchronization/mutex.h"
-#include "framework/kernel.h"
-#include "framework/tensor.h"
+#include "framework/execution/kernel.h"
+#include "framework/tensor/tensor.h"
 
 namespace runnel {
 

@@ -2,10 +2,10 @@
 #include <numeric>
 #include <vector>
 
-#include "framework/errors.h"
-#include "framework/kernel_registry.h"
-#include "framework/stream.h"
-#include "framework/variant.h"
+#include "framework/base/errors.h"
+#include "framework/execution/kernel_registry.h"
+#include "framework/execution/stream.h"
+#include "framework/tensor/variant.h"
 #include "kernels/common/common_kernels.h"
 #include "kernels/common/elements.h"
 #include "kernels/common/tensor_array.h"

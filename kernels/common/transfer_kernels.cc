@@ -1,13 +1,13 @@
 #include <memory>
 #include <utility>
 
-#include "framework/errors.h"
-#include "framework/graph.h"
-#include "framework/graph_builder.h"
-#include "framework/kernel_registry.h"
+#include "framework/base/errors.h"
+#include "framework/execution/kernel_registry.h"
+#include "framework/execution/stream.h"
+#include "framework/graph/graph.h"
+#include "framework/graph/graph_builder.h"
 #include "framework/ops/transfer_ops.h"
-#include "framework/stream.h"
-#include "framework/variant.h"
+#include "framework/tensor/variant.h"
 #include "framework/weights/device_form.h"
 #include "framework/weights/weight_store.h"
 #include "kernels/common/common_kernels.h"

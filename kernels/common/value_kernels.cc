@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "framework/errors.h"
-#include "framework/kernel_registry.h"
+#include "framework/base/errors.h"
+#include "framework/execution/kernel_registry.h"
 #include "framework/ops/shape_pattern.h"
 #include "framework/ops/value_ops.h"
 #include "framework/weights/weight.h"

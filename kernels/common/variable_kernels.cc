@@ -3,13 +3,13 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "framework/errors.h"
-#include "framework/graph.h"
-#include "framework/kernel_registry.h"
+#include "framework/base/errors.h"
+#include "framework/execution/kernel_registry.h"
+#include "framework/execution/resource_table.h"
+#include "framework/execution/variable.h"
+#include "framework/graph/graph.h"
 #include "framework/ops/variable_ops.h"
-#include "framework/resource_table.h"
-#include "framework/variable.h"
-#include "framework/variant.h"
+#include "framework/tensor/variant.h"
 #include "kernels/common/common_kernels.h"
 
 namespace runnel {

@@ -5,11 +5,11 @@ cc_library(
     srcs = ["channel_steps.cc"],
     hdrs = ["channel_steps.h"],
     deps = [
-        "//framework:errors",
-        "//framework:graph",
-        "//framework:graph_builder",
-        "//framework:tensor",
+        "//framework/base:errors",
+        "//framework/graph",
+        "//framework/graph:graph_builder",
         "//framework/ops:epilogue_ops",
+        "//framework/tensor",
     ],
 )
 
@@ -22,13 +22,13 @@ cc_library(
     ],
     deps = [
         ":packed_weights",
-        "//framework:buffer_pool",
-        "//framework:parallel",
-        "//framework:tensor",
+        "//framework/base:parallel",
+        "//framework/execution:buffer_pool",
         "//framework/ops:convolution_ops",
         "//framework/ops:epilogue_ops",
         "//framework/ops:matmul_ops",
         "//framework/ops:precision",
+        "//framework/tensor",
         "@runnel_absl//absl/status:statusor",
     ],
 )
@@ -41,8 +41,8 @@ cc_library(
     deps = [
         ":channel_steps",
         "//common_runtime/graph:order",
-        "//framework:graph",
-        "//framework:graph_builder",
+        "//framework/graph",
+        "//framework/graph:graph_builder",
         "//framework/ops:epilogue_ops",
     ],
 )
@@ -69,8 +69,8 @@ cc_library(
     hdrs = ["recognize_activations.h"],
     visibility = ["//kernels/cpu:__subpackages__"],
     deps = [
-        "//framework:graph",
-        "//framework:graph_builder",
+        "//framework/graph",
+        "//framework/graph:graph_builder",
         "//framework/ops:epilogue_ops",
     ],
 )
@@ -98,10 +98,10 @@ cc_library(
         "//kernels/cpu/sequence:__pkg__",
     ],
     deps = [
-        "//framework:buffer_pool",
-        "//framework:errors",
-        "//framework:graph_builder",
-        "//framework:tensor",
+        "//framework/base:errors",
+        "//framework/execution:buffer_pool",
+        "//framework/graph:graph_builder",
+        "//framework/tensor",
         "//framework/weights:weight",
         "@runnel_absl//absl/functional:function_ref",
         "@runnel_absl//absl/status:statusor",

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <utility>
 
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 
 namespace runnel {
 namespace {

@@ -5,10 +5,10 @@
 #include <optional>
 #include <vector>
 
-#include "framework/graph.h"
-#include "framework/graph_builder.h"
+#include "framework/graph/graph.h"
+#include "framework/graph/graph_builder.h"
 #include "framework/ops/epilogue_ops.h"
-#include "framework/tensor.h"
+#include "framework/tensor/tensor.h"
 
 namespace runnel {
 

@@ -4,13 +4,13 @@
 #include <memory>
 
 #include "absl/status/statusor.h"
-#include "framework/buffer_pool.h"
+#include "framework/base/parallel.h"
+#include "framework/execution/buffer_pool.h"
 #include "framework/ops/convolution_ops.h"
 #include "framework/ops/epilogue_ops.h"
 #include "framework/ops/matmul_ops.h"
 #include "framework/ops/precision.h"
-#include "framework/parallel.h"
-#include "framework/tensor.h"
+#include "framework/tensor/tensor.h"
 #include "kernels/contraction/packed_weights.h"
 
 namespace runnel {

@@ -1,7 +1,7 @@
 #ifndef RUNNEL_KERNELS_CONTRACTION_FUSE_EPILOGUES_H_
 #define RUNNEL_KERNELS_CONTRACTION_FUSE_EPILOGUES_H_
 
-#include "framework/graph.h"
+#include "framework/graph/graph.h"
 
 namespace runnel {
 

@@ -1,7 +1,7 @@
 #include "kernels/contraction/packed_weights.h"
 
-#include "framework/errors.h"
-#include "framework/graph_builder.h"
+#include "framework/base/errors.h"
+#include "framework/graph/graph_builder.h"
 #include "framework/weights/weight.h"
 
 namespace runnel {

@@ -8,8 +8,8 @@
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
-#include "framework/buffer_pool.h"
-#include "framework/tensor.h"
+#include "framework/execution/buffer_pool.h"
+#include "framework/tensor/tensor.h"
 
 namespace runnel {
 

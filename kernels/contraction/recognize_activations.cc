@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "framework/graph_builder.h"
+#include "framework/graph/graph_builder.h"
 #include "framework/ops/epilogue_ops.h"
 
 namespace runnel {

@@ -1,7 +1,7 @@
 #ifndef RUNNEL_KERNELS_CONTRACTION_RECOGNIZE_ACTIVATIONS_H_
 #define RUNNEL_KERNELS_CONTRACTION_RECOGNIZE_ACTIVATIONS_H_
 
-#include "framework/graph.h"
+#include "framework/graph/graph.h"
 
 namespace runnel {
 

@@ -2,8 +2,8 @@
 #include <cmath>
 #include <limits>
 
-#include "framework/errors.h"
-#include "framework/kernel_registry.h"
+#include "framework/base/errors.h"
+#include "framework/execution/kernel_registry.h"
 #include "framework/ops/axis_plan.h"
 #include "kernels/cpu/core_kernels.h"
 #include "kernels/cpu/simd/dispatch.h"

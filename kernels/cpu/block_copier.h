@@ -1,9 +1,9 @@
 #ifndef RUNNEL_KERNELS_CPU_BLOCK_COPIER_H_
 #define RUNNEL_KERNELS_CPU_BLOCK_COPIER_H_
 
+#include "framework/base/parallel.h"
 #include "framework/ops/block_copy.h"
-#include "framework/parallel.h"
-#include "framework/tensor.h"
+#include "framework/tensor/tensor.h"
 
 namespace runnel {
 

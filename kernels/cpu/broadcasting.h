@@ -6,9 +6,9 @@
 #include <cstdint>
 
 #include "absl/status/status.h"
+#include "framework/base/parallel.h"
 #include "framework/ops/broadcast_plan.h"
-#include "framework/parallel.h"
-#include "framework/tensor.h"
+#include "framework/tensor/tensor.h"
 #include "kernels/cpu/simd/binary_loops.h"
 
 namespace runnel {

@@ -5,8 +5,8 @@
 #include <limits>
 #include <memory>
 
-#include "framework/errors.h"
-#include "framework/graph.h"
+#include "framework/base/errors.h"
+#include "framework/graph/graph.h"
 #include "framework/ops/precision.h"
 #include "kernels/cpu/simd/dispatch.h"
 #include "kernels/math/convert.h"

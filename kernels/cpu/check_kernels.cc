@@ -3,9 +3,9 @@
 #include <string>
 
 #include "absl/strings/str_cat.h"
-#include "framework/errors.h"
-#include "framework/kernel_registry.h"
-#include "framework/tensor_text.h"
+#include "framework/base/errors.h"
+#include "framework/execution/kernel_registry.h"
+#include "framework/tensor/tensor_text.h"
 #include "kernels/cpu/core_kernels.h"
 #include "kernels/cpu/native_types.h"
 

@@ -1,5 +1,5 @@
-#include "framework/errors.h"
-#include "framework/kernel_registry.h"
+#include "framework/base/errors.h"
+#include "framework/execution/kernel_registry.h"
 #include "framework/ops/append_op.h"
 #include "framework/ops/block_copy.h"
 #include "kernels/common/output_views.h"

@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "framework/errors.h"
-#include "framework/graph.h"
+#include "framework/base/errors.h"
+#include "framework/graph/graph.h"
 #include "framework/ops/epilogue_ops.h"
 #include "kernels/cpu/broadcasting.h"
 #include "kernels/cpu/native_types.h"

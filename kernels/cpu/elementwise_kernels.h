@@ -3,9 +3,9 @@
 
 #include <array>
 
-#include "framework/kernel_registry.h"
-#include "framework/parallel.h"
-#include "framework/tensor.h"
+#include "framework/base/parallel.h"
+#include "framework/execution/kernel_registry.h"
+#include "framework/tensor/tensor.h"
 #include "kernels/cpu/simd/binary_loops.h"
 #include "kernels/cpu/simd/unary_loops.h"
 

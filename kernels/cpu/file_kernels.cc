@@ -1,9 +1,9 @@
 #include <string>
 
 #include "common_runtime/formats/file.h"
-#include "framework/errors.h"
-#include "framework/file_access.h"
-#include "framework/kernel_registry.h"
+#include "framework/base/errors.h"
+#include "framework/base/file_access.h"
+#include "framework/execution/kernel_registry.h"
 #include "kernels/cpu/core_kernels.h"
 
 namespace runnel {

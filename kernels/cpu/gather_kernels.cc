@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <memory>
 
-#include "framework/errors.h"
-#include "framework/graph.h"
-#include "framework/graph_builder.h"
-#include "framework/kernel_registry.h"
+#include "framework/base/errors.h"
+#include "framework/execution/kernel_registry.h"
+#include "framework/graph/graph.h"
+#include "framework/graph/graph_builder.h"
 #include "framework/ops/gather_ops.h"
 #include "framework/weights/weight.h"
 #include "kernels/cpu/core_kernels.h"

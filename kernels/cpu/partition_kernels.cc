@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <vector>
 
-#include "framework/errors.h"
-#include "framework/kernel_registry.h"
+#include "framework/base/errors.h"
+#include "framework/execution/kernel_registry.h"
 #include "kernels/cpu/core_kernels.h"
 
 namespace runnel {

@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "framework/errors.h"
-#include "framework/kernel_registry.h"
+#include "framework/base/errors.h"
+#include "framework/execution/kernel_registry.h"
 #include "framework/ops/axis_plan.h"
 #include "framework/ops/indexing_ops.h"
 #include "kernels/cpu/core_kernels.h"

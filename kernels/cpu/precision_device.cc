@@ -1,7 +1,7 @@
 #include "kernels/cpu/precision_device.h"
 
-#include "framework/graph.h"
-#include "framework/graph_builder.h"
+#include "framework/graph/graph.h"
+#include "framework/graph/graph_builder.h"
 #include "framework/ops/epilogue_ops.h"
 #include "framework/ops/fused_calls.h"
 #include "kernels/cpu/contraction/narrow_contraction.h"

@@ -1,7 +1,7 @@
 #ifndef RUNNEL_KERNELS_CPU_PRECISION_DEVICE_H_
 #define RUNNEL_KERNELS_CPU_PRECISION_DEVICE_H_
 
-#include "framework/device.h"
+#include "framework/execution/device.h"
 #include "framework/ops/precision.h"
 
 namespace runnel {

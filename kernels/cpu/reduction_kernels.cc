@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <memory>
 
-#include "framework/errors.h"
-#include "framework/graph.h"
+#include "framework/base/errors.h"
+#include "framework/graph/graph.h"
 #include "framework/ops/reduction_ops.h"
 #include "kernels/cpu/native_types.h"
 

@@ -1,10 +1,10 @@
 #ifndef RUNNEL_KERNELS_CPU_REDUCTION_KERNELS_H_
 #define RUNNEL_KERNELS_CPU_REDUCTION_KERNELS_H_
 
-#include "framework/kernel_registry.h"
+#include "framework/base/parallel.h"
+#include "framework/execution/kernel_registry.h"
 #include "framework/ops/axis_plan.h"
-#include "framework/parallel.h"
-#include "framework/tensor.h"
+#include "framework/tensor/tensor.h"
 #include "kernels/cpu/simd/reduce_loops.h"
 
 namespace runnel {

@@ -5,8 +5,8 @@
 #include <limits>
 #include <type_traits>
 
-#include "framework/data_type.h"
-#include "framework/narrow_float.h"
+#include "framework/tensor/data_type.h"
+#include "framework/tensor/narrow_float.h"
 
 namespace runnel {
 

@@ -3,8 +3,8 @@
 #include <limits>
 #include <string_view>
 
-#include "framework/graph.h"
-#include "framework/kernel_registry.h"
+#include "framework/execution/kernel_registry.h"
+#include "framework/graph/graph.h"
 #include "framework/ops/axis_plan.h"
 #include "kernels/cpu/core_kernels.h"
 #include "kernels/math/binary.h"

@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include "framework/data_type.h"
+#include "framework/tensor/data_type.h"
 #include "kernels/cpu/simd/binary_loops.h"
 
 namespace runnel {

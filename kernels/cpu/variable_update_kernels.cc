@@ -2,13 +2,13 @@
 #include <memory>
 #include <vector>
 
-#include "framework/errors.h"
-#include "framework/graph.h"
-#include "framework/kernel_registry.h"
+#include "framework/base/errors.h"
+#include "framework/execution/kernel_registry.h"
+#include "framework/execution/variable.h"
+#include "framework/graph/graph.h"
+#include "framework/graph/shape_context.h"
 #include "framework/ops/slice_ops.h"
 #include "framework/ops/variable_ops.h"
-#include "framework/shape_context.h"
-#include "framework/variable.h"
 #include "kernels/cpu/block_copier.h"
 #include "kernels/cpu/broadcasting.h"
 #include "kernels/cpu/core_kernels.h"

@@ -2,10 +2,10 @@
 
 #include <typeinfo>
 
-#include "framework/budget.h"
-#include "framework/errors.h"
-#include "framework/graph.h"
-#include "framework/variant.h"
+#include "framework/base/errors.h"
+#include "framework/graph/graph.h"
+#include "framework/memory/budget.h"
+#include "framework/tensor/variant.h"
 #include "kernels/cpu/broadcasting.h"
 #include "kernels/cpu/update_loops.h"
 

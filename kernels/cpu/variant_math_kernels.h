@@ -1,7 +1,7 @@
 #ifndef RUNNEL_KERNELS_CPU_VARIANT_MATH_KERNELS_H_
 #define RUNNEL_KERNELS_CPU_VARIANT_MATH_KERNELS_H_
 
-#include "framework/kernel_registry.h"
+#include "framework/execution/kernel_registry.h"
 
 namespace runnel {
 

@@ -20,8 +20,8 @@ cc_library(
         "layout.h",
     ],
     deps = [
-        "//framework:shape",
-        "//framework:tensor",
+        "//framework/tensor",
+        "//framework/tensor:shape",
         "@runnel_absl//absl/container:flat_hash_map",
         "@runnel_absl//absl/container:inlined_vector",
         "@runnel_absl//absl/functional:function_ref",
@@ -44,8 +44,8 @@ cc_library(
     hdrs = ["fused_call_kernel.h"],
     deps = [
         ":trace",
-        "//framework:graph",
-        "//framework:kernel",
+        "//framework/execution:kernel",
+        "//framework/graph",
     ],
 )
 
@@ -63,9 +63,9 @@ cc_library(
     deps = [
         ":expression",
         "//common_runtime/executor:plan",
-        "//framework:graph",
-        "//framework:graph_builder",
-        "//framework:shape_context",
+        "//framework/graph",
+        "//framework/graph:graph_builder",
+        "//framework/graph:shape_context",
         "//framework/ops:block_copy",
         "//framework/ops:broadcast_plan",
         "//framework/ops:einsum_op",

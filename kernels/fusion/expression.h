@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "absl/functional/function_ref.h"
-#include "framework/tensor.h"
+#include "framework/tensor/tensor.h"
 #include "kernels/fusion/layout.h"
 
 namespace runnel::fusion {

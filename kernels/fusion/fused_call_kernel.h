@@ -5,8 +5,8 @@
 #include <memory>
 #include <span>
 
-#include "framework/graph.h"
-#include "framework/kernel.h"
+#include "framework/execution/kernel.h"
+#include "framework/graph/graph.h"
 #include "kernels/fusion/trace.h"
 
 // The kernel of fused calls (framework/ops/fused_calls.h), which each device completes with its own

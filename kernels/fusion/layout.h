@@ -6,7 +6,7 @@
 #include <span>
 
 #include "absl/container/inlined_vector.h"
-#include "framework/shape.h"
+#include "framework/tensor/shape.h"
 
 namespace runnel::fusion {
 

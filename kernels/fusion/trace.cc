@@ -5,14 +5,14 @@
 #include <utility>
 
 #include "common_runtime/executor/plan.h"
-#include "framework/graph_builder.h"
+#include "framework/graph/graph_builder.h"
+#include "framework/graph/shape_context.h"
 #include "framework/ops/block_copy.h"
 #include "framework/ops/broadcast_plan.h"
 #include "framework/ops/einsum_op.h"
 #include "framework/ops/matmul_ops.h"
 #include "framework/ops/op_kinds.h"
 #include "framework/ops/transfer_ops.h"
-#include "framework/shape_context.h"
 
 namespace runnel::fusion {
 namespace {

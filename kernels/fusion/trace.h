@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "framework/graph.h"
+#include "framework/graph/graph.h"
 #include "kernels/fusion/expression.h"
 
 namespace runnel::fusion {

@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "framework/ops/fused_calls.h"
 #include "kernels/fusion/attention_form.h"
 #include "kernels/fusion/fused_call_kernel.h"

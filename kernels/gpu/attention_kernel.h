@@ -1,7 +1,7 @@
 #ifndef RUNNEL_KERNELS_GPU_ATTENTION_KERNEL_H_
 #define RUNNEL_KERNELS_GPU_ATTENTION_KERNEL_H_
 
-#include "framework/kernel_registry.h"
+#include "framework/execution/kernel_registry.h"
 #include "kernels/gpu/attention_tiling.h"
 
 namespace runnel::gpu {

@@ -1,7 +1,7 @@
 #include <memory>
 
-#include "framework/errors.h"
-#include "framework/kernel_registry.h"
+#include "framework/base/errors.h"
+#include "framework/execution/kernel_registry.h"
 #include "framework/ops/einsum_op.h"
 #include "framework/ops/epilogue_ops.h"
 #include "kernels/gpu/convolve.h"

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "kernels/gpu/copy_kernels.h"
 #include "kernels/gpu/gpu_kernel.h"
 #include "kernels/gpu/image_kernels.h"

@@ -3,7 +3,7 @@
 #include <array>
 #include <vector>
 
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "kernels/common/output_views.h"
 #include "kernels/gpu/gpu_kernel.h"
 #include "kernels/gpu/walks.h"

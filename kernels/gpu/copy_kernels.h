@@ -2,7 +2,7 @@
 #define RUNNEL_KERNELS_GPU_COPY_KERNELS_H_
 
 #include "absl/status/statusor.h"
-#include "framework/kernel_registry.h"
+#include "framework/execution/kernel_registry.h"
 #include "framework/ops/block_copy.h"
 #include "kernels/gpu/runtime/gpu_stream.h"
 

@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "framework/ops/epilogue_ops.h"
 #include "kernels/gpu/copy_kernels.h"
 #include "kernels/gpu/gpu_kernel.h"

@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "absl/status/status.h"
-#include "framework/kernel_registry.h"
+#include "framework/execution/kernel_registry.h"
 #include "framework/ops/broadcast_plan.h"
 #include "kernels/gpu/runtime/gpu_stream.h"
 

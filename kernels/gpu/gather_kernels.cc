@@ -2,8 +2,8 @@
 #include <bit>
 #include <optional>
 
-#include "framework/errors.h"
-#include "framework/kernel_registry.h"
+#include "framework/base/errors.h"
+#include "framework/execution/kernel_registry.h"
 #include "framework/ops/gather_ops.h"
 #include "framework/ops/grouping/segment_ops.h"
 #include "kernels/gpu/copy_kernels.h"

@@ -6,11 +6,11 @@
 #include <utility>
 
 #include "common_runtime/executor/plan.h"
-#include "framework/errors.h"
-#include "framework/graph.h"
-#include "framework/op_def.h"
+#include "framework/base/errors.h"
+#include "framework/graph/graph.h"
+#include "framework/graph/op_def.h"
+#include "framework/graph/resolve.h"
 #include "framework/ops/transfer_ops.h"
-#include "framework/resolve.h"
 #include "kernels/common/common_kernels.h"
 #include "kernels/gpu/attention_kernel.h"
 #include "kernels/gpu/copy_kernels.h"

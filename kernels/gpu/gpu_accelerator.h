@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "framework/accelerator.h"
+#include "framework/execution/accelerator.h"
 #include "kernels/gpu/runtime/platform.h"
 
 namespace runnel::gpu {

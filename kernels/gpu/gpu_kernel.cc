@@ -3,7 +3,7 @@
 #include <string>
 #include <utility>
 
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 
 namespace runnel::gpu {
 namespace {

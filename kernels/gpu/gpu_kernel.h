@@ -6,8 +6,8 @@
 #include <string_view>
 
 #include "absl/status/status.h"
-#include "framework/graph.h"
-#include "framework/kernel_registry.h"
+#include "framework/execution/kernel_registry.h"
+#include "framework/graph/graph.h"
 #include "kernels/gpu/runtime/gpu_stream.h"
 
 namespace runnel::gpu {

@@ -1,7 +1,7 @@
 #ifndef RUNNEL_KERNELS_GPU_IMAGE_KERNELS_H_
 #define RUNNEL_KERNELS_GPU_IMAGE_KERNELS_H_
 
-#include "framework/kernel_registry.h"
+#include "framework/execution/kernel_registry.h"
 #include "framework/ops/window.h"
 #include "kernels/gpu/functors/geometry.h"
 

@@ -4,7 +4,7 @@
 #include <limits>
 #include <utility>
 
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "kernels/gpu/gpu_kernel.h"
 
 namespace runnel::gpu {

@@ -4,7 +4,7 @@
 #include <span>
 #include <utility>
 
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "framework/ops/reduction_ops.h"
 #include "kernels/gpu/copy_kernels.h"
 #include "kernels/gpu/gpu_kernel.h"

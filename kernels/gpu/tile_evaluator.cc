@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "framework/ops/broadcast_plan.h"
 #include "kernels/gpu/copy_kernels.h"
 #include "kernels/gpu/elementwise_kernels.h"

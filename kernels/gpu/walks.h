@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <span>
 
-#include "framework/shape.h"
+#include "framework/tensor/shape.h"
 #include "kernels/gpu/functors/walk.h"
 
 namespace runnel::gpu {

@@ -61,7 +61,7 @@ cc_test(
     srcs = ["narrow_floats_test.cc"],
     deps = [
         ":narrow_floats",
-        "//framework:narrow_float",
+        "//framework/tensor:narrow_float",
         "@runnel_googletest//:gtest_main",
     ],
 )
@@ -104,5 +104,5 @@ cc_library(
     name = "complex",
     hdrs = ["complex.h"],
     visibility = ["//kernels/cpu:__subpackages__"],
-    deps = ["//framework:data_type"],
+    deps = ["//framework/tensor:data_type"],
 )

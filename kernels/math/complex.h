@@ -3,7 +3,7 @@
 
 #include <complex>
 
-#include "framework/data_type.h"
+#include "framework/tensor/data_type.h"
 
 namespace runnel {
 

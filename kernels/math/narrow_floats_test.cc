@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "framework/narrow_float.h"
+#include "framework/tensor/narrow_float.h"
 #include "gtest/gtest.h"
 
 namespace runnel {

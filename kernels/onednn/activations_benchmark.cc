@@ -8,7 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "benchmark/benchmark.h"
-#include "common_runtime/thread_pool.h"
+#include "common_runtime/threads/thread_pool.h"
 #include "compiler/jit/jit.h"
 #include "kernels/cpu/simd/dispatch.h"
 #include "kernels/onednn/layer_kernels.h"

@@ -7,7 +7,7 @@
 #include <memory>
 #include <optional>
 
-#include "framework/graph.h"
+#include "framework/graph/graph.h"
 #include "framework/ops/epilogue_ops.h"
 #include "kernels/cpu/simd/dispatch.h"
 #include "kernels/onednn/runtime.h"

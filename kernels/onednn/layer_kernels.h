@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "framework/kernel_registry.h"
+#include "framework/execution/kernel_registry.h"
 #include "kernels/onednn/runtime.h"
 
 namespace runnel {

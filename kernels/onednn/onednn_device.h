@@ -1,7 +1,7 @@
 #ifndef RUNNEL_KERNELS_ONEDNN_ONEDNN_DEVICE_H_
 #define RUNNEL_KERNELS_ONEDNN_ONEDNN_DEVICE_H_
 
-#include "framework/device.h"
+#include "framework/execution/device.h"
 
 namespace runnel {
 

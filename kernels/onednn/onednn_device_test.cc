@@ -4,7 +4,7 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "common_runtime/thread_pool.h"
+#include "common_runtime/threads/thread_pool.h"
 #include "kernels/cpu/contraction/narrow_contraction.h"
 #include "kernels/cpu/simd/dispatch.h"
 #include "kernels/onednn/onednn_engine.h"

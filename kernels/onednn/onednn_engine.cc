@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "kernels/cpu/elementwise_kernels.h"
 #include "kernels/onednn/runtime.h"
 

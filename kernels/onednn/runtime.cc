@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <functional>
 
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "oneapi/dnnl/dnnl_threadpool.hpp"
 
 namespace runnel {

@@ -5,9 +5,9 @@
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
+#include "framework/base/parallel.h"
 #include "framework/ops/window.h"
-#include "framework/parallel.h"
-#include "framework/tensor.h"
+#include "framework/tensor/tensor.h"
 #include "oneapi/dnnl/dnnl.hpp"
 
 namespace runnel {

@@ -6,8 +6,8 @@
 
 #include "absl/strings/str_cat.h"
 #include "benchmark/benchmark.h"
-#include "common_runtime/thread_pool.h"
-#include "framework/graph_builder.h"
+#include "common_runtime/threads/thread_pool.h"
+#include "framework/graph/graph_builder.h"
 #include "framework/ops/standard_ops.h"
 #include "kernels/onednn/onednn_device.h"
 #include "kernels/onednn/runtime.h"

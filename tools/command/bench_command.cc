@@ -4,7 +4,7 @@
 
 #include "absl/strings/str_join.h"
 #include "api/json/quote.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "tools/command/commands.h"
 #include "tools/command/deviation.h"
 #include "tools/command/job.h"

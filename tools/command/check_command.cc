@@ -1,10 +1,10 @@
 #include <algorithm>
 
 #include "absl/strings/str_cat.h"
-#include "common_runtime/coverage.h"
-#include "common_runtime/loader.h"
-#include "common_runtime/readiness.h"
-#include "framework/errors.h"
+#include "common_runtime/inspection/coverage.h"
+#include "common_runtime/inspection/readiness.h"
+#include "common_runtime/loading/loader.h"
+#include "framework/base/errors.h"
 #include "tools/command/commands.h"
 #include "tools/command/job.h"
 

@@ -3,7 +3,7 @@
 #include "absl/strings/str_cat.h"
 #include "api/engine/compiler.h"
 #include "common_runtime/formats/file.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "nlohmann/json.hpp"
 #include "tools/command/commands.h"
 #include "tools/command/job.h"

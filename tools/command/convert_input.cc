@@ -4,9 +4,9 @@
 #include <limits>
 #include <type_traits>
 
-#include "framework/errors.h"
-#include "framework/narrow_float.h"
-#include "framework/tensor_text.h"
+#include "framework/base/errors.h"
+#include "framework/tensor/narrow_float.h"
+#include "framework/tensor/tensor_text.h"
 
 namespace runnel {
 namespace {

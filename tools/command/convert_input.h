@@ -2,7 +2,7 @@
 #define RUNNEL_TOOLS_COMMAND_CONVERT_INPUT_H_
 
 #include "absl/status/statusor.h"
-#include "framework/tensor.h"
+#include "framework/tensor/tensor.h"
 
 namespace runnel {
 

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "absl/strings/str_format.h"
-#include "framework/narrow_float.h"
+#include "framework/tensor/narrow_float.h"
 
 namespace runnel {
 namespace {

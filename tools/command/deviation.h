@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "framework/tensor.h"
+#include "framework/tensor/tensor.h"
 
 namespace runnel {
 

@@ -2,10 +2,10 @@
 #include <string>
 #include <vector>
 
-#include "common_runtime/explain.h"
-#include "common_runtime/float_mode.h"
-#include "common_runtime/loader.h"
-#include "framework/errors.h"
+#include "common_runtime/inspection/explain.h"
+#include "common_runtime/loading/loader.h"
+#include "common_runtime/threads/float_mode.h"
+#include "framework/base/errors.h"
 #include "tools/command/commands.h"
 #include "tools/command/job.h"
 #include "tools/command/memory_report.h"

@@ -4,9 +4,9 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "common_runtime/extract.h"
 #include "common_runtime/formats/file.h"
-#include "framework/errors.h"
+#include "common_runtime/inspection/extract.h"
+#include "framework/base/errors.h"
 #include "tools/command/commands.h"
 #include "tools/command/job.h"
 

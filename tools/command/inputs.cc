@@ -3,7 +3,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "common_runtime/formats/file.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "tools/command/convert_input.h"
 #include "tools/command/json_tensor.h"
 #include "tools/command/npy.h"

@@ -3,7 +3,7 @@
 #include "absl/strings/str_join.h"
 #include "api/engine/model.h"
 #include "common_runtime/formats/stablehlo/bytecode.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "nlohmann/json.hpp"
 #include "tools/command/commands.h"
 

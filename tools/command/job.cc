@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "tools/command/inputs.h"
 
 namespace runnel {

@@ -11,7 +11,7 @@
 #include "api/json/quote.h"
 #include "api/json/read_tensor.h"
 #include "api/json/write_tensor.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 
 namespace runnel {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "absl/status/statusor.h"
 #include "common_runtime/formats/saved_model.h"
-#include "framework/tensor.h"
+#include "framework/tensor/tensor.h"
 
 namespace runnel {
 

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "common_runtime/session.h"
+#include "common_runtime/session/session.h"
 
 namespace runnel {
 

@@ -14,8 +14,8 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "common_runtime/formats/file.h"
-#include "framework/errors.h"
-#include "framework/narrow_float.h"
+#include "framework/base/errors.h"
+#include "framework/tensor/narrow_float.h"
 #include "kernels/cpu/block_copier.h"
 #include "miniz/miniz.h"
 

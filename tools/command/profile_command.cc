@@ -10,7 +10,7 @@
 #include "api/json/write_trace.h"
 #include "common_runtime/formats/file.h"
 #include "common_runtime/tracing/trace.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "tools/command/commands.h"
 #include "tools/command/job.h"
 

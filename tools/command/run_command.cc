@@ -4,8 +4,8 @@
 
 #include "absl/strings/str_cat.h"
 #include "common_runtime/formats/file.h"
-#include "framework/errors.h"
-#include "framework/tensor_text.h"
+#include "framework/base/errors.h"
+#include "framework/tensor/tensor_text.h"
 #include "tools/command/commands.h"
 #include "tools/command/job.h"
 #include "tools/command/json_tensor.h"

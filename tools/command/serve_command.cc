@@ -4,7 +4,7 @@
 
 #include <filesystem>
 
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 
 namespace runnel {
 

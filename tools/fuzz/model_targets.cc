@@ -10,7 +10,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "common_runtime/formats/forest/read_forest.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "kernels/cpu/forests/inference.h"
 #include "kernels/cpu/retrieval/scann_index.h"
 #include "testing/forest_files.h"

@@ -3,8 +3,8 @@
 
 #include <optional>
 
-#include "framework/data_type.h"
-#include "framework/op_def.h"
+#include "framework/graph/op_def.h"
+#include "framework/tensor/data_type.h"
 
 namespace runnel {
 

@@ -10,7 +10,7 @@ cc_library(
         ":metrics",
         ":model",
         "//api/engine:guard",
-        "//framework:errors",
+        "//framework/base:errors",
         "@runnel_absl//absl/base:core_headers",
         "@runnel_absl//absl/status:statusor",
         "@runnel_absl//absl/synchronization",
@@ -41,7 +41,7 @@ cc_library(
         "//api/serving/transport:__pkg__",
     ],
     deps = [
-        "//framework:errors",
+        "//framework/base:errors",
         "@runnel_absl//absl/status",
     ],
 )
@@ -65,7 +65,7 @@ cc_library(
     deps = [
         ":model",
         ":servable",
-        "//framework:errors",
+        "//framework/base:errors",
     ],
 )
 
@@ -75,7 +75,7 @@ cc_library(
     hdrs = ["join_calls.h"],
     deps = [
         ":model",
-        "//framework:errors",
+        "//framework/base:errors",
         "@runnel_absl//absl/status:statusor",
     ],
 )
@@ -132,9 +132,9 @@ cc_library(
         "//api/serving/server:__pkg__",
     ],
     deps = [
-        "//framework:errors",
-        "//framework:run_context",
-        "//framework:tensor",
+        "//framework/base:errors",
+        "//framework/execution:run_context",
+        "//framework/tensor",
         "@runnel_absl//absl/status:statusor",
         "@runnel_absl//absl/strings",
     ],
@@ -146,7 +146,7 @@ cc_library(
     hdrs = ["model_config.h"],
     visibility = ["//api/serving/protocol:__pkg__"],
     deps = [
-        "//framework:errors",
+        "//framework/base:errors",
         "@runnel_absl//absl/status:statusor",
         "@runnel_absl//absl/strings",
     ],
@@ -162,7 +162,7 @@ cc_library(
     ],
     deps = [
         ":model",
-        "//framework:errors",
+        "//framework/base:errors",
         "@runnel_absl//absl/base:core_headers",
         "@runnel_absl//absl/status",
         "@runnel_absl//absl/synchronization",
@@ -203,7 +203,7 @@ cc_library(
         ":model_config",
         ":servable",
         "//api/engine:guard",
-        "//framework:errors",
+        "//framework/base:errors",
         "@runnel_absl//absl/base:core_headers",
         "@runnel_absl//absl/status:statusor",
         "@runnel_absl//absl/strings",

@@ -7,7 +7,7 @@
 #include "absl/time/time.h"
 #include "api/engine/guard.h"
 #include "api/serving/core/join_calls.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 
 namespace runnel::serving {
 namespace {

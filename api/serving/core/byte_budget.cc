@@ -1,6 +1,6 @@
 #include "api/serving/core/byte_budget.h"
 
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 
 namespace runnel::serving {
 

@@ -7,7 +7,7 @@
 
 #include "api/serving/core/model.h"
 #include "api/serving/core/servable.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 
 namespace runnel::serving {
 

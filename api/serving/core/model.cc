@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "absl/strings/str_join.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 
 namespace runnel::serving {
 

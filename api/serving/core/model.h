@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "framework/run_context.h"
-#include "framework/tensor.h"
+#include "framework/execution/run_context.h"
+#include "framework/tensor/tensor.h"
 
 namespace runnel::serving {
 

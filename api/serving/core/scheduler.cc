@@ -1,7 +1,7 @@
 #include "api/serving/core/scheduler.h"
 
 #include "absl/synchronization/mutex.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 
 namespace runnel::serving {
 

@@ -11,7 +11,7 @@
 #include "absl/time/time.h"
 #include "api/engine/guard.h"
 #include "api/serving/core/log.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 
 namespace runnel::serving {
 namespace {

@@ -11,7 +11,7 @@ cc_library(
         "//api/serving/core:byte_budget",
         "//api/serving/core:metrics",
         "//api/serving/core:version_manager",
-        "//framework:errors",
+        "//framework/base:errors",
         "@runnel_absl//absl/status:statusor",
     ],
 )
@@ -30,7 +30,7 @@ cc_library(
         "//api/serving/proto:config_cc_proto",
         "//common_runtime/formats:file",
         "//common_runtime/formats:message",
-        "//framework:errors",
+        "//framework/base:errors",
         "@runnel_absl//absl/status:statusor",
         "@runnel_absl//absl/strings",
     ],
@@ -55,7 +55,7 @@ cc_library(
         ":backend",
         "//api/json:quote",
         "//api/serving/proto:serving_cc_proto",
-        "//framework:errors",
+        "//framework/base:errors",
         "@runnel_absl//absl/status:statusor",
     ],
 )
@@ -75,7 +75,7 @@ cc_library(
         "//api/json:write_float",
         "//api/serving/proto:serving_cc_proto",
         "//api/serving/proto:tensorflow_cc_proto",
-        "//framework:errors",
+        "//framework/base:errors",
         "@runnel_absl//absl/status:statusor",
         "@runnel_absl//absl/strings",
     ],
@@ -118,7 +118,7 @@ cc_library(
         "//api/json:quote",
         "//api/json:read_tensor",
         "//api/json:write_tensor",
-        "//framework:errors",
+        "//framework/base:errors",
         "@runnel_absl//absl/status:statusor",
         "@runnel_absl//absl/strings",
         "@runnel_absl//absl/strings:str_format",
@@ -139,7 +139,7 @@ cc_library(
         ":rpc",
         ":typed_rpc",
         "//api/serving/proto:inference_cc_proto",
-        "//framework:errors",
+        "//framework/base:errors",
     ],
 )
 
@@ -158,7 +158,7 @@ cc_library(
         "//api/json:quote",
         "//api/serving/core:log",
         "//api/serving/proto:serving_cc_proto",
-        "//framework:errors",
+        "//framework/base:errors",
         "@runnel_absl//absl/status:statusor",
         "@runnel_absl//absl/strings:str_format",
         "@runnel_protobuf//:protobuf",
@@ -172,7 +172,7 @@ cc_library(
     local_defines = ['RUNNEL_VERSION=\\"%s\\"' % VERSION],
     deps = [
         ":backend",
-        "//framework:errors",
+        "//framework/base:errors",
         "@runnel_absl//absl/status:statusor",
         "@runnel_absl//absl/strings",
     ],
@@ -194,7 +194,7 @@ cc_library(
         "//api/json:quote",
         "//api/json:read_tensor",
         "//api/json:write_tensor",
-        "//framework:errors",
+        "//framework/base:errors",
         "@runnel_absl//absl/status:statusor",
         "@runnel_absl//absl/strings",
     ],
@@ -215,7 +215,7 @@ cc_library(
         ":typed_rpc",
         "//api/json:read_tensor",
         "//api/serving/proto:serving_cc_proto",
-        "//framework:errors",
+        "//framework/base:errors",
     ],
 )
 
@@ -224,8 +224,8 @@ cc_library(
     srcs = ["raw_tensor.cc"],
     hdrs = ["raw_tensor.h"],
     deps = [
-        "//framework:errors",
-        "//framework:tensor",
+        "//framework/base:errors",
+        "//framework/tensor",
         "@runnel_absl//absl/status:statusor",
     ],
 )
@@ -249,7 +249,7 @@ cc_library(
         ":status_page",
         "//api/engine:guard",
         "//common_runtime/formats:compression",
-        "//framework:errors",
+        "//framework/base:errors",
         "@runnel_absl//absl/strings",
     ],
 )
@@ -333,8 +333,8 @@ cc_library(
     deps = [
         ":raw_tensor",
         "//api/serving/proto:tensorflow_cc_proto",
-        "//framework:errors",
-        "//framework:tensor",
+        "//framework/base:errors",
+        "//framework/tensor",
         "@runnel_absl//absl/status:statusor",
         "@runnel_protobuf//:protobuf",
     ],
@@ -346,7 +346,7 @@ cc_library(
     hdrs = ["typed_rpc.h"],
     deps = [
         ":backend",
-        "//framework:errors",
+        "//framework/base:errors",
         "@runnel_protobuf//:protobuf",
     ],
 )
@@ -363,7 +363,7 @@ cc_library(
         "//api/serving/proto:serving_cc_proto",
         "//common_runtime/formats:file",
         "//common_runtime/formats:sorted_table",
-        "//framework:errors",
+        "//framework/base:errors",
         "@runnel_absl//absl/status:statusor",
         "@runnel_absl//absl/strings:str_format",
         "@runnel_crc32c",

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "api/json/quote.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 
 namespace runnel::serving {
 

@@ -6,7 +6,7 @@
 #include "api/serving/proto/config.pb.h"
 #include "common_runtime/formats/file.h"
 #include "common_runtime/formats/message.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 
 namespace runnel::serving {
 namespace {

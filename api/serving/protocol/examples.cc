@@ -1,7 +1,7 @@
 #include "api/serving/protocol/examples.h"
 
 #include "api/json/quote.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 
 namespace runnel::serving {
 namespace {

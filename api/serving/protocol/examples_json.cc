@@ -10,7 +10,7 @@
 #include "api/serving/protocol/examples.h"
 #include "api/serving/protocol/predict_json.h"
 #include "api/serving/protocol/typed_rpc.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 
 namespace runnel::serving {
 namespace {

@@ -9,7 +9,7 @@
 #include "api/json/write_tensor.h"
 #include "api/serving/protocol/open_inference.h"
 #include "api/serving/protocol/raw_tensor.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 
 namespace runnel::serving {
 namespace {

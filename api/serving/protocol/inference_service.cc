@@ -4,7 +4,7 @@
 #include "api/serving/protocol/open_inference.h"
 #include "api/serving/protocol/raw_tensor.h"
 #include "api/serving/protocol/typed_rpc.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 
 namespace runnel::serving {
 namespace {

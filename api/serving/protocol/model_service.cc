@@ -6,7 +6,7 @@
 #include "api/serving/proto/serving.pb.h"
 #include "api/serving/protocol/config_files.h"
 #include "api/serving/protocol/typed_rpc.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "google/protobuf/json/json.h"
 
 namespace runnel::serving {

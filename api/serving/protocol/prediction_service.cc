@@ -7,7 +7,7 @@
 #include "api/serving/protocol/examples.h"
 #include "api/serving/protocol/tensor_message.h"
 #include "api/serving/protocol/typed_rpc.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 
 namespace runnel::serving {
 namespace {

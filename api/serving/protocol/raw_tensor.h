@@ -8,8 +8,8 @@
 #include <utility>
 
 #include "absl/status/statusor.h"
-#include "framework/errors.h"
-#include "framework/tensor.h"
+#include "framework/base/errors.h"
+#include "framework/tensor/tensor.h"
 
 namespace runnel::serving {
 

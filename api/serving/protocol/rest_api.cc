@@ -9,7 +9,7 @@
 #include "api/serving/protocol/route.h"
 #include "api/serving/protocol/status_page.h"
 #include "common_runtime/formats/compression.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 
 namespace runnel::serving {
 namespace {

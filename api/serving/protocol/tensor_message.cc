@@ -2,7 +2,7 @@
 
 #include "api/serving/proto/tensorflow.pb.h"
 #include "api/serving/protocol/raw_tensor.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "google/protobuf/io/coded_stream.h"
 #include "google/protobuf/io/zero_copy_stream_impl_lite.h"
 

@@ -2,7 +2,7 @@
 #define RUNNEL_API_SERVING_PROTOCOL_TENSOR_MESSAGE_H_
 
 #include "absl/status/statusor.h"
-#include "framework/tensor.h"
+#include "framework/tensor/tensor.h"
 
 namespace tensorflow {
 class TensorProto;

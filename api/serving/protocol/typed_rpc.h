@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "api/serving/protocol/backend.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "google/protobuf/arena.h"
 #include "google/protobuf/message.h"
 

@@ -10,7 +10,7 @@
 #include "common_runtime/formats/file.h"
 #include "common_runtime/formats/sorted_table.h"
 #include "crc32c/crc32c.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 
 namespace runnel::serving {
 namespace {

@@ -10,7 +10,7 @@
 #include "api/serving/protocol/tensor_message.h"
 #include "common_runtime/formats/file.h"
 #include "common_runtime/formats/message.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "runnel/c_api.h"
 
 namespace runnel::serving {

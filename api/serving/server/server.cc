@@ -18,8 +18,8 @@
 #include "api/serving/transport/grpc_server.h"
 #include "api/serving/transport/http_server.h"
 #include "common_runtime/formats/file.h"
-#include "common_runtime/machine.h"
-#include "framework/errors.h"
+#include "common_runtime/threads/machine.h"
+#include "framework/base/errors.h"
 
 namespace runnel::serving {
 namespace {

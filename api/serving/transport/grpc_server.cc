@@ -11,7 +11,7 @@
 #include "api/serving/protocol/model_service.h"
 #include "api/serving/protocol/peer.h"
 #include "api/serving/protocol/prediction_service.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "grpcpp/ext/proto_server_reflection_plugin.h"
 #include "grpcpp/health_check_service_interface.h"
 #include "grpcpp/impl/server_callback_handlers.h"

@@ -5,7 +5,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_format.h"
 #include "boost/beast/http/basic_parser.hpp"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 
 namespace runnel::serving {
 namespace {

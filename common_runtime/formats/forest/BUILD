@@ -6,7 +6,7 @@ cc_library(
     hdrs = ["columns.h"],
     deps = [
         ":forest",
-        "//framework:errors",
+        "//framework/base:errors",
         "//framework/proto:forest_cc_proto",
         "@runnel_absl//absl/status",
         "@runnel_absl//absl/status:statusor",
@@ -34,7 +34,7 @@ cc_library(
         ":forest",
         "//common_runtime/formats:compression",
         "//common_runtime/formats:message",
-        "//framework:errors",
+        "//framework/base:errors",
         "//framework/proto:forest_cc_proto",
         "@runnel_absl//absl/functional:function_ref",
         "@runnel_absl//absl/status:statusor",

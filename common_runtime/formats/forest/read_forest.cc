@@ -13,7 +13,7 @@
 #include "common_runtime/formats/compression.h"
 #include "common_runtime/formats/forest/columns.h"
 #include "common_runtime/formats/message.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "framework/proto/forest.pb.h"
 
 namespace runnel {

@@ -5,8 +5,8 @@ cc_library(
     srcs = ["module.cc"],
     hdrs = ["module.h"],
     deps = [
-        "//framework:data_type",
-        "//framework:shape",
+        "//framework/tensor:data_type",
+        "//framework/tensor:shape",
         "@runnel_absl//absl/strings",
     ],
 )
@@ -29,7 +29,7 @@ cc_library(
     ],
     deps = [
         ":module",
-        "//framework:errors",
+        "//framework/base:errors",
         "@runnel_absl//absl/status",
         "@runnel_absl//absl/status:statusor",
         "@runnel_absl//absl/strings",
@@ -56,8 +56,8 @@ cc_library(
     ],
     deps = [
         ":module",
-        "//framework:attr",
-        "//framework:errors",
+        "//framework/base:errors",
+        "//framework/graph:attr",
         "//framework/ops/xla:body",
         "//framework/ops/xla:builder",
         "//framework/ops/xla:contraction",

@@ -14,7 +14,7 @@
 #include "common_runtime/formats/stablehlo/cursor.h"
 #include "common_runtime/formats/stablehlo/properties.h"
 #include "common_runtime/formats/stablehlo/tables.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 
 namespace runnel::stablehlo {
 namespace {

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "absl/status/status.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 
 namespace runnel::stablehlo {
 

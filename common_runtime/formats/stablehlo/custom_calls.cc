@@ -3,7 +3,7 @@
 #include <string>
 
 #include "common_runtime/formats/stablehlo/importer.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "framework/ops/xla/elementwise.h"
 #include "framework/ops/xla/primitives.h"
 #include "framework/ops/xla/sort.h"

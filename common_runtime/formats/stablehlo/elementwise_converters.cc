@@ -1,7 +1,7 @@
 #include <utility>
 
 #include "common_runtime/formats/stablehlo/importer.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "framework/ops/xla/elementwise.h"
 
 namespace runnel::stablehlo {

@@ -7,7 +7,7 @@
 
 #include "absl/status/statusor.h"
 #include "common_runtime/formats/stablehlo/module.h"
-#include "framework/attr.h"
+#include "framework/graph/attr.h"
 #include "framework/ops/xla/builder.h"
 
 namespace runnel::stablehlo {

@@ -3,7 +3,7 @@
 
 #include "absl/strings/strip.h"
 #include "common_runtime/formats/stablehlo/importer.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "framework/ops/xla/elementwise.h"
 #include "framework/ops/xla/linalg.h"
 #include "framework/ops/xla/primitives.h"

@@ -7,8 +7,8 @@
 #include <utility>
 #include <vector>
 
-#include "framework/data_type.h"
-#include "framework/shape.h"
+#include "framework/tensor/data_type.h"
+#include "framework/tensor/shape.h"
 
 // A StableHLO module as its file has it. Types and attributes may refer to each other in cycles,
 // so whoever follows their pointers must bound the walk.

@@ -1,7 +1,7 @@
 // Converters for contractions, reductions, sorting, linear algebra and random numbers.
 
 #include "common_runtime/formats/stablehlo/importer.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "framework/ops/xla/contraction.h"
 #include "framework/ops/xla/elementwise.h"
 #include "framework/ops/xla/linalg.h"

@@ -3,7 +3,7 @@
 
 #include "absl/strings/str_split.h"
 #include "common_runtime/formats/stablehlo/importer.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "framework/ops/xla/elementwise.h"
 
 namespace runnel::stablehlo {

@@ -1,7 +1,7 @@
 // Converters for the operations that move elements, with static and with dynamic shapes.
 
 #include "common_runtime/formats/stablehlo/importer.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "framework/ops/xla/elementwise.h"
 #include "framework/ops/xla/indexing.h"
 #include "framework/ops/xla/rearrange.h"

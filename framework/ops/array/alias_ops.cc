@@ -3,9 +3,9 @@
 #include <utility>
 #include <vector>
 
-#include "framework/errors.h"
-#include "framework/graph_builder.h"
-#include "framework/op_def.h"
+#include "framework/base/errors.h"
+#include "framework/graph/graph_builder.h"
+#include "framework/graph/op_def.h"
 #include "framework/ops/array/family.h"
 #include "framework/ops/typed_compositions.h"
 

@@ -1,6 +1,6 @@
-#include "framework/op_def.h"
+#include "framework/graph/op_def.h"
+#include "framework/graph/shape_context.h"
 #include "framework/ops/array/family.h"
-#include "framework/shape_context.h"
 
 namespace runnel {
 

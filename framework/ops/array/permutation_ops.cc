@@ -4,11 +4,11 @@
 #include <utility>
 #include <vector>
 
-#include "framework/errors.h"
-#include "framework/op_def.h"
+#include "framework/base/errors.h"
+#include "framework/graph/op_def.h"
+#include "framework/graph/shape_context.h"
 #include "framework/ops/array/family.h"
 #include "framework/ops/block_copy.h"
-#include "framework/shape_context.h"
 
 namespace runnel {
 

@@ -1,9 +1,9 @@
-#include "framework/errors.h"
-#include "framework/graph_builder.h"
-#include "framework/op_def.h"
+#include "framework/base/errors.h"
+#include "framework/graph/graph_builder.h"
+#include "framework/graph/op_def.h"
+#include "framework/graph/shape_context.h"
 #include "framework/ops/data/family.h"
 #include "framework/ops/named_resources.h"
-#include "framework/shape_context.h"
 
 namespace runnel {
 namespace {

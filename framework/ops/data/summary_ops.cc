@@ -1,7 +1,7 @@
 #include "absl/strings/str_cat.h"
-#include "framework/op_def.h"
+#include "framework/graph/op_def.h"
+#include "framework/graph/shape_context.h"
 #include "framework/ops/data/family.h"
-#include "framework/shape_context.h"
 
 namespace runnel {
 namespace {

@@ -14,8 +14,8 @@ cc_library(
     hdrs = ["family.h"],
     visibility = ["//framework/ops:__pkg__"],
     deps = [
-        "//framework:errors",
-        "//framework:op_def",
+        "//framework/base:errors",
+        "//framework/graph:op_def",
         "//framework/ops:shape_pattern",
         "//framework/ops:typed_compositions",
         "//framework/ops/gradients:gradient_builder",

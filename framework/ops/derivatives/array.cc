@@ -2,7 +2,7 @@
 #include <string>
 #include <vector>
 
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "framework/ops/derivatives/family.h"
 #include "framework/ops/gradients/gradient_builder.h"
 #include "framework/ops/shape_pattern.h"

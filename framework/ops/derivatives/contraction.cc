@@ -6,7 +6,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "framework/ops/derivatives/family.h"
 #include "framework/ops/gradients/gradient_builder.h"
 

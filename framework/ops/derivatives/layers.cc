@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "framework/ops/derivatives/family.h"
 #include "framework/ops/gradients/gradient_builder.h"
 

@@ -15,10 +15,10 @@ cc_library(
     deps = [
         ":gradient_builder",
         ":term",
-        "//framework:errors",
-        "//framework:graph_builder",
-        "//framework:op_def",
-        "//framework:shape_context",
+        "//framework/base:errors",
+        "//framework/graph:graph_builder",
+        "//framework/graph:op_def",
+        "//framework/graph:shape_context",
         "//framework/ops:shape_pattern",
         "@runnel_absl//absl/strings",
     ],
@@ -34,7 +34,7 @@ cc_library(
     ],
     deps = [
         ":term",
-        "//framework:graph_builder",
+        "//framework/graph:graph_builder",
         "@runnel_absl//absl/status",
     ],
 )
@@ -45,7 +45,7 @@ cc_library(
     hdrs = ["term.h"],
     visibility = ["//framework/ops/sequence:__pkg__"],
     deps = [
-        "//framework:graph_builder",
+        "//framework/graph:graph_builder",
         "//framework/ops:typed_compositions",
     ],
 )

@@ -1,12 +1,12 @@
 #include <optional>
 
-#include "framework/errors.h"
-#include "framework/op_def.h"
+#include "framework/base/errors.h"
+#include "framework/graph/op_def.h"
+#include "framework/graph/shape_context.h"
 #include "framework/ops/gradients/family.h"
 #include "framework/ops/gradients/gradient_builder.h"
 #include "framework/ops/gradients/term.h"
 #include "framework/ops/shape_pattern.h"
-#include "framework/shape_context.h"
 
 namespace runnel {
 

@@ -3,8 +3,8 @@
 #include <vector>
 
 #include "absl/strings/strip.h"
-#include "framework/graph_builder.h"
-#include "framework/op_def.h"
+#include "framework/graph/graph_builder.h"
+#include "framework/graph/op_def.h"
 #include "framework/ops/gradients/family.h"
 #include "framework/ops/gradients/term.h"
 #include "framework/ops/shape_pattern.h"

@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "framework/graph_builder.h"
+#include "framework/graph/graph_builder.h"
 
 namespace runnel {
 

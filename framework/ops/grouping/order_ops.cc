@@ -2,12 +2,12 @@
 #include <bit>
 #include <cmath>
 
-#include "framework/errors.h"
-#include "framework/graph_builder.h"
-#include "framework/op_def.h"
+#include "framework/base/errors.h"
+#include "framework/graph/graph_builder.h"
+#include "framework/graph/op_def.h"
+#include "framework/graph/shape_context.h"
 #include "framework/ops/axis_plan.h"
 #include "framework/ops/grouping/family.h"
-#include "framework/shape_context.h"
 
 namespace runnel {
 

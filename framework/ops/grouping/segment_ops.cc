@@ -4,10 +4,10 @@
 #include <string>
 
 #include "absl/strings/str_cat.h"
-#include "framework/errors.h"
-#include "framework/graph_builder.h"
+#include "framework/base/errors.h"
+#include "framework/graph/graph_builder.h"
+#include "framework/graph/shape_context.h"
 #include "framework/ops/indexing_ops.h"
-#include "framework/shape_context.h"
 
 namespace runnel {
 

@@ -2,8 +2,8 @@
 #define RUNNEL_FRAMEWORK_OPS_GROUPING_SEGMENT_OPS_H_
 
 #include "absl/status/statusor.h"
-#include "framework/op_def.h"
-#include "framework/tensor.h"
+#include "framework/graph/op_def.h"
+#include "framework/tensor/tensor.h"
 
 namespace runnel {
 

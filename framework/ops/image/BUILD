@@ -19,13 +19,13 @@ cc_library(
     visibility = ["//framework/ops:__pkg__"],
     deps = [
         ":operands",
-        "//framework:data_type",
-        "//framework:errors",
-        "//framework:graph_builder",
-        "//framework:op_def",
-        "//framework:shape_context",
+        "//framework/base:errors",
+        "//framework/graph:graph_builder",
+        "//framework/graph:op_def",
+        "//framework/graph:shape_context",
         "//framework/ops:typed_compositions",
         "//framework/ops:window",
+        "//framework/tensor:data_type",
     ],
 )
 
@@ -35,8 +35,8 @@ cc_library(
     hdrs = ["operands.h"],
     visibility = ["//framework/ops/quantized:__pkg__"],
     deps = [
-        "//framework:errors",
-        "//framework:shape_context",
+        "//framework/base:errors",
+        "//framework/graph:shape_context",
         "@runnel_absl//absl/status",
         "@runnel_absl//absl/status:statusor",
     ],

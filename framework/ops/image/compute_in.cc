@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "framework/op_def.h"
+#include "framework/graph/op_def.h"
 #include "framework/ops/typed_compositions.h"
 
 namespace runnel {

@@ -1,8 +1,8 @@
 #ifndef RUNNEL_FRAMEWORK_OPS_IMAGE_COMPUTE_IN_H_
 #define RUNNEL_FRAMEWORK_OPS_IMAGE_COMPUTE_IN_H_
 
-#include "framework/data_type.h"
-#include "framework/graph_builder.h"
+#include "framework/graph/graph_builder.h"
+#include "framework/tensor/data_type.h"
 
 namespace runnel {
 

@@ -1,11 +1,11 @@
 #include <limits>
 
-#include "framework/errors.h"
-#include "framework/op_def.h"
+#include "framework/base/errors.h"
+#include "framework/graph/op_def.h"
+#include "framework/graph/shape_context.h"
 #include "framework/ops/image/family.h"
 #include "framework/ops/image/operands.h"
 #include "framework/ops/window.h"
-#include "framework/shape_context.h"
 
 namespace runnel {
 

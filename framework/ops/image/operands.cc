@@ -1,6 +1,6 @@
 #include "framework/ops/image/operands.h"
 
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 
 namespace runnel {
 

@@ -5,7 +5,7 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "framework/shape_context.h"
+#include "framework/graph/shape_context.h"
 
 namespace runnel {
 

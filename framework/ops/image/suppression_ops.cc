@@ -2,11 +2,11 @@
 #include <limits>
 #include <string>
 
-#include "framework/errors.h"
-#include "framework/op_def.h"
+#include "framework/base/errors.h"
+#include "framework/graph/op_def.h"
+#include "framework/graph/shape_context.h"
 #include "framework/ops/image/family.h"
 #include "framework/ops/image/operands.h"
-#include "framework/shape_context.h"
 
 namespace runnel {
 

@@ -11,9 +11,9 @@ cc_library(
     visibility = ["//framework/ops:__pkg__"],
     deps = [
         ":matrix_batch",
-        "//framework:errors",
-        "//framework:op_def",
-        "//framework:shape_context",
+        "//framework/base:errors",
+        "//framework/graph:op_def",
+        "//framework/graph:shape_context",
         "//framework/ops:typed_compositions",
     ],
 )
@@ -27,11 +27,11 @@ cc_library(
         "//kernels/cpu/linalg:__pkg__",
     ],
     deps = [
-        "//framework:errors",
-        "//framework:op_def",
-        "//framework:shape",
-        "//framework:shape_context",
+        "//framework/base:errors",
+        "//framework/graph:op_def",
+        "//framework/graph:shape_context",
         "//framework/ops:broadcast_plan",
+        "//framework/tensor:shape",
         "@runnel_absl//absl/status:statusor",
     ],
 )

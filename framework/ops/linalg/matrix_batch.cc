@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <optional>
 
-#include "framework/errors.h"
-#include "framework/shape_context.h"
+#include "framework/base/errors.h"
+#include "framework/graph/shape_context.h"
 
 namespace runnel {
 namespace {

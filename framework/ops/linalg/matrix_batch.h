@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "framework/op_def.h"
+#include "framework/graph/op_def.h"
 #include "framework/ops/broadcast_plan.h"
-#include "framework/shape.h"
+#include "framework/tensor/shape.h"
 
 namespace runnel {
 

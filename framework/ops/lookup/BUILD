@@ -9,8 +9,8 @@ cc_library(
     hdrs = ["family.h"],
     visibility = ["//framework/ops:__pkg__"],
     deps = [
-        "//framework:op_def",
-        "//framework:shape_context",
+        "//framework/graph:op_def",
+        "//framework/graph:shape_context",
         "//framework/ops:named_resources",
         "@runnel_absl//absl/strings",
     ],

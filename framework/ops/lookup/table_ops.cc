@@ -1,10 +1,10 @@
 #include <string>
 
 #include "absl/strings/str_cat.h"
-#include "framework/op_def.h"
+#include "framework/graph/op_def.h"
+#include "framework/graph/shape_context.h"
 #include "framework/ops/lookup/family.h"
 #include "framework/ops/named_resources.h"
-#include "framework/shape_context.h"
 
 namespace runnel {
 

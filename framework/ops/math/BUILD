@@ -12,9 +12,9 @@ cc_library(
     hdrs = ["family.h"],
     visibility = ["//framework/ops:__pkg__"],
     deps = [
-        "//framework:errors",
-        "//framework:op_def",
-        "//framework:shape_context",
+        "//framework/base:errors",
+        "//framework/graph:op_def",
+        "//framework/graph:shape_context",
         "//framework/ops:axis_plan",
         "//framework/ops:elementwise_ops",
         "//framework/ops:typed_compositions",
@@ -30,5 +30,5 @@ cc_library(
         "//kernels/cpu/math:__pkg__",
         "//kernels/cpu/quantized:__pkg__",
     ],
-    deps = ["//framework:data_type"],
+    deps = ["//framework/tensor:data_type"],
 )

@@ -11,10 +11,10 @@ cc_library(
     visibility = ["//framework/ops:__pkg__"],
     deps = [
         ":example_ops",
-        "//framework:errors",
-        "//framework:graph_builder",
-        "//framework:op_def",
-        "//framework:shape_context",
+        "//framework/base:errors",
+        "//framework/graph:graph_builder",
+        "//framework/graph:op_def",
+        "//framework/graph:shape_context",
         "@runnel_absl//absl/strings",
     ],
 )
@@ -25,9 +25,9 @@ cc_library(
     hdrs = ["example_ops.h"],
     visibility = ["//kernels/cpu:__subpackages__"],
     deps = [
-        "//framework:errors",
-        "//framework:op_def",
-        "//framework:shape",
-        "//framework:shape_context",
+        "//framework/base:errors",
+        "//framework/graph:op_def",
+        "//framework/graph:shape_context",
+        "//framework/tensor:shape",
     ],
 )

@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "framework/op_def.h"
-#include "framework/shape.h"
+#include "framework/graph/op_def.h"
+#include "framework/tensor/shape.h"
 
 namespace runnel {
 

@@ -3,14 +3,14 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "framework/errors.h"
-#include "framework/graph_builder.h"
-#include "framework/op_def.h"
+#include "framework/base/errors.h"
+#include "framework/graph/graph_builder.h"
+#include "framework/graph/op_def.h"
+#include "framework/graph/shape_context.h"
 #include "framework/ops/axis_plan.h"
 #include "framework/ops/image/operands.h"
 #include "framework/ops/quantized/family.h"
 #include "framework/ops/quantized/integer_convolution.h"
-#include "framework/shape_context.h"
 
 namespace runnel {
 namespace {

@@ -2,11 +2,11 @@
 #include <optional>
 #include <string>
 
-#include "framework/errors.h"
-#include "framework/op_def.h"
+#include "framework/base/errors.h"
+#include "framework/graph/op_def.h"
+#include "framework/graph/shape_context.h"
 #include "framework/ops/ragged/family.h"
 #include "framework/ops/sparse/operand.h"
-#include "framework/shape_context.h"
 
 namespace runnel {
 

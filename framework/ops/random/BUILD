@@ -13,10 +13,10 @@ cc_library(
     visibility = ["//framework/ops:__pkg__"],
     deps = [
         ":seeding",
-        "//framework:errors",
-        "//framework:graph_builder",
-        "//framework:op_def",
-        "//framework:shape_context",
+        "//framework/base:errors",
+        "//framework/graph:graph_builder",
+        "//framework/graph:op_def",
+        "//framework/graph:shape_context",
         "@runnel_absl//absl/strings",
     ],
 )
@@ -30,8 +30,8 @@ cc_library(
         "//kernels/cpu/random:__pkg__",
     ],
     deps = [
-        "//framework:errors",
-        "//framework:op_def",
-        "//framework:shape_context",
+        "//framework/base:errors",
+        "//framework/graph:op_def",
+        "//framework/graph:shape_context",
     ],
 )

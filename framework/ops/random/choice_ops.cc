@@ -2,11 +2,11 @@
 #include <limits>
 
 #include "absl/strings/str_cat.h"
-#include "framework/errors.h"
-#include "framework/op_def.h"
+#include "framework/base/errors.h"
+#include "framework/graph/op_def.h"
+#include "framework/graph/shape_context.h"
 #include "framework/ops/random/family.h"
 #include "framework/ops/random/seeding.h"
-#include "framework/shape_context.h"
 
 namespace runnel {
 

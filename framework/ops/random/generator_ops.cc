@@ -1,8 +1,8 @@
-#include "framework/graph_builder.h"
-#include "framework/op_def.h"
+#include "framework/graph/graph_builder.h"
+#include "framework/graph/op_def.h"
+#include "framework/graph/shape_context.h"
 #include "framework/ops/random/family.h"
 #include "framework/ops/random/seeding.h"
-#include "framework/shape_context.h"
 
 namespace runnel {
 

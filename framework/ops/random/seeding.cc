@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "framework/errors.h"
-#include "framework/shape_context.h"
+#include "framework/base/errors.h"
+#include "framework/graph/shape_context.h"
 
 namespace runnel {
 

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "framework/op_def.h"
+#include "framework/graph/op_def.h"
 
 namespace runnel {
 

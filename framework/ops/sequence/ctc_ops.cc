@@ -1,13 +1,13 @@
 #include <string_view>
 #include <vector>
 
-#include "framework/errors.h"
-#include "framework/graph_builder.h"
-#include "framework/op_def.h"
+#include "framework/base/errors.h"
+#include "framework/graph/graph_builder.h"
+#include "framework/graph/op_def.h"
+#include "framework/graph/shape_context.h"
 #include "framework/ops/sequence/family.h"
 #include "framework/ops/shape_pattern.h"
 #include "framework/ops/typed_compositions.h"
-#include "framework/shape_context.h"
 
 namespace runnel {
 namespace {

@@ -1,8 +1,8 @@
 #include <utility>
 #include <vector>
 
-#include "framework/graph_builder.h"
-#include "framework/op_def.h"
+#include "framework/graph/graph_builder.h"
+#include "framework/graph/op_def.h"
 #include "framework/ops/gradients/term.h"
 #include "framework/ops/sequence/family.h"
 #include "framework/ops/shape_pattern.h"

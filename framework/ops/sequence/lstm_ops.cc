@@ -6,11 +6,11 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "framework/errors.h"
-#include "framework/graph_builder.h"
+#include "framework/base/errors.h"
+#include "framework/graph/graph_builder.h"
+#include "framework/graph/shape_context.h"
 #include "framework/ops/gradients/term.h"
 #include "framework/ops/shape_pattern.h"
-#include "framework/shape_context.h"
 
 namespace runnel {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include "framework/op_def.h"
+#include "framework/graph/op_def.h"
 
 namespace runnel {
 

@@ -10,9 +10,9 @@ cc_library(
     visibility = ["//framework/ops:__pkg__"],
     deps = [
         ":fourier_ops",
-        "//framework:errors",
-        "//framework:op_def",
-        "//framework:shape_context",
+        "//framework/base:errors",
+        "//framework/graph:op_def",
+        "//framework/graph:shape_context",
     ],
 )
 
@@ -22,11 +22,11 @@ cc_library(
     hdrs = ["fourier_ops.h"],
     visibility = ["//kernels/cpu/signal:__pkg__"],
     deps = [
-        "//framework:errors",
-        "//framework:op_def",
-        "//framework:shape",
-        "//framework:shape_context",
+        "//framework/base:errors",
+        "//framework/graph:op_def",
+        "//framework/graph:shape_context",
         "//framework/ops:typed_compositions",
+        "//framework/tensor:shape",
         "@runnel_absl//absl/strings",
     ],
 )

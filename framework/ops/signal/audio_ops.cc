@@ -1,10 +1,10 @@
 #include <bit>
 #include <cstdint>
 
-#include "framework/errors.h"
-#include "framework/op_def.h"
+#include "framework/base/errors.h"
+#include "framework/graph/op_def.h"
+#include "framework/graph/shape_context.h"
 #include "framework/ops/signal/family.h"
-#include "framework/shape_context.h"
 
 namespace runnel {
 namespace {

@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "framework/op_def.h"
-#include "framework/shape.h"
+#include "framework/graph/op_def.h"
+#include "framework/tensor/shape.h"
 
 namespace runnel {
 

@@ -14,9 +14,9 @@ cc_library(
         ":arithmetic_ops",
         ":cross_ops",
         ":operand",
-        "//framework:errors",
-        "//framework:op_def",
-        "//framework:shape_context",
+        "//framework/base:errors",
+        "//framework/graph:op_def",
+        "//framework/graph:shape_context",
         "@runnel_absl//absl/strings",
     ],
 )
@@ -28,12 +28,12 @@ cc_library(
     visibility = ["//kernels/cpu/sparse:__pkg__"],
     deps = [
         ":operand",
-        "//framework:errors",
-        "//framework:graph_builder",
-        "//framework:op_def",
-        "//framework:shape",
-        "//framework:shape_context",
+        "//framework/base:errors",
+        "//framework/graph:graph_builder",
+        "//framework/graph:op_def",
+        "//framework/graph:shape_context",
         "//framework/ops:typed_compositions",
+        "//framework/tensor:shape",
     ],
 )
 
@@ -44,9 +44,9 @@ cc_library(
     visibility = ["//kernels/cpu/sparse:__pkg__"],
     deps = [
         ":operand",
-        "//framework:errors",
-        "//framework:op_def",
-        "//framework:shape_context",
+        "//framework/base:errors",
+        "//framework/graph:op_def",
+        "//framework/graph:shape_context",
     ],
 )
 
@@ -60,9 +60,9 @@ cc_library(
         "//kernels/cpu/sparse:__pkg__",
     ],
     deps = [
-        "//framework:errors",
-        "//framework:shape",
-        "//framework:shape_context",
+        "//framework/base:errors",
+        "//framework/graph:shape_context",
+        "//framework/tensor:shape",
         "@runnel_absl//absl/status:statusor",
     ],
 )

@@ -1,8 +1,8 @@
 #ifndef RUNNEL_FRAMEWORK_OPS_SPARSE_ARITHMETIC_OPS_H_
 #define RUNNEL_FRAMEWORK_OPS_SPARSE_ARITHMETIC_OPS_H_
 
-#include "framework/op_def.h"
-#include "framework/shape.h"
+#include "framework/graph/op_def.h"
+#include "framework/tensor/shape.h"
 
 namespace runnel {
 

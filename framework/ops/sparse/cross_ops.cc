@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <string>
 
-#include "framework/errors.h"
+#include "framework/base/errors.h"
+#include "framework/graph/shape_context.h"
 #include "framework/ops/sparse/operand.h"
-#include "framework/shape_context.h"
 
 namespace runnel {
 

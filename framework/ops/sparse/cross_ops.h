@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "framework/op_def.h"
+#include "framework/graph/op_def.h"
 
 namespace runnel {
 

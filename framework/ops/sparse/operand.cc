@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 
 namespace runnel {
 

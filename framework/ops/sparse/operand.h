@@ -4,8 +4,8 @@
 #include <cstdint>
 
 #include "absl/status/statusor.h"
-#include "framework/shape.h"
-#include "framework/shape_context.h"
+#include "framework/graph/shape_context.h"
+#include "framework/tensor/shape.h"
 
 namespace runnel {
 

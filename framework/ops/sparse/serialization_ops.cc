@@ -1,8 +1,8 @@
-#include "framework/errors.h"
-#include "framework/op_def.h"
+#include "framework/base/errors.h"
+#include "framework/graph/op_def.h"
+#include "framework/graph/shape_context.h"
 #include "framework/ops/sparse/family.h"
 #include "framework/ops/sparse/operand.h"
-#include "framework/shape_context.h"
 
 namespace runnel {
 namespace {

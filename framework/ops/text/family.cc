@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <string_view>
 
-#include "framework/errors.h"
-#include "framework/op_def.h"
+#include "framework/base/errors.h"
+#include "framework/graph/op_def.h"
+#include "framework/graph/shape_context.h"
 #include "framework/ops/shape_pattern.h"
-#include "framework/shape_context.h"
 
 namespace runnel {
 namespace {

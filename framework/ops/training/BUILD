@@ -14,9 +14,9 @@ cc_library(
     hdrs = ["optimizer.h"],
     visibility = ["//kernels/cpu:__subpackages__"],
     deps = [
-        "//framework:errors",
-        "//framework:op_def",
-        "//framework:shape_context",
+        "//framework/base:errors",
+        "//framework/graph:op_def",
+        "//framework/graph:shape_context",
         "//framework/ops:variable_ops",
         "@runnel_absl//absl/strings",
     ],

@@ -3,10 +3,10 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
-#include "framework/errors.h"
-#include "framework/op_def.h"
+#include "framework/base/errors.h"
+#include "framework/graph/op_def.h"
+#include "framework/graph/shape_context.h"
 #include "framework/ops/variable_ops.h"
-#include "framework/shape_context.h"
 
 namespace runnel {
 

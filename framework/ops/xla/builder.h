@@ -10,9 +10,9 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
-#include "framework/graph.h"
-#include "framework/op_def.h"
-#include "framework/shape.h"
+#include "framework/graph/graph.h"
+#include "framework/graph/op_def.h"
+#include "framework/tensor/shape.h"
 
 // XLA's operations, spelled in TensorFlow's. StableHLO modules and the Xla* ops of graphs are both
 // built from this library, so each operation has one definition.

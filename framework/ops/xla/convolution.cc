@@ -2,7 +2,7 @@
 #include <optional>
 #include <vector>
 
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "framework/ops/xla/contraction.h"
 #include "framework/ops/xla/elementwise.h"
 #include "framework/ops/xla/rearrange.h"

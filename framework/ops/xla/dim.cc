@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 
 namespace runnel::xla {
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "framework/ops/xla/builder.h"
-#include "framework/shape.h"
+#include "framework/tensor/shape.h"
 
 namespace runnel::xla {
 

@@ -4,7 +4,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "framework/ops/xla/contraction.h"
 #include "framework/ops/xla/elementwise.h"
 #include "framework/ops/xla/rearrange.h"

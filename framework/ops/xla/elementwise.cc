@@ -3,7 +3,7 @@
 #include <cmath>
 #include <limits>
 
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "framework/ops/typed_compositions.h"
 
 namespace runnel::xla {

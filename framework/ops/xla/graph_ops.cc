@@ -4,8 +4,8 @@
 
 #include <string_view>
 
-#include "framework/graph_builder.h"
-#include "framework/op_def.h"
+#include "framework/graph/graph_builder.h"
+#include "framework/graph/op_def.h"
 #include "framework/ops/xla/family.h"
 
 namespace runnel {

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <limits>
 
-#include "framework/graph_builder.h"
+#include "framework/graph/graph_builder.h"
 #include "framework/ops/xla/value.h"
 
 namespace runnel::xla {

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "framework/ops/typed_compositions.h"
 #include "framework/ops/xla/elementwise.h"
 #include "framework/ops/xla/primitives.h"

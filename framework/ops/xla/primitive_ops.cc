@@ -2,12 +2,12 @@
 #include <span>
 #include <vector>
 
-#include "framework/errors.h"
-#include "framework/op_def.h"
+#include "framework/base/errors.h"
+#include "framework/graph/op_def.h"
+#include "framework/graph/shape_context.h"
 #include "framework/ops/linalg/matrix_batch.h"
 #include "framework/ops/xla/family.h"
 #include "framework/ops/xla/primitives.h"
-#include "framework/shape_context.h"
 
 namespace runnel {
 namespace {

@@ -4,7 +4,7 @@
 #include <limits>
 #include <optional>
 
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "framework/ops/xla/elementwise.h"
 
 namespace runnel::xla {

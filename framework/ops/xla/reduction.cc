@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <optional>
 
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "framework/ops/xla/elementwise.h"
 #include "framework/ops/xla/rearrange.h"
 

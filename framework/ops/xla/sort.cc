@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "absl/container/flat_hash_set.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "framework/ops/xla/elementwise.h"
 #include "framework/ops/xla/rearrange.h"
 

@@ -5,10 +5,10 @@
 #include <cstring>
 #include <utility>
 
-#include "framework/errors.h"
-#include "framework/graph_builder.h"
-#include "framework/narrow_float.h"
+#include "framework/base/errors.h"
+#include "framework/graph/graph_builder.h"
 #include "framework/ops/xla/idioms.h"
+#include "framework/tensor/narrow_float.h"
 
 namespace runnel::xla {
 namespace {

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "framework/ops/xla/elementwise.h"
 #include "framework/ops/xla/indexing.h"
 #include "framework/ops/xla/reduction.h"

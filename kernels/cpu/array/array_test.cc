@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "framework/log.h"
+#include "framework/base/log.h"
 #include "testing/call_op.h"
 #include "testing/expect.h"
 #include "testing/test_model.h"

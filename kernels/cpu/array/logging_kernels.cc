@@ -6,11 +6,11 @@
 
 #include "absl/strings/str_cat.h"
 #include "common_runtime/formats/file.h"
-#include "framework/errors.h"
-#include "framework/file_access.h"
-#include "framework/kernel_registry.h"
-#include "framework/log.h"
-#include "framework/tensor_text.h"
+#include "framework/base/errors.h"
+#include "framework/base/file_access.h"
+#include "framework/base/log.h"
+#include "framework/execution/kernel_registry.h"
+#include "framework/tensor/tensor_text.h"
 #include "kernels/cpu/array/family.h"
 
 namespace runnel {

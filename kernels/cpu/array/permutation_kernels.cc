@@ -4,11 +4,11 @@
 #include <span>
 #include <string_view>
 
-#include "framework/errors.h"
-#include "framework/kernel_registry.h"
+#include "framework/base/errors.h"
+#include "framework/execution/kernel_registry.h"
+#include "framework/graph/shape_context.h"
 #include "framework/ops/array/layered_copy.h"
 #include "framework/ops/block_copy.h"
-#include "framework/shape_context.h"
 #include "kernels/cpu/array/family.h"
 #include "kernels/cpu/block_copier.h"
 

@@ -7,7 +7,7 @@ cc_library(
     visibility = ["//kernels/onednn:__pkg__"],
     deps = [
         ":output_stage",
-        "//framework:errors",
+        "//framework/base:errors",
         "//kernels/contraction",
         "//kernels/cpu/simd:dispatch",
     ],
@@ -21,7 +21,7 @@ cc_library(
         ":gemm",
         ":padded_image",
         ":right_factor",
-        "//framework:errors",
+        "//framework/base:errors",
         "//kernels/contraction",
     ],
 )
@@ -31,8 +31,8 @@ cc_library(
     srcs = ["filter_profile.cc"],
     hdrs = ["filter_profile.h"],
     deps = [
-        "//framework:parallel",
-        "//framework:tensor",
+        "//framework/base:parallel",
+        "//framework/tensor",
         "//kernels/cpu/simd:dispatch",
     ],
 )
@@ -43,8 +43,8 @@ cc_library(
     hdrs = ["gemm.h"],
     deps = [
         ":gemm_block",
-        "//framework:parallel",
-        "//framework:shape",
+        "//framework/base:parallel",
+        "//framework/tensor:shape",
         "//framework/weights:panels",
     ],
 )
@@ -59,8 +59,8 @@ cc_library(
     deps = [
         ":output_stage",
         ":widen",
-        "//framework:data_type",
-        "//framework:shape",
+        "//framework/tensor:data_type",
+        "//framework/tensor:shape",
         "//framework/weights:panels",
         "//kernels/cpu/simd:dispatch",
     ],
@@ -74,9 +74,9 @@ cc_library(
     deps = [
         ":dot_kernel",
         ":gemm",
-        "//framework:buffer_pool",
-        "//framework:errors",
-        "//framework:parallel",
+        "//framework/base:errors",
+        "//framework/base:parallel",
+        "//framework/execution:buffer_pool",
         "//framework/weights:panels",
         "@runnel_absl//absl/status",
     ],
@@ -89,7 +89,7 @@ cc_test(
     deps = [
         ":dot_kernel",
         ":integer_gemm",
-        "//common_runtime:thread_pool",
+        "//common_runtime/threads:thread_pool",
         "//testing:expect",
         "@runnel_googletest//:gtest_main",
     ],
@@ -102,7 +102,7 @@ cc_library(
     deps = [
         ":gemm",
         ":right_factor",
-        "//framework:errors",
+        "//framework/base:errors",
         "//kernels/contraction",
         "//kernels/cpu:block_copier",
     ],
@@ -124,7 +124,7 @@ cc_library(
         ":narrow_weights",
         ":padded_image",
         ":winograd_convolution",
-        "//framework:errors",
+        "//framework/base:errors",
         "//kernels/contraction",
     ],
 )
@@ -136,8 +136,8 @@ cc_test(
     deps = [
         ":dot_kernel",
         ":narrow_contraction",
-        "//common_runtime:thread_pool",
-        "//framework:narrow_float",
+        "//common_runtime/threads:thread_pool",
+        "//framework/tensor:narrow_float",
         "//framework/weights:weight",
         "//testing:contraction_problem",
         "//testing:expect",
@@ -152,9 +152,9 @@ cc_library(
     hdrs = ["narrow_weights.h"],
     deps = [
         ":dot_kernel",
-        "//framework:errors",
-        "//framework:parallel",
-        "//framework:tensor",
+        "//framework/base:errors",
+        "//framework/base:parallel",
+        "//framework/tensor",
         "//framework/weights:panels",
         "//framework/weights:weight",
         "//kernels/math:narrow_floats",
@@ -188,7 +188,7 @@ cc_test(
         ":direct_convolution",
         ":native_engine",
         ":winograd_convolution",
-        "//common_runtime:thread_pool",
+        "//common_runtime/threads:thread_pool",
         "//testing:contraction_problem",
         "//testing:each_isa",
         "//testing:expect",
@@ -201,9 +201,9 @@ cc_library(
     srcs = ["output_stage.cc"],
     hdrs = ["output_stage.h"],
     deps = [
-        "//framework:data_type",
-        "//framework:tensor",
         "//framework/ops:epilogue_ops",
+        "//framework/tensor",
+        "//framework/tensor:data_type",
         "//kernels/cpu/simd:dispatch",
         "//kernels/cpu/simd:unary_loops",
     ],
@@ -214,10 +214,10 @@ cc_library(
     srcs = ["padded_image.cc"],
     hdrs = ["padded_image.h"],
     deps = [
-        "//framework:errors",
-        "//framework:parallel",
-        "//framework:tensor",
+        "//framework/base:errors",
+        "//framework/base:parallel",
         "//framework/ops:window",
+        "//framework/tensor",
         "@runnel_absl//absl/functional:function_ref",
         "@runnel_absl//absl/status:statusor",
     ],
@@ -229,7 +229,7 @@ cc_library(
     hdrs = ["right_factor.h"],
     deps = [
         ":gemm_block",
-        "//framework:errors",
+        "//framework/base:errors",
         "//framework/weights:panels",
         "//framework/weights:weight",
         "//kernels/contraction",
@@ -245,7 +245,7 @@ cc_library(
         ":gemm",
         ":narrow_contraction",
         ":right_factor",
-        "//framework:errors",
+        "//framework/base:errors",
         "//kernels/contraction",
         "//kernels/cpu/simd:binary_loops",
     ],
@@ -255,7 +255,7 @@ cc_library(
     name = "widen",
     hdrs = ["widen.h"],
     deps = [
-        "//framework:data_type",
+        "//framework/tensor:data_type",
         "//kernels/cpu/simd:dispatch",
     ],
 )
@@ -271,7 +271,7 @@ cc_library(
         ":winograd_guard",
         ":winograd_products",
         ":winograd_transforms",
-        "//framework:errors",
+        "//framework/base:errors",
         "//kernels/contraction",
     ],
 )
@@ -282,7 +282,7 @@ cc_library(
     hdrs = ["winograd_guard.h"],
     deps = [
         ":filter_profile",
-        "//framework:errors",
+        "//framework/base:errors",
         "//kernels/contraction",
         "//kernels/cpu/simd:dispatch",
         "@runnel_absl//absl/status:statusor",
@@ -298,7 +298,7 @@ cc_test(
     deps = [
         ":winograd_convolution",
         ":winograd_guard",
-        "//common_runtime:thread_pool",
+        "//common_runtime/threads:thread_pool",
         "//framework/weights:weight",
         "//testing:each_isa",
         "//testing:expect",
@@ -314,7 +314,7 @@ cc_library(
         ":gemm",
         ":right_factor",
         ":winograd_transforms",
-        "//framework:errors",
+        "//framework/base:errors",
         "//kernels/contraction",
         "//kernels/cpu/simd:dispatch",
         "@runnel_absl//absl/status",
@@ -345,7 +345,7 @@ cc_library(
     hdrs = ["dot_kernel.h"],
     deps = [
         ":gemm_block",
-        "//framework:shape",
+        "//framework/tensor:shape",
         "//kernels/cpu/simd:dot_products",
     ],
 )
@@ -356,7 +356,7 @@ cc_binary(
     srcs = ["matmul_benchmark.cc"],
     deps = [
         ":native_engine",
-        "//common_runtime:thread_pool",
+        "//common_runtime/threads:thread_pool",
         "//framework/weights:weight",
         "//kernels/cpu/simd:dispatch",
         "@runnel_benchmark//:benchmark",

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "kernels/cpu/contraction/output_stage.h"
 #include "kernels/cpu/simd/dispatch.h"
 

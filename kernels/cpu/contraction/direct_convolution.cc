@@ -4,7 +4,7 @@
 #include <cstring>
 #include <vector>
 
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "kernels/cpu/contraction/gemm.h"
 #include "kernels/cpu/contraction/padded_image.h"
 #include "kernels/cpu/contraction/right_factor.h"

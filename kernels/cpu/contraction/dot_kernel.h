@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "framework/shape.h"
+#include "framework/tensor/shape.h"
 #include "kernels/cpu/contraction/gemm_block.h"
 
 namespace runnel {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "framework/shape.h"
+#include "framework/tensor/shape.h"
 
 namespace runnel {
 namespace {

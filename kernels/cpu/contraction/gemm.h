@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "framework/parallel.h"
+#include "framework/base/parallel.h"
 #include "framework/weights/panels.h"
 #include "kernels/cpu/contraction/gemm_block.h"
 

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <span>
 
-#include "framework/data_type.h"
+#include "framework/tensor/data_type.h"
 #include "kernels/cpu/contraction/output_stage.h"
 #include "kernels/cpu/contraction/widen.h"
 

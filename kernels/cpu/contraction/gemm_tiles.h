@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "framework/shape.h"
+#include "framework/tensor/shape.h"
 #include "framework/weights/panels.h"
 #include "kernels/cpu/contraction/gemm_block.h"
 #include "kernels/cpu/simd/dispatch.h"

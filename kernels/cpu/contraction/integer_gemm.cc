@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "framework/weights/panels.h"
 #include "kernels/cpu/contraction/dot_kernel.h"
 #include "kernels/cpu/contraction/gemm.h"

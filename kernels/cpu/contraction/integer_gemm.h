@@ -4,8 +4,8 @@
 #include <cstdint>
 
 #include "absl/status/status.h"
-#include "framework/buffer_pool.h"
-#include "framework/parallel.h"
+#include "framework/base/parallel.h"
+#include "framework/execution/buffer_pool.h"
 
 namespace runnel {
 

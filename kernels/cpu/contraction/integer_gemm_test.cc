@@ -3,7 +3,7 @@
 #include <random>
 #include <vector>
 
-#include "common_runtime/thread_pool.h"
+#include "common_runtime/threads/thread_pool.h"
 #include "kernels/cpu/contraction/dot_kernel.h"
 #include "testing/expect.h"
 

@@ -1,6 +1,6 @@
 #include "kernels/cpu/contraction/matmul.h"
 
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "kernels/cpu/block_copier.h"
 #include "kernels/cpu/contraction/gemm.h"
 #include "kernels/cpu/contraction/right_factor.h"

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "benchmark/benchmark.h"
-#include "common_runtime/thread_pool.h"
+#include "common_runtime/threads/thread_pool.h"
 #include "framework/weights/weight.h"
 #include "kernels/cpu/contraction/native_engine.h"
 #include "kernels/cpu/simd/dispatch.h"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <optional>
 
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "kernels/cpu/contraction/dot_kernel.h"
 #include "kernels/cpu/contraction/gemm.h"
 #include "kernels/cpu/contraction/narrow_weights.h"

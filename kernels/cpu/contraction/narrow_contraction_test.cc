@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "common_runtime/thread_pool.h"
-#include "framework/narrow_float.h"
+#include "common_runtime/threads/thread_pool.h"
+#include "framework/tensor/narrow_float.h"
 #include "framework/weights/weight.h"
 #include "kernels/cpu/contraction/dot_kernel.h"
 #include "testing/contraction_problem.h"

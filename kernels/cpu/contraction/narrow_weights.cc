@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "kernels/cpu/contraction/dot_kernel.h"
 #include "kernels/math/narrow_floats.h"
 

@@ -2,8 +2,8 @@
 #define RUNNEL_KERNELS_CPU_CONTRACTION_NARROW_WEIGHTS_H_
 
 #include "absl/status/statusor.h"
-#include "framework/parallel.h"
-#include "framework/tensor.h"
+#include "framework/base/parallel.h"
+#include "framework/tensor/tensor.h"
 #include "framework/weights/panels.h"
 #include "framework/weights/weight.h"
 

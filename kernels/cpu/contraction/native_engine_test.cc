@@ -1,6 +1,6 @@
 #include "kernels/cpu/contraction/native_engine.h"
 
-#include "common_runtime/thread_pool.h"
+#include "common_runtime/threads/thread_pool.h"
 #include "kernels/cpu/contraction/depthwise_convolution.h"
 #include "kernels/cpu/contraction/direct_convolution.h"
 #include "kernels/cpu/contraction/winograd_convolution.h"

@@ -4,9 +4,9 @@
 #include <cstdint>
 #include <limits>
 
-#include "framework/data_type.h"
 #include "framework/ops/epilogue_ops.h"
-#include "framework/tensor.h"
+#include "framework/tensor/data_type.h"
+#include "framework/tensor/tensor.h"
 #include "kernels/cpu/simd/dispatch.h"
 #include "kernels/cpu/simd/unary_loops.h"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 
 namespace runnel {
 namespace {

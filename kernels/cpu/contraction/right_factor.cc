@@ -1,6 +1,6 @@
 #include "kernels/cpu/contraction/right_factor.h"
 
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "framework/weights/weight.h"
 
 namespace runnel {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "kernels/cpu/contraction/gemm.h"
 #include "kernels/cpu/contraction/narrow_contraction.h"
 #include "kernels/cpu/contraction/right_factor.h"

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "framework/data_type.h"
+#include "framework/tensor/data_type.h"
 #include "kernels/cpu/simd/dispatch.h"
 
 namespace runnel {

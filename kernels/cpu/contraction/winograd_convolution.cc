@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "kernels/cpu/contraction/direct_convolution.h"
 #include "kernels/cpu/contraction/gemm.h"
 #include "kernels/cpu/contraction/winograd_guard.h"

@@ -6,7 +6,7 @@
 #include <random>
 #include <vector>
 
-#include "common_runtime/thread_pool.h"
+#include "common_runtime/threads/thread_pool.h"
 #include "framework/weights/weight.h"
 #include "kernels/cpu/contraction/winograd_convolution.h"
 #include "testing/each_isa.h"

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "absl/strings/str_cat.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "kernels/cpu/simd/dispatch.h"
 
 namespace runnel {

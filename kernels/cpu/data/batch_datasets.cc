@@ -3,7 +3,7 @@
 #include <functional>
 #include <memory>
 
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "kernels/cpu/data/dataset_kernel.h"
 #include "kernels/cpu/data/family.h"
 #include "kernels/cpu/sparse/boxed_tensor.h"

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "common_runtime/machine.h"
-#include "framework/errors.h"
-#include "framework/resource_table.h"
-#include "framework/variant.h"
+#include "common_runtime/threads/machine.h"
+#include "framework/base/errors.h"
+#include "framework/execution/resource_table.h"
+#include "framework/tensor/variant.h"
 
 namespace runnel {
 namespace {

@@ -9,9 +9,9 @@
 
 #include "absl/functional/any_invocable.h"
 #include "absl/status/statusor.h"
-#include "framework/attr.h"
-#include "framework/run_context.h"
-#include "framework/stored_function.h"
+#include "framework/execution/run_context.h"
+#include "framework/execution/stored_function.h"
+#include "framework/graph/attr.h"
 #include "kernels/cpu/data/elements.h"
 
 namespace runnel {

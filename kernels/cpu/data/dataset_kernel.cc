@@ -4,10 +4,10 @@
 #include <memory>
 #include <string>
 
-#include "framework/errors.h"
-#include "framework/graph.h"
-#include "framework/resolve.h"
-#include "framework/variant.h"
+#include "framework/base/errors.h"
+#include "framework/graph/graph.h"
+#include "framework/graph/resolve.h"
+#include "framework/tensor/variant.h"
 
 namespace runnel {
 namespace {

@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "framework/kernel_registry.h"
-#include "framework/op_def.h"
+#include "framework/execution/kernel_registry.h"
+#include "framework/graph/op_def.h"
 #include "kernels/cpu/data/dataset.h"
 
 namespace runnel {

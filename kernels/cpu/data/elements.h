@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "framework/budget.h"
-#include "framework/buffer_pool.h"
-#include "framework/tensor.h"
+#include "framework/execution/buffer_pool.h"
+#include "framework/memory/budget.h"
+#include "framework/tensor/tensor.h"
 
 namespace runnel {
 

@@ -1,7 +1,7 @@
 #include "kernels/cpu/data/family.h"
 
-#include "framework/kernel_registry.h"
-#include "framework/tensor.h"
+#include "framework/execution/kernel_registry.h"
+#include "framework/tensor/tensor.h"
 
 namespace runnel {
 namespace {

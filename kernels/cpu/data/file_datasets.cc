@@ -8,7 +8,7 @@
 
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/match.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "kernels/cpu/data/dataset_kernel.h"
 #include "kernels/cpu/data/family.h"
 #include "kernels/cpu/data/record_file.h"

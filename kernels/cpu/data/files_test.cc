@@ -1,8 +1,8 @@
 #include <string>
 
 #include "absl/strings/str_cat.h"
-#include "common_runtime/eager_context.h"
 #include "common_runtime/formats/sorted_table.h"
+#include "common_runtime/session/eager_context.h"
 #include "crc32c/crc32c.h"
 #include "framework/ops/standard_ops.h"
 #include "kernels/cpu/data/test_pipeline.h"

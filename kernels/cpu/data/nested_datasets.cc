@@ -3,8 +3,8 @@
 #include <map>
 #include <memory>
 
-#include "common_runtime/machine.h"
-#include "framework/errors.h"
+#include "common_runtime/threads/machine.h"
+#include "framework/base/errors.h"
 #include "kernels/cpu/data/dataset_kernel.h"
 #include "kernels/cpu/data/family.h"
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "framework/errors.h"
-#include "framework/variant.h"
+#include "framework/base/errors.h"
+#include "framework/tensor/variant.h"
 #include "kernels/cpu/data/waiting.h"
 
 namespace runnel {

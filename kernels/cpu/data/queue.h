@@ -8,7 +8,7 @@
 
 #include "absl/base/thread_annotations.h"
 #include "absl/synchronization/mutex.h"
-#include "framework/run_context.h"
+#include "framework/execution/run_context.h"
 #include "kernels/cpu/data/elements.h"
 #include "kernels/cpu/random/philox.h"
 

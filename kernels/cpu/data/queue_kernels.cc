@@ -2,8 +2,8 @@
 #include <memory>
 
 #include "absl/strings/str_cat.h"
-#include "framework/errors.h"
-#include "framework/kernel_registry.h"
+#include "framework/base/errors.h"
+#include "framework/execution/kernel_registry.h"
 #include "framework/ops/data/queue_steps.h"
 #include "kernels/common/named_resource.h"
 #include "kernels/cpu/data/family.h"

@@ -4,7 +4,7 @@
 
 #include "absl/base/thread_annotations.h"
 #include "absl/synchronization/mutex.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "kernels/cpu/data/dataset_kernel.h"
 #include "kernels/cpu/data/family.h"
 #include "kernels/cpu/random/philox.h"

@@ -6,7 +6,7 @@
 #include "common_runtime/formats/compression.h"
 #include "common_runtime/formats/sorted_table.h"
 #include "crc32c/crc32c.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 
 namespace runnel {
 namespace {

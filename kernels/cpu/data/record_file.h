@@ -9,8 +9,8 @@
 
 #include "absl/status/statusor.h"
 #include "common_runtime/formats/file.h"
-#include "framework/budget.h"
-#include "framework/file_access.h"
+#include "framework/base/file_access.h"
+#include "framework/memory/budget.h"
 
 namespace runnel {
 

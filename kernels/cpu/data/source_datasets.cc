@@ -2,8 +2,8 @@
 #include <limits>
 #include <memory>
 
-#include "framework/errors.h"
-#include "framework/narrow_float.h"
+#include "framework/base/errors.h"
+#include "framework/tensor/narrow_float.h"
 #include "kernels/cpu/data/dataset_kernel.h"
 #include "kernels/cpu/data/family.h"
 

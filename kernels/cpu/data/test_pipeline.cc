@@ -8,7 +8,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "framework/ops/standard_ops.h"
-#include "framework/tensor_text.h"
+#include "framework/tensor/tensor_text.h"
 
 namespace runnel {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "absl/cleanup/cleanup.h"
 #include "absl/time/time.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 
 namespace runnel {
 

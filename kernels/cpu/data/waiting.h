@@ -7,7 +7,7 @@
 #include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
 #include "absl/synchronization/mutex.h"
-#include "framework/run_context.h"
+#include "framework/execution/run_context.h"
 
 namespace runnel {
 

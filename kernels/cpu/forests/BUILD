@@ -16,10 +16,10 @@ cc_library(
         ":inference",
         "//common_runtime/formats:file",
         "//common_runtime/formats/forest:read_forest",
-        "//framework:budget",
-        "//framework:errors",
-        "//framework:file_access",
-        "//framework:kernel_registry",
+        "//framework/base:errors",
+        "//framework/base:file_access",
+        "//framework/execution:kernel_registry",
+        "//framework/memory:budget",
         "//kernels/common:named_resource",
         "@runnel_absl//absl/base:core_headers",
         "@runnel_absl//absl/strings",
@@ -52,9 +52,9 @@ cc_library(
         ":examples",
         ":keyed_trees",
         ":traversal",
-        "//framework:errors",
-        "//framework:parallel",
-        "//framework:tensor",
+        "//framework/base:errors",
+        "//framework/base:parallel",
+        "//framework/tensor",
         "@runnel_absl//absl/functional:function_ref",
         "@runnel_absl//absl/status",
     ],
@@ -83,7 +83,7 @@ cc_library(
     deps = [
         ":examples",
         "//common_runtime/formats/forest",
-        "//framework:shape",
+        "//framework/tensor:shape",
     ],
 )
 
@@ -94,7 +94,7 @@ cc_library(
     deps = [
         ":examples",
         ":keyed_trees",
-        "//framework:shape",
+        "//framework/tensor:shape",
         "//kernels/cpu/simd:dispatch",
     ],
 )

@@ -6,8 +6,8 @@
 #include <span>
 
 #include "absl/functional/function_ref.h"
-#include "framework/errors.h"
-#include "framework/tensor.h"
+#include "framework/base/errors.h"
+#include "framework/tensor/tensor.h"
 #include "kernels/cpu/forests/traversal.h"
 
 namespace runnel {

@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "absl/status/status.h"
-#include "framework/parallel.h"
+#include "framework/base/parallel.h"
 #include "kernels/cpu/forests/examples.h"
 #include "kernels/cpu/forests/keyed_trees.h"
 

@@ -8,7 +8,7 @@
 #include <limits>
 #include <utility>
 
-#include "framework/shape.h"
+#include "framework/tensor/shape.h"
 
 namespace runnel {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "framework/shape.h"
+#include "framework/tensor/shape.h"
 #include "kernels/cpu/simd/dispatch.h"
 
 namespace runnel {

@@ -34,8 +34,8 @@ cc_library(
     visibility = ["//kernels/cpu:__pkg__"],
     deps = [
         ":fused_plan",
-        "//framework:errors",
-        "//framework:kernel_registry",
+        "//framework/base:errors",
+        "//framework/execution:kernel_registry",
         "//framework/ops:fused_calls",
         "//kernels/fusion:fused_call_kernel",
     ],
@@ -51,9 +51,9 @@ cc_library(
     deps = [
         ":attention_loops",
         ":tile_program",
-        "//framework:buffer_pool",
-        "//framework:errors",
-        "//framework:parallel",
+        "//framework/base:errors",
+        "//framework/base:parallel",
+        "//framework/execution:buffer_pool",
         "//framework/ops:precision",
         "//kernels/fusion:attention_form",
         "//kernels/fusion:expression",
@@ -82,7 +82,7 @@ cc_library(
     ],
     hdrs = ["tile_program.h"],
     deps = [
-        "//framework:narrow_float",
+        "//framework/tensor:narrow_float",
         "//kernels/cpu:cast_kernel",
         "//kernels/cpu:elementwise_kernels",
         "//kernels/cpu/simd:binary_loops",

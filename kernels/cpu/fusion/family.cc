@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "framework/errors.h"
-#include "framework/kernel_registry.h"
+#include "framework/base/errors.h"
+#include "framework/execution/kernel_registry.h"
 #include "framework/ops/fused_calls.h"
 #include "kernels/cpu/fusion/fused_plan.h"
 #include "kernels/fusion/fused_call_kernel.h"

@@ -5,9 +5,9 @@
 #include <span>
 
 #include "absl/status/status.h"
-#include "framework/buffer_pool.h"
+#include "framework/base/parallel.h"
+#include "framework/execution/buffer_pool.h"
 #include "framework/ops/precision.h"
-#include "framework/parallel.h"
 #include "kernels/fusion/expression.h"
 
 namespace runnel::fusion {

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "kernels/cpu/fusion/fused_plan.h"
 #include "kernels/cpu/fusion/tile_program.h"
 #include "kernels/fusion/grid.h"

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "absl/container/flat_hash_map.h"
-#include "framework/narrow_float.h"
+#include "framework/tensor/narrow_float.h"
 #include "kernels/cpu/fusion/tile_program.h"
 #include "kernels/fusion/grid.h"
 

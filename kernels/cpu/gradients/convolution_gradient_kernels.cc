@@ -3,9 +3,9 @@
 #include <cstring>
 #include <memory>
 
-#include "framework/errors.h"
-#include "framework/graph.h"
-#include "framework/kernel_registry.h"
+#include "framework/base/errors.h"
+#include "framework/execution/kernel_registry.h"
+#include "framework/graph/graph.h"
 #include "framework/ops/convolution_ops.h"
 #include "kernels/cpu/broadcasting.h"
 #include "kernels/cpu/contraction/native_engine.h"

@@ -5,10 +5,10 @@
 
 #include "absl/base/thread_annotations.h"
 #include "absl/synchronization/mutex.h"
-#include "framework/errors.h"
-#include "framework/kernel_registry.h"
+#include "framework/base/errors.h"
+#include "framework/execution/kernel_registry.h"
 #include "framework/ops/variable_ops.h"
-#include "framework/variant.h"
+#include "framework/tensor/variant.h"
 #include "kernels/common/elements.h"
 #include "kernels/common/list_access.h"
 #include "kernels/common/tensor_array.h"

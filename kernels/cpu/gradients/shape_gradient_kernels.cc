@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <array>
 
-#include "framework/errors.h"
-#include "framework/kernel_registry.h"
-#include "framework/shape_context.h"
+#include "framework/base/errors.h"
+#include "framework/execution/kernel_registry.h"
+#include "framework/graph/shape_context.h"
 #include "kernels/cpu/gradients/family.h"
 
 namespace runnel {

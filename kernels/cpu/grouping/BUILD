@@ -16,8 +16,8 @@ cc_library(
         ":distinct",
         ":row_folds",
         ":rows",
-        "//framework:errors",
-        "//framework:kernel_registry",
+        "//framework/base:errors",
+        "//framework/execution:kernel_registry",
         "//framework/ops:axis_plan",
         "//framework/ops/grouping:segment_ops",
         "//kernels/cpu:native_types",
@@ -32,9 +32,9 @@ cc_library(
     hdrs = ["distinct.h"],
     visibility = ["//kernels/cpu/sparse:__pkg__"],
     deps = [
-        "//framework:data_type",
-        "//framework:shape",
-        "//framework:tensor",
+        "//framework/tensor",
+        "//framework/tensor:data_type",
+        "//framework/tensor:shape",
         "@runnel_absl//absl/container:flat_hash_map",
     ],
 )
@@ -46,8 +46,8 @@ cc_library(
     visibility = ["//kernels/cpu/sparse:__pkg__"],
     deps = [
         ":rows",
-        "//framework:parallel",
-        "//framework:tensor",
+        "//framework/base:parallel",
+        "//framework/tensor",
         "//kernels/cpu:rounded_float",
         "//kernels/cpu/simd:dispatch",
     ],
@@ -65,9 +65,9 @@ cc_library(
         "//kernels/cpu/text:__pkg__",
     ],
     deps = [
-        "//framework:errors",
-        "//framework:kernel",
-        "//framework:tensor",
+        "//framework/base:errors",
+        "//framework/execution:kernel",
+        "//framework/tensor",
         "@runnel_absl//absl/status:statusor",
     ],
 )

@@ -1,9 +1,9 @@
 #ifndef RUNNEL_KERNELS_CPU_GROUPING_DISTINCT_H_
 #define RUNNEL_KERNELS_CPU_GROUPING_DISTINCT_H_
 
-#include "framework/data_type.h"
-#include "framework/shape.h"
-#include "framework/tensor.h"
+#include "framework/tensor/data_type.h"
+#include "framework/tensor/shape.h"
+#include "framework/tensor/tensor.h"
 
 namespace runnel {
 

@@ -5,8 +5,8 @@
 #include <type_traits>
 #include <vector>
 
-#include "framework/errors.h"
-#include "framework/kernel_registry.h"
+#include "framework/base/errors.h"
+#include "framework/execution/kernel_registry.h"
 #include "framework/ops/axis_plan.h"
 #include "kernels/cpu/grouping/family.h"
 #include "kernels/cpu/grouping/rows.h"

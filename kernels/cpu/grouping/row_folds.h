@@ -3,8 +3,8 @@
 
 #include <cstdint>
 
-#include "framework/parallel.h"
-#include "framework/tensor.h"
+#include "framework/base/parallel.h"
+#include "framework/tensor/tensor.h"
 #include "kernels/cpu/grouping/rows.h"
 
 namespace runnel {

@@ -6,8 +6,8 @@
 #include <string_view>
 
 #include "absl/status/statusor.h"
-#include "framework/kernel.h"
-#include "framework/tensor.h"
+#include "framework/execution/kernel.h"
+#include "framework/tensor/tensor.h"
 
 namespace runnel {
 

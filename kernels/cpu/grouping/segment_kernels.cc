@@ -2,8 +2,8 @@
 #include <cmath>
 #include <string>
 
-#include "framework/errors.h"
-#include "framework/kernel_registry.h"
+#include "framework/base/errors.h"
+#include "framework/execution/kernel_registry.h"
 #include "framework/ops/grouping/segment_ops.h"
 #include "kernels/cpu/grouping/family.h"
 #include "kernels/cpu/grouping/row_folds.h"

@@ -1,8 +1,8 @@
 #include <array>
 #include <string>
 
-#include "framework/errors.h"
-#include "framework/kernel_registry.h"
+#include "framework/base/errors.h"
+#include "framework/execution/kernel_registry.h"
 #include "framework/ops/axis_plan.h"
 #include "kernels/cpu/grouping/distinct.h"
 #include "kernels/cpu/grouping/family.h"

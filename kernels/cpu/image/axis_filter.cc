@@ -5,7 +5,7 @@
 #include <limits>
 #include <numbers>
 
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "kernels/math/sampler.h"
 
 namespace runnel {

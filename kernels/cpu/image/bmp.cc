@@ -3,7 +3,7 @@
 #include <cstdlib>
 #include <cstring>
 
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "kernels/cpu/image/pixels.h"
 
 namespace runnel {

@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <vector>
 
-#include "framework/kernel_registry.h"
+#include "framework/base/parallel.h"
+#include "framework/execution/kernel_registry.h"
 #include "framework/ops/window.h"
-#include "framework/parallel.h"
 #include "kernels/cpu/image/family.h"
 #include "kernels/cpu/rounded_float.h"
 

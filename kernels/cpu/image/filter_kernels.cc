@@ -3,9 +3,9 @@
 #include <vector>
 
 #include "absl/strings/ascii.h"
-#include "framework/errors.h"
-#include "framework/kernel_registry.h"
-#include "framework/parallel.h"
+#include "framework/base/errors.h"
+#include "framework/base/parallel.h"
+#include "framework/execution/kernel_registry.h"
 #include "kernels/cpu/image/axis_filter.h"
 #include "kernels/cpu/image/family.h"
 

@@ -4,7 +4,7 @@
 #include <memory>
 #include <span>
 
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "gif_lib.h"
 #include "kernels/cpu/image/pixels.h"
 

@@ -3,8 +3,8 @@
 #include <random>
 #include <string>
 
-#include "framework/errors.h"
-#include "framework/kernel_registry.h"
+#include "framework/base/errors.h"
+#include "framework/execution/kernel_registry.h"
 #include "kernels/cpu/image/family.h"
 #include "kernels/math/convert.h"
 

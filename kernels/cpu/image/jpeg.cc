@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "absl/functional/function_ref.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "kernels/cpu/image/pixels.h"
 
 // clang-format off: each needs those before it.

@@ -2,8 +2,8 @@
 #include <cmath>
 #include <vector>
 
-#include "framework/kernel_registry.h"
-#include "framework/parallel.h"
+#include "framework/base/parallel.h"
+#include "framework/execution/kernel_registry.h"
 #include "kernels/cpu/image/family.h"
 
 namespace runnel {

@@ -3,8 +3,8 @@
 
 #include <cstdint>
 
-#include "framework/errors.h"
-#include "framework/shape.h"
+#include "framework/base/errors.h"
+#include "framework/tensor/shape.h"
 
 namespace runnel {
 

@@ -4,7 +4,7 @@
 #include <csetjmp>
 
 #include "absl/functional/function_ref.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "kernels/cpu/image/pixels.h"
 #include "png.h"
 

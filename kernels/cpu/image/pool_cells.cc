@@ -1,6 +1,6 @@
 #include "kernels/cpu/image/pool_cells.h"
 
-#include "framework/parallel.h"
+#include "framework/base/parallel.h"
 #include "kernels/cpu/native_types.h"
 
 namespace runnel {

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "absl/functional/function_ref.h"
-#include "framework/kernel.h"
+#include "framework/execution/kernel.h"
 #include "framework/ops/window.h"
 
 namespace runnel {

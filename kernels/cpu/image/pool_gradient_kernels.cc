@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "framework/errors.h"
-#include "framework/kernel_registry.h"
+#include "framework/base/errors.h"
+#include "framework/execution/kernel_registry.h"
 #include "kernels/cpu/image/family.h"
 #include "kernels/cpu/image/pool_cells.h"
 #include "kernels/cpu/native_types.h"

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <limits>
 
-#include "framework/errors.h"
-#include "framework/kernel_registry.h"
+#include "framework/base/errors.h"
+#include "framework/execution/kernel_registry.h"
 #include "framework/ops/window.h"
 #include "kernels/cpu/image/family.h"
 #include "kernels/cpu/image/pool_cells.h"

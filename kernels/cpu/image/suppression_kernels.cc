@@ -4,9 +4,9 @@
 #include <queue>
 #include <vector>
 
-#include "framework/errors.h"
-#include "framework/kernel_registry.h"
-#include "framework/parallel.h"
+#include "framework/base/errors.h"
+#include "framework/base/parallel.h"
+#include "framework/execution/kernel_registry.h"
 #include "kernels/cpu/image/family.h"
 #include "kernels/cpu/rounded_float.h"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <memory>
 
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "kernels/cpu/image/pixels.h"
 #include "webp/decode.h"
 #include "webp/demux.h"

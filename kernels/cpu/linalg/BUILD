@@ -13,8 +13,8 @@ cc_library(
     visibility = ["//kernels/cpu:__pkg__"],
     deps = [
         ":matrix_task",
-        "//framework:errors",
-        "//framework:kernel_registry",
+        "//framework/base:errors",
+        "//framework/execution:kernel_registry",
         "@runnel_eigen",
     ],
 )
@@ -25,9 +25,9 @@ cc_library(
     hdrs = ["matrix_task.h"],
     visibility = ["//kernels/cpu/xla:__pkg__"],
     deps = [
-        "//framework:errors",
-        "//framework:graph",
-        "//framework:kernel_registry",
+        "//framework/base:errors",
+        "//framework/execution:kernel_registry",
+        "//framework/graph",
         "//framework/ops:typed_compositions",
         "//framework/ops/linalg:matrix_batch",
         "//kernels/math:complex",

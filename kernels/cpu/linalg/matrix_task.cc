@@ -6,8 +6,8 @@
 #include <type_traits>
 #include <vector>
 
-#include "framework/errors.h"
-#include "framework/graph.h"
+#include "framework/base/errors.h"
+#include "framework/graph/graph.h"
 #include "framework/ops/linalg/matrix_batch.h"
 #include "framework/ops/typed_compositions.h"
 

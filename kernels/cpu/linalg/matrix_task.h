@@ -7,7 +7,7 @@
 
 #include "Eigen/Core"
 #include "absl/status/status.h"
-#include "framework/kernel_registry.h"
+#include "framework/execution/kernel_registry.h"
 #include "kernels/math/complex.h"
 
 namespace runnel {

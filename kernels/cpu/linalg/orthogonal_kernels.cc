@@ -6,8 +6,8 @@
 #include "Eigen/Eigenvalues"
 #include "Eigen/QR"
 #include "Eigen/SVD"
-#include "framework/errors.h"
-#include "framework/kernel_registry.h"
+#include "framework/base/errors.h"
+#include "framework/execution/kernel_registry.h"
 #include "kernels/cpu/linalg/family.h"
 #include "kernels/cpu/linalg/matrix_task.h"
 

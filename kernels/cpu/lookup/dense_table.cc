@@ -6,7 +6,7 @@
 #include <string>
 #include <utility>
 
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "kernels/cpu/strings/hashes.h"
 
 namespace runnel {

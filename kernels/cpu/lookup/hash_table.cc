@@ -4,8 +4,8 @@
 #include <cstring>
 
 #include "absl/strings/str_cat.h"
-#include "framework/errors.h"
-#include "framework/tensor_text.h"
+#include "framework/base/errors.h"
+#include "framework/tensor/tensor_text.h"
 
 namespace runnel {
 

@@ -8,7 +8,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/functional/function_ref.h"
-#include "framework/budget.h"
+#include "framework/memory/budget.h"
 #include "kernels/cpu/lookup/lookup_table.h"
 
 namespace runnel {

@@ -9,8 +9,8 @@
 #include "absl/base/thread_annotations.h"
 #include "absl/status/statusor.h"
 #include "absl/synchronization/mutex.h"
-#include "framework/run_context.h"
-#include "framework/tensor.h"
+#include "framework/execution/run_context.h"
+#include "framework/tensor/tensor.h"
 
 namespace runnel {
 

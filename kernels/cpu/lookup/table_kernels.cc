@@ -2,9 +2,9 @@
 #include <string>
 
 #include "absl/strings/str_cat.h"
-#include "framework/errors.h"
-#include "framework/file_access.h"
-#include "framework/kernel_registry.h"
+#include "framework/base/errors.h"
+#include "framework/base/file_access.h"
+#include "framework/execution/kernel_registry.h"
 #include "kernels/common/named_resource.h"
 #include "kernels/cpu/lookup/dense_table.h"
 #include "kernels/cpu/lookup/family.h"

@@ -4,7 +4,7 @@
 
 #include "absl/strings/str_split.h"
 #include "common_runtime/formats/file.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "kernels/cpu/strings/parse_element.h"
 
 namespace runnel {

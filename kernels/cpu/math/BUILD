@@ -16,9 +16,9 @@ cc_library(
     visibility = ["//kernels/cpu:__pkg__"],
     deps = [
         ":integral_functions",
-        "//framework:errors",
-        "//framework:kernel_registry",
-        "//framework:parallel",
+        "//framework/base:errors",
+        "//framework/base:parallel",
+        "//framework/execution:kernel_registry",
         "//framework/ops:axis_plan",
         "//framework/ops/math:levels",
         "//kernels/cpu:elementwise_kernels",

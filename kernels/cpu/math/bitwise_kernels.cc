@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "framework/kernel_registry.h"
+#include "framework/execution/kernel_registry.h"
 #include "kernels/cpu/math/family.h"
 #include "kernels/cpu/math/formula_kernels.h"
 

@@ -1,7 +1,7 @@
 #include <cmath>
 #include <complex>
 
-#include "framework/kernel_registry.h"
+#include "framework/execution/kernel_registry.h"
 #include "kernels/cpu/math/family.h"
 #include "kernels/cpu/math/formula_kernels.h"
 #include "kernels/math/complex.h"

@@ -1,9 +1,9 @@
 #include <algorithm>
 
-#include "framework/kernel_registry.h"
+#include "framework/base/parallel.h"
+#include "framework/execution/kernel_registry.h"
 #include "framework/ops/axis_plan.h"
 #include "framework/ops/math/levels.h"
-#include "framework/parallel.h"
 #include "kernels/cpu/math/family.h"
 
 namespace runnel {

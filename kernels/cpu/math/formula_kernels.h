@@ -5,7 +5,7 @@
 #include <string_view>
 #include <type_traits>
 
-#include "framework/kernel_registry.h"
+#include "framework/execution/kernel_registry.h"
 #include "kernels/cpu/elementwise_kernels.h"
 #include "kernels/cpu/simd/scalar_loop.h"
 

@@ -4,10 +4,10 @@
 #include <limits>
 #include <utility>
 
-#include "framework/errors.h"
-#include "framework/kernel_registry.h"
+#include "framework/base/errors.h"
+#include "framework/base/parallel.h"
+#include "framework/execution/kernel_registry.h"
 #include "framework/ops/axis_plan.h"
-#include "framework/parallel.h"
 #include "kernels/cpu/math/family.h"
 #include "kernels/cpu/native_types.h"
 #include "kernels/cpu/simd/dispatch.h"

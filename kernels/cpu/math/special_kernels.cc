@@ -2,8 +2,8 @@
 #include <limits>
 #include <numbers>
 
-#include "framework/kernel_registry.h"
-#include "framework/parallel.h"
+#include "framework/base/parallel.h"
+#include "framework/execution/kernel_registry.h"
 #include "kernels/cpu/math/family.h"
 #include "kernels/cpu/math/formula_kernels.h"
 #include "kernels/cpu/math/integral_functions.h"

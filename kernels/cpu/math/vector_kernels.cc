@@ -1,7 +1,7 @@
 #include <cstdint>
 #include <span>
 
-#include "framework/kernel_registry.h"
+#include "framework/execution/kernel_registry.h"
 #include "kernels/cpu/math/family.h"
 #include "kernels/cpu/native_types.h"
 

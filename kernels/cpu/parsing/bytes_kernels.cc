@@ -3,8 +3,8 @@
 
 #include "common_runtime/formats/compression.h"
 #include "common_runtime/formats/tensor_proto.h"
-#include "framework/errors.h"
-#include "framework/kernel_registry.h"
+#include "framework/base/errors.h"
+#include "framework/execution/kernel_registry.h"
 #include "kernels/cpu/parsing/family.h"
 
 namespace runnel {

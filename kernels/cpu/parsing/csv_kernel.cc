@@ -1,7 +1,7 @@
 #include <string>
 
-#include "framework/errors.h"
-#include "framework/kernel_registry.h"
+#include "framework/base/errors.h"
+#include "framework/execution/kernel_registry.h"
 #include "kernels/cpu/parsing/csv_record.h"
 #include "kernels/cpu/parsing/family.h"
 #include "kernels/cpu/strings/parse_element.h"

@@ -5,7 +5,7 @@
 
 #include "absl/status/statusor.h"
 #include "absl/strings/strip.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "kernels/cpu/strings/parse_element.h"
 
 namespace runnel {

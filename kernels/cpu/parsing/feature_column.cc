@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "kernels/cpu/grouping/rows.h"
 
 namespace runnel {

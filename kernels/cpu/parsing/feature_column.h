@@ -8,7 +8,7 @@
 
 #include "absl/status/status.h"
 #include "common_runtime/formats/example.h"
-#include "framework/kernel.h"
+#include "framework/execution/kernel.h"
 #include "framework/ops/parsing/example_ops.h"
 
 namespace runnel {

@@ -1,7 +1,7 @@
 #include <array>
 #include <vector>
 
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "kernels/cpu/contraction/integer_gemm.h"
 #include "kernels/cpu/quantized/convolve.h"
 #include "kernels/cpu/quantized/family.h"

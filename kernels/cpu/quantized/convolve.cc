@@ -5,8 +5,8 @@
 #include <numeric>
 #include <vector>
 
-#include "framework/errors.h"
-#include "framework/parallel.h"
+#include "framework/base/errors.h"
+#include "framework/base/parallel.h"
 #include "kernels/cpu/contraction/integer_gemm.h"
 
 namespace runnel {

@@ -5,7 +5,7 @@
 #include <span>
 
 #include "absl/status/status.h"
-#include "framework/kernel.h"
+#include "framework/execution/kernel.h"
 #include "framework/ops/quantized/integer_convolution.h"
 
 namespace runnel {

@@ -1,6 +1,6 @@
 #include <vector>
 
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "kernels/cpu/image/pool_cells.h"
 #include "kernels/cpu/quantized/family.h"
 #include "kernels/cpu/quantized/level_range.h"

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "framework/graph.h"
+#include "framework/graph/graph.h"
 
 namespace runnel {
 

@@ -8,9 +8,9 @@
 #include <limits>
 #include <string_view>
 
-#include "framework/kernel_registry.h"
+#include "framework/base/parallel.h"
+#include "framework/execution/kernel_registry.h"
 #include "framework/ops/axis_plan.h"
-#include "framework/parallel.h"
 
 namespace runnel {
 

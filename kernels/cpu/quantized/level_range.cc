@@ -1,6 +1,6 @@
 #include "kernels/cpu/quantized/level_range.h"
 
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "framework/ops/math/levels.h"
 
 namespace runnel {

@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "absl/status/status.h"
-#include "framework/kernel.h"
+#include "framework/execution/kernel.h"
 #include "kernels/cpu/quantized/level_loops.h"
 
 namespace runnel {

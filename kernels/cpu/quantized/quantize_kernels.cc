@@ -1,6 +1,6 @@
 #include <vector>
 
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "framework/ops/quantized/integer_convolution.h"
 #include "kernels/cpu/quantized/family.h"
 #include "kernels/cpu/quantized/level_range.h"

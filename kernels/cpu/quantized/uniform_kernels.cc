@@ -1,7 +1,7 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "kernels/cpu/broadcasting.h"
 #include "kernels/cpu/quantized/convolve.h"
 #include "kernels/cpu/quantized/family.h"

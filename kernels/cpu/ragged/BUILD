@@ -12,9 +12,9 @@ cc_library(
     visibility = ["//kernels/cpu:__pkg__"],
     deps = [
         ":splits",
-        "//framework:errors",
-        "//framework:kernel_registry",
-        "//framework:variant",
+        "//framework/base:errors",
+        "//framework/execution:kernel_registry",
+        "//framework/tensor:variant",
         "//kernels/cpu:native_types",
         "//kernels/cpu/grouping:rows",
         "//kernels/cpu/sparse:coordinates",
@@ -32,8 +32,8 @@ cc_library(
         "//kernels/cpu/text:__pkg__",
     ],
     deps = [
-        "//framework:errors",
-        "//framework:kernel",
+        "//framework/base:errors",
+        "//framework/execution:kernel",
         "//kernels/cpu/grouping:rows",
         "@runnel_absl//absl/status:statusor",
     ],

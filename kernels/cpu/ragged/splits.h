@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "framework/kernel.h"
+#include "framework/execution/kernel.h"
 #include "kernels/cpu/grouping/rows.h"
 
 namespace runnel {

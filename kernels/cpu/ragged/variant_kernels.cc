@@ -3,9 +3,9 @@
 #include <utility>
 #include <vector>
 
-#include "framework/errors.h"
-#include "framework/kernel_registry.h"
-#include "framework/variant.h"
+#include "framework/base/errors.h"
+#include "framework/execution/kernel_registry.h"
+#include "framework/tensor/variant.h"
 #include "kernels/cpu/grouping/rows.h"
 #include "kernels/cpu/ragged/family.h"
 #include "kernels/cpu/ragged/splits.h"

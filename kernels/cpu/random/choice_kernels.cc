@@ -5,9 +5,9 @@
 #include <span>
 #include <utility>
 
-#include "framework/errors.h"
-#include "framework/graph.h"
-#include "framework/kernel_registry.h"
+#include "framework/base/errors.h"
+#include "framework/execution/kernel_registry.h"
+#include "framework/graph/graph.h"
 #include "kernels/cpu/random/family.h"
 #include "kernels/cpu/random/streams.h"
 

@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
-#include "framework/errors.h"
-#include "framework/kernel_registry.h"
+#include "framework/base/errors.h"
+#include "framework/execution/kernel_registry.h"
 #include "kernels/cpu/random/family.h"
 #include "kernels/cpu/random/streams.h"
 

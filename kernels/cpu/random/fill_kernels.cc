@@ -4,11 +4,11 @@
 #include <cstring>
 #include <initializer_list>
 
-#include "framework/errors.h"
-#include "framework/graph.h"
-#include "framework/kernel_registry.h"
-#include "framework/narrow_float.h"
+#include "framework/base/errors.h"
+#include "framework/execution/kernel_registry.h"
+#include "framework/graph/graph.h"
 #include "framework/ops/random/seeding.h"
+#include "framework/tensor/narrow_float.h"
 #include "kernels/cpu/random/family.h"
 #include "kernels/cpu/random/streams.h"
 #include "kernels/cpu/random/variates.h"

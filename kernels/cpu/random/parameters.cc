@@ -4,7 +4,7 @@
 #include <limits>
 #include <type_traits>
 
-#include "framework/narrow_float.h"
+#include "framework/tensor/narrow_float.h"
 #include "kernels/cpu/native_types.h"
 
 namespace runnel {

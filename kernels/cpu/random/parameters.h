@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "framework/kernel.h"
+#include "framework/execution/kernel.h"
 #include "framework/ops/broadcast_plan.h"
 
 namespace runnel {

@@ -5,10 +5,10 @@
 #include <random>
 
 #include "absl/strings/str_cat.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
+#include "framework/execution/resource_table.h"
+#include "framework/execution/variable.h"
 #include "framework/ops/random/seeding.h"
-#include "framework/resource_table.h"
-#include "framework/variable.h"
 
 namespace runnel {
 

@@ -2,8 +2,8 @@
 #include <cmath>
 #include <utility>
 
-#include "framework/errors.h"
-#include "framework/kernel_registry.h"
+#include "framework/base/errors.h"
+#include "framework/execution/kernel_registry.h"
 #include "kernels/cpu/native_types.h"
 #include "kernels/cpu/random/family.h"
 #include "kernels/cpu/random/parameters.h"

@@ -8,7 +8,7 @@ cc_library(
         ":nearest",
         ":points",
         "//common_runtime/formats:scann",
-        "//framework:tensor",
+        "//framework/tensor",
         "//kernels/cpu/simd:dispatch",
     ],
 )
@@ -20,8 +20,8 @@ cc_library(
     deps = [
         ":nearest",
         "//common_runtime/formats:scann",
-        "//framework:errors",
-        "//framework:tensor",
+        "//framework/base:errors",
+        "//framework/tensor",
         "//kernels/cpu/simd:dispatch",
         "//kernels/cpu/simd:lookup_loops",
         "@runnel_absl//absl/status:statusor",
@@ -36,9 +36,9 @@ cc_library(
     deps = [
         ":scann_index",
         "//common_runtime/formats:scann",
-        "//framework:errors",
-        "//framework:kernel_registry",
-        "//framework:variant",
+        "//framework/base:errors",
+        "//framework/execution:kernel_registry",
+        "//framework/tensor:variant",
         "//kernels/common:named_resource",
     ],
 )
@@ -74,8 +74,8 @@ cc_library(
     deps = [
         ":nearest",
         "//common_runtime/formats:scann",
-        "//framework:errors",
-        "//framework:tensor",
+        "//framework/base:errors",
+        "//framework/tensor",
         "//kernels/cpu/simd:dispatch",
         "@runnel_absl//absl/status:statusor",
     ],
@@ -92,10 +92,10 @@ cc_library(
         ":nearest",
         ":points",
         "//common_runtime/formats:scann",
-        "//framework:budget",
-        "//framework:errors",
-        "//framework:parallel",
-        "//framework:tensor",
+        "//framework/base:errors",
+        "//framework/base:parallel",
+        "//framework/memory:budget",
+        "//framework/tensor",
         "@runnel_absl//absl/status:statusor",
     ],
 )

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "common_runtime/formats/scann.h"
-#include "framework/tensor.h"
+#include "framework/tensor/tensor.h"
 #include "kernels/cpu/retrieval/nearest.h"
 
 namespace runnel {

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <limits>
 
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "kernels/cpu/simd/dispatch.h"
 #include "kernels/cpu/simd/lookup_loops.h"
 

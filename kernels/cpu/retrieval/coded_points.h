@@ -7,7 +7,7 @@
 
 #include "absl/status/statusor.h"
 #include "common_runtime/formats/scann.h"
-#include "framework/tensor.h"
+#include "framework/tensor/tensor.h"
 #include "kernels/cpu/retrieval/nearest.h"
 
 namespace runnel {

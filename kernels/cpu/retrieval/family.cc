@@ -9,9 +9,9 @@
 #include <vector>
 
 #include "common_runtime/formats/scann.h"
-#include "framework/errors.h"
-#include "framework/kernel_registry.h"
-#include "framework/variant.h"
+#include "framework/base/errors.h"
+#include "framework/execution/kernel_registry.h"
+#include "framework/tensor/variant.h"
 #include "kernels/common/named_resource.h"
 #include "kernels/cpu/retrieval/scann_index.h"
 

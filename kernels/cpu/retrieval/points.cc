@@ -6,7 +6,7 @@
 #include <numeric>
 #include <utility>
 
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "kernels/cpu/simd/dispatch.h"
 
 namespace runnel {

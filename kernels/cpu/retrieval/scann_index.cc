@@ -7,8 +7,8 @@
 #include <string>
 #include <utility>
 
-#include "framework/budget.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
+#include "framework/memory/budget.h"
 
 namespace runnel {
 

@@ -11,8 +11,8 @@
 
 #include "absl/status/statusor.h"
 #include "common_runtime/formats/scann.h"
-#include "framework/parallel.h"
-#include "framework/tensor.h"
+#include "framework/base/parallel.h"
+#include "framework/tensor/tensor.h"
 #include "kernels/cpu/retrieval/center_panels.h"
 #include "kernels/cpu/retrieval/coded_points.h"
 #include "kernels/cpu/retrieval/nearest.h"

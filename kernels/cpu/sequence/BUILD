@@ -11,7 +11,7 @@ cc_library(
     name = "ctc_frames",
     srcs = ["ctc_frames.cc"],
     hdrs = ["ctc_frames.h"],
-    deps = ["//framework:tensor"],
+    deps = ["//framework/tensor"],
 )
 
 cc_library(
@@ -27,11 +27,11 @@ cc_library(
     deps = [
         ":beam_search",
         ":ctc_frames",
-        "//framework:buffer_pool",
-        "//framework:errors",
-        "//framework:graph",
-        "//framework:kernel_registry",
-        "//framework:parallel",
+        "//framework/base:errors",
+        "//framework/base:parallel",
+        "//framework/execution:buffer_pool",
+        "//framework/execution:kernel_registry",
+        "//framework/graph",
         "//framework/ops/sequence:lstm_ops",
         "//framework/weights:weight",
         "//kernels/contraction",

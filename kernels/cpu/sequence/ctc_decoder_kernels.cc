@@ -4,8 +4,8 @@
 #include <utility>
 #include <vector>
 
-#include "framework/errors.h"
-#include "framework/kernel_registry.h"
+#include "framework/base/errors.h"
+#include "framework/execution/kernel_registry.h"
 #include "kernels/cpu/sequence/beam_search.h"
 #include "kernels/cpu/sequence/ctc_frames.h"
 #include "kernels/cpu/sequence/family.h"

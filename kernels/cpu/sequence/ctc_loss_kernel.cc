@@ -5,9 +5,9 @@
 #include <utility>
 #include <vector>
 
-#include "framework/errors.h"
-#include "framework/kernel_registry.h"
-#include "framework/parallel.h"
+#include "framework/base/errors.h"
+#include "framework/base/parallel.h"
+#include "framework/execution/kernel_registry.h"
 #include "kernels/cpu/sequence/ctc_frames.h"
 #include "kernels/cpu/sequence/family.h"
 

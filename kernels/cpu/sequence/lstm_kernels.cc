@@ -4,10 +4,10 @@
 #include <memory>
 #include <string_view>
 
-#include "framework/buffer_pool.h"
-#include "framework/errors.h"
-#include "framework/graph.h"
-#include "framework/kernel_registry.h"
+#include "framework/base/errors.h"
+#include "framework/execution/buffer_pool.h"
+#include "framework/execution/kernel_registry.h"
+#include "framework/graph/graph.h"
 #include "framework/ops/sequence/lstm_ops.h"
 #include "framework/weights/weight.h"
 #include "kernels/contraction/contraction.h"

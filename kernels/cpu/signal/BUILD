@@ -15,9 +15,9 @@ cc_library(
     hdrs = ["family.h"],
     visibility = ["//kernels/cpu:__pkg__"],
     deps = [
-        "//framework:errors",
-        "//framework:kernel",
-        "//framework:kernel_registry",
+        "//framework/base:errors",
+        "//framework/execution:kernel",
+        "//framework/execution:kernel_registry",
         "//framework/ops/signal:fourier_ops",
         "//kernels/cpu/simd:dispatch",
         "//kernels/math:complex",

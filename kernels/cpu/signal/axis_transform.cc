@@ -5,7 +5,7 @@
 #include <bit>
 #include <utility>
 
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "kernels/cpu/simd/dispatch.h"
 
 namespace runnel {

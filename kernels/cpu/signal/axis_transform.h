@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "absl/status/status.h"
-#include "framework/kernel.h"
+#include "framework/execution/kernel.h"
 #include "framework/ops/signal/fourier_ops.h"
 #include "kernels/cpu/signal/fft.h"
 

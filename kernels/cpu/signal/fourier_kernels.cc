@@ -2,8 +2,8 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "framework/errors.h"
-#include "framework/kernel_registry.h"
+#include "framework/base/errors.h"
+#include "framework/execution/kernel_registry.h"
 #include "framework/ops/signal/fourier_ops.h"
 #include "kernels/cpu/signal/axis_transform.h"
 #include "kernels/cpu/signal/family.h"

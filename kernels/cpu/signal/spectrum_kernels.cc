@@ -6,8 +6,8 @@
 #include <span>
 #include <vector>
 
-#include "framework/errors.h"
-#include "framework/kernel_registry.h"
+#include "framework/base/errors.h"
+#include "framework/execution/kernel_registry.h"
 #include "kernels/cpu/signal/axis_transform.h"
 #include "kernels/cpu/signal/family.h"
 #include "kernels/math/complex.h"

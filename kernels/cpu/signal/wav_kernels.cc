@@ -6,8 +6,8 @@
 #include <string>
 #include <string_view>
 
-#include "framework/errors.h"
-#include "framework/kernel_registry.h"
+#include "framework/base/errors.h"
+#include "framework/execution/kernel_registry.h"
 #include "kernels/cpu/signal/family.h"
 
 namespace runnel {

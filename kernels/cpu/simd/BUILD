@@ -10,7 +10,7 @@ cc_library(
     visibility = ["//kernels:__subpackages__"],
     deps = [
         ":dispatch",
-        "//framework:data_type",
+        "//framework/tensor:data_type",
         "//kernels/math:binary",
         "//kernels/math:complex",
     ],
@@ -67,7 +67,7 @@ cc_library(
     visibility = ["//kernels:__subpackages__"],
     deps = [
         ":dispatch",
-        "//framework:data_type",
+        "//framework/tensor:data_type",
         "//kernels/math:binary",
         "//kernels/math:complex",
     ],
@@ -80,7 +80,7 @@ cc_library(
     visibility = ["//kernels:__subpackages__"],
     deps = [
         ":dispatch",
-        "//framework:data_type",
+        "//framework/tensor:data_type",
         "//kernels/math:unary",
     ],
 )

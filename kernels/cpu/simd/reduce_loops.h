@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "framework/data_type.h"
+#include "framework/tensor/data_type.h"
 
 namespace runnel {
 

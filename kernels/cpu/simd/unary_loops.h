@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "framework/data_type.h"
+#include "framework/tensor/data_type.h"
 
 namespace runnel {
 

@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "framework/variant.h"
+#include "framework/tensor/variant.h"
 
 namespace runnel {
 

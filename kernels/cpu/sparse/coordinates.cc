@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 
 namespace runnel {
 

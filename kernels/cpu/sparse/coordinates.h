@@ -7,8 +7,8 @@
 #include <utility>
 
 #include "absl/status/status.h"
-#include "framework/kernel.h"
-#include "framework/tensor.h"
+#include "framework/execution/kernel.h"
+#include "framework/tensor/tensor.h"
 #include "kernels/cpu/grouping/rows.h"
 
 namespace runnel {

@@ -4,10 +4,10 @@
 #include <vector>
 
 #include "common_runtime/formats/tensor_proto.h"
-#include "framework/errors.h"
-#include "framework/kernel_registry.h"
+#include "framework/base/errors.h"
+#include "framework/execution/kernel_registry.h"
 #include "framework/ops/sparse/operand.h"
-#include "framework/variant.h"
+#include "framework/tensor/variant.h"
 #include "kernels/cpu/grouping/rows.h"
 #include "kernels/cpu/sparse/boxed_tensor.h"
 #include "kernels/cpu/sparse/coordinates.h"

@@ -2,9 +2,9 @@
 #include <functional>
 #include <vector>
 
-#include "framework/errors.h"
-#include "framework/kernel_registry.h"
-#include "framework/shape_context.h"
+#include "framework/base/errors.h"
+#include "framework/execution/kernel_registry.h"
+#include "framework/graph/shape_context.h"
 #include "kernels/cpu/grouping/rows.h"
 #include "kernels/cpu/sparse/coordinates.h"
 #include "kernels/cpu/sparse/family.h"

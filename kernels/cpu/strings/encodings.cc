@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "unicode/ucnv.h"
 #include "unicode/utf16.h"
 

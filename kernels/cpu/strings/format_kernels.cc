@@ -8,10 +8,10 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
-#include "framework/errors.h"
-#include "framework/kernel_registry.h"
-#include "framework/narrow_float.h"
-#include "framework/tensor_text.h"
+#include "framework/base/errors.h"
+#include "framework/execution/kernel_registry.h"
+#include "framework/tensor/narrow_float.h"
+#include "framework/tensor/tensor_text.h"
 #include "kernels/cpu/strings/family.h"
 
 namespace runnel {

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "framework/errors.h"
-#include "framework/kernel_registry.h"
+#include "framework/base/errors.h"
+#include "framework/execution/kernel_registry.h"
 #include "kernels/cpu/strings/family.h"
 #include "kernels/cpu/strings/hashes.h"
 

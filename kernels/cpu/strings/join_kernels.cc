@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "absl/functional/function_ref.h"
-#include "framework/errors.h"
-#include "framework/kernel_registry.h"
+#include "framework/base/errors.h"
+#include "framework/execution/kernel_registry.h"
 #include "framework/ops/strings/token_ops.h"
 #include "kernels/cpu/grouping/rows.h"
 #include "kernels/cpu/ragged/splits.h"

@@ -1,8 +1,8 @@
 #include <memory>
 #include <string>
 
-#include "framework/errors.h"
-#include "framework/kernel_registry.h"
+#include "framework/base/errors.h"
+#include "framework/execution/kernel_registry.h"
 #include "kernels/cpu/strings/family.h"
 #include "kernels/cpu/strings/last_compiled.h"
 #include "re2/re2.h"

@@ -4,8 +4,8 @@
 #include <numeric>
 #include <vector>
 
-#include "framework/errors.h"
-#include "framework/parallel.h"
+#include "framework/base/errors.h"
+#include "framework/base/parallel.h"
 #include "kernels/cpu/grouping/rows.h"
 #include "kernels/cpu/ragged/splits.h"
 

@@ -8,7 +8,7 @@
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
-#include "framework/kernel.h"
+#include "framework/execution/kernel.h"
 #include "kernels/cpu/text/tokens.h"
 
 namespace runnel {

@@ -4,8 +4,8 @@
 #include <limits>
 #include <vector>
 
-#include "framework/errors.h"
-#include "framework/kernel_registry.h"
+#include "framework/base/errors.h"
+#include "framework/execution/kernel_registry.h"
 #include "kernels/cpu/grouping/rows.h"
 #include "kernels/cpu/text/family.h"
 

@@ -4,7 +4,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "framework/graph.h"
+#include "framework/graph/graph.h"
 #include "framework/ops/standard_ops.h"
 #include "kernels/cpu/text/test_models.h"
 #include "testing/call_op.h"

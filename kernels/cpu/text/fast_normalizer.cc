@@ -1,6 +1,6 @@
 #include "kernels/cpu/text/fast_normalizer.h"
 
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "kernels/cpu/strings/encodings.h"
 #include "kernels/cpu/text/flat_table.h"
 

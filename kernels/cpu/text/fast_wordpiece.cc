@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "absl/strings/ascii.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "kernels/cpu/strings/encodings.h"
 #include "kernels/cpu/strings/unicode_version.h"
 #include "unicode/uchar.h"

@@ -3,7 +3,7 @@
 #include "flatbuffers/string.h"
 #include "flatbuffers/table.h"
 #include "flatbuffers/verifier.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 
 namespace runnel {
 namespace {

@@ -2,9 +2,9 @@
 #include <string>
 
 #include "absl/strings/ascii.h"
-#include "framework/errors.h"
-#include "framework/kernel_registry.h"
-#include "framework/variant.h"
+#include "framework/base/errors.h"
+#include "framework/execution/kernel_registry.h"
+#include "framework/tensor/variant.h"
 #include "kernels/cpu/strings/encodings.h"
 #include "kernels/cpu/strings/unicode_version.h"
 #include "kernels/cpu/text/batch.h"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <random>
 
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "kernels/cpu/text/whitespace.h"
 
 namespace runnel {

@@ -4,9 +4,9 @@
 #include <vector>
 
 #include "absl/hash/hash.h"
-#include "framework/errors.h"
-#include "framework/kernel_registry.h"
-#include "framework/resource_table.h"
+#include "framework/base/errors.h"
+#include "framework/execution/kernel_registry.h"
+#include "framework/execution/resource_table.h"
 #include "kernels/cpu/text/batch.h"
 #include "kernels/cpu/text/family.h"
 #include "kernels/cpu/text/sentencepiece_model.h"

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <cstring>
 
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "kernels/cpu/text/double_array.h"
 #include "kernels/cpu/text/flat_table.h"
 #include "sentencepiece.pb.h"

@@ -8,8 +8,8 @@
 #include <type_traits>
 #include <vector>
 
-#include "framework/errors.h"
-#include "framework/kernel_registry.h"
+#include "framework/base/errors.h"
+#include "framework/execution/kernel_registry.h"
 #include "kernels/cpu/text/family.h"
 
 namespace runnel {

@@ -1,8 +1,8 @@
 #include <string>
 
 #include "absl/container/inlined_vector.h"
-#include "framework/errors.h"
-#include "framework/kernel_registry.h"
+#include "framework/base/errors.h"
+#include "framework/execution/kernel_registry.h"
 #include "kernels/cpu/lookup/lookup_table.h"
 #include "kernels/cpu/strings/encodings.h"
 #include "kernels/cpu/text/batch.h"

@@ -5,9 +5,9 @@
 #include "common_runtime/formats/checkpoint.h"
 #include "common_runtime/formats/checkpoint_writer.h"
 #include "common_runtime/formats/file.h"
-#include "framework/errors.h"
-#include "framework/file_access.h"
-#include "framework/kernel_registry.h"
+#include "framework/base/errors.h"
+#include "framework/base/file_access.h"
+#include "framework/execution/kernel_registry.h"
 #include "framework/ops/variable_ops.h"
 #include "kernels/cpu/training/family.h"
 

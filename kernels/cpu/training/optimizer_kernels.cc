@@ -5,11 +5,11 @@
 #include <vector>
 
 #include "absl/container/inlined_vector.h"
-#include "framework/errors.h"
-#include "framework/graph.h"
-#include "framework/kernel_registry.h"
-#include "framework/narrow_float.h"
-#include "framework/variable.h"
+#include "framework/base/errors.h"
+#include "framework/execution/kernel_registry.h"
+#include "framework/execution/variable.h"
+#include "framework/graph/graph.h"
+#include "framework/tensor/narrow_float.h"
 #include "kernels/cpu/training/family.h"
 #include "kernels/cpu/training/optimizer_loops.h"
 

@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "framework/data_type.h"
 #include "framework/ops/training/optimizer.h"
+#include "framework/tensor/data_type.h"
 
 namespace runnel {
 

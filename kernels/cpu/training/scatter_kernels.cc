@@ -4,12 +4,12 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
-#include "framework/errors.h"
-#include "framework/graph.h"
-#include "framework/kernel_registry.h"
+#include "framework/base/errors.h"
+#include "framework/execution/kernel_registry.h"
+#include "framework/execution/variable.h"
+#include "framework/graph/graph.h"
 #include "framework/ops/variable_ops.h"
-#include "framework/variable.h"
-#include "framework/variant.h"
+#include "framework/tensor/variant.h"
 #include "kernels/cpu/training/family.h"
 #include "kernels/cpu/update_loops.h"
 

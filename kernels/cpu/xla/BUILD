@@ -12,8 +12,8 @@ cc_library(
     hdrs = ["family.h"],
     visibility = ["//kernels/cpu:__pkg__"],
     deps = [
-        "//framework:errors",
-        "//framework:kernel_registry",
+        "//framework/base:errors",
+        "//framework/execution:kernel_registry",
         "//framework/ops/xla:primitives",
         "//kernels/cpu/linalg:matrix_task",
         "//kernels/cpu/random:philox",

@@ -7,8 +7,8 @@
 #include <cstring>
 #include <utility>
 
-#include "framework/errors.h"
-#include "framework/kernel_registry.h"
+#include "framework/base/errors.h"
+#include "framework/execution/kernel_registry.h"
 #include "framework/ops/xla/primitives.h"
 #include "kernels/cpu/random/philox.h"
 #include "kernels/cpu/xla/family.h"

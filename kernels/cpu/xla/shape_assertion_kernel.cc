@@ -4,7 +4,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
-#include "framework/kernel_registry.h"
+#include "framework/execution/kernel_registry.h"
 #include "framework/ops/xla/primitives.h"
 #include "kernels/cpu/xla/family.h"
 

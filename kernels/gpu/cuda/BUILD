@@ -6,7 +6,7 @@ cuda_library(
     hdrs = ["blas.h"],
     deps = [
         ":driver",
-        "//framework:errors",
+        "//framework/base:errors",
         "//kernels/gpu/runtime:commands",
         "@runnel_absl//absl/status",
     ],
@@ -19,7 +19,7 @@ cuda_library(
     deps = [
         ":cuda_stream",
         ":entry_points",
-        "//framework:errors",
+        "//framework/base:errors",
         "//kernels/gpu/runtime:commands",
         "@runnel_absl//absl/status:statusor",
     ],
@@ -31,7 +31,7 @@ cuda_library(
     hdrs = ["cuda_memory.h"],
     deps = [
         ":driver",
-        "//framework:allocator",
+        "//framework/memory:allocator",
     ],
 )
 
@@ -51,11 +51,11 @@ cuda_library(
         ":dnn",
         ":driver",
         ":linker",
-        "@runnel_absl//absl/base:core_headers",
-        "@runnel_absl//absl/synchronization",
-        "//framework:errors",
+        "//framework/base:errors",
         "//kernels/gpu/runtime:platform",
+        "@runnel_absl//absl/base:core_headers",
         "@runnel_absl//absl/status:statusor",
+        "@runnel_absl//absl/synchronization",
     ],
 )
 
@@ -68,7 +68,7 @@ cuda_library(
         ":cuda_memory",
         ":cuda_stream",
         ":driver",
-        "//framework:errors",
+        "//framework/base:errors",
         "//kernels/gpu/runtime:commands",
         "//kernels/gpu/runtime:platform",
     ],
@@ -83,8 +83,8 @@ cuda_library(
         ":dnn",
         ":driver",
         ":entry_points",
-        "//framework:errors",
-        "//framework:shape",
+        "//framework/base:errors",
+        "//framework/tensor:shape",
         "//kernels/gpu/runtime:commands",
         "//kernels/gpu/runtime:platform",
         "@runnel_absl//absl/status:statusor",
@@ -97,8 +97,8 @@ cuda_library(
     hdrs = ["dnn.h"],
     deps = [
         ":driver",
-        "//framework:errors",
-        "//framework:shape",
+        "//framework/base:errors",
+        "//framework/tensor:shape",
         "//kernels/gpu/runtime:commands",
         "@runnel_absl//absl/status:statusor",
     ],
@@ -109,7 +109,7 @@ cuda_library(
     srcs = ["driver.cc"],
     hdrs = ["driver.h"],
     deps = [
-        "//framework:errors",
+        "//framework/base:errors",
         "@runnel_absl//absl/functional:function_ref",
         "@runnel_absl//absl/status:statusor",
     ],
@@ -133,7 +133,7 @@ cuda_library(
     copts = ["--embed-dir=$(BINDIR)"],
     deps = [
         ":driver",
-        "//framework:errors",
+        "//framework/base:errors",
         "@runnel_absl//absl/status:statusor",
         "@runnel_absl//absl/strings",
     ],

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "kernels/gpu/cuda/driver.h"
 
 namespace runnel::gpu {

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "kernels/gpu/cuda/entry_points.h"
 
 namespace runnel::gpu {

@@ -5,7 +5,7 @@
 
 #include <cstddef>
 
-#include "framework/allocator.h"
+#include "framework/memory/allocator.h"
 #include "kernels/gpu/cuda/driver.h"
 
 namespace runnel::gpu {

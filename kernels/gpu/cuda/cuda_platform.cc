@@ -5,7 +5,7 @@
 
 #include "absl/base/thread_annotations.h"
 #include "absl/synchronization/mutex.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "kernels/gpu/cuda/blas.h"
 #include "kernels/gpu/cuda/cuda_memory.h"
 #include "kernels/gpu/cuda/cuda_queue.h"

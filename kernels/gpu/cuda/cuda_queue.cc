@@ -6,7 +6,7 @@
 #include <thread>
 #include <utility>
 
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "kernels/gpu/cuda/cuda_graph.h"
 #include "kernels/gpu/cuda/cuda_memory.h"
 #include "kernels/gpu/runtime/commands.h"

@@ -5,8 +5,8 @@
 #include <utility>
 #include <vector>
 
-#include "framework/errors.h"
-#include "framework/shape.h"
+#include "framework/base/errors.h"
+#include "framework/tensor/shape.h"
 #include "kernels/gpu/cuda/entry_points.h"
 #include "kernels/gpu/runtime/platform.h"
 

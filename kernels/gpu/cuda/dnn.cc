@@ -6,8 +6,8 @@
 #include <limits>
 #include <span>
 
-#include "framework/errors.h"
-#include "framework/shape.h"
+#include "framework/base/errors.h"
+#include "framework/tensor/shape.h"
 #include "kernels/gpu/cuda/driver.h"
 
 namespace runnel::gpu {

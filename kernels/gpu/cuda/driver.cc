@@ -2,7 +2,7 @@
 
 #include <dlfcn.h>
 
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 
 namespace runnel::gpu {
 

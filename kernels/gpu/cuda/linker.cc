@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "absl/strings/match.h"
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "kernels/gpu/cuda/driver.h"
 
 namespace runnel::gpu {

@@ -7,7 +7,7 @@
 #include <type_traits>
 #include <vector>
 
-#include "framework/stream.h"
+#include "framework/execution/stream.h"
 #include "kernels/gpu/functors/functors.h"
 #include "kernels/gpu/functors/guard.h"
 #include "kernels/gpu/functors/team.h"

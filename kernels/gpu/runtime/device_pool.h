@@ -9,8 +9,8 @@
 
 #include "absl/base/thread_annotations.h"
 #include "absl/synchronization/mutex.h"
-#include "framework/allocator.h"
-#include "framework/size_class.h"
+#include "framework/memory/allocator.h"
+#include "framework/memory/size_class.h"
 
 namespace runnel::gpu {
 

@@ -3,8 +3,8 @@
 #include <atomic>
 #include <utility>
 
-#include "framework/errors.h"
-#include "framework/log.h"
+#include "framework/base/errors.h"
+#include "framework/base/log.h"
 
 namespace runnel::gpu {
 

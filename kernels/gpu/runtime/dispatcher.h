@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "absl/status/statusor.h"
-#include "framework/run_context.h"
+#include "framework/execution/run_context.h"
 #include "kernels/gpu/runtime/commands.h"
 #include "kernels/gpu/runtime/platform.h"
 #include "kernels/gpu/runtime/replay_cache.h"

@@ -6,7 +6,7 @@
 #include <new>
 #include <utility>
 
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 
 namespace runnel::gpu {
 namespace {

@@ -7,10 +7,10 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "framework/device_memory.h"
-#include "framework/shape.h"
-#include "framework/stream.h"
-#include "framework/tensor.h"
+#include "framework/execution/stream.h"
+#include "framework/memory/device_memory.h"
+#include "framework/tensor/shape.h"
+#include "framework/tensor/tensor.h"
 #include "kernels/gpu/functors/fault.h"
 #include "kernels/gpu/functors/move.h"
 #include "kernels/gpu/runtime/commands.h"

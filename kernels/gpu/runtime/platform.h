@@ -7,8 +7,8 @@
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
-#include "framework/accelerator.h"
-#include "framework/allocator.h"
+#include "framework/execution/accelerator.h"
+#include "framework/memory/allocator.h"
 
 namespace runnel::gpu {
 

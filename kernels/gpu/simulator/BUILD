@@ -5,8 +5,8 @@ cc_library(
     srcs = ["guarded_memory.cc"],
     hdrs = ["guarded_memory.h"],
     deps = [
-        "//framework:allocator",
-        "//framework:size_class",
+        "//framework/memory:allocator",
+        "//framework/memory:size_class",
         "@runnel_absl//absl/base:core_headers",
         "@runnel_absl//absl/functional:function_ref",
         "@runnel_absl//absl/synchronization",
@@ -27,8 +27,8 @@ cc_library(
     hdrs = ["simulated_platform.h"],
     visibility = [
         "//api/engine:__pkg__",
-        "//common_runtime:__pkg__",
         "//common_runtime/placement:__pkg__",
+        "//common_runtime/session:__pkg__",
         "//compiler/jit:__pkg__",
         "//kernels/gpu/runtime:__pkg__",
         "//tools/ops:__pkg__",
@@ -36,7 +36,7 @@ cc_library(
     deps = [
         ":guarded_memory",
         ":host_execution",
-        "//framework:errors",
+        "//framework/base:errors",
         "//kernels/gpu/runtime:commands",
         "//kernels/gpu/runtime:platform",
     ],

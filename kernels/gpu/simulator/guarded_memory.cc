@@ -6,7 +6,7 @@
 #include <cstring>
 #include <utility>
 
-#include "framework/size_class.h"
+#include "framework/memory/size_class.h"
 
 namespace runnel::gpu {
 namespace {

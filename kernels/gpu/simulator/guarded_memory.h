@@ -9,7 +9,7 @@
 #include "absl/base/thread_annotations.h"
 #include "absl/functional/function_ref.h"
 #include "absl/synchronization/mutex.h"
-#include "framework/allocator.h"
+#include "framework/memory/allocator.h"
 
 namespace runnel::gpu {
 

@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "framework/errors.h"
+#include "framework/base/errors.h"
 #include "kernels/gpu/runtime/commands.h"
 #include "kernels/gpu/simulator/host_execution.h"
 
