@@ -76,9 +76,9 @@ cc_library(
 )
 
 cc_binary(
-    name = "twins_benchmark",
+    name = "kernels_benchmark",
     testonly = True,
-    srcs = ["twins_benchmark.cc"],
+    srcs = ["kernels_benchmark.cc"],
     deps = [
         ":onednn_device",
         ":runtime",

@@ -19,8 +19,8 @@ namespace {
 constexpr double kLeastMultiplications = 1 << 23;
 constexpr int64_t kLeastLayerSize = 1 << 16;
 
-// With AVX2, twins_benchmark finds Runnel's own matmuls level with oneDNN's or ahead. With AVX-512
-// that holds for constant weights, of which oneDNN's layout would also be a second copy.
+// With AVX2, kernels_benchmark finds Runnel's own matmuls level with oneDNN's or ahead. With
+// AVX-512 that holds for constant weights, of which oneDNN's layout would also be a second copy.
 bool OwnProductsAreTuned(const ContractionOptions& options) {
   return BestIsa() == Isa::kAvx2 ||
          (BestIsa() == Isa::kAvx512 && options.constant_weights != nullptr);
