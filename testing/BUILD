@@ -130,6 +130,7 @@ cc_library(
         "//compiler:__subpackages__",
         "//framework:__subpackages__",
         "//kernels:__subpackages__",
+        "//tools/bench:__pkg__",
         "//tools/command:__pkg__",
         "//tools/fuzz:__pkg__",
     ],
@@ -345,6 +346,7 @@ cc_library(
         "//compiler:__subpackages__",
         "//framework/ops:__subpackages__",
         "//kernels:__subpackages__",
+        "//tools/bench:__pkg__",
         "//tools/command:__pkg__",
         "//tools/fuzz:__pkg__",
     ],
@@ -513,5 +515,19 @@ cc_test(
         ":test_model",
         "@runnel_absl//absl/strings",
         "@runnel_googletest//:gtest_main",
+    ],
+)
+
+cc_library(
+    name = "test_pipeline",
+    testonly = True,
+    srcs = ["test_pipeline.cc"],
+    hdrs = ["test_pipeline.h"],
+    visibility = ["//kernels/cpu/data:__pkg__"],
+    deps = [
+        ":test_model",
+        "//framework/ops:standard_ops",
+        "//framework/tensor:tensor_text",
+        "@runnel_absl//absl/strings",
     ],
 )

@@ -43,6 +43,7 @@ cc_library(
         "//api:__subpackages__",
         "//common_runtime/session:__pkg__",
         "//kernels:__subpackages__",
+        "//tools/bench:__pkg__",
     ],
     deps = [
         ":float_mode",

@@ -35,6 +35,7 @@ cc_library(
     visibility = [
         "//api/engine:__pkg__",
         "//kernels/onednn:__pkg__",
+        "//tools/bench:__pkg__",
     ],
     deps = [
         ":options",

@@ -78,6 +78,7 @@ cc_library(
         "//framework/ops:__subpackages__",
         "//kernels:__subpackages__",
         "//testing:__pkg__",
+        "//tools/bench:__pkg__",
         "//tools/ops:__pkg__",
     ],
     deps = [

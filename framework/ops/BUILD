@@ -343,6 +343,7 @@ cc_library(
         "//kernels/cpu/text:__pkg__",
         "//kernels/onednn:__pkg__",
         "//testing:__pkg__",
+        "//tools/bench:__pkg__",
         "//tools/fuzz:__pkg__",
         "//tools/ops:__pkg__",
     ],

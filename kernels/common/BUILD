@@ -87,18 +87,6 @@ cc_library(
     ],
 )
 
-cc_binary(
-    name = "list_benchmark",
-    testonly = True,
-    srcs = ["list_benchmark.cc"],
-    deps = [
-        "//testing:test_model",
-        "@runnel_absl//absl/strings",
-        "@runnel_benchmark//:benchmark",
-        "@runnel_benchmark//:benchmark_main",
-    ],
-)
-
 cc_test(
     name = "list_kernels_test",
     size = "small",

@@ -4,6 +4,7 @@ cc_library(
     name = "layer_kernels",
     srcs = ["layer_kernels.cc"],
     hdrs = ["layer_kernels.h"],
+    visibility = ["//tools/bench:__pkg__"],
     deps = [
         ":runtime",
         "//framework/execution:kernel_registry",
@@ -17,7 +18,10 @@ cc_library(
     name = "onednn_device",
     srcs = ["onednn_device.cc"],
     hdrs = ["onednn_device.h"],
-    visibility = ["//api/engine:__pkg__"],
+    visibility = [
+        "//api/engine:__pkg__",
+        "//tools/bench:__pkg__",
+    ],
     deps = [
         ":layer_kernels",
         ":onednn_engine",
@@ -64,6 +68,7 @@ cc_library(
     name = "runtime",
     srcs = ["runtime.cc"],
     hdrs = ["runtime.h"],
+    visibility = ["//tools/bench:__pkg__"],
     deps = [
         "//framework/base:errors",
         "//framework/base:parallel",
@@ -72,41 +77,5 @@ cc_library(
         "@runnel_absl//absl/functional:function_ref",
         "@runnel_absl//absl/status",
         "@runnel_onednn",
-    ],
-)
-
-cc_binary(
-    name = "kernels_benchmark",
-    testonly = True,
-    srcs = ["kernels_benchmark.cc"],
-    deps = [
-        ":onednn_device",
-        ":runtime",
-        "//common_runtime/threads:thread_pool",
-        "//framework/graph:graph_builder",
-        "//framework/ops:standard_ops",
-        "//testing:graph_text",
-        "//testing:test_model",
-        "@runnel_absl//absl/strings",
-        "@runnel_benchmark//:benchmark",
-        "@runnel_benchmark//:benchmark_main",
-    ],
-)
-
-cc_binary(
-    name = "activations_benchmark",
-    testonly = True,
-    srcs = ["activations_benchmark.cc"],
-    deps = [
-        ":layer_kernels",
-        ":onednn_device",
-        ":runtime",
-        "//common_runtime/threads:thread_pool",
-        "//compiler/jit",
-        "//kernels/cpu/simd:dispatch",
-        "//testing:test_model",
-        "@runnel_absl//absl/strings",
-        "@runnel_absl//absl/strings:str_format",
-        "@runnel_benchmark//:benchmark",
     ],
 )

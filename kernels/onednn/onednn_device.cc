@@ -19,8 +19,9 @@ namespace {
 constexpr double kLeastMultiplications = 1 << 23;
 constexpr int64_t kLeastLayerSize = 1 << 16;
 
-// With AVX2, kernels_benchmark finds Runnel's own matmuls level with oneDNN's or ahead. With
-// AVX-512 that holds for constant weights, of which oneDNN's layout would also be a second copy.
+// With AVX2, //tools/bench:onednn_kernels finds Runnel's own matmuls level with oneDNN's or ahead.
+// With AVX-512 that holds for constant weights, of which oneDNN's layout would also be a second
+// copy.
 bool OwnProductsAreTuned(const ContractionOptions& options) {
   return BestIsa() == Isa::kAvx2 ||
          (BestIsa() == Isa::kAvx512 && options.constant_weights != nullptr);
@@ -45,8 +46,9 @@ ContractionOptions Exactly(ContractionOptions options) {
   return options;
 }
 
-// From AVX2 on, activations_benchmark finds each of Runnel's own activations level with oneDNN's or
-// ahead, at every size. A processor with only AVX runs Runnel's loops for SSE2, at half the width.
+// From AVX2 on, //tools/bench:onednn_activations finds each of Runnel's own activations level with
+// oneDNN's or ahead, at every size. A processor with only AVX runs Runnel's loops for SSE2, at half
+// the width.
 std::vector<std::string_view> FasterActivations() {
   if (ActiveIsa() != Isa::kSse2) return {};
   if (OneDnnUses(dnnl::cpu_isa::avx)) return {"Elu", "Sigmoid", "Swish"};

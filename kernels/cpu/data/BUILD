@@ -141,19 +141,6 @@ cc_library(
     ],
 )
 
-cc_library(
-    name = "test_pipeline",
-    testonly = True,
-    srcs = ["test_pipeline.cc"],
-    hdrs = ["test_pipeline.h"],
-    deps = [
-        "//framework/ops:standard_ops",
-        "//framework/tensor:tensor_text",
-        "//testing:test_model",
-        "@runnel_absl//absl/strings",
-    ],
-)
-
 cc_test(
     name = "family_test",
     size = "small",
@@ -164,13 +151,13 @@ cc_test(
         "queue_test.cc",
     ],
     deps = [
-        ":test_pipeline",
         "//common_runtime/formats:sorted_table",
         "//common_runtime/session:eager_context",
         "//framework/ops:standard_ops",
         "//testing:expect",
         "//testing:graph_text",
         "//testing:model_files",
+        "//testing:test_pipeline",
         "@runnel_absl//absl/strings",
         "@runnel_crc32c",
         "@runnel_googletest//:gtest_main",

@@ -3,8 +3,8 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "kernels/cpu/data/test_pipeline.h"
 #include "testing/expect.h"
+#include "testing/test_pipeline.h"
 
 namespace runnel {
 

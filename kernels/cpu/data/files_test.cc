@@ -5,10 +5,10 @@
 #include "common_runtime/session/eager_context.h"
 #include "crc32c/crc32c.h"
 #include "framework/ops/standard_ops.h"
-#include "kernels/cpu/data/test_pipeline.h"
 #include "testing/expect.h"
 #include "testing/graph_text.h"
 #include "testing/model_files.h"
+#include "testing/test_pipeline.h"
 
 namespace runnel {
 namespace {

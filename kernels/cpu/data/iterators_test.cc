@@ -4,8 +4,8 @@
 #include <thread>
 
 #include "absl/strings/str_cat.h"
-#include "kernels/cpu/data/test_pipeline.h"
 #include "testing/expect.h"
+#include "testing/test_pipeline.h"
 
 namespace runnel {
 namespace {

@@ -6,8 +6,8 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
-#include "kernels/cpu/data/test_pipeline.h"
 #include "testing/expect.h"
+#include "testing/test_pipeline.h"
 
 namespace runnel {
 namespace {

@@ -23,6 +23,7 @@ cc_library(
     visibility = [
         "//kernels:__subpackages__",
         "//testing:__pkg__",
+        "//tools/bench:__pkg__",
     ],
 )
 

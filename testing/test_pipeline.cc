@@ -1,4 +1,4 @@
-#include "kernels/cpu/data/test_pipeline.h"
+#include "testing/test_pipeline.h"
 
 #include <vector>
 

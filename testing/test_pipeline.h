@@ -1,5 +1,5 @@
-#ifndef RUNNEL_KERNELS_CPU_DATA_TEST_PIPELINE_H_
-#define RUNNEL_KERNELS_CPU_DATA_TEST_PIPELINE_H_
+#ifndef RUNNEL_TESTING_TEST_PIPELINE_H_
+#define RUNNEL_TESTING_TEST_PIPELINE_H_
 
 #include <string>
 #include <string_view>
@@ -19,4 +19,4 @@ std::string Elements(std::string_view graph, std::string_view element = "int64[]
 
 }  // namespace runnel
 
-#endif  // RUNNEL_KERNELS_CPU_DATA_TEST_PIPELINE_H_
+#endif  // RUNNEL_TESTING_TEST_PIPELINE_H_
