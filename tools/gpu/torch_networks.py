@@ -50,7 +50,7 @@ def classifier(name: str) -> Callable[[dict[str, np.ndarray]], Call]:
     return make
 
 
-class DecoderBlock(nn.Module):  # type: ignore[misc]
+class DecoderBlock(nn.Module):
     """One of GPT-2's layers, with a key-value cache of a fixed length."""
 
     def __init__(self, width: int, heads: int, length: int) -> None:

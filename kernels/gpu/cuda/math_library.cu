@@ -1,11 +1,11 @@
 // The functions of the C library that generated kernels call. They are CUDA's own, which the
 // functors call too, so both give the same bits.
 
-#define RUNNEL_UNARY(name)                                              \
+#define RUNNEL_UNARY(name)                                                 \
   extern "C" __device__ double runnel_##name(double x) { return name(x); } \
   extern "C" __device__ float runnel_##name##f(float x) { return name##f(x); }
 
-#define RUNNEL_BINARY(name)                                                          \
+#define RUNNEL_BINARY(name)                                                             \
   extern "C" __device__ double runnel_##name(double x, double y) { return name(x, y); } \
   extern "C" __device__ float runnel_##name##f(float x, float y) { return name##f(x, y); }
 
