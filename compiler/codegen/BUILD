@@ -266,3 +266,19 @@ cc_library(
         ":memory",
     ],
 )
+
+cc_test(
+    name = "ptx_test",
+    size = "small",
+    srcs = ["ptx_test.cc"],
+    deps = [
+        ":ptx",
+        "//compiler/ir:parser",
+        "//compiler/schedule:grid_nests",
+        "//compiler/schedule:grid_pipeline",
+        "//testing:expect",
+        "@runnel_absl//absl/strings",
+        "@runnel_absl//absl/strings:str_format",
+        "@runnel_googletest//:gtest_main",
+    ],
+)

@@ -203,7 +203,10 @@ cc_library(
     name = "grid_pipeline",
     srcs = ["grid_pipeline.cc"],
     hdrs = ["grid_pipeline.h"],
-    visibility = ["//compiler/jit:__pkg__"],
+    visibility = [
+        "//compiler/codegen:__pkg__",
+        "//compiler/jit:__pkg__",
+    ],
     deps = [
         ":assign_buffers",
         ":choose_teams",
