@@ -53,6 +53,15 @@ absl::StatusOr<Tensor> StringsFromContent(std::string_view content, int64_t coun
   return values;
 }
 
+void MoveStringsToContent(proto::Tensor& message) {
+  if (message.string_val().empty()) return;
+  google::protobuf::io::StringOutputStream content(message.mutable_tensor_content());
+  google::protobuf::io::CodedOutputStream stream(&content);
+  for (const std::string& value : message.string_val()) stream.WriteVarint64(value.size());
+  for (const std::string& value : message.string_val()) stream.WriteString(value);
+  message.clear_string_val();
+}
+
 absl::StatusOr<Tensor> FromContent(DataType dtype, const Shape& shape, std::string_view content) {
   if (dtype == DataType::kString) return StringsFromContent(content, shape.num_elements());
   if (!kPlainTypes.contains(dtype))
@@ -270,9 +279,10 @@ absl::StatusOr<Tensor> ParseTensorProto(std::string_view bytes, DataType dtype) 
   return literal.Expand();
 }
 
-absl::StatusOr<std::string> SerializeTensorProto(const Tensor& tensor) {
+absl::StatusOr<std::string> SerializeTensorProto(const Tensor& tensor, StringField field) {
   proto::Tensor message;
   LiteralToProto(Literal::Of(tensor), message);
+  if (field == StringField::kTensorContent) MoveStringsToContent(message);
   if (message.ByteSizeLong() > kMaxWholeFileBytes)
     return InvalidArgument("%s is over the limit of 2 GiB", tensor.Describe());
   return message.SerializeAsString();

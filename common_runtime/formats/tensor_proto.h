@@ -1,6 +1,7 @@
 #ifndef RUNNEL_COMMON_RUNTIME_FORMATS_TENSOR_PROTO_H_
 #define RUNNEL_COMMON_RUNTIME_FORMATS_TENSOR_PROTO_H_
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -30,7 +31,10 @@ void LiteralToProto(const Literal& literal, proto::Tensor& message);
 
 // Parses a TensorProto, which must hold a tensor of `dtype` unless that is kInvalid.
 absl::StatusOr<Tensor> ParseTensorProto(std::string_view bytes, DataType dtype);
-absl::StatusOr<std::string> SerializeTensorProto(const Tensor& tensor);
+
+// A TensorProto can hold strings in either of two fields, and TensorFlow's ops use both.
+enum class StringField : uint8_t { kStringVal, kTensorContent };
+absl::StatusOr<std::string> SerializeTensorProto(const Tensor& tensor, StringField field);
 
 }  // namespace runnel
 

@@ -71,7 +71,8 @@ absl::Status ParseTensor(KernelContext& c) {
 }
 
 absl::Status SerializeTensor(KernelContext& c) {
-  ASSIGN_OR_RETURN(*c.output(0).data<std::string>(), SerializeTensorProto(c.input(0)));
+  ASSIGN_OR_RETURN(*c.output(0).data<std::string>(),
+                   SerializeTensorProto(c.input(0), StringField::kStringVal));
   return absl::OkStatus();
 }
 

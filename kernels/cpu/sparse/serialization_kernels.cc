@@ -20,7 +20,8 @@ absl::Status Pack(const Tensor& part, Tensor& packed, int64_t at) {
   if (packed.dtype() == DataType::kVariant) {
     packed.data<ObjectRef>()[at] = std::make_shared<BoxedTensor>(part);
   } else if (packed.dtype() == DataType::kString) {
-    ASSIGN_OR_RETURN(packed.data<std::string>()[at], SerializeTensorProto(part));
+    ASSIGN_OR_RETURN(packed.data<std::string>()[at],
+                     SerializeTensorProto(part, StringField::kTensorContent));
   } else {
     return InvalidArgument("out_type must be string or variant, not %v", packed.dtype());
   }

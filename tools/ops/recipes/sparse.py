@@ -33,6 +33,7 @@ for dtype in ("string", "variant"):
     case(op.DeserializeSparse(op.SerializeManySparse(*A, out_type=dtype), dtype="float32"))
 serialized = op.SerializeManySparse(*B)
 case(serialized, op.DeserializeManySparse(serialized, dtype="float32"))
+each("SerializeManySparse SerializeSparse", A[0], ["a", "", "bc"], A[2])
 
 SET, OTHER_SET = (A[0], [1, 4, 2], A[2]), (B[0], [4, 5], B[2])
 each("SetSize", *SET)
