@@ -38,7 +38,8 @@ def _clang_tidy_impl(target, ctx):
         compilation_contexts = [dep[CcInfo].compilation_context for dep in [target] + ctx.rule.attr.deps],
     )
     precompiled = [dep[_LintHeaderInfo].file for dep in ctx.rule.attr.deps if _LintHeaderInfo in dep]
-    copts = ctx.rule.attr.copts
+    embedded = getattr(ctx.rule.files, "additional_compiler_inputs", [])
+    copts = [copt.replace("$(BINDIR)", ctx.bin_dir.path) for copt in ctx.rule.attr.copts]
     if precompiled:
         header_flags = read_flags(precompiled[0].path)
         copts = copts[:-len(header_flags)] + header_flags
@@ -51,7 +52,7 @@ def _clang_tidy_impl(target, ctx):
             arguments = [log.path, tool.path, "--quiet", "--config-file=" + config.path, source.path, "--"] +
                         compile_flags(ctx, _ACTIONS[source.extension], context, copts),
             command = _RUN_QUIETLY,
-            inputs = depset([source, config, tool] + precompiled, transitive = [context.headers, find_cpp_toolchain(ctx).all_files]),
+            inputs = depset([source, config, tool] + precompiled + embedded, transitive = [context.headers, find_cpp_toolchain(ctx).all_files]),
             mnemonic = "ClangTidy",
             outputs = [log],
             progress_message = "Linting " + source.short_path,
