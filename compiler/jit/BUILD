@@ -283,7 +283,7 @@ cc_library(
 
 cc_test(
     name = "paths_test",
-    size = "small",
+    size = "medium",
     srcs = ["paths_test.cc"],
     # A process for each test, since ASan is very slow once it has seen a simulated grid's fibers.
     shard_count = 31,

@@ -67,7 +67,10 @@ def main() -> int:
     }
     passed = 0
     for name, op in ops.items():
-        unrecorded = ["it has no recorded signature; give it a recipe, and run tools/ops/record.py"]
+        unrecorded = [
+            "it has no recorded signature; give it a recipe and run tools/ops/record.py, "
+            "or begin its name with _ if TensorFlow does not define it"
+        ]
         faults = list(differences(name, op, signatures[name])) if name in signatures else unrecorded
         passed += not faults
         for fault in faults:
