@@ -10,6 +10,10 @@ _PREFIX = "runnel-"
 # before those that were listed earlier.
 _SEARCHED_FIRST = ["libprotobuf.", "libdnnl.", "libstdc++."]
 
+# auditwheel takes any need of a version named GLIBCXX or CXXABI for a need of the system's libstdc++. The new
+# names have the old ones' lengths and ELF hashes, so nothing else in a file changes.
+_RENAME_VERSIONS = "LC_ALL=C sed -i -z -e 's/^GLIBCXX_3[.]/GLHRCXX_3./' -e 's/^CXXABI_1[.]/CXWQBI_1./'"
+
 _PATCH_DEPENDENCIES = """
 set -euo pipefail
 patchelf=$1 nm=$2 strip=$3 folder=$4 renames=$5 symbols=$6
@@ -24,8 +28,9 @@ for library; do
   "$patchelf" $renames "$copy"
   "$patchelf" --set-soname "$(basename "$copy")" "$copy"
   "$patchelf" --force-rpath --set-rpath '$ORIGIN' "$copy"
+  {rename_versions} "$copy"
 done
-""".format(prefix = _PREFIX)
+""".format(prefix = _PREFIX, rename_versions = _RENAME_VERSIONS)
 
 _PATCH_LIBRARY = """
 set -euo pipefail
@@ -38,7 +43,8 @@ for needed; do
   "$patchelf" --add-needed "{prefix}$needed" "$copy"
 done
 "$patchelf" --force-rpath --set-rpath "\\$ORIGIN/$folder" "$copy"
-""".format(prefix = _PREFIX)
+{rename_versions} "$copy"
+""".format(prefix = _PREFIX, rename_versions = _RENAME_VERSIONS)
 
 def _linkable(ctx, library, dependencies):
     """Returns the CcInfo for linking `library`, and the files that a program then needs."""
