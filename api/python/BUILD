@@ -6,7 +6,7 @@ genrule(
         ":package",
         "//tools:dist",
     ],
-    outs = ["runnel-%s-py3-none-manylinux_2_28_x86_64.whl" % VERSION],
+    outs = ["runnel_runtime-%s-py3-none-manylinux_2_28_x86_64.whl" % VERSION],
     cmd = "$(location pack) $@ $(location :zip) $(location //tools:dist) $(locations :package)",
     # Compressing it takes a while, and no test needs it.
     tags = ["manual"],
