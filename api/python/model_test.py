@@ -115,10 +115,12 @@ class ModelTest(unittest.TestCase):
         ticker.join()
 
     def test_a_trace_is_written_even_if_its_block_raises(self):
-        path = Path(self.enterContext(tempfile.TemporaryDirectory())) / "trace.json"
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        path = Path(folder.name) / "trace.json"
         with self.assertRaisesRegex(runnel.Error, "already being recorded"), runnel.trace(path):
             runnel.load(SMOOTHER, jit="always")(series=[8, 0, 4])
-            self.enterContext(runnel.trace(path))
+            runnel.trace(path).__enter__()
         categories = {event.get("cat") for event in json.loads(path.read_text())["traceEvents"]}
         self.assertLessEqual({"load", "compile", "run", "code", "loop"}, categories)
 

@@ -6,12 +6,15 @@ import functools
 import math
 import os
 from collections.abc import Mapping, Sequence
-from typing import Any, TypedDict, Unpack
+from typing import TYPE_CHECKING, Any, TypedDict
 
 import numpy as np
 
 from runnel._library import CLimits, CTensorSpec, Error, Handle, checked, library
 from runnel._tensors import DTYPES, Array, Tensor, to_array, to_tensor
+
+if TYPE_CHECKING:
+    from typing import Unpack  # Python 3.10 lacks it.
 
 PathLike = str | os.PathLike[str]
 
@@ -141,7 +144,7 @@ def _options(settings: Mapping[str, Any]) -> Handle:
     return options
 
 
-def load(path: PathLike, *, tags: str | Sequence[str] | None = None, **settings: Unpack[Settings]) -> Model:
+def load(path: PathLike, *, tags: str | Sequence[str] | None = None, **settings: "Unpack[Settings]") -> Model:
     """Loads a SavedModel's folder or a frozen GraphDef. Without `tags` it takes the only graph, or "serve"."""
     path = os.path.join(os.getcwd(), path)
     names = [tag.encode() for tag in (tags.split(",") if isinstance(tags, str) else tags or [])]

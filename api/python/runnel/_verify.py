@@ -7,13 +7,16 @@ import statistics
 import time
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, Unpack
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from runnel._library import Error
 from runnel._model import PathLike, Settings, TensorSpec, load
 from runnel._tensors import Array
+
+if TYPE_CHECKING:
+    from typing import Unpack  # Python 3.10 lacks it.
 
 # By the bytes of a float. They allow for rounding to build up over a deep network.
 TOLERANCES = {2: 2e-2, 4: 1e-4, 8: 1e-9}
@@ -121,7 +124,7 @@ def verify(
     signature: str | None = None,
     tags: str | Sequence[str] | None = None,
     seconds: float = 1,
-    **settings: Unpack[Settings],
+    **settings: "Unpack[Settings]",
 ) -> Report:
     """Runs a model on Runnel and on TensorFlow's CPU kernels, and times each for `seconds`.
 
