@@ -1,5 +1,11 @@
 load("//tools:defs.bzl", "runnel_library")
 
+# The tests then pass on any machine.
+OLDEST_CPU = select({
+    "@platforms//cpu:aarch64": "aarch64",
+    "//conditions:default": "x86-64",
+})
+
 filegroup(
     name = "smoother_model",
     srcs = glob(["smoother/**"]),
@@ -41,7 +47,7 @@ cc_binary(
 runnel_library(
     name = "compiled_smoother",
     cpp_class = "examples::Smoother",
-    cpu = "x86-64",
+    cpu = OLDEST_CPU,
     model = ":smoother_model",
     shapes = [
         {"series": [3]},
@@ -88,7 +94,7 @@ cc_binary(
 runnel_library(
     name = "compiled_force",
     cpp_class = "examples::Force",
-    cpu = "x86-64",
+    cpu = OLDEST_CPU,
     model = ":force_model",
     shapes = [{"args_tf_0": [3]}],
 )

@@ -43,7 +43,7 @@ cc_library(
         "//kernels:__subpackages__",
     ],
     deps = [
-        "//kernels/cpu/simd:dispatch",
+        "//framework/platform:dispatch",
         "@runnel_googletest//:gtest",
     ],
 )

@@ -3,14 +3,14 @@
 
 #include <gtest/gtest.h>
 
-#include "kernels/cpu/simd/dispatch.h"
+#include "framework/platform/dispatch.h"
 
 namespace runnel {
 
 // Calls `body` with each instruction set that this processor has as the active one.
 template <typename Body>
 void ForEachIsa(Body body) {
-  for (const Isa isa : {Isa::kSse2, Isa::kAvx2, Isa::kAvx512}) {
+  for (const Isa isa : {Isa::kBaseline, Isa::kAvx2, Isa::kAvx512}) {
     if (isa > BestIsa()) break;
     SCOPED_TRACE(::testing::Message() << "vectors of " << static_cast<int>(isa) << " bytes");
     SetActiveIsa(isa);

@@ -1,5 +1,11 @@
 """Runnel's public rules."""
 
+load("//third_party:prebuilt.bzl", "when_cross_building")
+
+_ARM = Label("@platforms//cpu:aarch64")
+_X86 = Label("@platforms//cpu:x86_64")
+_COMPILER = Label("//tools:runnel_without_server")
+
 def _model_path(files):
     saved_models = [file for file in files if file.basename in ["saved_model.pb", "saved_model.pbtxt"]]
     candidates = saved_models or files
@@ -16,7 +22,7 @@ def _compile_impl(ctx):
     for shapes in ctx.attr.shapes:
         arguments += ["--shapes", shapes]
     ctx.actions.run(
-        executable = ctx.executable._runnel,
+        executable = ctx.executable.compiler or ctx.executable.cross_compiler,
         arguments = arguments,
         inputs = ctx.files.model,
         outputs = [header, object],
@@ -41,19 +47,20 @@ def _compile_impl(ctx):
 _compile = rule(
     implementation = _compile_impl,
     attrs = {
+        # Where it can run here, the target's own build of the command spares building Runnel twice.
+        "compiler": attr.label(executable = True, cfg = "target"),
         "cpp_class": attr.string(),
         "cpu": attr.string(),
+        "cross_compiler": attr.label(executable = True, cfg = "exec"),
         "model": attr.label(allow_files = True),
         "shapes": attr.string_list(),
         "signature": attr.string(),
         "stem": attr.string(),
         "_main": attr.label(default = "//tools/aot:main.cc.in", allow_single_file = True),
-        # Runnel builds only for the machine that builds it, and this spares building it twice.
-        "_runnel": attr.label(default = "//tools:runnel_without_server", executable = True, cfg = "target"),
     },
 )
 
-def runnel_library(name, model, cpp_class, signature = "", shapes = [], cpu = "x86-64-v3", **kwargs):
+def runnel_library(name, model, cpp_class, signature = "", shapes = [], cpu = None, **kwargs):
     """Compiles a model into a cc_library with the header NAME.h.
 
     It also makes NAME_test, which sets the library against the executor, and NAME_benchmark.
@@ -64,7 +71,8 @@ def runnel_library(name, model, cpp_class, signature = "", shapes = [], cpu = "x
       cpp_class: the class to define, such as "space::Name".
       signature: by default the only one, or "serving_default".
       shapes: a dict from each input's key to its shape, or a list of such dicts to compile for several.
-      cpu: the least that the code needs: "x86-64", "x86-64-v3" (AVX2) or "x86-64-v4" (AVX-512).
+      cpu: the least that the code needs: "x86-64", "x86-64-v3" (AVX2), "x86-64-v4" (AVX-512) or "aarch64". By
+        default it is "x86-64-v3", or "aarch64" in a build for Arm.
       **kwargs: the library's other attributes. Its tags and testonly go for all the targets.
     """
     common = {key: kwargs[key] for key in ["tags", "testonly"] if key in kwargs}
@@ -75,7 +83,9 @@ def runnel_library(name, model, cpp_class, signature = "", shapes = [], cpu = "x
         cpp_class = cpp_class,
         signature = signature,
         shapes = [json.encode(each) for each in ([shapes] if type(shapes) == "dict" else shapes)],
-        cpu = cpu,
+        cpu = cpu or select({_ARM: "aarch64", "//conditions:default": "x86-64-v3"}),
+        compiler = when_cross_building(None, _COMPILER),
+        cross_compiler = when_cross_building(_COMPILER, None),
         **common
     )
     for group in ["header", "object", "main"]:
@@ -88,5 +98,8 @@ def runnel_library(name, model, cpp_class, signature = "", shapes = [], cpu = "x
         **kwargs
     )
     trial = dict(common, srcs = [name + ".main"], data = [model], deps = [name, Label("//tools/aot:trial")])
+    if type(cpu) == "string":
+        # A build for any platform gives the library's files, but only one for its processor can link them.
+        trial["target_compatible_with"] = [_ARM if cpu == "aarch64" else _X86]
     native.cc_test(name = name + "_test", size = "small", local_defines = ["RUNNEL_TRIAL=AgreesWithExecutor"], **dict(trial, testonly = True))
     native.cc_binary(name = name + "_benchmark", local_defines = ["RUNNEL_TRIAL=TimeBesideJit"], **trial)

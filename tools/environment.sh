@@ -9,10 +9,20 @@ die() {
   exit 1
 }
 
+# Prints conda's name for this machine's platform.
+host_platform() {
+  case $(uname -sm) in
+    "Linux x86_64") echo linux-64 ;;
+    "Linux aarch64") echo linux-aarch64 ;;
+    *) die "only Linux on x86-64 or 64-bit Arm is supported, and this is $(uname -sm)." ;;
+  esac
+}
+
 # Downloads micromamba to $1, and keeps it only if it matches its makers' checksum.
 download_micromamba() {
   local releases=${RUNNEL_MICROMAMBA_RELEASES:-https://github.com/mamba-org/micromamba-releases/releases/download}
-  local url=$releases/$micromamba_version/micromamba-linux-64 partial=$1.$$ published actual
+  local url partial=$1.$$ published actual
+  url=$releases/$micromamba_version/micromamba-$(host_platform)
   local remedy="Put micromamba, mamba or conda on PATH, and try again."
   echo "runnel: downloading micromamba $micromamba_version" >&2
   mkdir -p "$(dirname "$1")"
@@ -41,11 +51,13 @@ conda_client() {
   echo "$downloaded"
 }
 
-# Prints the prefix of the environment that holds the packages listed in file $1.
+# Prints the prefix of the environment that holds the packages listed in file $1. They are for the platform $2, or
+# else this machine's. A line that starts with a platform in brackets counts only for that platform.
 environment_for() {
-  local specs prefix client
-  mapfile -t specs < <(grep -v -e '^#' -e '^$' "$1")
-  prefix=$runnel_cache/env-$(echo "${specs[*]}" | sha256sum | cut -c 1-12)
+  local platform specs prefix client
+  platform=${2:-$(host_platform)} || return
+  mapfile -t specs < <(sed -E -e "s/^\[$platform\] +//" -e '/^(#|\[|$)/d' "$1")
+  prefix=$runnel_cache/env-${2:+$2-}$(echo "${specs[*]}" | sha256sum | cut -c 1-12)
   if [[ ! -e $prefix/.complete ]]; then
     mkdir -p "$runnel_cache"
     (
@@ -55,7 +67,7 @@ environment_for() {
       echo "runnel: installing the packages of $1 into $prefix" >&2
       # An interrupted installation leaves a prefix that no client will reuse.
       rm -rf "$prefix"
-      MAMBA_ROOT_PREFIX=${MAMBA_ROOT_PREFIX:-$runnel_cache/mamba} "$client" create --yes --quiet \
+      CONDA_SUBDIR=$platform MAMBA_ROOT_PREFIX=${MAMBA_ROOT_PREFIX:-$runnel_cache/mamba} "$client" create --yes --quiet \
         --prefix "$prefix" --override-channels --channel conda-forge "${specs[@]}" >&2 ||
         die "$client could not install the packages of $1."
       touch "$prefix/.complete"

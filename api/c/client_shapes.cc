@@ -12,9 +12,9 @@
 #include "common_runtime/graph/direct_calls.h"
 #include "common_runtime/graph/expand_loops.h"
 #include "common_runtime/graph/order.h"
-#include "common_runtime/threads/float_mode.h"
 #include "framework/base/errors.h"
 #include "framework/graph/graph_builder.h"
+#include "framework/platform/float_mode.h"
 
 namespace runnel {
 namespace {

@@ -84,10 +84,10 @@ cc_library(
         "//common_runtime/loading:loader",
         "//common_runtime/passes:static_shapes",
         "//common_runtime/session",
-        "//common_runtime/threads:float_mode",
         "//common_runtime/tracing",
         "//framework/base:errors",
         "//framework/base:file_access",
+        "//framework/platform:float_mode",
         "@runnel_absl//absl/status:statusor",
         "@runnel_absl//absl/strings",
     ],
@@ -141,6 +141,8 @@ cc_library(
         "//conditions:default": [":compiler_llvm"],
     }) + select({
         ":without_onednn": [":onednn_absent"],
+        # Runnel's choices between oneDNN's kernels and its own rest on timings on x86-64.
+        "@platforms//cpu:aarch64": [":onednn_absent"],
         "//conditions:default": [":onednn_present"],
     }),
 )

@@ -11,10 +11,10 @@
 #include "common_runtime/graph/order.h"
 #include "common_runtime/loading/loader.h"
 #include "common_runtime/passes/static_shapes.h"
-#include "common_runtime/threads/float_mode.h"
 #include "common_runtime/tracing/span.h"
 #include "framework/base/errors.h"
 #include "framework/base/file_access.h"
+#include "framework/platform/float_mode.h"
 
 namespace runnel {
 namespace {

@@ -1,19 +1,19 @@
+load("//third_party:prebuilt.bzl", "when_cross_building")
 load("//tools:version.bzl", "VERSION")
+load(":wheel.bzl", "wheel")
 
-genrule(
+wheel(
     name = "wheel",
-    srcs = [
-        ":package",
-        "//tools:dist",
-    ],
-    outs = ["runnel_runtime-%s-py3-none-manylinux_2_28_x86_64.whl" % VERSION],
-    cmd = "$(location pack) $@ $(location :zip) $(location //tools:dist) $(locations :package)",
+    srcs = [":package"],
+    archive = "//tools:dist",
+    # The versions are those of each toolchain's glibc.
+    platform_tag = when_cross_building("manylinux_2_34", "manylinux_2_28") + select({
+        "@platforms//cpu:aarch64": "_aarch64",
+        "//conditions:default": "_x86_64",
+    }),
     # Compressing it takes a while, and no test needs it.
     tags = ["manual"],
-    tools = [
-        "pack",
-        ":zip",
-    ],
+    version = VERSION,
     visibility = ["//visibility:public"],
 )
 

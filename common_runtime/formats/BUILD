@@ -353,7 +353,7 @@ cc_library(
     deps = [
         "//framework/base:errors",
         "@runnel_absl//absl/status:statusor",
-        "@runnel_miniz",
+        "@runnel_zlib",
     ],
 )
 

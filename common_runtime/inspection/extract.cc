@@ -12,10 +12,10 @@
 #include "common_runtime/legalize/legalize.h"
 #include "common_runtime/loading/loader.h"
 #include "common_runtime/passes/pipeline.h"
-#include "common_runtime/threads/float_mode.h"
 #include "framework/base/errors.h"
 #include "framework/graph/graph_builder.h"
 #include "framework/ops/variable_ops.h"
+#include "framework/platform/float_mode.h"
 
 namespace runnel {
 namespace {

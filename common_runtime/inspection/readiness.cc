@@ -12,9 +12,9 @@
 #include "common_runtime/legalize/legalize.h"
 #include "common_runtime/passes/pipeline.h"
 #include "common_runtime/passes/static_shapes.h"
-#include "common_runtime/threads/float_mode.h"
 #include "framework/base/errors.h"
 #include "framework/ops/variable_ops.h"
+#include "framework/platform/float_mode.h"
 
 namespace runnel {
 namespace {

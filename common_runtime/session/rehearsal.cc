@@ -4,10 +4,10 @@
 #include <utility>
 
 #include "common_runtime/background/process_guard.h"
-#include "common_runtime/threads/float_mode.h"
 #include "common_runtime/threads/thread_pool.h"
 #include "framework/base/errors.h"
 #include "framework/base/log.h"
+#include "framework/platform/float_mode.h"
 
 namespace runnel {
 namespace {

@@ -10,12 +10,12 @@
 #include "common_runtime/session/request_record.h"
 #include "common_runtime/session/session_state.h"
 #include "common_runtime/session/workspace.h"
-#include "common_runtime/threads/float_mode.h"
 #include "common_runtime/threads/thread_pool.h"
 #include "common_runtime/tracing/span.h"
 #include "framework/base/errors.h"
 #include "framework/base/parallel.h"
 #include "framework/execution/variable.h"
+#include "framework/platform/float_mode.h"
 
 namespace runnel {
 namespace {

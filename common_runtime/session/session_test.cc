@@ -1,8 +1,7 @@
 #include "common_runtime/session/session.h"
 
-#include <xmmintrin.h>
-
 #include <atomic>
+#include <cfenv>
 #include <thread>
 
 #include "common_runtime/executor/tracer.h"
@@ -219,12 +218,12 @@ TEST(SessionTest, NamesAPlaceholderThatWasNotFed) {
 TEST(SessionTest, RestoresTheHostsFloatingPointMode) {
   TestModel model("x = Arg float32\ny = Reciprocal(x)\nreturn y");
   const Tensor three = Tensor::Scalar(3.0F);
-  const unsigned saved = _mm_getcsr(), host = _MM_MASK_MASK | _MM_ROUND_DOWN;
-  _mm_setcsr(host);
+  std::fesetround(FE_DOWNWARD);
   const auto outputs = model.Run({three});
-  const unsigned after = _mm_getcsr();
-  _mm_setcsr(saved);
-  EXPECT_EQ(after, host);
+  // The reciprocal of three lies nearer to the float above it.
+  const float afterwards = 1 / three.scalar<float>();
+  std::fesetround(FE_TONEAREST);
+  EXPECT_LT(afterwards, 1.0F / 3);
   EXPECT_EQ(outputs->at(0).scalar<float>(), 1.0F / 3);
 }
 

@@ -1,18 +1,6 @@
 load("//tools/cc:defs.bzl", "cc_library", "cc_test")
 
 cc_library(
-    name = "float_mode",
-    hdrs = ["float_mode.h"],
-    visibility = [
-        "//api:__subpackages__",
-        "//common_runtime/inspection:__pkg__",
-        "//common_runtime/session:__pkg__",
-        "//compiler:__subpackages__",
-        "//tools/command:__pkg__",
-    ],
-)
-
-cc_library(
     name = "machine",
     srcs = ["machine.cc"],
     hdrs = ["machine.h"],
@@ -46,10 +34,11 @@ cc_library(
         "//tools/bench:__pkg__",
     ],
     deps = [
-        ":float_mode",
         ":machine",
         "//framework/base:parallel",
         "//framework/memory:budget",
+        "//framework/platform:float_mode",
+        "//framework/platform:spin",
         "@runnel_absl//absl/base:core_headers",
         "@runnel_absl//absl/synchronization",
     ],

@@ -3,7 +3,6 @@
 #include <pthread.h>
 #include <sched.h>
 #include <unistd.h>
-#include <xmmintrin.h>
 
 #include <algorithm>
 #include <chrono>
@@ -13,9 +12,10 @@
 
 #include "absl/base/thread_annotations.h"
 #include "absl/synchronization/mutex.h"
-#include "common_runtime/threads/float_mode.h"
 #include "common_runtime/threads/machine.h"
 #include "framework/memory/budget.h"
+#include "framework/platform/float_mode.h"
+#include "framework/platform/spin.h"
 
 namespace runnel {
 namespace {
@@ -53,7 +53,7 @@ bool Spin(Predicate done) {
   do {
     for (int i = 0; i < 64; ++i) {
       if (done()) return true;
-      _mm_pause();
+      PauseInSpin();
     }
   } while (std::chrono::steady_clock::now() < deadline);
   return false;

@@ -11,9 +11,9 @@ cc_library(
         ":header",
         ":request",
         "//common_runtime/executor:plan",
-        "//common_runtime/threads:float_mode",
         "//compiler/codegen:machine_code",
         "//framework/base:errors",
+        "//framework/platform:float_mode",
         "@runnel_absl//absl/status:statusor",
     ],
 )

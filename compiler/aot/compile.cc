@@ -3,21 +3,22 @@
 #include <algorithm>
 #include <map>
 
-#include "common_runtime/threads/float_mode.h"
 #include "compiler/aot/cpp_names.h"
 #include "compiler/aot/entry_point.h"
 #include "compiler/aot/header.h"
 #include "compiler/codegen/machine_code.h"
 #include "framework/base/errors.h"
+#include "framework/platform/float_mode.h"
 
 namespace runnel::aot {
 namespace {
 
 absl::StatusOr<codegen::Machine> MachineNamed(const std::string& cpu) {
-  if (cpu == "x86-64") return codegen::Machine{cpu, ""};
+  if (cpu == "x86-64" || cpu == "aarch64") return codegen::Machine{cpu, ""};
   if (cpu == "x86-64-v3") return codegen::Machine{cpu, "+avx2"};
   if (cpu == "x86-64-v4") return codegen::Machine{cpu, "+avx2,+avx512bw"};
-  return InvalidArgument("the CPU is '%s', but must be x86-64, x86-64-v3 or x86-64-v4", cpu);
+  return InvalidArgument("the CPU is '%s', but must be x86-64, x86-64-v3, x86-64-v4 or aarch64",
+                         cpu);
 }
 
 int RankOf(const EntryPoint::Argument& argument) { return argument.shape.rank(); }

@@ -86,7 +86,7 @@ class HeaderWriter {
       AddOutput(output_names[i - inputs], arguments[i]);
     for (size_t i = 0; i < entry_points.size(); ++i) AddEntryPoint(i, entry_points[i]);
     const std::string space = absl::StrJoin(symbols_.parts.begin(), symbols_.parts.end() - 1, "::");
-    const int level = request_.cpu == "x86-64" ? 1 : request_.cpu.back() - '0';
+    const int level = request_.cpu.starts_with("x86-64-v") ? request_.cpu.back() - '0' : 1;
     return absl::StrReplaceAll(
         kTemplate,
         {{"$WEIGHTS", symbols_.weights()},

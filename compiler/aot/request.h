@@ -12,7 +12,7 @@ namespace runnel::aot {
 // Describes the C++ class that `runnel compile` is to make from a plan.
 struct Request {
   std::string cpp_class;  // "space::Name".
-  std::string cpu;        // "x86-64", "x86-64-v3" or "x86-64-v4".
+  std::string cpu;        // "x86-64", "x86-64-v3", "x86-64-v4" or "aarch64".
   // The keys and types are in the order of the plan's arguments and results.
   std::vector<std::string> input_keys, output_keys;
   std::vector<DataType> input_types;

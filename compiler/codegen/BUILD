@@ -85,6 +85,7 @@ cc_library(
         "//compiler/runtime:call",
         "//framework/base:errors",
         "//framework/memory:budget",
+        "//framework/platform:relocation",
         "//framework/tensor:shape",
         "@runnel_absl//absl/status:statusor",
     ],
@@ -96,7 +97,9 @@ cc_library(
     hdrs = ["machine_code.h"],
     visibility = ["//compiler:__subpackages__"],
     deps = [
+        ":cpu_backends",
         ":llvm_handles",
+        ":machine",
         ":program_emitter",
         ":translate",
         "//compiler/schedule:program",
@@ -181,6 +184,33 @@ cc_library(
         "@runnel_absl//absl/functional:function_ref",
         "@runnel_absl//absl/status:statusor",
         "@runnel_llvm//llvm:Passes",  # keep
+        "@runnel_llvm//llvm:headers",
+    ],
+)
+
+cc_library(
+    name = "machine",
+    srcs = ["machine.cc"],
+    hdrs = ["machine.h"],
+    visibility = ["//compiler:__subpackages__"],
+    deps = [
+        ":llvm_handles",
+        "//compiler/schedule:target",
+        "//framework/platform:architecture",
+        "@runnel_absl//absl/strings",
+        "@runnel_llvm//llvm:headers",
+    ],
+)
+
+cc_library(
+    name = "cpu_backends",
+    srcs = ["cpu_backends.cc"],
+    hdrs = ["cpu_backends.h"],
+    visibility = ["//compiler/simulator:__pkg__"],
+    deps = [
+        ":machine",
+        ":translate",
+        "@runnel_llvm//llvm:AArch64CodeGen",  # keep
         "@runnel_llvm//llvm:X86CodeGen",  # keep
         "@runnel_llvm//llvm:headers",
     ],

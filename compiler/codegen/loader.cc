@@ -4,30 +4,21 @@
 #include <sys/mman.h>
 
 #include <algorithm>
-#include <array>
 #include <cerrno>
 #include <cstdint>
-#include <cstring>
 #include <map>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 #include "compiler/codegen/program_emitter.h"
 #include "compiler/codegen/system_functions.h"
 #include "framework/base/errors.h"
 #include "framework/memory/budget.h"
+#include "framework/platform/relocation.h"
 #include "framework/tensor/shape.h"
 
 namespace runnel::codegen {
 namespace {
-
-// The system's functions may lie too far away for a direct call, so calls go through one of these.
-// Its address field also serves as the symbol's entry in a global offset table.
-struct Stub {
-  std::array<uint8_t, 8> jump = {0xFF, 0x25, 2, 0, 0, 0, 0x0F, 0x0B};  // jmp *2(%rip); ud2
-  uint64_t address = 0;
-};
 
 // Reads an ELF file. Its offsets are not checked, because LLVM itself has made it.
 class ObjectFile {
@@ -87,6 +78,8 @@ class Linker {
     if (image->base == MAP_FAILED) return NoMemory("compiled code");
     base_ = static_cast<char*>(image->base);
     for (const ObjectFile& file : files_) RETURN_IF_ERROR(Load(file));
+    // On Arm, the instruction cache does not see what was written as data.
+    __builtin___clear_cache(base_, base_ + image->size);
     // The whole image can be read-only, because generated code has no global variables.
     if (mprotect(image->base, image->size, PROT_READ | PROT_EXEC) != 0)
       return absl::ErrnoToStatus(errno, "cannot make compiled code executable");
@@ -147,32 +140,12 @@ class Linker {
     const auto address = reinterpret_cast<uint64_t>(AddressOf(file, symbol));
     if (address == 0) return Internal("the generated code needs '%s'", file.NameOf(symbol));
     const Stub* stub = new (base_ + file.stubs + index * sizeof(Stub)) Stub{.address = address};
-    char* const place = section + relocation.r_offset;
-    const auto write_distance = [&](uint64_t target) -> absl::Status {
-      const auto distance =
-          static_cast<int64_t>(target + relocation.r_addend - reinterpret_cast<uint64_t>(place));
-      if (!std::in_range<int32_t>(distance))
-        return Internal("'%s' is out of the generated code's reach", file.NameOf(symbol));
-      std::memcpy(place, &distance, sizeof(int32_t));
-      return absl::OkStatus();
-    };
-    switch (const auto type = ELF64_R_TYPE(relocation.r_info)) {
-      case R_X86_64_64: {
-        const uint64_t value = address + relocation.r_addend;
-        std::memcpy(place, &value, sizeof(value));
-        return absl::OkStatus();
-      }
-      case R_X86_64_PC32:
-        return write_distance(address);
-      case R_X86_64_PLT32:
-        return write_distance(file.Defines(symbol) ? address : reinterpret_cast<uint64_t>(stub));
-      case R_X86_64_GOTPCREL:
-      case R_X86_64_GOTPCRELX:
-      case R_X86_64_REX_GOTPCRELX:
-        return write_distance(reinterpret_cast<uint64_t>(&stub->address));
-      default:
-        return Internal("the generated code has a relocation of type %d", type);
-    }
+    const Relocation found = {static_cast<uint32_t>(ELF64_R_TYPE(relocation.r_info)),
+                              relocation.r_addend, stub, file.Defines(symbol)};
+    const absl::Status status = found.Apply(section + relocation.r_offset);
+    if (status.ok()) return status;
+    return Internal("cannot link '%s' into the generated code: %s", file.NameOf(symbol),
+                    status.message());
   }
 
   std::vector<ObjectFile> files_;

@@ -1,6 +1,6 @@
 #include "compiler/codegen/machine_code.h"
 
-#include "absl/strings/match.h"
+#include "compiler/codegen/cpu_backends.h"
 #include "compiler/codegen/llvm_handles.h"
 #include "compiler/codegen/program_emitter.h"
 #include "compiler/codegen/translate.h"
@@ -13,22 +13,7 @@ void SetName(LLVMValueRef value, std::string_view name) {
   LLVMSetValueName2(value, name.data(), name.size());
 }
 
-Backend BackendOf(const Machine& machine) {
-  return {X86(), kX86Triple, machine.cpu.c_str(), machine.features.c_str()};
-}
-
 }  // namespace
-
-const Machine& Machine::Host() {
-  static const Machine* const host =
-      new Machine{TakeMessage(LLVMGetHostCPUName()), TakeMessage(LLVMGetHostCPUFeatures())};
-  return *host;
-}
-
-schedule::Target Machine::TargetFor(int workers) const {
-  if (absl::StrContains(features, "+avx512bw")) return {64, 32, workers};
-  return {absl::StrContains(features, "+avx2") ? 32 : 16, 16, workers};
-}
 
 absl::StatusOr<std::string> GenerateRoutine(const schedule::Program& program, int routine,
                                             const Machine& machine,

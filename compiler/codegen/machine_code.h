@@ -6,20 +6,11 @@
 #include <string_view>
 
 #include "absl/status/statusor.h"
+#include "compiler/codegen/machine.h"
 #include "compiler/schedule/program.h"
 #include "compiler/schedule/target.h"
 
 namespace runnel::codegen {
-
-// A processor, as LLVM names it.
-struct Machine {
-  static const Machine& Host();
-
-  schedule::Target TargetFor(int workers) const;
-
-  std::string cpu;
-  std::string features;  // The features are in LLVM's form, such as "+avx2,+fma".
-};
 
 // Compiles one of the program's routines to an object file.
 absl::StatusOr<std::string> GenerateRoutine(const schedule::Program& program, int routine,

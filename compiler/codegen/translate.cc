@@ -18,17 +18,6 @@ constexpr char kPasses[] =
 
 }  // namespace
 
-LLVMTargetRef X86() {
-  static LLVMTargetRef target = [] {
-    LLVMInitializeX86TargetInfo();
-    LLVMInitializeX86Target();
-    LLVMInitializeX86TargetMC();
-    LLVMInitializeX86AsmPrinter();
-    return LLVMGetTargetFromName("x86-64");
-  }();
-  return target;
-}
-
 absl::StatusOr<std::string> Translate(const Backend& backend, LLVMCodeGenFileType form,
                                       absl::FunctionRef<void(LLVMModuleRef)> emit) {
   const Owned<LLVMTargetMachineRef, LLVMDisposeTargetMachine> machine(

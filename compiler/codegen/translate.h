@@ -19,9 +19,6 @@ struct Backend {
 // Optimizes the module that `emit` fills, and returns its object file or assembly.
 absl::StatusOr<std::string> Translate(const Backend& backend, LLVMCodeGenFileType form,
                                       absl::FunctionRef<void(LLVMModuleRef)> emit);
-// Returns LLVM's x86 target, which is initialized on first use.
-LLVMTargetRef X86();
-inline constexpr char kX86Triple[] = "x86_64-unknown-linux-gnu";
 
 }  // namespace runnel::codegen
 

@@ -393,12 +393,12 @@ cc_library(
         ":options",
         ":specialization",
         "//common_runtime/background:process_guard",
-        "//common_runtime/threads:float_mode",
         "//common_runtime/tracing",
         "//compiler/passes:pipeline",
         "//compiler/schedule:pipeline",
         "//framework/base:errors",
         "//framework/memory:budget",
+        "//framework/platform:float_mode",
         "@runnel_absl//absl/status:statusor",
     ],
 )

@@ -4,11 +4,11 @@
 #include <utility>
 
 #include "common_runtime/background/process_guard.h"
-#include "common_runtime/threads/float_mode.h"
 #include "common_runtime/tracing/span.h"
 #include "compiler/passes/pipeline.h"
 #include "framework/base/errors.h"
 #include "framework/memory/budget.h"
+#include "framework/platform/float_mode.h"
 
 namespace runnel::jit {
 

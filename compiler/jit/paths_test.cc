@@ -49,7 +49,7 @@ std::vector<Path> Paths() {
       {"lowered", Stage::kLowered},
       {"optimized", Stage::kOptimized},
       {"host", Stage::kNative, codegen::Machine::Host()},
-      {"sse2", Stage::kNative, {"x86-64", ""}},
+      {"baseline", Stage::kNative, codegen::Machine::Baseline()},
       {"gpu_block", Stage::kGrid, {}, {.threads = 64}},
       {"gpu_grid",
        Stage::kGrid,
@@ -63,7 +63,7 @@ std::vector<Path> Paths() {
         .cluster_blocks = 2,
         .block_work = 50,
         .may_reorder_sums = false}}};
-  if (__builtin_cpu_supports("avx512f"))
+  if (codegen::Machine::Host().TargetFor(1).vector_bytes == 64)
     paths.push_back({"avx2", Stage::kNative, {"haswell", "+avx2,+fma"}});
   return paths;
 }

@@ -10,6 +10,7 @@ cc_library(
     ],
     deps = [
         "//compiler/codegen:call_memory",
+        "//compiler/codegen:cpu_backends",
         "//compiler/codegen:grid_emitter",
         "//compiler/codegen:loader",
         "//compiler/codegen:program_emitter",

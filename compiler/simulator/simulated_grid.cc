@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "compiler/codegen/call_memory.h"
+#include "compiler/codegen/cpu_backends.h"
 #include "compiler/codegen/grid_emitter.h"
 #include "compiler/codegen/loader.h"
 #include "compiler/codegen/program_emitter.h"
@@ -163,7 +164,7 @@ absl::StatusOr<std::shared_ptr<const void>> LoadSimulatedKernel(const schedule::
                                                                 const schedule::GridProgram& grid) {
   ASSIGN_OR_RETURN(
       const std::string object,
-      Translate({X86(), kX86Triple, "x86-64", ""}, LLVMObjectFile, [&](LLVMModuleRef module) {
+      Translate(BackendOf(Machine::Baseline()), LLVMObjectFile, [&](LLVMModuleRef module) {
         LLVMContextRef context = LLVMGetModuleContext(module);
         LLVMTypeRef call = LLVMPointerTypeInContext(context, 0);
         Function f(module, kEntryName,

@@ -11,7 +11,6 @@ cc_test(
 runnel_library(
     name = "energy",
     cpp_class = "downstream::Energy",
-    cpu = "x86-64",
     model = "energy.pbtxt",
     shapes = {"x": [3]},
 )

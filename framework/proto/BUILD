@@ -63,6 +63,11 @@ wire_format(
     ],
 )
 
+wire_format(
+    name = "sentencepiece",
+    visibility = ["//kernels/cpu/text:__pkg__"],
+)
+
 schema_bytes(
     name = "schema_bytes",
     srcs = glob(["*.proto"]),

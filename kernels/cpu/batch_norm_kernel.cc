@@ -5,8 +5,8 @@
 #include "framework/base/errors.h"
 #include "framework/execution/kernel_registry.h"
 #include "framework/ops/axis_plan.h"
+#include "framework/platform/dispatch.h"
 #include "kernels/cpu/core_kernels.h"
-#include "kernels/cpu/simd/dispatch.h"
 
 namespace runnel {
 namespace {

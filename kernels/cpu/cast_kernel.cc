@@ -8,7 +8,7 @@
 #include "framework/base/errors.h"
 #include "framework/graph/graph.h"
 #include "framework/ops/precision.h"
-#include "kernels/cpu/simd/dispatch.h"
+#include "framework/platform/dispatch.h"
 #include "kernels/math/convert.h"
 #include "kernels/math/narrow_floats.h"
 

@@ -5,9 +5,9 @@
 #include "framework/base/errors.h"
 #include "framework/graph/graph.h"
 #include "framework/ops/epilogue_ops.h"
+#include "framework/platform/dispatch.h"
 #include "kernels/cpu/broadcasting.h"
 #include "kernels/cpu/native_types.h"
-#include "kernels/cpu/simd/dispatch.h"
 #include "kernels/math/float_math.h"
 
 namespace runnel {
@@ -77,7 +77,7 @@ struct TernaryLoop {
       const T* b = static_cast<const T*>(in[1].data) + row * in[1].row_stride;
       const T* c = static_cast<const T*>(in[2].data) + row * in[2].row_stride;
       // Masks and bounds come in these patterns; each gets a loop that the compiler can vectorize.
-      switch (kVectorBytes == 16 ? 0 : in[0].step * 4 + in[1].step * 2 + in[2].step) {
+      switch (IsSse2(kVectorBytes) ? 0 : in[0].step * 4 + in[1].step * 2 + in[2].step) {
         case 7:
           Row<1, 1, 1>(a, b, c, out, count);
           break;

@@ -10,7 +10,7 @@ cc_library(
         "//framework/execution:kernel_registry",
         "//framework/graph",
         "//framework/ops:epilogue_ops",
-        "//kernels/cpu/simd:dispatch",
+        "//framework/platform:dispatch",
     ],
 )
 
@@ -27,11 +27,11 @@ cc_library(
         ":onednn_engine",
         ":runtime",
         "//framework/execution:device",
+        "//framework/platform:dispatch",
         "//kernels/cpu:contraction_kernels",
         "//kernels/cpu/contraction:depthwise_convolution",
         "//kernels/cpu/contraction:narrow_contraction",
         "//kernels/cpu/contraction:winograd_convolution",
-        "//kernels/cpu/simd:dispatch",
     ],
 )
 
@@ -43,8 +43,8 @@ cc_test(
         ":onednn_device",
         ":onednn_engine",
         "//common_runtime/threads:thread_pool",
+        "//framework/platform:dispatch",
         "//kernels/cpu/contraction:narrow_contraction",
-        "//kernels/cpu/simd:dispatch",
         "//testing:contraction_problem",
         "//testing:expect",
         "//testing:test_model",
@@ -68,6 +68,7 @@ cc_library(
     name = "runtime",
     srcs = ["runtime.cc"],
     hdrs = ["runtime.h"],
+    target_compatible_with = ["@platforms//cpu:x86_64"],
     visibility = ["//tools/bench:__pkg__"],
     deps = [
         "//framework/base:errors",

@@ -9,7 +9,7 @@
 
 #include "framework/graph/graph.h"
 #include "framework/ops/epilogue_ops.h"
-#include "kernels/cpu/simd/dispatch.h"
+#include "framework/platform/dispatch.h"
 #include "kernels/onednn/runtime.h"
 
 namespace runnel {

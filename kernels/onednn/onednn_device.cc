@@ -3,11 +3,11 @@
 #include <string_view>
 #include <vector>
 
+#include "framework/platform/dispatch.h"
 #include "kernels/cpu/contraction/depthwise_convolution.h"
 #include "kernels/cpu/contraction/narrow_contraction.h"
 #include "kernels/cpu/contraction/winograd_convolution.h"
 #include "kernels/cpu/contraction_kernels.h"
-#include "kernels/cpu/simd/dispatch.h"
 #include "kernels/onednn/layer_kernels.h"
 #include "kernels/onednn/onednn_engine.h"
 #include "kernels/onednn/runtime.h"
@@ -50,7 +50,7 @@ ContractionOptions Exactly(ContractionOptions options) {
 // oneDNN's or ahead, at every size. A processor with only AVX runs Runnel's loops for SSE2, at half
 // the width.
 std::vector<std::string_view> FasterActivations() {
-  if (ActiveIsa() != Isa::kSse2) return {};
+  if (ActiveIsa() != Isa::kBaseline) return {};
   if (OneDnnUses(dnnl::cpu_isa::avx)) return {"Elu", "Sigmoid", "Swish"};
   return {"Elu"};
 }
@@ -105,7 +105,7 @@ Device MakeOneDnnDevice(const Device& cpu, bool runs_onednn) {
   RegisterContractionKernels(device.kernels, *engine);
   RegisterOneDnnPooling({"AvgPool", "AvgPool3D"}, device.kernels, cpu.kernels, kLeastLayerSize);
   // From AVX2 on, oneDNN's max pooling gains little once the input has been searched for NaN.
-  if (ActiveIsa() == Isa::kSse2)
+  if (ActiveIsa() == Isa::kBaseline)
     RegisterOneDnnPooling({"MaxPool", "MaxPool3D"}, device.kernels, cpu.kernels, kLeastLayerSize);
   for (const std::string_view name : FasterActivations())
     RegisterOneDnnActivation(name, device.kernels, cpu.kernels, kLeastLayerSize);

@@ -5,8 +5,8 @@
 #include <cstdlib>
 
 #include "common_runtime/threads/thread_pool.h"
+#include "framework/platform/dispatch.h"
 #include "kernels/cpu/contraction/narrow_contraction.h"
-#include "kernels/cpu/simd/dispatch.h"
 #include "kernels/onednn/onednn_engine.h"
 #include "testing/contraction_problem.h"
 #include "testing/expect.h"
@@ -127,7 +127,7 @@ TEST(OneDnnDeviceTest, ActivationsAgreeWithOwnKernelsInPlaceOrNot) {
 // oneDNN, and prints them.
 [[noreturn]] void ListChosenActivations(const char* onednn_isa) {
   setenv("ONEDNN_MAX_CPU_ISA", onednn_isa, 1);
-  SetActiveIsa(Isa::kSse2);
+  SetActiveIsa(Isa::kBaseline);
   const Device device = MakeOneDnnDevice(TestDevice());
   for (const char* node : kActivations) {
     EXPECT_FALSE(MakesAPrimitive(device, node, {1000}));
@@ -142,7 +142,7 @@ TEST(OneDnnDeviceTest, ActivationsAgreeWithOwnKernelsInPlaceOrNot) {
 TEST(OneDnnDeviceTest, OlderProcessorsGetTheActivationsThatAreFasterThere) {
   GTEST_FLAG_SET(death_test_style, "threadsafe");
   EXPECT_EXIT(ListChosenActivations("SSE41"), ::testing::ExitedWithCode(0), "^Elu.fresh.; $");
-  if (BestIsa() == Isa::kSse2) return;
+  if (BestIsa() == Isa::kBaseline) return;
   EXPECT_EXIT(ListChosenActivations("AVX"), ::testing::ExitedWithCode(0),
               "^Elu.fresh.; Sigmoid.x.; _Activation.fresh. activation=Swish; $");
 }

@@ -58,7 +58,7 @@ cc_binary(
     deps = [
         "//common_runtime/threads:thread_pool",
         "//compiler/jit",
-        "//kernels/cpu/simd:dispatch",
+        "//framework/platform:dispatch",
         "//kernels/onednn:layer_kernels",
         "//kernels/onednn:onednn_device",
         "//kernels/onednn:runtime",

@@ -10,7 +10,7 @@
 #include "benchmark/benchmark.h"
 #include "common_runtime/threads/thread_pool.h"
 #include "compiler/jit/jit.h"
-#include "kernels/cpu/simd/dispatch.h"
+#include "framework/platform/dispatch.h"
 #include "kernels/onednn/layer_kernels.h"
 #include "kernels/onednn/onednn_device.h"
 #include "kernels/onednn/runtime.h"
@@ -88,7 +88,7 @@ void AddBenchmarks(const std::string& name, DataType dtype, const Device& onednn
 void Main(int argc, char** argv) {
   SetActiveIsa(OneDnnUses(dnnl::cpu_isa::avx512_core) ? Isa::kAvx512
                : OneDnnUses(dnnl::cpu_isa::avx2)      ? Isa::kAvx2
-                                                      : Isa::kSse2);
+                                                      : Isa::kBaseline);
   const Device onednn = MakeAllOneDnnDevice(TestDevice());
   for (const std::string_view name : OneDnnActivations()) {
     for (const DataType dtype : {DataType::kFloat32, DataType::kBfloat16, DataType::kFloat16})

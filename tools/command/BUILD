@@ -1,3 +1,4 @@
+load("//third_party:prebuilt.bzl", "when_cross_building")
 load("//tools:version.bzl", "VERSION")
 load("//tools/cc:defs.bzl", "cc_library", "cc_test")
 
@@ -32,9 +33,9 @@ cc_library(
         "//common_runtime/inspection:extract",
         "//common_runtime/inspection:readiness",
         "//common_runtime/loading:loader",
-        "//common_runtime/threads:float_mode",
         "//common_runtime/tracing",
         "//framework/base:errors",
+        "//framework/platform:float_mode",
         "//framework/tensor:tensor_text",
         "@runnel_absl//absl/functional:function_ref",
         "@runnel_absl//absl/status",
@@ -172,6 +173,7 @@ cc_library(
         "//tools/fuzz:__pkg__",
     ],
     deps = [
+        ":zip_file",
         "//common_runtime/formats:file",
         "//framework/base:errors",
         "//framework/tensor",
@@ -179,8 +181,27 @@ cc_library(
         "//kernels/cpu:block_copier",
         "@runnel_absl//absl/status:statusor",
         "@runnel_absl//absl/strings",
-        "@runnel_miniz",
     ],
+)
+
+cc_library(
+    name = "zip_file",
+    srcs = when_cross_building(
+        ["zip_file_minizip.cc"],
+        ["zip_file_miniz.cc"],
+    ),
+    hdrs = ["zip_file.h"],
+    deps = [
+        "//framework/base:errors",
+        "@runnel_absl//absl/functional:function_ref",
+        "@runnel_absl//absl/status",
+    ] + when_cross_building(
+        [
+            "@runnel_aarch64//minizip:library",
+            "@runnel_zlib",
+        ],
+        ["@runnel_miniz"],
+    ),
 )
 
 cc_test(
@@ -201,7 +222,10 @@ cc_test(
 cc_library(
     name = "options",
     hdrs = ["options.h"],
-    deps = ["//api/engine:settings"],
+    deps = [
+        "//api/engine:settings",
+        "//framework/platform:architecture",
+    ],
 )
 
 exports_files(

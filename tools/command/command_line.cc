@@ -104,8 +104,9 @@ class CommandLine {
         ->trigger_on_parse()
         ->type_name("JSON");
     compile
-        .add_option("--cpu", options_.cpu, "The least that the code needs: SSE2, AVX2 or AVX-512")
-        ->check(CLI::IsMember({"x86-64", "x86-64-v3", "x86-64-v4"}))
+        .add_option("--cpu", options_.cpu,
+                    "The least that the code needs: SSE2, AVX2, AVX-512 or 64-bit Arm")
+        ->check(CLI::IsMember({"x86-64", "x86-64-v3", "x86-64-v4", "aarch64"}))
         ->capture_default_str();
     compile.add_option("-o,--output", options_.output, "Write STEM.h and STEM.o")
         ->required()

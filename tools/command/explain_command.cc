@@ -4,8 +4,8 @@
 
 #include "common_runtime/inspection/explain.h"
 #include "common_runtime/loading/loader.h"
-#include "common_runtime/threads/float_mode.h"
 #include "framework/base/errors.h"
+#include "framework/platform/float_mode.h"
 #include "tools/command/commands.h"
 #include "tools/command/job.h"
 #include "tools/command/memory_report.h"

@@ -17,7 +17,7 @@
 #include "framework/base/errors.h"
 #include "framework/tensor/narrow_float.h"
 #include "kernels/cpu/block_copier.h"
-#include "miniz/miniz.h"
+#include "tools/command/zip_file.h"
 
 namespace runnel {
 namespace {
@@ -158,25 +158,18 @@ absl::StatusOr<Tensor> ParseNpy(std::string_view bytes) {
 
 absl::StatusOr<std::map<std::string, Tensor>> ReadNpz(const std::string& path) {
   RETURN_IF_ERROR(File::Open(path).status());
-  mz_zip_archive archive{};
-  if (mz_zip_reader_init_file(&archive, path.c_str(), 0) == MZ_FALSE)
-    return InvalidArgument("'%s' is not a .npz file; write one with numpy.savez", path);
-  const std::unique_ptr<mz_zip_archive, decltype(&mz_zip_end)> closer(&archive, mz_zip_end);
   std::map<std::string, Tensor> tensors;
-  for (mz_uint i = 0; i < mz_zip_reader_get_num_files(&archive); ++i) {
-    mz_zip_archive_file_stat facts;
-    if (mz_zip_reader_file_stat(&archive, i, &facts) == MZ_FALSE)
-      return DataLoss("'%s': %s", path, mz_zip_get_error_string(mz_zip_get_last_error(&archive)));
-    const std::string name = facts.m_filename;
-    if (facts.m_uncomp_size > kMaxWholeFileBytes)
+  RETURN_IF_ERROR(ForEachZipMember(path, [&](const ZipMember& member) -> absl::Status {
+    const std::string& name = member.name;
+    if (member.size > kMaxWholeFileBytes)
       return InvalidArgument("'%s': '%s' is over the limit of 2 GiB", path, name);
-    std::string bytes(facts.m_uncomp_size, '\0');
-    if (mz_zip_reader_extract_to_mem(&archive, i, bytes.data(), bytes.size(), 0) == MZ_FALSE)
-      return DataLoss("'%s': '%s' is damaged", path, name);
+    std::string bytes(member.size, '\0');
+    if (!member.extract(bytes.data())) return DataLoss("'%s': '%s' is damaged", path, name);
     absl::StatusOr<Tensor> tensor = ParseNpy(bytes);
     RETURN_IF_ERROR(WithContext(tensor.status(), absl::StrCat("'", path, "': '", name, "'")));
     tensors[std::string(absl::StripSuffix(name, ".npy"))] = *std::move(tensor);
-  }
+    return absl::OkStatus();
+  }));
   return tensors;
 }
 

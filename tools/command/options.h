@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "api/engine/settings.h"
+#include "framework/platform/architecture.h"
 
 namespace runnel {
 
@@ -27,7 +28,7 @@ struct CommandOptions {
 
   std::string cpp_class;
   std::vector<std::string> shapes;  // Each a JSON object.
-  std::string cpu = "x86-64-v3";
+  std::string cpu = kIsArm ? "aarch64" : "x86-64-v3";
 
   double seconds = 1;
   int64_t runs = 10;

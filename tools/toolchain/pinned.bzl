@@ -10,7 +10,7 @@ _OPTIONS = {
         "conlyopt": [],
         "copt": [],
         "cxxopt": [],
-        "extra_toolchains": [str(Label("@runnel_toolchain//:toolchain"))],
+        "extra_toolchains": [str(Label("@runnel_toolchain//:" + name)) for name in ["toolchain", "cross_toolchain"]],
         "features": [],
         "force_pic": True,
         "linkopt": [],

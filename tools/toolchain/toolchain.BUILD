@@ -48,12 +48,22 @@ filegroup(
     ],
 )
 
+IS_ARM = "%{cpu}" == "aarch64"
+
 # conda's clang.cfg would put the whole environment on the include path and an
 # absolute rpath in every binary.
 DRIVER_FLAGS = [
     "--no-default-config",
     "-no-canonical-prefixes",
     "-resource-dir=%{root}/clang",
+] + (["--target=%{triple}"] if IS_ARM else [])
+
+ARM_COMPILE_FLAGS = [
+    # These two give the results of x86-64, where plain code has no fused multiply-add. The vector loops ask for it.
+    "-fsigned-char",
+    "-ffp-contract=off",
+    # Atomics use the instructions of Armv8.1 where the processor has them.
+    "-moutline-atomics",
 ]
 
 cc_toolchain_config(
@@ -78,9 +88,9 @@ cc_toolchain_config(
         "-ffunction-sections",
         "-fdata-sections",
         "-fdebug-compilation-dir=.",
-    ],
+    ] + (ARM_COMPILE_FLAGS if IS_ARM else []),
     compiler = "clang",
-    cpu = "k8",
+    cpu = "aarch64" if IS_ARM else "k8",
     cxx_builtin_include_directories = ["%workspace%/%{root}/" + d for d in [
         "gcc/include/c++",
         "clang",
@@ -161,15 +171,30 @@ cc_toolchain(
     toolchain_config = ":config",
 )
 
-LINUX_X86_64 = [
-    "@platforms//cpu:x86_64",
+THIS_MACHINE = [
+    "@platforms//cpu:%{host_cpu}",
     "@platforms//os:linux",
 ]
 
 toolchain(
     name = "toolchain",
-    exec_compatible_with = LINUX_X86_64,
-    target_compatible_with = LINUX_X86_64,
+    exec_compatible_with = THIS_MACHINE,
+    target_compatible_with = THIS_MACHINE,
     toolchain = ":clang_toolchain",
+    toolchain_type = "@bazel_tools//tools/cpp:toolchain_type",
+)
+
+# Declaring it here keeps a build for this machine from fetching anything for Arm.
+toolchain(
+    name = "cross_toolchain",
+    exec_compatible_with = [
+        "@platforms//cpu:x86_64",
+        "@platforms//os:linux",
+    ],
+    target_compatible_with = [
+        "@platforms//cpu:aarch64",
+        "@platforms//os:linux",
+    ],
+    toolchain = "@runnel_toolchain_aarch64//:clang_toolchain",
     toolchain_type = "@bazel_tools//tools/cpp:toolchain_type",
 )

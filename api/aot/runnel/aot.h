@@ -3,7 +3,9 @@
 
 // The runtime of the classes that `runnel compile` generates. It needs C++17, and no library.
 
+#if defined(__x86_64__)
 #include <xmmintrin.h>
+#endif
 
 #include <algorithm>
 #include <array>
@@ -88,7 +90,7 @@ struct Program {
   const Variant* variants;
   size_t num_variants, num_inputs, num_tensors;
   const char* weights;
-  int cpu_level;  // The level is 3 for x86-64-v3, and so on.
+  int cpu_level;  // The level is 3 for x86-64-v3, and so on. It is 1 for Arm.
 };
 
 struct Argument {
@@ -97,6 +99,24 @@ struct Argument {
   size_t room;          // An output has room for this many elements.
 };
 
+// As in TensorFlow's kernels, the float mode rounds to nearest, traps on nothing, and flushes
+// denormals to zero. The host's mode and flags come back afterwards.
+#if defined(__aarch64__)
+
+inline bool HasCpuLevel(int /*level*/) { return true; }
+
+inline int32_t CallInFloatMode(int32_t (*entry)(Call*), Call* call) {
+  constexpr uint64_t kFloatMode = 1 << 24;
+  uint64_t mode = 0, flags = 0;
+  __asm__ __volatile__("mrs %0, fpcr; mrs %1, fpsr" : "=r"(mode), "=r"(flags));
+  __asm__ __volatile__("msr fpcr, %0" : : "r"(kFloatMode) : "memory");
+  const int32_t outcome = entry(call);
+  __asm__ __volatile__("msr fpcr, %0; msr fpsr, %1" : : "r"(mode), "r"(flags) : "memory");
+  return outcome;
+}
+
+#else
+
 inline bool HasCpuLevel(int level) {
   __builtin_cpu_init();
   return (level < 3 || (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
@@ -104,6 +124,17 @@ inline bool HasCpuLevel(int level) {
          (level < 4 || (__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
                         __builtin_cpu_supports("avx512vl")));
 }
+
+inline int32_t CallInFloatMode(int32_t (*entry)(Call*), Call* call) {
+  constexpr unsigned kFloatMode = 0x9fc0;
+  const unsigned hosts_mode = _mm_getcsr();
+  _mm_setcsr(kFloatMode);
+  const int32_t outcome = entry(call);
+  _mm_setcsr(hosts_mode);
+  return outcome;
+}
+
+#endif
 
 // Owns the working memory of one object of a generated class, and runs its calls.
 class Instance {
@@ -174,17 +205,11 @@ class Instance {
   }
 
   int32_t Enter(const Variant& variant) const {
-    // As in TensorFlow's kernels: round to nearest, trap on nothing, and flush denormals to zero.
-    constexpr unsigned kFloatMode = 0x9fc0;
     const auto in_line = [](Call* call, Call::Task task, int64_t count) {
       for (int64_t index = 0; index < count; ++index) task(call, index, 0);
     };
     Call call = {buffers_.get(), nullptr, in_line, nullptr, [](Call*) { return 0; }};
-    const unsigned hosts_mode = _mm_getcsr();
-    _mm_setcsr(kFloatMode);
-    const int32_t outcome = variant.entry(&call);
-    _mm_setcsr(hosts_mode);
-    return outcome;
+    return CallInFloatMode(variant.entry, &call);
   }
 
   const Program* program_;

@@ -8,8 +8,9 @@ cc_library(
     deps = [
         ":output_stage",
         "//framework/base:errors",
+        "//framework/platform:dispatch",
+        "//framework/platform:fused_multiply_add",
         "//kernels/contraction",
-        "//kernels/cpu/simd:dispatch",
     ],
 )
 
@@ -32,8 +33,8 @@ cc_library(
     hdrs = ["filter_profile.h"],
     deps = [
         "//framework/base:parallel",
+        "//framework/platform:dispatch",
         "//framework/tensor",
-        "//kernels/cpu/simd:dispatch",
     ],
 )
 
@@ -59,10 +60,11 @@ cc_library(
     deps = [
         ":output_stage",
         ":widen",
+        "//framework/platform:dispatch",
+        "//framework/platform:fused_multiply_add",
         "//framework/tensor:data_type",
         "//framework/tensor:shape",
         "//framework/weights:panels",
-        "//kernels/cpu/simd:dispatch",
     ],
 )
 
@@ -202,9 +204,9 @@ cc_library(
     hdrs = ["output_stage.h"],
     deps = [
         "//framework/ops:epilogue_ops",
+        "//framework/platform:dispatch",
         "//framework/tensor",
         "//framework/tensor:data_type",
-        "//kernels/cpu/simd:dispatch",
         "//kernels/cpu/simd:unary_loops",
     ],
 )
@@ -255,8 +257,8 @@ cc_library(
     name = "widen",
     hdrs = ["widen.h"],
     deps = [
+        "//framework/platform:dispatch",
         "//framework/tensor:data_type",
-        "//kernels/cpu/simd:dispatch",
     ],
 )
 
@@ -283,8 +285,8 @@ cc_library(
     deps = [
         ":filter_profile",
         "//framework/base:errors",
+        "//framework/platform:dispatch",
         "//kernels/contraction",
-        "//kernels/cpu/simd:dispatch",
         "@runnel_absl//absl/status:statusor",
         "@runnel_absl//absl/strings",
         "@runnel_absl//absl/synchronization",
@@ -315,8 +317,8 @@ cc_library(
         ":right_factor",
         ":winograd_transforms",
         "//framework/base:errors",
+        "//framework/platform:dispatch",
         "//kernels/contraction",
-        "//kernels/cpu/simd:dispatch",
         "@runnel_absl//absl/status",
         "@runnel_absl//absl/strings",
     ],
@@ -329,8 +331,9 @@ cc_library(
     deps = [
         ":output_stage",
         ":widen",
+        "//framework/platform:dispatch",
+        "//framework/platform:fused_multiply_add",
         "//framework/weights:panels",
-        "//kernels/cpu/simd:dispatch",
     ],
 )
 
@@ -345,8 +348,9 @@ cc_library(
     hdrs = ["dot_kernel.h"],
     deps = [
         ":gemm_block",
+        "//framework/platform:dot_products",
+        "//framework/platform:fused_multiply_add",
         "//framework/tensor:shape",
-        "//kernels/cpu/simd:dot_products",
     ],
 )
 
@@ -357,8 +361,8 @@ cc_binary(
     deps = [
         ":native_engine",
         "//common_runtime/threads:thread_pool",
+        "//framework/platform:dispatch",
         "//framework/weights:weight",
-        "//kernels/cpu/simd:dispatch",
         "@runnel_benchmark//:benchmark",
         "@runnel_benchmark//:benchmark_main",
     ],

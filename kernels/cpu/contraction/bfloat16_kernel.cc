@@ -1,6 +1,6 @@
+#include "framework/platform/dot_products.h"
 #include "kernels/cpu/contraction/dot_kernel.h"
 #include "kernels/cpu/contraction/gemm_tiles.h"
-#include "kernels/cpu/simd/dot_products.h"
 
 namespace runnel {
 namespace {

@@ -6,9 +6,9 @@
 #include <cstdint>
 #include <type_traits>
 
+#include "framework/platform/dot_products.h"
 #include "kernels/cpu/contraction/dot_kernel.h"
 #include "kernels/cpu/contraction/gemm_tiles.h"
-#include "kernels/cpu/simd/dot_products.h"
 
 namespace runnel {
 
@@ -25,6 +25,7 @@ struct ByteProducts {
   static constexpr int kChannels = kInt8BlockChannels, kDepth = kChannels / 4;
   static constexpr int kScale = 0, kFirstSum = 1, kLevels = 2;
   static constexpr int kBlockWords = kLevels + Dot::kParts * kDepth;
+  static constexpr int kLevelShift = Dot::kLevelShift;
 
   static DotKernel Kernel() {
     return {.gemm = {.run = Dot::template Run<GemmBlockLoop<ByteProducts>, const GemmOperands&,

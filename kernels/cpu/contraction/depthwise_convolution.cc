@@ -3,8 +3,9 @@
 #include <vector>
 
 #include "framework/base/errors.h"
+#include "framework/platform/dispatch.h"
+#include "framework/platform/fused_multiply_add.h"
 #include "kernels/cpu/contraction/output_stage.h"
-#include "kernels/cpu/simd/dispatch.h"
 
 namespace runnel {
 namespace {

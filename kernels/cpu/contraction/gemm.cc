@@ -25,7 +25,7 @@ Gemm::Gemm(const GemmKernel& kernel, int64_t m, int64_t n, int64_t k, int thread
   const double weight_bytes =
       static_cast<double>(packed_size()) * static_cast<double>(kernel.sum_bytes);
   nanoseconds_ = weight_bytes * std::max(static_cast<double>(m) / 160, 1.0 / 50);
-  const int64_t unit = panel_columns() * (m <= 3 ? 4 : ActiveIsa() == Isa::kAvx512 ? 2 : 1);
+  const int64_t unit = panel_columns() * (m <= 3 ? 4 : VectorRegisters(ActiveIsa()) / 16);
   block_columns_ = EvenPart(n, kBlockBytes / (k * kernel_.b_bytes), unit);
   block_rows_ = EvenPart(m, kMaxBlockRows, kGemmTileRows);
   // Several blocks a thread even out the load. Cutting the longer side shares the less between

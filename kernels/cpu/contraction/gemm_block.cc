@@ -1,9 +1,10 @@
 #include "kernels/cpu/contraction/gemm_block.h"
 
+#include "framework/platform/dispatch.h"
+#include "framework/platform/fused_multiply_add.h"
 #include "framework/weights/panels.h"
 #include "kernels/cpu/contraction/gemm_tiles.h"
 #include "kernels/cpu/contraction/widen.h"
-#include "kernels/cpu/simd/dispatch.h"
 
 namespace runnel {
 namespace {
@@ -55,7 +56,7 @@ GemmKernel GemmKernel::For(DataType dtype, DataType b_dtype) {
     kernel = {Vectorized<GemmBlockLoop<PlainProducts<T>>>(), columns(ActiveIsa())};
   });
   VisitType<int32_t, int64_t>(dtype, [&]<typename T>() {
-    kernel = {Portable<GemmBlockLoop<PlainProducts<T>>>(), columns(Isa::kSse2)};
+    kernel = {Portable<GemmBlockLoop<PlainProducts<T>>>(), columns(Isa::kBaseline)};
   });
   VisitNarrowType(b_dtype, [&]<typename Stored>() {
     kernel.run = Vectorized<GemmBlockLoop<PlainProducts<float, Stored>>>();

@@ -3,10 +3,10 @@
 
 #include <cstdint>
 
+#include "framework/platform/dispatch.h"
 #include "framework/tensor/shape.h"
 #include "framework/weights/panels.h"
 #include "kernels/cpu/contraction/gemm_block.h"
-#include "kernels/cpu/simd/dispatch.h"
 
 namespace runnel {
 
@@ -55,10 +55,10 @@ class GemmTiles {
   RUNNEL_LOOP void Strip(int64_t row) {
     // Enough accumulators to hide the latency of a multiplication, and few enough to stay in
     // registers.
-    constexpr int kPanels = kVectorBytes == 64 ? (kRows <= 3 ? 4 : 2)
-                            : kRows == 1       ? 4
-                            : kRows <= 3       ? 2
-                                               : 1;
+    constexpr int kPanels = VectorRegisters(kVectorBytes) == 32 ? (kRows <= 3 ? 4 : 2)
+                            : kRows == 1                        ? 4
+                            : kRows <= 3                        ? 2
+                                                                : 1;
     const Left* rows[kRows];
     RUNNEL_UNROLL
     for (int r = 0; r < kRows; ++r)

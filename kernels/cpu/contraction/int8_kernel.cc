@@ -1,6 +1,7 @@
 #include <bit>
 #include <cstring>
 
+#include "framework/platform/fused_multiply_add.h"
 #include "kernels/cpu/contraction/byte_products.h"
 #include "kernels/cpu/contraction/dot_kernel.h"
 
@@ -24,7 +25,7 @@ struct Quantize {
     const auto sum =
         __builtin_reduce_add(__builtin_convertvector(levels, Vector<int16_t, 2 * kChannels>));
     block[Products::kScale] = std::bit_cast<int32_t>(scale);
-    block[Products::kFirstSum] = -kInt8WeightZero * sum;
+    block[Products::kFirstSum] = (Products::kLevelShift - kInt8WeightZero) * sum;
     Products::StoreLevels(levels, block);
   }
 

@@ -23,7 +23,8 @@ struct Encode {
       const auto levels = __builtin_bit_cast(Vector<int8_t, kChannels>, bytes ^ flip);
       const int32_t sum =
           __builtin_reduce_add(__builtin_convertvector(levels, Vector<int16_t, 2 * kChannels>));
-      to[Products::kFirstSum] = static_cast<int32_t>(-int64_t{b_zero} * sum);
+      to[Products::kFirstSum] =
+          static_cast<int32_t>((Products::kLevelShift - int64_t{b_zero}) * sum);
       Products::StoreLevels(levels, to);
     }
   }

@@ -6,9 +6,9 @@
 
 #include "benchmark/benchmark.h"
 #include "common_runtime/threads/thread_pool.h"
+#include "framework/platform/dispatch.h"
 #include "framework/weights/weight.h"
 #include "kernels/cpu/contraction/native_engine.h"
-#include "kernels/cpu/simd/dispatch.h"
 
 namespace runnel {
 namespace {

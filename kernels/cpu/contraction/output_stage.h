@@ -5,9 +5,9 @@
 #include <limits>
 
 #include "framework/ops/epilogue_ops.h"
+#include "framework/platform/dispatch.h"
 #include "framework/tensor/data_type.h"
 #include "framework/tensor/tensor.h"
-#include "kernels/cpu/simd/dispatch.h"
 #include "kernels/cpu/simd/unary_loops.h"
 
 namespace runnel {

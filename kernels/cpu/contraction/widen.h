@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <type_traits>
 
+#include "framework/platform/dispatch.h"
 #include "framework/tensor/data_type.h"
-#include "kernels/cpu/simd/dispatch.h"
 
 namespace runnel {
 
@@ -64,7 +64,7 @@ RUNNEL_LOOP Vector<T, kBytes> LoadWidened(const Stored* from, const ColumnSteps&
     const auto bits = __builtin_convertvector(halves, Vector<uint32_t, kBytes>);
     if constexpr (std::is_same_v<Stored, Bfloat16Bits>) {
       return __builtin_bit_cast(Wide, bits << 16);
-    } else if constexpr (kBytes == 16) {
+    } else if constexpr (IsSse2(kBytes)) {
       return WidenFloat16(bits);
     } else {
       return __builtin_convertvector(__builtin_bit_cast(Vector<_Float16, kStoredBytes>, halves),

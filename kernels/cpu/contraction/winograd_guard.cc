@@ -7,8 +7,8 @@
 #include "absl/strings/str_cat.h"
 #include "absl/synchronization/mutex.h"
 #include "framework/base/errors.h"
+#include "framework/platform/dispatch.h"
 #include "kernels/cpu/contraction/filter_profile.h"
-#include "kernels/cpu/simd/dispatch.h"
 
 namespace runnel {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "framework/base/errors.h"
-#include "kernels/cpu/simd/dispatch.h"
+#include "framework/platform/dispatch.h"
 
 namespace runnel {
 namespace {
@@ -29,7 +29,7 @@ WinogradProducts::WinogradProducts(const ConvolutionPlan& plan, const Contractio
       transforms_(WinogradTransforms::For(tile_size)),
       gemm_(GemmKernel::For(options.dtype), most_tiles, outputs_, inputs_, 1),
       kernel_(GemmKernel::For(options.dtype)),
-      chunk_columns_(kernel_.panel_columns * (ActiveIsa() == Isa::kAvx512 ? 2 : 1)),
+      chunk_columns_(kernel_.panel_columns * (VectorRegisters(ActiveIsa()) / 16)),
       chunk_rows_(ChunkRows(inputs_, points_ * chunk_columns_ * int64_t{sizeof(float)})),
       kept_(options.constant_weights,
             absl::StrCat("winograd ", tile_size, " of ", inputs_, "x", outputs_, ", in panels of ",

@@ -2,9 +2,10 @@
 
 #include <array>
 
+#include "framework/platform/dispatch.h"
+#include "framework/platform/fused_multiply_add.h"
 #include "framework/weights/panels.h"
 #include "kernels/cpu/contraction/widen.h"
-#include "kernels/cpu/simd/dispatch.h"
 
 #define RUNNEL_UNROLL _Pragma("clang loop unroll(full)")
 

@@ -94,7 +94,7 @@ cc_library(
     deps = [
         ":examples",
         ":keyed_trees",
+        "//framework/platform:dispatch",
         "//framework/tensor:shape",
-        "//kernels/cpu/simd:dispatch",
     ],
 )

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "framework/platform/dispatch.h"
 #include "framework/tensor/shape.h"
-#include "kernels/cpu/simd/dispatch.h"
 
 namespace runnel {
 

@@ -5,8 +5,9 @@ cc_library(
     srcs = ["attention_loops.cc"],
     hdrs = ["attention_loops.h"],
     deps = [
-        "//kernels/cpu/simd:dispatch",
-        "//kernels/cpu/simd:dot_products",
+        "//framework/platform:dispatch",
+        "//framework/platform:dot_products",
+        "//framework/platform:fused_multiply_add",
         "//kernels/math:narrow_floats",
     ],
 )

@@ -4,8 +4,9 @@
 #include <bit>
 #include <utility>
 
-#include "kernels/cpu/simd/dispatch.h"
-#include "kernels/cpu/simd/dot_products.h"
+#include "framework/platform/dispatch.h"
+#include "framework/platform/dot_products.h"
+#include "framework/platform/fused_multiply_add.h"
 #include "kernels/math/narrow_floats.h"
 
 namespace runnel::fusion {
@@ -73,8 +74,8 @@ struct Multiply {
     int64_t vectors = (m.columns + kWidth - 1) / kWidth;
     if (vectors % 2 == 1) Panel<kBytes, 1>(m, --vectors * kWidth);
     while (vectors > 0) {
-      // Only AVX-512 has the registers for six rows of four vectors.
-      if constexpr (kBytes == 64) {
+      // Six rows of four vectors do not fit in 16 registers.
+      if constexpr (VectorRegisters(kBytes) == 32) {
         if (vectors % 4 == 0) {
           Panel<kBytes, 4>(m, (vectors -= 4) * kWidth);
           continue;

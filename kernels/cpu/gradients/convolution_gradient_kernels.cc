@@ -7,10 +7,10 @@
 #include "framework/execution/kernel_registry.h"
 #include "framework/graph/graph.h"
 #include "framework/ops/convolution_ops.h"
+#include "framework/platform/dispatch.h"
 #include "kernels/cpu/broadcasting.h"
 #include "kernels/cpu/contraction/native_engine.h"
 #include "kernels/cpu/gradients/family.h"
-#include "kernels/cpu/simd/dispatch.h"
 
 namespace runnel {
 

@@ -47,9 +47,9 @@ cc_library(
     deps = [
         ":rows",
         "//framework/base:parallel",
+        "//framework/platform:dispatch",
         "//framework/tensor",
         "//kernels/cpu:rounded_float",
-        "//kernels/cpu/simd:dispatch",
     ],
 )
 

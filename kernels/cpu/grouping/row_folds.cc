@@ -6,8 +6,8 @@
 #include <limits>
 #include <type_traits>
 
+#include "framework/platform/dispatch.h"
 #include "kernels/cpu/rounded_float.h"
-#include "kernels/cpu/simd/dispatch.h"
 
 namespace runnel {
 

@@ -4,10 +4,10 @@
 #include "framework/base/errors.h"
 #include "framework/execution/kernel_registry.h"
 #include "framework/ops/window.h"
+#include "framework/platform/dispatch.h"
 #include "kernels/cpu/image/family.h"
 #include "kernels/cpu/image/pool_cells.h"
 #include "kernels/cpu/native_types.h"
-#include "kernels/cpu/simd/dispatch.h"
 #include "kernels/math/binary.h"
 
 namespace runnel {

@@ -8,9 +8,9 @@
 #include "framework/base/parallel.h"
 #include "framework/execution/kernel_registry.h"
 #include "framework/ops/axis_plan.h"
+#include "framework/platform/dispatch.h"
 #include "kernels/cpu/math/family.h"
 #include "kernels/cpu/native_types.h"
-#include "kernels/cpu/simd/dispatch.h"
 
 // An error in the last bit can move a result by a whole step, so all arithmetic here is unfused and
 // in TensorFlow's order.

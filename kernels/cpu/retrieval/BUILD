@@ -8,8 +8,8 @@ cc_library(
         ":nearest",
         ":points",
         "//common_runtime/formats:scann",
+        "//framework/platform:dispatch",
         "//framework/tensor",
-        "//kernels/cpu/simd:dispatch",
     ],
 )
 
@@ -21,8 +21,8 @@ cc_library(
         ":nearest",
         "//common_runtime/formats:scann",
         "//framework/base:errors",
+        "//framework/platform:dispatch",
         "//framework/tensor",
-        "//kernels/cpu/simd:dispatch",
         "//kernels/cpu/simd:lookup_loops",
         "@runnel_absl//absl/status:statusor",
     ],
@@ -75,8 +75,9 @@ cc_library(
         ":nearest",
         "//common_runtime/formats:scann",
         "//framework/base:errors",
+        "//framework/platform:dispatch",
+        "//framework/platform:fused_multiply_add",
         "//framework/tensor",
-        "//kernels/cpu/simd:dispatch",
         "@runnel_absl//absl/status:statusor",
     ],
 )

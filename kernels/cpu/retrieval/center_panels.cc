@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "framework/platform/dispatch.h"
 #include "kernels/cpu/retrieval/points.h"
-#include "kernels/cpu/simd/dispatch.h"
 
 #pragma clang fp contract(off)
 

@@ -6,7 +6,7 @@
 #include <limits>
 
 #include "framework/base/errors.h"
-#include "kernels/cpu/simd/dispatch.h"
+#include "framework/platform/dispatch.h"
 #include "kernels/cpu/simd/lookup_loops.h"
 
 namespace runnel {

@@ -7,7 +7,8 @@
 #include <utility>
 
 #include "framework/base/errors.h"
-#include "kernels/cpu/simd/dispatch.h"
+#include "framework/platform/dispatch.h"
+#include "framework/platform/fused_multiply_add.h"
 
 namespace runnel {
 

@@ -19,7 +19,7 @@ cc_library(
         "//framework/execution:kernel",
         "//framework/execution:kernel_registry",
         "//framework/ops/signal:fourier_ops",
-        "//kernels/cpu/simd:dispatch",
+        "//framework/platform:dispatch",
         "//kernels/math:complex",
         "@runnel_absl//absl/status",
         "@runnel_absl//absl/strings",

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "framework/base/errors.h"
-#include "kernels/cpu/simd/dispatch.h"
+#include "framework/platform/dispatch.h"
 
 namespace runnel {
 namespace {

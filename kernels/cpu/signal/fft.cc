@@ -13,7 +13,7 @@
 #include <type_traits>
 #include <utility>
 
-#include "kernels/cpu/simd/dispatch.h"
+#include "framework/platform/dispatch.h"
 #include "kernels/math/complex.h"
 
 namespace runnel {

@@ -9,21 +9,10 @@ cc_library(
     ],
     visibility = ["//kernels:__subpackages__"],
     deps = [
-        ":dispatch",
+        "//framework/platform:dispatch",
         "//framework/tensor:data_type",
         "//kernels/math:binary",
         "//kernels/math:complex",
-    ],
-)
-
-cc_library(
-    name = "dispatch",
-    srcs = ["dispatch.cc"],
-    hdrs = ["dispatch.h"],
-    visibility = [
-        "//kernels:__subpackages__",
-        "//testing:__pkg__",
-        "//tools/bench:__pkg__",
     ],
 )
 
@@ -44,21 +33,14 @@ cc_test(
 )
 
 cc_library(
-    name = "dot_products",
-    hdrs = ["dot_products.h"],
-    visibility = [
-        "//kernels/cpu/contraction:__pkg__",
-        "//kernels/cpu/fusion:__pkg__",
-    ],
-    deps = [":dispatch"],
-)
-
-cc_library(
     name = "lookup_loops",
     srcs = ["lookup_loops.cc"],
     hdrs = ["lookup_loops.h"],
     visibility = ["//kernels/cpu/retrieval:__pkg__"],
-    deps = [":dispatch"],
+    deps = [
+        "//framework/platform:dispatch",
+        "//framework/platform:table_lookup",
+    ],
 )
 
 cc_library(
@@ -67,7 +49,8 @@ cc_library(
     hdrs = ["reduce_loops.h"],
     visibility = ["//kernels:__subpackages__"],
     deps = [
-        ":dispatch",
+        "//framework/platform:dispatch",
+        "//framework/platform:fused_multiply_add",
         "//framework/tensor:data_type",
         "//kernels/math:binary",
         "//kernels/math:complex",
@@ -80,7 +63,8 @@ cc_library(
     hdrs = ["unary_loops.h"],
     visibility = ["//kernels:__subpackages__"],
     deps = [
-        ":dispatch",
+        "//framework/platform:dispatch",
+        "//framework/platform:fused_multiply_add",
         "//framework/tensor:data_type",
         "//kernels/math:unary",
     ],

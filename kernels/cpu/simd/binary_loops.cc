@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "kernels/cpu/simd/dispatch.h"
+#include "framework/platform/dispatch.h"
 #include "kernels/cpu/simd/scalar_loop.h"
 #include "kernels/math/binary.h"
 #include "kernels/math/complex.h"

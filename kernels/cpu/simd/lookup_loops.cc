@@ -1,32 +1,13 @@
 #include "kernels/cpu/simd/lookup_loops.h"
 
-#if defined(__x86_64__)
-#include <immintrin.h>
-#endif
-
 #include <algorithm>
 
-#include "kernels/cpu/simd/dispatch.h"
+#include "framework/platform/dispatch.h"
+#include "framework/platform/table_lookup.h"
 
 namespace runnel {
 
 namespace {
-
-// Replaces each code with its entry in the table.
-RUNNEL_LOOP void LookUp(const uint8_t* table, Vector<uint8_t, 16>& codes) {
-  for (int i = 0; i < 16; ++i) codes[i] = table[codes[i]];
-}
-
-#if defined(__x86_64__)
-[[gnu::target("avx2")]] inline void LookUp(const uint8_t* table, Vector<uint8_t, 32>& codes) {
-  codes = _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(LoadVector<16>(table)), codes);
-}
-
-[[gnu::target("avx512f,avx512bw")]] inline void LookUp(const uint8_t* table,
-                                                       Vector<uint8_t, 64>& codes) {
-  codes = _mm512_shuffle_epi8(_mm512_broadcast_i32x4(LoadVector<16>(table)), codes);
-}
-#endif
 
 struct SumLookups {
   // A chunk adds two bytes for each pair, and this many keep the sum within 16 bits.
@@ -37,24 +18,24 @@ struct SumLookups {
                                   int32_t limit, int32_t* sums) {
     constexpr int kLanes = kBytes / 2;
     using Bytes = Vector<uint8_t, kBytes>;
-    using Words = Vector<uint16_t, kBytes>;
+    using Pairs = Vector<uint16_t, kBytes>;
     using Totals = Vector<int32_t, 2 * kBytes>;
     typedef bool Bits __attribute__((ext_vector_type(kLanes)));
     uint64_t within = 0;
     for (int offset = 0; offset < kPointsInGroup; offset += kBytes) {
       Totals totals[2] = {};  // The even bytes and the odd ones are totalled apart.
       for (int64_t first = 0; first < pairs; first += kPairsInChunk) {
-        // Adding whole words spares a mask. The odd bytes' share is taken out afterwards.
-        Words both = {}, odd = {};
+        // Adding whole pairs spares a mask. The odd bytes' share is taken out afterwards.
+        Pairs both = {}, odd = {};
         for (int64_t pair = first; pair < std::min(pairs, first + kPairsInChunk); ++pair) {
           const Bytes packed = LoadVector<kBytes>(codes + pair * kPointsInGroup + offset);
           Bytes low = packed & 15, high = packed >> 4;
           LookUp(tables + pair * 32, low);
           LookUp(tables + pair * 32 + 16, high);
-          const auto first_words = __builtin_bit_cast(Words, low),
-                     second_words = __builtin_bit_cast(Words, high);
-          both += first_words + second_words;
-          odd += (first_words >> 8) + (second_words >> 8);
+          const auto first_pairs = __builtin_bit_cast(Pairs, low),
+                     second_pairs = __builtin_bit_cast(Pairs, high);
+          both += first_pairs + second_pairs;
+          odd += (first_pairs >> 8) + (second_pairs >> 8);
         }
         totals[0] += __builtin_convertvector(both - (odd << 8), Totals);
         totals[1] += __builtin_convertvector(odd, Totals);

@@ -50,7 +50,7 @@ TEST(UnaryLoopsTest, AgreeOnEveryInstructionSetAndInPlace) {
       if (FindUnaryLoop(op, dtype).run == nullptr) continue;
       for (const int64_t count : kCounts) {
         Tensor x = Values(dtype, count, random), want = Output(op, dtype, count);
-        SetActiveIsa(Isa::kSse2);
+        SetActiveIsa(Isa::kBaseline);
         const UnaryLoop reference = FindUnaryLoop(op, dtype);
         for (int64_t i = 0; i < count; ++i) reference.run(At(x, i), At(want, i), 1, 0.1F);
         ForEachIsa([&] {
@@ -84,7 +84,7 @@ TEST(BinaryLoopsTest, AgreeOnEveryInstructionSetHoweverTheOperandsRepeat) {
         for (const auto& [x_step, y_step] : {std::pair{1, 1}, {1, 0}, {0, 1}}) {
           Tensor x = Values(dtype, kRows * count, random), y = Values(dtype, count, random),
                  want = Output(op, dtype, kRows * count);
-          SetActiveIsa(Isa::kSse2);
+          SetActiveIsa(Isa::kBaseline);
           const BinaryLoop reference = FindBinaryLoop(op, dtype);
           for (int64_t i = 0; i < want.size(); ++i)
             reference.run({At(x, i / count * count + i % count * x_step)},

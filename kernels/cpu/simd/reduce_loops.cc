@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <limits>
 
-#include "kernels/cpu/simd/dispatch.h"
+#include "framework/platform/dispatch.h"
+#include "framework/platform/fused_multiply_add.h"
 #include "kernels/math/binary.h"
 #include "kernels/math/complex.h"
 

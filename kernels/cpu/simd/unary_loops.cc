@@ -2,7 +2,8 @@
 
 #include <array>
 
-#include "kernels/cpu/simd/dispatch.h"
+#include "framework/platform/dispatch.h"
+#include "framework/platform/fused_multiply_add.h"
 #include "kernels/math/unary.h"
 
 namespace runnel {
@@ -14,7 +15,7 @@ struct Loop {
   RUNNEL_LOOP static void Run(const void* in, void* out, int64_t count, float alpha) {
     const T* x = static_cast<const T*>(in);
     auto* y = static_cast<decltype(Op::Apply(*x, alpha))*>(out);
-    if constexpr (kVectorBytes > 16) {
+    if constexpr (!IsSse2(kVectorBytes)) {
       RUNNEL_ELEMENTS_ARE_INDEPENDENT
       for (int64_t i = 0; i < count; ++i) y[i] = Op::Apply(x[i], alpha);
     } else {

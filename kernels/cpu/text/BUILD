@@ -179,6 +179,7 @@ cc_library(
         ":flat_table",
         ":tokens",
         "//framework/base:errors",
+        "//framework/proto:sentencepiece_cc_proto",
         "@runnel_absl//absl/status:statusor",
         "@runnel_sentencepiece",
     ],
@@ -203,8 +204,8 @@ cc_library(
     copts = ["-O0"],
     visibility = ["//tools/fuzz:__pkg__"],
     deps = [
+        "//framework/proto:sentencepiece_cc_proto",
         "@runnel_absl//absl/strings",
         "@runnel_flatbuffers",
-        "@runnel_sentencepiece",
     ],
 )

@@ -3,12 +3,18 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <utility>
 
 #include "framework/base/errors.h"
+#include "framework/proto/sentencepiece.pb.h"
 #include "kernels/cpu/text/double_array.h"
 #include "kernels/cpu/text/flat_table.h"
-#include "sentencepiece.pb.h"
-#include "sentencepiece_model.pb.h"
+
+// Every version of the library exports this, but the older one of a cross build has no header for
+// it.
+namespace sentencepiece::logging {
+void SetMinLogLevel(int level);
+}  // namespace sentencepiece::logging
 
 namespace runnel {
 namespace {
@@ -59,27 +65,29 @@ bool AreSafeRules(std::string_view rules) {
 
 absl::Status SentencepieceModel::Load(std::string_view serialized) {
   if (serialized.empty()) return InvalidArgument("the SentencePiece model is empty");
-  auto proto = std::make_unique<sentencepiece::ModelProto>();
+  proto::SentencepieceModel model;
   // This is the code that TensorFlow Text gives.
-  if (!proto->ParseFromString(serialized))
+  if (!model.ParseFromString(serialized))
     return absl::InternalError(DamagedModel("its ModelProto").message());
-  if (!AreSafeRules(proto->normalizer_spec().precompiled_charsmap()) ||
-      !AreSafeRules(proto->denormalizer_spec().precompiled_charsmap()))
+  if (!AreSafeRules(model.normalizer_spec().precompiled_charsmap()) ||
+      !AreSafeRules(model.denormalizer_spec().precompiled_charsmap()))
     return DamagedModel("a rule of normalization");
-  for (const auto& piece : proto->pieces()) {
+  for (const auto& piece : model.pieces()) {
     // The library builds tries of C strings, and its searches assume that scores are ordered.
     if (piece.piece().find('\0') != std::string::npos || !std::isfinite(piece.score()))
       return DamagedModel("a piece");
   }
   // The library would log to the host's standard error. Its highest level is 3.
-  static const bool kIsSilent [[maybe_unused]] = (sentencepiece::SetMinLogLevel(4), true);
-  return ToStatus(processor_.Load(std::move(proto)));
+  static const bool kIsSilent [[maybe_unused]] = (sentencepiece::logging::SetMinLogLevel(4), true);
+  bos_piece_ = model.trainer_spec().bos_piece();
+  eos_piece_ = model.trainer_spec().eos_piece();
+  adds_dummy_prefix_ = model.normalizer_spec().add_dummy_prefix();
+  return ToStatus(processor_.LoadFromSerializedProto(serialized));
 }
 
 absl::Status SentencepieceModel::Check(SentenceOptions options) const {
-  const sentencepiece::TrainerSpec& spec = processor_.model_proto().trainer_spec();
-  for (const auto& [is_wanted, piece] : {std::pair(options.add_bos, &spec.bos_piece()),
-                                         std::pair(options.add_eos, &spec.eos_piece())}) {
+  for (const auto& [is_wanted, piece] :
+       {std::pair(options.add_bos, &bos_piece_), std::pair(options.add_eos, &eos_piece_)}) {
     if (is_wanted && processor_.IsUnknown(IdOf(*piece)))
       return Internal("the SentencePiece model has no piece '%s' to add", *piece);
   }
@@ -87,20 +95,19 @@ absl::Status SentencepieceModel::Check(SentenceOptions options) const {
 }
 
 // The library's own options would change a processor that the threads share.
-void SentencepieceModel::AddRow(const sentencepiece::SentencePieceText& row,
+void SentencepieceModel::AddRow(const sentencepiece::ImmutableSentencePieceText& row,
                                 SentenceOptions options, Tokens& tokens) const {
-  const sentencepiece::TrainerSpec& spec = processor_.model_proto().trainer_spec();
   const int64_t first = tokens.size();
   const auto add_marker = [&](const std::string& piece) {
     tokens.ids.push_back(IdOf(piece));
     tokens.Add(piece, 0, 0);
   };
-  if (options.add_bos) add_marker(spec.bos_piece());
+  if (options.add_bos) add_marker(bos_piece_);
   for (const auto& piece : row.pieces()) {
     tokens.ids.push_back(piece.id());
     tokens.Add(piece.piece(), piece.begin(), piece.end());
   }
-  if (options.add_eos) add_marker(spec.eos_piece());
+  if (options.add_eos) add_marker(eos_piece_);
   if (!options.reverse) return;
   std::reverse(tokens.texts.begin() + first, tokens.texts.end());
   for (std::vector<int64_t>* column : {&tokens.ids, &tokens.starts, &tokens.ends})
@@ -109,28 +116,28 @@ void SentencepieceModel::AddRow(const sentencepiece::SentencePieceText& row,
 
 absl::Status SentencepieceModel::Encode(std::string_view text, Search search,
                                         SentenceOptions options, Tokens& tokens) const {
-  google::protobuf::Arena arena;
   if (search.gives_nbest) {
-    auto* rows = google::protobuf::Arena::Create<sentencepiece::NBestSentencePieceText>(&arena);
-    RETURN_IF_ERROR(ToStatus(processor_.NBestEncode(text, search.nbest_size, rows)));
-    for (int i = 0; i < rows->nbests_size(); ++i) {
+    sentencepiece::ImmutableNBestSentencePieceText rows;
+    RETURN_IF_ERROR(
+        ToStatus(processor_.NBestEncode(text, search.nbest_size, rows.mutable_proto())));
+    for (int i = 0; std::cmp_less(i, rows.nbests_size()); ++i) {
       if (i > 0) tokens.EndRow();
-      AddRow(rows->nbests(i), options, tokens);
+      AddRow(rows.nbests(i), options, tokens);
     }
     return absl::OkStatus();
   }
-  auto* row = google::protobuf::Arena::Create<sentencepiece::SentencePieceText>(&arena);
-  RETURN_IF_ERROR(
-      ToStatus(search.nbest_size == 0 || search.nbest_size == 1
-                   ? processor_.Encode(text, row)
-                   : processor_.SampleEncode(text, search.nbest_size, search.alpha, row)));
-  AddRow(*row, options, tokens);
+  sentencepiece::ImmutableSentencePieceText row;
+  RETURN_IF_ERROR(ToStatus(
+      search.nbest_size == 0 || search.nbest_size == 1
+          ? processor_.Encode(text, row.mutable_proto())
+          : processor_.SampleEncode(text, search.nbest_size, search.alpha, row.mutable_proto())));
+  AddRow(row, options, tokens);
   return absl::OkStatus();
 }
 
 absl::StatusOr<std::string> SentencepieceModel::Decode(std::vector<std::string_view> pieces) const {
   // TensorFlow Text's older SentencePiece drops every leading space, where this one may drop one.
-  if (processor_.model_proto().normalizer_spec().add_dummy_prefix()) {
+  if (adds_dummy_prefix_) {
     const auto is_blank = [&](std::string_view piece) {
       const int32_t id = IdOf(piece);
       return processor_.IsControl(id) || (piece == "\u2581" && !processor_.IsUnknown(id));

@@ -39,10 +39,12 @@ class SentencepieceModel {
   absl::StatusOr<std::string_view> PieceOf(int32_t id) const;
 
  private:
-  void AddRow(const sentencepiece::SentencePieceText& row, SentenceOptions options,
+  void AddRow(const sentencepiece::ImmutableSentencePieceText& row, SentenceOptions options,
               Tokens& tokens) const;
 
   sentencepiece::SentencePieceProcessor processor_;
+  std::string bos_piece_, eos_piece_;
+  bool adds_dummy_prefix_ = false;
 };
 
 }  // namespace runnel

@@ -9,7 +9,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_replace.h"
 #include "flatbuffers/flatbuffer_builder.h"
-#include "sentencepiece_model.pb.h"
+#include "framework/proto/sentencepiece.pb.h"
 
 namespace runnel {
 namespace {
@@ -182,10 +182,10 @@ std::string PhraseModel() {
 }
 
 std::string SentencepieceProto() {
-  using Piece = sentencepiece::ModelProto::SentencePiece;
-  sentencepiece::ModelProto proto;
+  using Piece = proto::SentencepieceModel::Piece;
+  proto::SentencepieceModel model;
   for (int id = 0; const std::string& text : Pieces()) {
-    Piece& piece = *proto.add_pieces();
+    Piece& piece = *model.add_pieces();
     piece.set_piece(text);
     piece.set_type(id == 0 ? Piece::UNKNOWN : id < 3 ? Piece::CONTROL : Piece::NORMAL);
     piece.set_score(Scores()[id++]);
@@ -193,8 +193,8 @@ std::string SentencepieceProto() {
   std::vector<uint32_t> words = Trie({{"A", 0}}).units;
   words.insert(words.begin(), words.size() * sizeof(uint32_t));
   std::string rules(reinterpret_cast<const char*>(words.data()), words.size() * sizeof(uint32_t));
-  proto.mutable_normalizer_spec()->set_precompiled_charsmap(rules.append("a", 2));
-  return proto.SerializeAsString();
+  model.mutable_normalizer_spec()->set_precompiled_charsmap(rules.append("a", 2));
+  return model.SerializeAsString();
 }
 
 std::string FastSentencepieceEncoderModel() {

@@ -1,16 +1,14 @@
-#ifndef RUNNEL_KERNELS_CPU_SIMD_DOT_PRODUCTS_H_
-#define RUNNEL_KERNELS_CPU_SIMD_DOT_PRODUCTS_H_
+#ifndef RUNNEL_FRAMEWORK_PLATFORM_DOT_PRODUCTS_X86_H_
+#define RUNNEL_FRAMEWORK_PLATFORM_DOT_PRODUCTS_X86_H_
 
-// The instructions that multiply the narrow elements of 32-bit lanes, and add them up in each lane.
-//
-// Each struct has `Add`, which takes references since its callers are compiled for any instruction
-// set, and `Run`, which compiles a loop for its own, so that `Add` is inlined there.
+// The Dots of x86-64, which dot_products.h describes.
 
 #include <immintrin.h>
 
 #include <cstdint>
+#include <tuple>
 
-#include "kernels/cpu/simd/dispatch.h"
+#include "framework/platform/dispatch.h"
 
 namespace runnel {
 
@@ -18,10 +16,6 @@ namespace runnel {
 #define RUNNEL_AVX512(more) \
   gnu::target("avx512f,avx512vl,avx512bw,avx512dq,fma,bmi2" more), clang::min_vector_width(512)
 
-template <int kBytes>
-using Words = Vector<int32_t, kBytes>;
-
-// Pairs of bfloat16, summed in float32.
 struct Bfloat16Dot {
   static constexpr int kBytes = 64;
 
@@ -36,7 +30,6 @@ struct Bfloat16Dot {
                                                    const Words<kBytes>& a, const Words<kBytes>& b) {
     sums = _mm512_dpbf16_ps(sums, __builtin_bit_cast(__m512bh, a), __builtin_bit_cast(__m512bh, b));
   }
-  // Rounds `count` floats to nearest, and pads them with a zero to whole pairs.
   [[RUNNEL_AVX512(",avx512bf16")]] static void Round(const float* from, int64_t count, void* to) {
     auto* pairs = static_cast<char*>(to);
     for (; count >= 32; count -= 32, from += 32, pairs += kBytes)
@@ -50,12 +43,8 @@ struct Bfloat16Dot {
   }
 };
 
-// The rest multiply four unsigned by four signed bytes, exactly. VNNI does that in one step.
-// Without it, the even and the odd bytes are two *parts*, each widened to pairs of int16, since
-// the older instruction for bytes saturates.
-
 struct Avx512VnniDot {
-  static constexpr int kBytes = 64, kParts = 1;
+  static constexpr int kBytes = 64, kParts = 1, kLevelShift = 0;
 
   static bool IsAvailable() {
     return ActiveIsa() == Isa::kAvx512 && __builtin_cpu_supports("avx512vnni");
@@ -71,7 +60,7 @@ struct Avx512VnniDot {
 };
 
 struct AvxVnniDot {
-  static constexpr int kBytes = 32, kParts = 1;
+  static constexpr int kBytes = 32, kParts = 1, kLevelShift = 0;
 
   static bool IsAvailable() {
     return ActiveIsa() >= Isa::kAvx2 && __builtin_cpu_supports("avxvnni");
@@ -86,8 +75,9 @@ struct AvxVnniDot {
   }
 };
 
+// Without VNNI, bytes are widened, since the older instruction for them saturates.
 struct Avx2Dot {
-  static constexpr int kBytes = 32, kParts = 2;
+  static constexpr int kBytes = 32, kParts = 2, kLevelShift = 0;
 
   static bool IsAvailable() { return ActiveIsa() >= Isa::kAvx2; }
   template <typename Loop, typename... Args>
@@ -101,7 +91,7 @@ struct Avx2Dot {
 };
 
 struct Sse2Dot {
-  static constexpr int kBytes = 16, kParts = 2;
+  static constexpr int kBytes = 16, kParts = 2, kLevelShift = 0;
 
   static bool IsAvailable() { return true; }
   template <typename Loop, typename... Args>
@@ -114,18 +104,11 @@ struct Sse2Dot {
   }
 };
 
-// Calls `visit.template operator()<Dot>()` for each that this processor has, the fastest first.
-template <typename Visitor>
-void ForEachByteDot(Visitor visit) {
-  const auto offer = [&]<typename... Dots>() {
-    ((Dots::IsAvailable() ? visit.template operator()<Dots>() : void()), ...);
-  };
-  offer.template operator()<Avx512VnniDot, AvxVnniDot, Avx2Dot, Sse2Dot>();
-}
+using ByteDots = std::tuple<Avx512VnniDot, AvxVnniDot, Avx2Dot, Sse2Dot>;
 
 #undef RUNNEL_AVX2
 #undef RUNNEL_AVX512
 
 }  // namespace runnel
 
-#endif  // RUNNEL_KERNELS_CPU_SIMD_DOT_PRODUCTS_H_
+#endif  // RUNNEL_FRAMEWORK_PLATFORM_DOT_PRODUCTS_X86_H_
