@@ -137,6 +137,23 @@ class ModelTest(unittest.TestCase):
             self.assertIn(os.fsencode(os.getcwd()), pickled)
             self.assertEqual(pickle.loads(pickled)(series=[8])["averages"].tolist(), [4])
 
+    def test_a_pickled_copy_keeps_its_folders_in_another_working_folder(self):
+        self.addCleanup(os.chdir, os.getcwd())
+        with tempfile.TemporaryDirectory() as driver, tempfile.TemporaryDirectory() as worker:
+            os.chdir(driver)
+            os.mkdir("files")
+            pickled = pickle.dumps(runnel.load(SMOOTHER, code_cache="cache", allowed_folder="files"))
+            self.assertIn(os.fsencode(os.path.abspath("files")), pickled)
+            os.chdir(worker)
+            pickle.loads(pickled)(series=[8])
+            self.assertEqual(os.listdir(), [])
+
+    def test_takes_a_file_uri_and_no_other(self):
+        for uri in (f"file://{SMOOTHER}", f"file://localhost{SMOOTHER}"):
+            self.assertEqual(runnel.load(uri)(series=[8])["averages"].tolist(), [4])
+        with self.assertRaisesRegex(runnel.Error, "UNIMPLEMENTED.*only local files"):
+            runnel.load("s3://bucket/model")
+
 
 if __name__ == "__main__":
     unittest.main()

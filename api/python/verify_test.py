@@ -40,6 +40,10 @@ class VerifyTest(unittest.TestCase):
             runnel.verify(path)
         self.assertEqual(runnel.verify(path, {"x": "a"}, seconds=0).differences["y"], runnel.Difference(0, 0, True))
 
+    def test_takes_a_file_uri(self):
+        path = self.export(lambda x: {"y": x + 1}, tf.TensorSpec([]))
+        self.assertTrue(runnel.verify(f"file://{path}", seconds=0).agrees)
+
     def test_unseeded_noise_differs(self):
         report = runnel.verify(self.export(lambda x: x + tf.random.normal([9]), tf.TensorSpec([])), seconds=0)
         self.assertFalse(report.agrees)

@@ -5,6 +5,7 @@ import dataclasses
 import functools
 import math
 import os
+import re
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypedDict
 
@@ -144,9 +145,22 @@ def _options(settings: Mapping[str, Any]) -> Handle:
     return options
 
 
+def absolute_path(path: PathLike) -> str:
+    """Gives a path that means the same in any working folder. Other URIs than file:// are for the library to refuse."""
+    text = os.fspath(path)
+    if uri := re.match(r"([A-Za-z][A-Za-z0-9.]*)://[^/]*", text):
+        return text[uri.end() :] if uri[1] == "file" else text
+    return os.path.join(os.getcwd(), text)
+
+
 def load(path: PathLike, *, tags: str | Sequence[str] | None = None, **settings: "Unpack[Settings]") -> Model:
     """Loads a SavedModel's folder or a frozen GraphDef. Without `tags` it takes the only graph, or "serve"."""
-    path = os.path.join(os.getcwd(), path)
+    path = absolute_path(path)
+    # A pickled copy may load in another working folder, as the workers of a cluster do.
+    if folder := settings.get("allowed_folder"):
+        settings["allowed_folder"] = absolute_path(folder)
+    if folder := settings.get("code_cache"):
+        settings["code_cache"] = absolute_path(folder)
     names = [tag.encode() for tag in (tags.split(",") if isinstance(tags, str) else tags or [])]
     array = None if tags is None else (ctypes.c_char_p * (len(names) + 1))(*names)
     pointer = checked(library.Runnel_LoadModel, os.fsencode(path), array, len(names), _options(settings))

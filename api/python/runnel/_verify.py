@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from runnel._library import Error
-from runnel._model import PathLike, Settings, TensorSpec, load
+from runnel._model import PathLike, Settings, TensorSpec, absolute_path, load
 from runnel._tensors import Array
 
 if TYPE_CHECKING:
@@ -130,6 +130,7 @@ def verify(
 
     An input that is not given is random: floats from 0 to 1, or integers that are 0 or 1. A free size is 1.
     """
+    path = absolute_path(path)
     model = load(path, tags=tags, **settings)
     if signature is not None and signature not in model.signatures:
         raise Error("NOT_FOUND", f"there is no signature '{signature}'; the model has {', '.join(model.signatures)}")
