@@ -28,7 +28,7 @@ node { name: "shout" op: "StringUpper" input: "word" }
 
 class ScoreTest(unittest.TestCase):
     def test_ray(self):
-        self.assert_equals_one_process("score_ray.py")
+        self.assert_equals_one_process("score.py")
 
     def test_spark(self):
         self.assert_equals_one_process("score_spark.py")
