@@ -28,7 +28,7 @@ namespace runnel::codegen {
 namespace {
 
 const Machine kSse2 = {"x86-64", ""}, kAvx2 = {"x86-64-v3", "+avx2"},
-              kAvx512 = {"x86-64-v4", "+avx512bw"};
+              kAvx512 = {"x86-64-v4", "+avx512bw"}, kArm = {"aarch64", ""};
 
 schedule::Program Scheduled(const std::string& text, const Machine& machine = kAvx2) {
   return schedule::Schedule(ir::Parse(text).value(), machine.TargetFor(2)).value();
@@ -201,6 +201,18 @@ TEST(AssemblyTest, AMatMulKeepsItsTileInRegisters) {
   EXPECT_EQ(CountLines(assembly, "vfmadd") % 12, 0) << assembly;
   EXPECT_GT(CountLines(assembly, "vfmadd"), 0) << assembly;
   EXPECT_EQ(Lines(assembly, {"(%rsp)"}), "");
+}
+
+TEST(AssemblyTest, AMatMulFillsArmsRegistersAndSpillsNone) {
+  for (const char* shapes :
+       {"a = f32[48,100] parameter\nb = f32[100,48] parameter\ny = f32[48,48]",
+        "a = f32[6,100] parameter\nb = f32[100,16] parameter\ny = f32[6,16]"}) {
+    const std::string assembly = Assembly(std::string(shapes) + " dot(a, b)\nyield y", kArm);
+    const size_t first = assembly.find("fmla"), last = assembly.rfind("fmla");
+    ASSERT_NE(first, std::string::npos) << assembly;
+    EXPECT_EQ(CountLines(assembly, "fmla") % 24, 0) << assembly;
+    EXPECT_EQ(Lines(assembly.substr(first, last - first), {"[sp"}), "");
+  }
 }
 
 // The executor rounds after each of the two ops.

@@ -16,7 +16,7 @@ struct Bfloat16Products {
                               Vector<float, kBytes> (&sums)[kRows][kVectors]) {
     const int64_t row_stride = g.b_row_stride, panel_stride = g.b_panel_stride;
     for (const int64_t tap : g.taps) {
-#pragma clang loop unroll_count(2)
+#pragma clang loop unroll_count(kStepsUnrolled)
       for (int64_t k = tap, end = tap + g.depth; k < end; ++k, b += row_stride) {
         upcoming.Step<kRows, kVectors>();
         RUNNEL_UNROLL

@@ -21,23 +21,27 @@ struct PlainProducts {
                               int64_t column, Prefetcher& upcoming,
                               Vector<T, kBytes> (&sums)[kRows][kVectors]) {
     constexpr int kLanes = kBytes / sizeof(T);
+    // NEON holds each element of A in a register. A tall tile has no room for all of those, so
+    // there it holds all of its row of B instead.
+    constexpr int kHeld = kIsArm && kRows > 3 ? kVectors : 2;
     const int64_t row_stride = g.b_row_stride, panel_stride = g.b_panel_stride;
     const ColumnSteps steps = g.steps;
     for (const int64_t tap : g.taps) {
-#pragma clang loop unroll_count(2)
+#pragma clang loop unroll_count(kStepsUnrolled)
       for (int64_t k = tap, end = tap + g.depth; k < end; ++k, b += row_stride) {
         upcoming.Step<kRows, kVectors>();
         RUNNEL_UNROLL
-        for (int v = 0; v < kVectors; v += 2) {
-          const auto load = [&](int at) __attribute__((always_inline)) {
-            return LoadWidened<T, kBytes>(b + PlaceOfVector<kLanes>(at, panel_stride), steps,
-                                          column + int64_t{at} * kLanes);
-          };
-          const Vector<T, kBytes> left = load(v), right = load(v + 1);
+        for (int first = 0; first < kVectors; first += kHeld) {
+          Vector<T, kBytes> held[kHeld];
+          RUNNEL_UNROLL
+          for (int v = 0; v < kHeld; ++v) {
+            held[v] = LoadWidened<T, kBytes>(b + PlaceOfVector<kLanes>(first + v, panel_stride),
+                                             steps, column + int64_t{first + v} * kLanes);
+          }
           RUNNEL_UNROLL
           for (int r = 0; r < kRows; ++r) {
-            sums[r][v] += rows[r][k] * left;
-            sums[r][v + 1] += rows[r][k] * right;
+            RUNNEL_UNROLL
+            for (int v = 0; v < kHeld; ++v) sums[r][first + v] += rows[r][k] * held[v];
           }
         }
       }

@@ -12,6 +12,9 @@ namespace runnel {
 
 #define RUNNEL_UNROLL _Pragma("clang loop unroll(full)")
 
+// A tile's loop takes this many steps at once. With two, Arm's sums would spill from its registers.
+inline constexpr int kStepsUnrolled = kIsArm ? 1 : 2;
+
 // Fetches a little more of the next block of B at each step of a tile, so that memory works all the
 // while. A tile of few rows leaves no time for that.
 struct Prefetcher {
