@@ -8,6 +8,7 @@
 #include "compiler/codegen/memory.h"
 #include "compiler/codegen/translate.h"
 #include "llvm-c/Target.h"
+#include "llvm/Config/llvm-config.h"
 
 namespace runnel::codegen {
 namespace {
@@ -70,7 +71,10 @@ class PtxDialect final : public GridDialect {
       Assemble("barrier.cluster.arrive.release; barrier.cluster.wait.acquire;");
       return;
     }
-    f_.CallIntrinsic("llvm.nvvm.barrier.cta.sync.aligned.all", {}, {Thread().Number(0)});
+    // The older LLVM of a cross build has another name for the block's barrier.
+    f_.CallIntrinsic(
+        LLVM_VERSION_MAJOR < 21 ? "llvm.nvvm.barrier.n" : "llvm.nvvm.barrier.cta.sync.aligned.all",
+        {}, {Thread().Number(0)});
     if (reach != Reach::kGrid) return;
     arrivals_.Set(arrivals_.Get() + kernel_.blocks);
     f_.If(Thread() == 0, [&] {
