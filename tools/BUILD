@@ -21,10 +21,11 @@ pinned_binary(
     visibility = ["//visibility:public"],
 )
 
-# For runnel_library, whose users should not have to build the server.
+# This is public only for runnel_library, whose users should not have to build the server.
 pinned_binary(
     name = "runnel_without_server",
     binary = "//tools/command:runnel",
+    visibility = ["//visibility:public"],
 )
 
 dist_archive(

@@ -70,7 +70,8 @@ class ReleaseServer {
 };
 
 // Stands in for micromamba: makes the prefix, and notes its arguments there.
-constexpr const char* kClient = "#!/bin/sh\nmkdir \"$5\" && echo \"$@\" >\"$5/arguments\"\n";
+constexpr const char* kClient =
+    "#!/bin/sh\nmkdir \"$5\" && echo \"$CONDA_SUBDIR $@\" >\"$5/arguments\"\n";
 constexpr const char* kProgram = "micromamba-linux-64";
 constexpr const char* kChecksum = "micromamba-linux-64.sha256";
 
@@ -82,21 +83,28 @@ class EnvironmentTest : public ::testing::Test {
     // A PATH of just these hides any client that the machine has.
     checksum_ = Shell(R"sh(
       mkdir bin
-      for tool in chmod curl cut dirname flock grep mkdir mv rm sha256sum touch; do
+      for tool in chmod curl cut dirname flock mkdir mv rm sed sha256sum touch; do
         ln -s "$(type -P $tool)" bin/
       done
       sha256sum <client)sh")
                     .out.substr(0, 64);
+    PretendToBe("Linux x86_64");
+  }
+
+  void PretendToBe(const std::string& machine) const {
+    WriteTestFile(folder_ + "/uname", "#!/bin/sh\necho " + machine + "\n");
+    Shell("install uname bin");
   }
 
   ShellResult Shell(const std::string& script) const { return RunShell(script, folder_); }
 
-  ShellResult SetUpEnvironment() const {
+  ShellResult SetUpEnvironment(const std::string& platform = "") const {
     return Shell(
         "set -euo pipefail\nexport no_proxy=127.0.0.1 PATH=$PWD/bin RUNNEL_CACHE=\"$PWD/a cache\" "
         "RUNNEL_MICROMAMBA_RELEASES=" +
         server_.url() + "\nsource '" + std::filesystem::absolute("tools/environment.sh").string() +
-        "'\nprefix=$(environment_for packages.txt)\necho \"$(<\"$prefix/arguments\")\"");
+        "'\nprefix=$(environment_for packages.txt " + platform +
+        ")\necho \"$(<\"$prefix/arguments\")\"");
   }
 
   void ExpectFailureLeavesNothing(const std::string& message) const {
@@ -122,6 +130,30 @@ TEST_F(EnvironmentTest, DownloadsTheClientAndInstallsOnce) {
   WriteTestFile(folder_ + "/packages.txt", "third=3\n");
   EXPECT_CONTAINS(SetUpEnvironment().out, "conda-forge third=3\n");
   EXPECT_EQ(server_.requests(), 2);
+}
+
+TEST_F(EnvironmentTest, TakesTheClientAndThePackagesOfAnArmMachine) {
+  PretendToBe("Linux aarch64");
+  server_.Publish(
+      {{"micromamba-linux-aarch64", kClient}, {"micromamba-linux-aarch64.sha256", checksum_}});
+  WriteTestFile(folder_ + "/packages.txt", "both=1\n[linux-64] x86=2\n[linux-aarch64] arm=3\n");
+  const std::string arguments = SetUpEnvironment().out;
+  EXPECT_CONTAINS(arguments, "linux-aarch64 create");
+  EXPECT_CONTAINS(arguments, "conda-forge both=1 arm=3\n");
+}
+
+TEST_F(EnvironmentTest, KeepsAnotherPlatformsPackagesApart) {
+  Shell("install client bin/conda");
+  EXPECT_CONTAINS(SetUpEnvironment().out, "linux-64 create");
+  EXPECT_CONTAINS(SetUpEnvironment("linux-aarch64").out, "linux-aarch64 create");
+}
+
+TEST_F(EnvironmentTest, RefusesOtherMachines) {
+  PretendToBe("Darwin arm64");
+  const ShellResult result = SetUpEnvironment();
+  EXPECT_EQ(result.exit_code, 1);
+  EXPECT_CONTAINS(result.err,
+                  "only Linux on x86-64 or 64-bit Arm is supported, and this is Darwin");
 }
 
 TEST_F(EnvironmentTest, PrefersAClientOnThePath) {
