@@ -1,3 +1,4 @@
+load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_test")
 load("//tools:defs.bzl", "runnel_library")
 
 # The tests then pass on any machine.

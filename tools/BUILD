@@ -1,3 +1,4 @@
+load("@rules_cc//cc:defs.bzl", "cc_test")
 load("//tools/dist:archive.bzl", "dist_archive")
 load("//tools/toolchain:pinned.bzl", "pinned_binary")
 

@@ -1,6 +1,7 @@
 """Makes a shared library that loads in any process, whatever that has loaded before."""
 
-load("@bazel_tools//tools/cpp:toolchain_utils.bzl", "find_cpp_toolchain", "use_cpp_toolchain")
+load("@rules_cc//cc:defs.bzl", "CcInfo", "cc_common")
+load("@rules_cc//cc:find_cc_toolchain.bzl", "find_cc_toolchain", "use_cc_toolchain")
 load("//tools/toolchain:pinned.bzl", "pinned")
 
 _FOLDER = "runnel.libs"
@@ -48,7 +49,7 @@ done
 
 def _linkable(ctx, library, dependencies):
     """Returns the CcInfo for linking `library`, and the files that a program then needs."""
-    toolchain = find_cpp_toolchain(ctx)
+    toolchain = find_cc_toolchain(ctx)
     features = cc_common.configure_features(ctx = ctx, cc_toolchain = toolchain)
 
     # Programs load it through a link in Bazel's own folder, so its dependencies must be beside that.
@@ -120,5 +121,5 @@ bundled_library = rule(
         "_patchelf": attr.label(default = "@runnel_toolchain//:packaging/patchelf", allow_single_file = True),
     },
     fragments = ["cpp"],
-    toolchains = use_cpp_toolchain(),
+    toolchains = use_cc_toolchain(),
 )

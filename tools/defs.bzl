@@ -1,5 +1,6 @@
 """Runnel's public rules."""
 
+load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library", "cc_test")
 load("//third_party:prebuilt.bzl", "when_cross_building")
 
 _ARM = Label("@platforms//cpu:aarch64")
@@ -90,7 +91,7 @@ def runnel_library(name, model, cpp_class, signature = "", shapes = [], cpu = No
     )
     for group in ["header", "object", "main"]:
         native.filegroup(name = name + "." + group, srcs = [name + ".compile"], output_group = group, **common)
-    native.cc_library(
+    cc_library(
         name = name,
         srcs = [name + ".object"],
         hdrs = [name + ".header"],
@@ -101,5 +102,5 @@ def runnel_library(name, model, cpp_class, signature = "", shapes = [], cpu = No
     if type(cpu) == "string":
         # A build for any platform gives the library's files, but only one for its processor can link them.
         trial["target_compatible_with"] = [_ARM if cpu == "aarch64" else _X86]
-    native.cc_test(name = name + "_test", size = "small", local_defines = ["RUNNEL_TRIAL=AgreesWithExecutor"], **dict(trial, testonly = True))
-    native.cc_binary(name = name + "_benchmark", local_defines = ["RUNNEL_TRIAL=TimeBesideJit"], **trial)
+    cc_test(name = name + "_test", size = "small", local_defines = ["RUNNEL_TRIAL=AgreesWithExecutor"], **dict(trial, testonly = True))
+    cc_binary(name = name + "_benchmark", local_defines = ["RUNNEL_TRIAL=TimeBesideJit"], **trial)

@@ -1,5 +1,6 @@
 """Links libtensorflow.so.2."""
 
+load("@rules_cc//cc:defs.bzl", "cc_binary")
 load("//tools:bundle.bzl", "bundled_library")
 
 def shared_library(name, deps, more_exports = [], **kwargs):
@@ -12,7 +13,7 @@ def shared_library(name, deps, more_exports = [], **kwargs):
       **kwargs: the target's other attributes.
     """
     scripts = ["//api/c:exports.lds"] + more_exports
-    native.cc_binary(
+    cc_binary(
         name = "unbundled/libtensorflow.so.2",
         additional_linker_inputs = scripts,
         linkopts = ["-Wl,--version-script=$(location %s)" % script for script in scripts] + [

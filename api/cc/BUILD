@@ -1,3 +1,4 @@
+load("@rules_cc//cc:defs.bzl", "cc_library", "cc_test")
 load("//tools/toolchain:pinned.bzl", "IS_MAIN_WORKSPACE")
 
 # Only the shared library goes with any compiler and any Abseil. Sanitizers need the static one.

@@ -1,3 +1,4 @@
+load("@rules_cc//cc:defs.bzl", "cc_binary")
 load("//third_party:prebuilt.bzl", "when_cross_building")
 load("//tools:version.bzl", "VERSION")
 load(":wheel.bzl", "wheel")

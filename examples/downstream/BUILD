@@ -1,3 +1,4 @@
+load("@rules_cc//cc:defs.bzl", "cc_test")
 load("@runnel//tools:defs.bzl", "runnel_library")
 
 cc_test(

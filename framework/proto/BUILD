@@ -1,3 +1,4 @@
+load("@rules_cc//cc:defs.bzl", "cc_library")
 load(":wire_format.bzl", "schema_bytes", "wire_format")
 
 package(default_visibility = [

@@ -3,6 +3,8 @@
 Bazel's built-in rules would use whichever one the main workspace calls @com_google_protobuf.
 """
 
+load("@rules_cc//cc:defs.bzl", "cc_library")
+
 def _protoc_paths(ctx):
     return [
         "--proto_path=" + (ctx.label.workspace_root or "."),
@@ -72,7 +74,7 @@ def wire_format(name, imports = [], well_known = [], reflection = False, **kwarg
         outs = [name + ".pb.cc", name + ".pb.h"],
         reflection = reflection,
     )
-    native.cc_library(
+    cc_library(
         name = name + "_cc_proto",
         srcs = [name + ".pb.cc"],
         hdrs = [name + ".pb.h"],

@@ -1,3 +1,5 @@
+load("@rules_cc//cc:defs.bzl", "cc_library")
+
 # These are public only because the targets of runnel_library use them.
 package(default_visibility = ["//visibility:public"])
 

@@ -1,6 +1,7 @@
 """Precompiles a header with the flags that the toolchain gives to C++ sources."""
 
-load("@bazel_tools//tools/cpp:toolchain_utils.bzl", "find_cpp_toolchain", "use_cpp_toolchain")
+load("@rules_cc//cc:defs.bzl", "CcInfo", "cc_common")
+load("@rules_cc//cc:find_cc_toolchain.bzl", "find_cc_toolchain", "use_cc_toolchain")
 
 PrecompiledHeaderInfo = provider(
     "What another Clang needs to precompile the same header.",
@@ -33,11 +34,11 @@ def compile_flags(ctx, action_name, context, copts):
     """
     features = cc_common.configure_features(
         ctx = ctx,
-        cc_toolchain = find_cpp_toolchain(ctx),
+        cc_toolchain = find_cc_toolchain(ctx),
         unsupported_features = ["layering_check", "module_maps", "use_module_maps"],
     )
     variables = cc_common.create_compile_variables(
-        cc_toolchain = find_cpp_toolchain(ctx),
+        cc_toolchain = find_cc_toolchain(ctx),
         feature_configuration = features,
         include_directories = context.includes,
         preprocessor_defines = context.defines,
@@ -49,7 +50,7 @@ def compile_flags(ctx, action_name, context, copts):
     return cc_common.get_memory_inefficient_command_line(action_name = action_name, feature_configuration = features, variables = variables)
 
 def _precompiled_header_impl(ctx):
-    toolchain = find_cpp_toolchain(ctx)
+    toolchain = find_cc_toolchain(ctx)
     context = cc_common.merge_compilation_contexts(compilation_contexts = [dep[CcInfo].compilation_context for dep in ctx.attr.deps])
     headers = depset(ctx.files.srcs, transitive = [context.headers])
     inputs = depset(transitive = [headers, toolchain.all_files])
@@ -79,5 +80,5 @@ precompiled_header = rule(
         "srcs": attr.label_list(allow_files = [".h"], doc = "The last is precompiled, and may include the others."),
     },
     fragments = ["cpp"],
-    toolchains = use_cpp_toolchain(),
+    toolchains = use_cc_toolchain(),
 )

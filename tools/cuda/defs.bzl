@@ -1,5 +1,7 @@
 """Targets that need the CUDA Toolkit. Without --config=cuda, wildcards skip them."""
 
+load("@rules_cc//cc:defs.bzl", "CcInfo", "cc_common", "cc_library")
+
 # Machine code for Ampere and Hopper, and PTX that the driver compiles for later chips.
 _ARCHITECTURES = [
     "arch=compute_80,code=sm_80",
@@ -78,7 +80,7 @@ def cuda_library(name, srcs = [], hdrs = [], deps = [], **kwargs):
     objects = {src: src.replace(".", "_") for src in srcs if src.endswith(".cu")}
     for src, target in objects.items():
         _cuda_object(name = target, src = src, hdrs = hdrs, deps = deps, target_compatible_with = _NEEDS_CUDA)
-    native.cc_library(
+    cc_library(
         name = name,
         srcs = [objects.get(src, src) for src in srcs],
         hdrs = hdrs,

@@ -1,3 +1,4 @@
+load("@rules_cc//cc:defs.bzl", "cc_binary")
 load("//api/c:shared_library.bzl", "shared_library")
 load("//tools/toolchain:pinned.bzl", "pinned_binary")
 load(":archive.bzl", "program_files")

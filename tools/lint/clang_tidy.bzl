@@ -1,6 +1,7 @@
 """Runs clang-tidy as build actions, so that Bazel's cache spares the files that have not changed."""
 
-load("@bazel_tools//tools/cpp:toolchain_utils.bzl", "find_cpp_toolchain", "use_cpp_toolchain")
+load("@rules_cc//cc:defs.bzl", "CcInfo", "cc_common")
+load("@rules_cc//cc:find_cc_toolchain.bzl", "find_cc_toolchain", "use_cc_toolchain")
 load("//tools/cc:precompiled_header.bzl", "PrecompiledHeaderInfo", "WRITE_ENVIRONMENT", "compile_flags", "read_flags")
 
 _ACTIONS = {"c": "c-compile", "cc": "c++-compile"}
@@ -52,7 +53,7 @@ def _clang_tidy_impl(target, ctx):
             arguments = [log.path, tool.path, "--quiet", "--config-file=" + config.path, source.path, "--"] +
                         compile_flags(ctx, _ACTIONS[source.extension], context, copts),
             command = _RUN_QUIETLY,
-            inputs = depset([source, config, tool] + precompiled + embedded, transitive = [context.headers, find_cpp_toolchain(ctx).all_files]),
+            inputs = depset([source, config, tool] + precompiled + embedded, transitive = [context.headers, find_cc_toolchain(ctx).all_files]),
             mnemonic = "ClangTidy",
             outputs = [log],
             progress_message = "Linting " + source.short_path,
@@ -69,5 +70,5 @@ clang_tidy = aspect(
         "_tool": attr.label(default = "@runnel_lint//:clang-tidy", allow_single_file = True),
     },
     fragments = ["cpp"],
-    toolchains = use_cpp_toolchain(),
+    toolchains = use_cc_toolchain(),
 )

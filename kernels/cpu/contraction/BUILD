@@ -1,3 +1,4 @@
+load("@rules_cc//cc:defs.bzl", "cc_binary")
 load("//tools/cc:defs.bzl", "cc_library", "cc_test")
 
 cc_library(
