@@ -28,6 +28,7 @@ def _toolchain_repository_impl(ctx):
         for header in headers
     ]))
     ctx.template("BUILD", Label(":toolchain.BUILD"), {
+        "%{config}": str(Label(":config.bzl")),
         "%{cpu}": cpu,
         "%{host_cpu}": host_cpu(ctx),
         "%{root}": "external/" + ctx.name,

@@ -1,5 +1,5 @@
-load("@bazel_tools//tools/cpp:unix_cc_toolchain_config.bzl", "cc_toolchain_config")
 load("@rules_cc//cc:defs.bzl", "cc_toolchain")
+load("%{config}", "toolchain_config")
 
 package(default_visibility = ["//visibility:public"])
 
@@ -67,7 +67,7 @@ ARM_COMPILE_FLAGS = [
     "-moutline-atomics",
 ]
 
-cc_toolchain_config(
+toolchain_config(
     name = "config",
     abi_libc_version = "2.28",
     abi_version = "gnu",
@@ -109,11 +109,11 @@ cc_toolchain_config(
         "-isystem%{root}/gcc/include/c++/%{triple}",
     ],
     dbg_compile_flags = ["-g"],
-    extra_flags_per_feature = {"use_module_maps": [
+    host_system_name = "%{triple}",
+    layering_check_flags = [
         "-Xclang",
         "-fno-cxx-modules",
-    ]},
-    host_system_name = "%{triple}",
+    ],
     link_flags = DRIVER_FLAGS + [
         "--driver-mode=g++",
         "--ld-path=%{root}/bin/ld.lld",
