@@ -11,7 +11,8 @@ _OPTIONS = {
         "copt": [],
         "cxxopt": [],
         "extra_toolchains": [str(Label("@runnel_toolchain//:" + name)) for name in ["toolchain", "cross_toolchain"]],
-        "features": [],
+        # Without this, Bazel 9 passes `includes` as -I, and the prebuilt libraries' headers give warnings.
+        "features": ["system_include_paths"],
         "force_pic": True,
         "linkopt": [],
     }.items()
