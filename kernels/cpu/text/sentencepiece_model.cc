@@ -126,7 +126,12 @@ absl::Status SentencepieceModel::Encode(std::string_view text, Search search,
     }
     return absl::OkStatus();
   }
-  sentencepiece::ImmutableSentencePieceText row;
+  // Allocating a message for each piece takes a fifth of the time, so a thread keeps those of short
+  // texts. The library clears them before it encodes.
+  constexpr size_t kMostReusedBytes = 16 << 10;
+  thread_local sentencepiece::ImmutableSentencePieceText reused;
+  sentencepiece::ImmutableSentencePieceText fresh;
+  auto& row = text.size() <= kMostReusedBytes ? reused : fresh;
   RETURN_IF_ERROR(ToStatus(
       search.nbest_size == 0 || search.nbest_size == 1
           ? processor_.Encode(text, row.mutable_proto())
