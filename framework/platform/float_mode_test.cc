@@ -11,8 +11,12 @@ namespace {
 
 constexpr float kLeastNormal = std::numeric_limits<float>::min();
 
-// Comparing floats would itself take a denormal for zero.
-uint32_t QuotientBits(volatile float x, volatile float y) { return std::bit_cast<uint32_t>(x / y); }
+// Comparing floats would itself take a denormal for zero. The divisor is volatile so that the
+// division happens at run time, in the mode of the moment.
+uint32_t QuotientBits(float x, float y) {
+  const volatile float divisor = y;
+  return std::bit_cast<uint32_t>(x / divisor);
+}
 
 TEST(ScopedFloatModeTest, FlushesDenormalOperandsAndResults) {
   {
