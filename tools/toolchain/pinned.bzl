@@ -18,10 +18,13 @@ _OPTIONS = {
     }.items()
 }
 
-def _pinned_impl(_settings, _attr):
-    return {} if IS_MAIN_WORKSPACE else _OPTIONS
+_FORCE_PIC = "//command_line_option:force_pic"
 
-pinned = transition(implementation = _pinned_impl, inputs = [], outputs = _OPTIONS.keys())
+def _pinned_impl(settings, _attr):
+    # The options of .bazelrc do not reach the tools of a cross build, which shows in their lack of this one.
+    return {} if IS_MAIN_WORKSPACE and settings[_FORCE_PIC] else _OPTIONS
+
+pinned = transition(implementation = _pinned_impl, inputs = [_FORCE_PIC], outputs = _OPTIONS.keys())
 
 def _pinned_binary_impl(ctx):
     link = ctx.actions.declare_file(ctx.label.name)
